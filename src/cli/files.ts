@@ -1,0 +1,52 @@
+// Reading and writing the files that commands name. `-` is standard input or output.
+import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { refuse } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
+
+/** The name that diagnostics give an input. */
+export function displayName(path: string): string {
+  return path === '-' ? '<stdin>' : path;
+}
+
+/** `ENOENT: no such file or directory, open 'x'` without the code and the call. */
+function reasonOf(error: unknown): string {
+  return (error as Error).message.replace(/^[A-Z]+: /, '').replace(/, \w+( '.*)?$/s, '');
+}
+
+export async function readInput(path: string): Promise<Uint8Array> {
+  if (path === '-') return (await import('node:stream/consumers')).buffer(process.stdin);
+  try {
+    if (statSync(path).size > LIMITS.inputBytes) throw new Error(`it is over the limit of ${LIMITS.inputBytes} bytes`);
+    return readFileSync(path);
+  } catch (error) {
+    return refuse(`cannot read the file: ${reasonOf(error)}`, { file: path });
+  }
+}
+
+/** Goes through a temporary file, so that a failure leaves an existing output as it was. */
+function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+export function writeOutput(path: string, data: string | Uint8Array): void {
+  if (path === '-') {
+    process.stdout.write(data);
+    return;
+  }
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (!existing) replaceFile(path, data);
+    else if (existing.isFile()) replaceFile(realpathSync(path), data, existing.mode);
+    // A device or a pipe must not be renamed over.
+    else writeFileSync(path, data);
+  } catch (error) {
+    refuse(`cannot write the file: ${reasonOf(error)}`, { file: path });
+  }
+}

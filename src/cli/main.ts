@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+// Picks the subcommand, and turns what it throws into a message and an exit status.
+import { basename } from 'node:path';
+import manifest from '../../package.json' with { type: 'json' };
+import { VoluteError } from '../support/diagnostic.ts';
+import { suggestion } from '../support/suggest.ts';
+import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
+import { type Command, EXIT, UsageError } from './command.ts';
+import { reportDiagnostics } from './report.ts';
+
+const SUMMARIES: Readonly<Record<string, string>> = {
+  compile: 'Compile LLVM IR, MLIR or kernel source to SPIR-V',
+  run: 'Compile a kernel and launch it',
+  devices: 'List the devices found, and the target that each supports',
+  as: 'Assemble SPIR-V text',
+  dis: 'Disassemble a SPIR-V module',
+  validate: 'Check a SPIR-V module against a target',
+  reflect: "Show a module's entry points, arguments and requirements",
+  link: 'Link SPIR-V modules into one',
+  lift: 'Translate SPIR-V to LLVM IR',
+  abi: "Show how each function's arguments and result are passed",
+  mlir: "Parse, verify and print MLIR's spirv dialect",
+  'llvm-spirv': 'Stand in for the Khronos translator',
+};
+
+function overview(): string {
+  const commands = twoColumns(Object.entries(SUMMARIES));
+  return `Usage: volute COMMAND [flags]\n\n${commands}\n'volute COMMAND --help' shows a command's flags and an example.\n`;
+}
+
+async function dispatch([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) throw new UsageError(`no command given\n\n${overview()}`);
+  if (name === 'help' && args.length > 0) return dispatch([args[0], '--help']);
+  if (['--version', '--help', '-h', 'help'].includes(name)) {
+    process.stdout.write(name === '--version' ? `volute ${manifest.version}\n` : overview());
+    return EXIT.done;
+  }
+  if (!Object.hasOwn(SUMMARIES, name)) {
+    const known = [...Object.keys(SUMMARIES), '--version', '--help'];
+    throw new UsageError(`unknown command '${name}'${suggestion(name, known)}`);
+  }
+  const { command }: { command: Command } = await import(`./commands/${name}.ts`);
+  const { inputs, flags } = parseArguments(command, args);
+  if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;
+  process.stdout.write(commandHelp(name, SUMMARIES[name], command));
+  return EXIT.done;
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof VoluteError) {
+    reportDiagnostics(error.diagnostics);
+    return EXIT.refused;
+  }
+  if (error instanceof UsageError) {
+    reportDiagnostics([{ severity: 'error', file: 'volute', message: error.message }]);
+    return EXIT.usage;
+  }
+  process.stderr.write(`volute: internal error; please report it with the input\n${(error as Error).stack}\n`);
+  return EXIT.internal;
+}
+
+const calledAsTranslator = basename(process.argv[1]).startsWith('llvm-spirv');
+// A reader that stops early, as `head` does, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : statusOf(error)),
+);
+process.exitCode = await dispatch([...(calledAsTranslator ? ['llvm-spirv'] : []), ...process.argv.slice(2)]).catch(
+  statusOf,
+);

@@ -1,0 +1,13 @@
+/** Bounds on what Volute accepts, well above real use. Past one, the input is refused by name. */
+export const LIMITS = {
+  /** Bytes in one input file. */
+  inputBytes: 2 ** 30,
+  /** Types, constants, attributes or regions inside one another. */
+  nesting: 256,
+  /** The SPIR-V specification's own bound on ids. */
+  idBound: 4_194_303,
+  integerBits: 4096,
+  vectorLanes: 4096,
+  /** Instructions that one function may grow to through inlining. */
+  inlinedInstructions: 2_000_000,
+} as const;

@@ -1,0 +1,139 @@
+// What a host needs to know to launch a module's kernels. This is a stored format: see docs/vulkan-abi.md.
+
+export type Triple = readonly [number, number, number];
+
+export interface Reflection {
+  readonly formatVersion: 1;
+  readonly api: 'opencl' | 'vulkan';
+  /** Such as `1.5`. */
+  readonly spirvVersion: string;
+  readonly capabilities: readonly string[];
+  readonly extensions: readonly string[];
+  readonly entryPoints: readonly EntryPoint[];
+  /** The program's own; those of the kernel ABI are named where they apply. */
+  readonly specConstants: readonly SpecConstant[];
+  /** Vulkan kernel ABI: the initial contents of program-scope memory. */
+  readonly programData?: ProgramData;
+  /** Vulkan kernel ABI: one entry for each call of printf. */
+  readonly printf?: readonly PrintfCall[];
+}
+
+export interface EntryPoint {
+  readonly name: string;
+  /** Such as `Kernel`, `GLCompute` or `Fragment`. */
+  readonly executionModel: string;
+  /** Present when the module fixes it. */
+  readonly workGroupSize?: Triple;
+  /** Empty for a shader, which has bindings alone. */
+  readonly arguments: readonly KernelArgument[];
+  readonly bindings: readonly Binding[];
+  /** Present on kernels that Volute compiled for Vulkan. */
+  readonly abi?: KernelAbi;
+}
+
+export interface KernelArgument {
+  readonly name: string;
+  /** `buffer` is a global or constant pointer, `local` a local one; `value` is a scalar, vector or struct. */
+  readonly kind: 'buffer' | 'local' | 'value' | 'image' | 'sampler' | 'opaque';
+  /**
+   * A value's type, or a pointer's element type where the source declares one: `i8`…`i64`, `u8`…`u64`, `f16`,
+   * `f32`, `f64`, a vector such as `f32x4`, or `struct`. An integer of unknown signedness is `i`.
+   */
+  readonly type?: string;
+  /** Bytes of a value. */
+  readonly size?: number;
+  readonly image?: ImageDescription;
+  /** Vulkan kernel ABI: the place in the argument block of a buffer's address, a value or a sampler's flags. */
+  readonly offset?: number;
+  /** Vulkan kernel ABI: an image's binding in descriptor set 0. */
+  readonly binding?: number;
+  /** Vulkan kernel ABI: the 32-bit specialization constant that holds a local argument's size in bytes. */
+  readonly sizeSpecId?: number;
+}
+
+export interface ImageDescription {
+  readonly dimension: '1d' | '2d' | '3d' | 'buffer';
+  readonly arrayed: boolean;
+  readonly access: 'read' | 'write' | 'read-write';
+}
+
+export interface Binding {
+  readonly name: string;
+  readonly set: number;
+  readonly binding: number;
+  readonly kind:
+    | 'storage-buffer'
+    | 'uniform-buffer'
+    | 'sampled-image'
+    | 'storage-image'
+    | 'combined-image-sampler'
+    | 'sampler'
+    | 'uniform-texel-buffer'
+    | 'storage-texel-buffer'
+    | 'input-attachment'
+    | 'acceleration-structure';
+}
+
+export interface KernelAbi {
+  readonly version: 1;
+  /** Bytes in the argument block. */
+  readonly blockSize: number;
+  /** `push`: the block is the push constants. `address`: the push constants are the block's device address. */
+  readonly blockPassing: 'push' | 'address';
+  /** The 32-bit specialization constants that hold the work-group size. A host always sets them. */
+  readonly workGroupSizeSpecIds: Triple;
+  /** Bytes of local memory that the kernel declares, without its local arguments. */
+  readonly localBytes: number;
+  /** What the host writes into the block beside the arguments. Only what the kernel uses is listed. */
+  readonly implicit: readonly ImplicitArgument[];
+}
+
+export interface ImplicitArgument {
+  /**
+   * `global-offset`: three u32. `work-dim`: u32. `program-data`, `printf-buffer`: a device address.
+   * `image-format`: two u32, OpenCL's channel order and channel data type (`CL_RGBA`, `CL_FLOAT`).
+   */
+  readonly kind: 'global-offset' | 'work-dim' | 'program-data' | 'printf-buffer' | 'image-format';
+  readonly offset: number;
+  /** For `image-format`: the image's index in `arguments`. */
+  readonly argument?: number;
+}
+
+export interface SpecConstant {
+  readonly id: number;
+  readonly name: string;
+  /** `bool`, or a scalar type as in `KernelArgument.type`. */
+  readonly type: string;
+  /** As text, so that 64-bit and non-finite values survive JSON. */
+  readonly default: string;
+}
+
+export interface ProgramData {
+  readonly size: number;
+  /** The buffer's device address is a multiple of this. */
+  readonly alignment: number;
+  /** Base64 of the first bytes; the rest are zero. */
+  readonly bytes: string;
+  /** Offsets of u64 values to which the host adds the buffer's device address. */
+  readonly relocations: readonly number[];
+}
+
+/**
+ * The printf buffer starts with two u32: the bytes of records written so far (the host zeroes it; it may pass the
+ * capacity), and the capacity. A record is the u32 index of its call, then each argument padded to four bytes.
+ * A record that does not fit is left out; if its first word fits, that word is 0xffffffff.
+ */
+export interface PrintfCall {
+  readonly format: string;
+  /** Types as in `KernelArgument.type`, lanes packed; `string` is a u32 index into `strings`. */
+  readonly argumentTypes: readonly string[];
+  readonly strings: readonly string[];
+}
+
+/** The part of the reflection that a Vulkan module carries as JSON, since its instructions do not show it. */
+export interface EmbeddedReflection extends Pick<Reflection, 'formatVersion' | 'programData' | 'printf'> {
+  readonly entryPoints: readonly Pick<EntryPoint, 'name' | 'workGroupSize' | 'arguments' | 'abi'>[];
+}
+
+/** The JSON is the text after this prefix in each OpString that has it, joined in order. */
+export const EMBEDDED_REFLECTION_PREFIX = 'volute.reflection:';
