@@ -1,0 +1,159 @@
+// Constants. A ConstantTable gives each value one form: a scalar zero is an int or float, and a composite of
+// zeros is `null`. Scalars, `null`, `undef` and `poison` are interned, so they compare by identity.
+import { encodeFloat } from './float-bits.ts';
+import type { GlobalValue } from './module.ts';
+import type { Opcode } from './opcode.ts';
+import { type FloatType, type IntType, memberCount, memberType, type Type, type TypeTable } from './type.ts';
+import type { Value } from './value.ts';
+
+export interface ConstantInt {
+  readonly kind: 'int';
+  readonly type: IntType;
+  /** Unsigned. */
+  readonly value: bigint;
+  /** Signed; exact up to 2^53. */
+  readonly signed: number;
+}
+
+export interface ConstantFloat {
+  readonly kind: 'float';
+  readonly type: FloatType;
+  readonly bits: bigint;
+}
+
+/** `null` is also `zeroinitializer`. */
+export interface ConstantFill {
+  readonly kind: 'null' | 'undef' | 'poison';
+  readonly type: Type;
+}
+
+/** A vector, array or struct. */
+export interface ConstantComposite {
+  readonly kind: 'composite';
+  readonly type: Type;
+  readonly elements: readonly Constant[];
+}
+
+/** The fields mean what they do in an Instruction. */
+export interface ConstantExpression {
+  readonly kind: 'expression';
+  readonly type: Type;
+  readonly op: Opcode;
+  readonly operands: readonly Constant[];
+  readonly subop: number;
+  readonly flags: number;
+  readonly elementType: Type | undefined;
+  readonly indices: readonly number[];
+}
+
+export type Constant =
+  ConstantInt | ConstantFloat | ConstantFill | ConstantComposite | ConstantExpression | GlobalValue;
+
+export type ExpressionDetails = Partial<Pick<ConstantExpression, 'subop' | 'flags' | 'elementType' | 'indices'>>;
+
+export function isConstant(value: Value): value is Constant {
+  return value.kind !== 'instruction' && value.kind !== 'argument' && value.kind !== 'asm' && value.kind !== 'metadata';
+}
+
+export function isUndefined(value: Value): boolean {
+  return value.kind === 'undef' || value.kind === 'poison';
+}
+
+/** All bits zero. */
+export function isZero(value: Value): boolean {
+  return (
+    value.kind === 'null' || (value.kind === 'int' && value.signed === 0) || (value.kind === 'float' && !value.bits)
+  );
+}
+
+export class ConstantTable {
+  private readonly types: TypeTable;
+  /** By type id, then by value. */
+  private readonly interned: Map<number | bigint | string, Constant>[] = [];
+
+  constructor(types: TypeTable) {
+    this.types = types;
+  }
+
+  /** Wraps to the type's width. */
+  int(type: IntType, value: number | bigint): ConstantInt {
+    const known = this.ofType(type);
+    const found = known.get(value);
+    if (found) return found as ConstantInt;
+    const unsigned = BigInt.asUintN(type.bits, BigInt(value));
+    const signed = Number(BigInt.asIntN(type.bits, unsigned));
+    const constant = (known.get(unsigned) as ConstantInt) ?? { kind: 'int', type, value: unsigned, signed };
+    known.set(unsigned, constant).set(value, constant);
+    return constant;
+  }
+
+  i32(value: number): ConstantInt {
+    return this.int(this.types.i32, value);
+  }
+
+  bool(value: boolean): ConstantInt {
+    return this.int(this.types.i1, value ? 1 : 0);
+  }
+
+  floatFromBits(type: FloatType, bits: bigint): ConstantFloat {
+    const known = this.ofType(type);
+    if (!known.has(bits)) known.set(bits, { kind: 'float', type, bits });
+    return known.get(bits) as ConstantFloat;
+  }
+
+  /** The number as an integer or a float of that type, in every lane if it is a vector. */
+  of(type: Type, value: number | bigint): Constant {
+    if (type.kind === 'vector') return this.splat(type, this.of(type.element, value));
+    if (type.kind === 'float') return this.floatFromBits(type, encodeFloat(type, Number(value)));
+    return this.int(type as IntType, value);
+  }
+
+  zero(type: Type): Constant {
+    if (type.kind === 'int') return this.int(type, 0);
+    return type.kind === 'float' ? this.floatFromBits(type, 0n) : this.fill('null', type);
+  }
+
+  undef(type: Type): Constant {
+    return this.fill('undef', type);
+  }
+
+  poison(type: Type): Constant {
+    return this.fill('poison', type);
+  }
+
+  composite(type: Type, elements: readonly Constant[]): Constant {
+    if (elements.every(isZero)) return this.zero(type);
+    if (elements.every((element) => element.kind === 'poison')) return this.poison(type);
+    if (elements.every((element) => element.kind === 'undef')) return this.undef(type);
+    return { kind: 'composite', type, elements };
+  }
+
+  splat(type: Type, element: Constant): Constant {
+    return this.composite(type, new Array<Constant>(memberCount(type)).fill(element));
+  }
+
+  expression(op: Opcode, type: Type, operands: readonly Constant[], details: ExpressionDetails = {}): Constant {
+    const { subop = 0, flags = 0, elementType, indices = [] } = details;
+    return { kind: 'expression', type, op, operands, subop, flags, elementType, indices };
+  }
+
+  /** A member, element or lane of a composite constant in any of its forms; undefined for any other value. */
+  member(value: Value, index: number): Constant | undefined {
+    if (index < 0 || index >= memberCount(value.type)) return undefined;
+    if (value.kind === 'composite') return value.elements[index];
+    if (value.kind === 'null') return this.zero(memberType(value.type, index));
+    if (value.kind === 'undef' || value.kind === 'poison') return this.fill(value.kind, memberType(value.type, index));
+    return undefined;
+  }
+
+  private fill(kind: ConstantFill['kind'], type: Type): Constant {
+    const known = this.ofType(type);
+    if (!known.has(kind)) known.set(kind, { kind, type });
+    return known.get(kind) as Constant;
+  }
+
+  private ofType(type: Type): Map<number | bigint | string, Constant> {
+    this.interned[type.id] ??= new Map();
+    return this.interned[type.id];
+  }
+}

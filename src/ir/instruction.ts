@@ -1,0 +1,90 @@
+import type { SourceLocation } from '../support/diagnostic.ts';
+import type { Attachments, CallAttributes, Decoration } from './annotation.ts';
+import type { Block, IrFunction } from './module.ts';
+import { Opcode, type Ordering } from './opcode.ts';
+import type { Type } from './type.ts';
+import { resolve, type Value } from './value.ts';
+
+export interface Atomicity {
+  readonly ordering: Ordering;
+  /** For `cmpxchg`; else the same as `ordering`. */
+  readonly failureOrdering: Ordering;
+  /** The name in `syncscope("…")`; empty for the whole system. */
+  readonly scope: string;
+}
+
+/** Shared by every instruction that has no targets or indices: assign a new array, never push. */
+const NONE: never[] = [];
+
+/** One class for every opcode, so that passes stay monomorphic. opcode.ts says what each opcode keeps where. */
+export class Instruction {
+  readonly kind = 'instruction';
+  op: Opcode;
+  type: Type;
+  operands: Value[];
+  targets: Block[] = NONE;
+  indices: readonly number[] = NONE;
+  subop = 0;
+  /** A set of `Flag`. */
+  flags = 0;
+  /** In bytes. Readers fill in the type's own alignment where the input gives none. */
+  align = 0;
+  elementType: Type | undefined = undefined;
+  atomic: Atomicity | undefined = undefined;
+  attributes: CallAttributes | undefined = undefined;
+  metadata: Attachments | undefined = undefined;
+  decorations: readonly Decoration[] | undefined = undefined;
+  /** Empty when unnamed. */
+  name = '';
+  /** Dense within the function after `numberValues`. */
+  id = -1;
+  /** The front end's source line, from debug info. */
+  location: SourceLocation | undefined = undefined;
+  /** The byte offset in IR text, or -1. */
+  position = -1;
+  /** Set when the instruction is dropped in favour of another value; `resolveOperands` follows it. */
+  replacement: Value | undefined = undefined;
+
+  constructor(op: Opcode, type: Type, operands: Value[]) {
+    this.op = op;
+    this.type = type;
+    this.operands = operands;
+  }
+
+  /** The same operation on other operands. The targets are shared until the caller assigns its own. */
+  copy(type: Type, operands: Value[]): Instruction {
+    const copy = new Instruction(this.op, type, operands);
+    copy.targets = this.targets;
+    copy.indices = this.indices;
+    copy.subop = this.subop;
+    copy.flags = this.flags;
+    copy.align = this.align;
+    copy.elementType = this.elementType;
+    copy.atomic = this.atomic;
+    copy.attributes = this.attributes;
+    copy.metadata = this.metadata;
+    copy.decorations = this.decorations;
+    copy.location = this.location;
+    copy.position = this.position;
+    return copy;
+  }
+
+  resolveOperands(): void {
+    const { operands } = this;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'instruction' && operand.replacement) operands[index] = resolve(operand);
+    }
+  }
+}
+
+/** The function that a direct call names; undefined for any other instruction. */
+export function calledFunction(instruction: Instruction): IrFunction | undefined {
+  if (instruction.op !== Opcode.Call) return undefined;
+  const callee = instruction.operands[instruction.operands.length - 1];
+  return callee.kind === 'function' ? callee : undefined;
+}
+
+export function callArguments(call: Instruction): Value[] {
+  return call.operands.slice(0, -1);
+}

@@ -1,0 +1,130 @@
+// Sizes, alignments and offsets in bytes, as a module's `target datalayout` gives them.
+import type { StructType, Type } from './type.ts';
+
+export interface StructLayout {
+  readonly size: number;
+  readonly align: number;
+  readonly offsets: readonly number[];
+}
+
+export function alignUp(size: number, align: number): number {
+  return Math.ceil(size / align) * align;
+}
+
+/** The alignment of an address that lies `offset` bytes from one aligned to `align`. */
+export function alignmentAt(align: number, offset: number): number {
+  const rest = Math.abs(offset) % align;
+  return rest === 0 ? align : rest & -rest;
+}
+
+function powerOfTwoAtLeast(size: number): number {
+  return size <= 1 ? 1 : 2 ** Math.ceil(Math.log2(size));
+}
+
+/** What a triple means when the module has no data layout of its own. */
+export function defaultDataLayout(triple: string): string {
+  const narrow = /^(spir|spirv32[^-]*|nvptx)(-|$)/.test(triple) ? '-p:32:32' : '';
+  return `e${narrow}-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024`;
+}
+
+export class DataLayout {
+  readonly text: string;
+  readonly bigEndian: boolean;
+  /** Alignments by specification, such as `i64` or `v96`. LLVM's default of 4 for `i64` fits no GPU. */
+  private readonly aligns = new Map<string, number>([
+    ['i8', 1],
+    ['i16', 2],
+    ['i32', 4],
+    ['i64', 8],
+  ]);
+  private readonly pointerWidths = new Map<number, number>();
+  private readonly structs = new Map<StructType, StructLayout>();
+
+  constructor(text: string) {
+    this.text = text;
+    const specifications = text.split('-');
+    this.bigEndian = specifications.includes('E');
+    for (const specification of specifications) {
+      const [name, first] = specification.split(':');
+      if (!(Number(first) >= 8)) continue;
+      if (/^p\d*$/.test(name)) this.pointerWidths.set(Number(name.slice(1)), Number(first));
+      else if (/^[ivf]\d+$/.test(name)) this.aligns.set(name, powerOfTwoAtLeast(Number(first) / 8));
+    }
+  }
+
+  pointerBits(addressSpace = 0): number {
+    return this.pointerWidths.get(addressSpace) ?? this.pointerWidths.get(0) ?? 64;
+  }
+
+  /** The bits of a value, which a bit cast keeps. */
+  bitsOf(type: Type): number {
+    switch (type.kind) {
+      case 'int':
+      case 'float':
+        return type.bits;
+      case 'pointer':
+        return this.pointerBits(type.addressSpace);
+      case 'target':
+        return this.pointerBits();
+      case 'vector':
+        return type.length * this.bitsOf(type.element);
+      case 'array':
+        return type.length * this.sizeOf(type.element) * 8;
+      case 'struct':
+        return this.structLayout(type).size * 8;
+      default:
+        return 0;
+    }
+  }
+
+  /** The bytes that a store writes. */
+  storeSizeOf(type: Type): number {
+    return Math.ceil(this.bitsOf(type) / 8);
+  }
+
+  /** The distance between elements of an array of the type. */
+  sizeOf(type: Type): number {
+    return alignUp(this.storeSizeOf(type), this.alignOf(type));
+  }
+
+  alignOf(type: Type): number {
+    if (type.kind === 'array') return this.alignOf(type.element);
+    if (type.kind === 'struct') return this.structLayout(type).align;
+    if (type.kind === 'int') return this.integerAlign(type.bits);
+    const bits = this.bitsOf(type);
+    const stated = type.kind === 'vector' || type.kind === 'float' ? this.aligns.get(type.kind[0] + bits) : undefined;
+    return stated ?? powerOfTwoAtLeast(Math.ceil(bits / 8));
+  }
+
+  structLayout(type: StructType): StructLayout {
+    const known = this.structs.get(type);
+    if (known) return known;
+    let end = 0;
+    let align = 1;
+    const offsets = type.members.map((member) => {
+      const memberAlign = type.packed ? 1 : this.alignOf(member);
+      const offset = alignUp(end, memberAlign);
+      align = Math.max(align, memberAlign);
+      end = offset + this.sizeOf(member);
+      return offset;
+    });
+    const layout = { size: alignUp(end, align), align, offsets };
+    this.structs.set(type, layout);
+    return layout;
+  }
+
+  /** Where a member, element or lane starts. */
+  offsetOf(type: Type, index: number): number {
+    if (type.kind === 'struct') return this.structLayout(type).offsets[index];
+    return type.kind === 'array' || type.kind === 'vector' ? index * this.sizeOf(type.element) : 0;
+  }
+
+  /** That of the narrowest stated integer that is wide enough, or else of the widest. */
+  private integerAlign(bits: number): number {
+    const exact = this.aligns.get(`i${bits}`);
+    if (exact) return exact;
+    const widths = [...this.aligns.keys()].filter((name) => name[0] === 'i').map((name) => Number(name.slice(1)));
+    widths.sort((a, b) => a - b);
+    return this.integerAlign(widths.find((width) => width > bits) ?? widths[widths.length - 1]);
+  }
+}

@@ -1,0 +1,159 @@
+// The containers: a module of globals and functions, a function of blocks, a block of instructions.
+import type { SourceLocation } from '../support/diagnostic.ts';
+import type { SourceText } from '../support/source-text.ts';
+import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
+import { type Constant, ConstantTable } from './constant.ts';
+import type { Instruction } from './instruction.ts';
+import { DataLayout } from './layout.ts';
+import { CallingConvention } from './opcode.ts';
+import type { Problem } from './problem.ts';
+import { type FunctionType, type PointerType, type Type, TypeTable } from './type.ts';
+import { Argument } from './value.ts';
+
+export type Linkage =
+  | 'external'
+  | 'private'
+  | 'internal'
+  | 'available_externally'
+  | 'linkonce'
+  | 'linkonce_odr'
+  | 'weak'
+  | 'weak_odr'
+  | 'common'
+  | 'appending'
+  | 'extern_weak';
+
+/** Phis come first, and one terminator last. */
+export class Block {
+  name: string;
+  instructions: Instruction[] = [];
+  /** The index in the function's blocks after `numberBlocks`. */
+  id = -1;
+
+  constructor(name = '') {
+    this.name = name;
+  }
+
+  get terminator(): Instruction {
+    return this.instructions[this.instructions.length - 1];
+  }
+
+  get successors(): readonly Block[] {
+    return this.terminator.targets;
+  }
+}
+
+abstract class GlobalBase {
+  /** Empty when unnamed. */
+  name: string;
+  /** The type of its address. */
+  type: PointerType;
+  linkage: Linkage = 'external';
+  metadata: Attachments = new Map();
+  decorations: Decoration[] | undefined = undefined;
+  attributes: Attributes = NO_ATTRIBUTES;
+  section = '';
+  location: SourceLocation | undefined = undefined;
+  /** The byte offset in IR text, or -1. */
+  position = -1;
+
+  constructor(name: string, type: PointerType) {
+    this.name = name;
+    this.type = type;
+  }
+
+  get isModuleLocal(): boolean {
+    return this.linkage === 'private' || this.linkage === 'internal';
+  }
+}
+
+export class GlobalVariable extends GlobalBase {
+  readonly kind = 'variable';
+  valueType: Type;
+  /** Undefined for a declaration. */
+  initializer: Constant | undefined = undefined;
+  isConstant = false;
+  /** In bytes; 0 when the input gives none. */
+  align = 0;
+
+  constructor(name: string, type: PointerType, valueType: Type) {
+    super(name, type);
+    this.valueType = valueType;
+  }
+}
+
+export class GlobalAlias extends GlobalBase {
+  readonly kind = 'alias';
+  valueType: Type;
+  aliasee: Constant;
+
+  constructor(name: string, type: PointerType, valueType: Type, aliasee: Constant) {
+    super(name, type);
+    this.valueType = valueType;
+    this.aliasee = aliasee;
+  }
+}
+
+export class IrFunction extends GlobalBase {
+  readonly kind = 'function';
+  functionType: FunctionType;
+  arguments: Argument[];
+  /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
+  blocks: Block[] = [];
+  callingConvention: number = CallingConvention.C;
+  resultAttributes: Attributes = NO_ATTRIBUTES;
+
+  constructor(name: string, type: PointerType, functionType: FunctionType) {
+    super(name, type);
+    this.functionType = functionType;
+    this.arguments = functionType.parameters.map((parameter, index) => new Argument(parameter, index));
+  }
+
+  get isDeclaration(): boolean {
+    return this.blocks.length === 0;
+  }
+
+  get isKernel(): boolean {
+    return this.callingConvention === CallingConvention.SpirKernel;
+  }
+}
+
+export type GlobalValue = GlobalVariable | GlobalAlias | IrFunction;
+
+export class Module {
+  /** The input's name, for diagnostics. */
+  readonly file: string;
+  /** The IR text that `position` fields point into. */
+  source: SourceText | undefined = undefined;
+  readonly types: TypeTable;
+  readonly constants: ConstantTable;
+  triple = '';
+  sourceFileName = '';
+  layout = new DataLayout('');
+  /** Module-level inline assembly. */
+  assembly = '';
+  variables: GlobalVariable[] = [];
+  aliases: GlobalAlias[] = [];
+  functions: IrFunction[] = [];
+  readonly namedMetadata = new Map<string, MetadataNode[]>();
+  /** What passes could not translate. They go on, so that all of it is reported together. */
+  readonly problems: Problem[] = [];
+
+  /** A module made with `sibling` shares its types and constants, so that functions can move between the two. */
+  constructor(file: string, sibling?: Module) {
+    this.file = file;
+    this.types = sibling?.types ?? new TypeTable();
+    this.constants = sibling?.constants ?? new ConstantTable(this.types);
+  }
+
+  get definitions(): IrFunction[] {
+    return this.functions.filter((fn) => !fn.isDeclaration);
+  }
+
+  addFunction(name: string, type: FunctionType): IrFunction {
+    const fn = new IrFunction(name, this.types.pointer(0), type);
+    fn.callingConvention = CallingConvention.SpirFunction;
+    this.functions.push(fn);
+    return fn;
+  }
+}

@@ -1,0 +1,214 @@
+// What an instruction does. The comments say what its fields hold; operands are in LLVM's written order.
+
+export enum Opcode {
+  /** operands: none, or the value. */
+  Ret,
+  /** targets: the successor. */
+  Br,
+  /** operands: condition. targets: true, false. */
+  CondBr,
+  /** operands: selector, case values. targets: default, case blocks (so `operands[i]` goes with `targets[i]`). */
+  Switch,
+  Unreachable,
+  /** A terminator that SPIR-V cannot express, kept so that it gets a located error. targets: successors. */
+  IndirectBr,
+  Invoke,
+  CallBr,
+  Resume,
+
+  Add,
+  Sub,
+  Mul,
+  UDiv,
+  SDiv,
+  URem,
+  SRem,
+  Shl,
+  LShr,
+  AShr,
+  And,
+  Or,
+  Xor,
+  FAdd,
+  FSub,
+  FMul,
+  FDiv,
+  FRem,
+
+  Trunc,
+  ZExt,
+  SExt,
+  FPTrunc,
+  FPExt,
+  FPToUI,
+  FPToSI,
+  UIToFP,
+  SIToFP,
+  PtrToInt,
+  IntToPtr,
+  BitCast,
+  AddrSpaceCast,
+
+  FNeg,
+  Freeze,
+  /** subop: a Predicate. */
+  ICmp,
+  FCmp,
+  Select,
+  /** `operands[i]` comes from `targets[i]`. */
+  Phi,
+
+  /** operands: vector, index. */
+  ExtractElement,
+  /** operands: vector, element, index. */
+  InsertElement,
+  /** operands: two vectors. indices: the mask, -1 for a poison lane. */
+  ShuffleVector,
+  /** operands: aggregate. indices: the path. */
+  ExtractValue,
+  /** operands: aggregate, member. indices: the path. */
+  InsertValue,
+
+  /** elementType: what is allocated. operands: the count. */
+  Alloca,
+  /** operands: pointer. `atomic` may be set. */
+  Load,
+  /** operands: value, pointer. `atomic` may be set. */
+  Store,
+  /** elementType: the source element type. operands: pointer, indices. */
+  GetElementPtr,
+  Fence,
+  /** operands: pointer, expected, new. */
+  CmpXchg,
+  /** subop: an AtomicOperation. operands: pointer, value. */
+  AtomicRmw,
+
+  /** operands: the arguments, then the callee. elementType: the function type. subop: the calling convention. */
+  Call,
+  VaArg,
+  LandingPad,
+
+  // Builtins in canonical form. Import passes make these from calls, so that back ends never see mangled names.
+
+  /**
+   * subop: a SPIR-V opcode. operands: those after the result id, in the grammar's order and with the types that
+   * SPIR-V asks for; a literal or enumerant is a ConstantInt. The type is void if there is no result.
+   */
+  Spirv,
+  /** subop: an instruction of OpenCL.std; operands as for `Spirv`. */
+  OpenClStd,
+  /** subop: an instruction of GLSL.std.450; operands as for `Spirv`. */
+  GlslStd,
+  /** subop: a SPIR-V BuiltIn. The variable's whole value, such as `<3 x i64>` for GlobalInvocationId. */
+  BuiltIn,
+}
+
+export function isTerminator(op: Opcode): boolean {
+  return op <= Opcode.Resume;
+}
+
+export function isBinary(op: Opcode): boolean {
+  return op >= Opcode.Add && op <= Opcode.FRem;
+}
+
+export function isCast(op: Opcode): boolean {
+  return op >= Opcode.Trunc && op <= Opcode.AddrSpaceCast;
+}
+
+/** Numbered as in bitcode. `F…` are the ordered and unordered float comparisons. */
+export enum Predicate {
+  FFalse,
+  FOeq,
+  FOgt,
+  FOge,
+  FOlt,
+  FOle,
+  FOne,
+  FOrd,
+  FUno,
+  FUeq,
+  FUgt,
+  FUge,
+  FUlt,
+  FUle,
+  FUne,
+  FTrue,
+  Eq = 32,
+  Ne,
+  Ugt,
+  Uge,
+  Ult,
+  Ule,
+  Sgt,
+  Sge,
+  Slt,
+  Sle,
+}
+
+/** Numbered as in bitcode. */
+export enum AtomicOperation {
+  Xchg,
+  Add,
+  Sub,
+  And,
+  Nand,
+  Or,
+  Xor,
+  Max,
+  Min,
+  UMax,
+  UMin,
+  FAdd,
+  FSub,
+  FMax,
+  FMin,
+  UIncWrap,
+  UDecWrap,
+  USubCond,
+  USubSat,
+  FMaximum,
+  FMinimum,
+  FMaximumNum,
+  FMinimumNum,
+}
+
+/** Numbered as in bitcode. */
+export enum Ordering {
+  NotAtomic,
+  Unordered,
+  Monotonic,
+  Acquire,
+  Release,
+  AcqRel,
+  SeqCst,
+}
+
+export enum Flag {
+  NoUnsignedWrap = 1 << 0,
+  NoSignedWrap = 1 << 1,
+  Exact = 1 << 2,
+  Disjoint = 1 << 3,
+  NonNegative = 1 << 4,
+  InBounds = 1 << 5,
+  Volatile = 1 << 6,
+  Weak = 1 << 7,
+  NoNaNs = 1 << 8,
+  NoInfs = 1 << 9,
+  NoSignedZeros = 1 << 10,
+  AllowReciprocal = 1 << 11,
+  AllowContract = 1 << 12,
+  ApproximateFunctions = 1 << 13,
+  AllowReassociation = 1 << 14,
+  /** All seven fast-math flags. */
+  Fast = 0x7f << 8,
+}
+
+/** LLVM's numbers. */
+export enum CallingConvention {
+  C = 0,
+  PtxKernel = 71,
+  PtxDevice = 72,
+  SpirFunction = 75,
+  SpirKernel = 76,
+  AmdGpuKernel = 91,
+}
