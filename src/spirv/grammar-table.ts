@@ -39,6 +39,13 @@ export interface GrammarEntry extends Requirements {
   readonly class: OpClass | undefined;
 }
 
+/** The halves of each kind that is a pair. Only OpSwitch starts one with a literal, which is as wide as its selector. */
+export const PAIRS: Readonly<Partial<Record<OperandKind, readonly OperandKind[]>>> = {
+  [OperandKind.PairLiteralIntegerIdRef]: [OperandKind.LiteralContextDependentNumber, OperandKind.IdRef],
+  [OperandKind.PairIdRefLiteralInteger]: [OperandKind.IdRef, OperandKind.LiteralInteger],
+  [OperandKind.PairIdRefIdRef]: [OperandKind.IdRef, OperandKind.IdRef],
+};
+
 function listOf(field: string): string[] {
   return field ? field.split(',') : [];
 }
@@ -51,8 +58,9 @@ export class GrammarTable {
   readonly name: string;
   /** Whether a value is a set of bits, each an entry. */
   readonly isMask: boolean;
+  /** The enumerants of an operand kind, as this table's rows number the kinds. */
+  readonly tableOfKind: (kind: number) => GrammarTable | undefined;
   private readonly rows: string;
-  private readonly tableOfKind: (kind: number) => GrammarTable | undefined;
   private readonly byValue = new Map<number, GrammarEntry>();
   private readonly byName = new Map<string, GrammarEntry>();
 

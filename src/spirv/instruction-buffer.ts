@@ -1,0 +1,148 @@
+// A run of instructions. Each records its needs as it is closed; nothing is allocated for it but the buffer's growth.
+import { refuse } from '../support/diagnostic.ts';
+import { Capability, FunctionControl, Op, StorageClass } from './enums.generated.ts';
+import { instructionOf } from './grammar.ts';
+import type { Needs } from './needs.ts';
+import { type Id, MAX_INSTRUCTION_WORDS, WordBuffer } from './words.ts';
+
+/** What all buffers of one module share. */
+export interface ModuleContext {
+  readonly needs: Needs;
+  /** Kernel modules may point to halves with Float16Buffer alone; a value of one of these types takes Float16. */
+  readonly halfTypes: Set<Id>;
+  newId(): Id;
+}
+
+/** A string operand is given as a string, anything else as its words. */
+export type OperandValue = number | string;
+
+export class InstructionBuffer extends WordBuffer {
+  protected readonly context: ModuleContext;
+  private start = 0;
+
+  constructor(context: ModuleContext) {
+    super();
+    this.context = context;
+  }
+
+  /** Opens an instruction, to be filled by `word`, `list` and `string` and closed by `end`. */
+  begin(op: Op): void {
+    this.start = this.length;
+    this.word(op);
+  }
+
+  /** Opens an instruction with its result type and result id. */
+  beginValue(op: Op, type: Id, id: Id = this.context.newId()): Id {
+    const { halfTypes, needs } = this.context;
+    if (halfTypes.size > 0 && halfTypes.has(type)) needs.requireCapability(Capability.Float16, 'a half value');
+    this.begin(op);
+    this.word(type);
+    this.word(id);
+    return id;
+  }
+
+  end(): void {
+    const { start, length, words } = this;
+    const op = words[start];
+    // The instruction joins the buffer only once it is known to be allowed.
+    this.length = start;
+    if (length - start > MAX_INSTRUCTION_WORDS) {
+      refuse(
+        `${instructionOf(op).name} needs ${length - start} words, over SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`,
+      );
+    }
+    this.context.needs.requireInstruction(op, words, start, length);
+    words[start] = op | ((length - start) << 16);
+    this.length = length;
+  }
+
+  /** An instruction with a result type and a new result id. */
+  value(op: Op, type: Id, a?: number, b?: number, c?: number, d?: number): Id {
+    return this.valueAs(this.context.newId(), op, type, a, b, c, d);
+  }
+
+  /** The same, for an id that was allocated earlier. */
+  valueAs(id: Id, op: Op, type: Id, a?: number, b?: number, c?: number, d?: number): Id {
+    this.beginValue(op, type, id);
+    this.endWith(a, b, c, d);
+    return id;
+  }
+
+  valueList(op: Op, type: Id, operands: ArrayLike<number>, id?: Id): Id {
+    const result = this.beginValue(op, type, id);
+    this.list(operands);
+    this.end();
+    return result;
+  }
+
+  /** An instruction without a result type. */
+  effect(op: Op, a?: number, b?: number, c?: number, d?: number): void {
+    this.begin(op);
+    this.endWith(a, b, c, d);
+  }
+
+  /** Any instruction, from all of its operands. */
+  effectList(op: Op, operands: ArrayLike<OperandValue>): void {
+    this.begin(op);
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (typeof operand === 'string') this.string(operand);
+      else this.word(operand);
+    }
+    this.end();
+  }
+
+  /** `set` comes from `ModuleBuilder.importSet`. */
+  extended(set: Id, instruction: number, type: Id, operands: ArrayLike<number>, id?: Id): Id {
+    const result = this.beginValue(Op.ExtInst, type, id);
+    this.word(set);
+    this.word(instruction);
+    this.list(operands);
+    this.end();
+    return result;
+  }
+
+  label(id: Id): void {
+    this.effect(Op.Label, id);
+  }
+
+  private endWith(a?: number, b?: number, c?: number, d?: number): void {
+    if (a !== undefined) this.word(a);
+    if (b !== undefined) this.word(b);
+    if (c !== undefined) this.word(c);
+    if (d !== undefined) this.word(d);
+    this.end();
+  }
+}
+
+/** One function: parameters, then blocks. Variables may be added at any time, and go to the top of the first block. */
+export class FunctionBuffer extends InstructionBuffer {
+  private readonly variables: InstructionBuffer;
+
+  constructor(context: ModuleContext, id: Id, resultType: Id, functionType: Id, control = FunctionControl.None) {
+    super(context);
+    this.variables = new InstructionBuffer(context);
+    this.valueAs(id, Op.Function, resultType, control, functionType);
+  }
+
+  parameter(type: Id, id: Id = this.context.newId()): Id {
+    return this.valueAs(id, Op.FunctionParameter, type);
+  }
+
+  variable(pointerType: Id, initializer?: Id, id: Id = this.context.newId()): Id {
+    return this.variables.valueAs(id, Op.Variable, pointerType, StorageClass.Function, initializer);
+  }
+
+  /** Appends the finished function to `definitions`, or to `declarations` if it has no block. */
+  closeInto(declarations: InstructionBuffer, definitions: InstructionBuffer): void {
+    const { words, length } = this;
+    let at = 0;
+    while (at < length && (words[at] & 0xffff) !== Op.Label) at += words[at] >>> 16;
+    const section = at < length ? definitions : declarations;
+    const bodyStart = Math.min(at + 2, length);
+    section.append(words.subarray(0, bodyStart));
+    section.append(this.variables.view());
+    section.append(words.subarray(bodyStart, length));
+    section.effect(Op.FunctionEnd);
+  }
+}

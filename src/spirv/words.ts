@@ -1,0 +1,75 @@
+// The physical layout of a module: header, strings, and a growable run of words.
+import { refuse } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
+import type { Version } from './version.ts';
+
+export type Id = number;
+
+export const MAGIC = 0x07230203;
+export const HEADER_WORDS = 5;
+export const MAX_INSTRUCTION_WORDS = 0xffff;
+
+/** UTF-8, with a closing zero byte, padded to whole words. */
+export function stringWords(text: string): Uint32Array {
+  const bytes = new TextEncoder().encode(text);
+  const words = new Uint32Array((bytes.length >> 2) + 1);
+  new Uint8Array(words.buffer).set(bytes);
+  return words;
+}
+
+/** The offset after the string that starts at `start`; past `end` if it is not closed. */
+export function stringEnd(words: Uint32Array, start: number, end: number): number {
+  let at = start;
+  while (at < end && !((words[at] - 0x01010101) & ~words[at] & 0x80808080)) at++;
+  return at + 1;
+}
+
+export class WordBuffer {
+  /** Replaced as the buffer grows; the first `length` are in use. */
+  words: Uint32Array = new Uint32Array(16);
+  length = 0;
+
+  word(word: number): void {
+    if (this.length === this.words.length) this.reserve(1);
+    this.words[this.length++] = word;
+  }
+
+  list(words: ArrayLike<number>): void {
+    this.reserve(words.length);
+    for (let index = 0; index < words.length; index++) this.words[this.length++] = words[index];
+  }
+
+  string(text: string): void {
+    this.append(stringWords(text));
+  }
+
+  append(words: Uint32Array): void {
+    this.reserve(words.length);
+    this.words.set(words, this.length);
+    this.length += words.length;
+  }
+
+  view(): Uint32Array {
+    return this.words.subarray(0, this.length);
+  }
+
+  reserve(count: number): void {
+    if (this.length + count <= this.words.length) return;
+    const grown = new Uint32Array(Math.max(this.length + count, this.words.length * 4));
+    grown.set(this.words);
+    this.words = grown;
+  }
+}
+
+/** A little-endian binary of the instructions in `parts`. The generator word is 0, which stands for no registered tool. */
+export function writeModule(version: Version, bound: number, parts: readonly Uint32Array[]): Uint8Array {
+  if (bound > LIMITS.idBound) refuse(`the module needs ${bound} ids, over the limit of ${LIMITS.idBound}`);
+  const words = new Uint32Array(parts.reduce((sum, part) => sum + part.length, HEADER_WORDS));
+  words.set([MAGIC, version, 0, bound, 0]);
+  let at = HEADER_WORDS;
+  for (const part of parts) {
+    words.set(part, at);
+    at += part.length;
+  }
+  return new Uint8Array(words.buffer);
+}
