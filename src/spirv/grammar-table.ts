@@ -89,6 +89,12 @@ export class GrammarTable {
     );
   }
 
+  /** The entries that a version has without extensions. No other row is decoded. */
+  inCoreOf(version: Version): GrammarEntry[] {
+    const rows = [...this.rows.matchAll(/\n(\d+) (?![^\n]*\|-)/g)];
+    return rows.flatMap((match) => this.get(Number(match[1])) ?? []).filter((entry) => entry.version <= version);
+  }
+
   /** The entries that a value stands for: itself, or a mask's bits from the lowest. Nothing if one is unknown. */
   entriesOf(value: number): GrammarEntry[] | undefined {
     const entries: GrammarEntry[] = [];

@@ -1,0 +1,50 @@
+// From what a user names, `--target` and `--spirv-ext`, to a target environment.
+import { Capability, OperandKind } from '../spirv/enums.generated.ts';
+import { enumerants } from '../spirv/grammar.ts';
+import { refuse } from '../support/diagnostic.ts';
+import { type DeviceDescription, deviceOptions } from './device-description.ts';
+import { TargetEnvironment, type TargetOptions } from './environment.ts';
+import { applyExtensionList, type ExtensionList } from './extensions.ts';
+import { DEFAULT_PRESET, PRESETS } from './presets.ts';
+
+export interface TargetChoice {
+  /** A preset's name, a device, or an environment. The default is OpenCL at the lowest version that the module needs. */
+  readonly target?: string | DeviceDescription | TargetEnvironment;
+  /** As `--spirv-ext` takes them: `+NAME,-NAME,+all`. */
+  readonly extensions?: ExtensionList;
+}
+
+function presetOptions(name: string): TargetOptions {
+  const preset = PRESETS.find((known) => known.name === name);
+  if (!preset) refuse(`unknown target '${name}'; the targets are ${PRESETS.map((known) => known.name).join(', ')}`);
+  const core = enumerants(OperandKind.Capability)
+    .inCoreOf(preset.version)
+    .map(({ value }) => value);
+  // The first capabilities select the models.
+  const leading = preset.api === 'vulkan' ? Capability.Shader : Capability.Kernel;
+  return { ...preset, capabilities: [...new Set([leading, ...core.filter(preset.allows)])] };
+}
+
+/** An extension brings the capabilities that it defines, and takes away those that the version does not have. */
+function withExtensions(options: TargetOptions, list: ExtensionList): TargetOptions {
+  const before = options.extensions ?? [];
+  const extensions = applyExtensionList(before, list);
+  const added = extensions.filter((name) => !before.includes(name));
+  const table = enumerants(OperandKind.Capability);
+  const kept = options.capabilities.filter((capability) => {
+    const entry = table.get(capability);
+    const lost = entry?.extensions.some((name) => before.includes(name)) && entry.version > options.version;
+    return !lost || entry.extensions.some((name) => extensions.includes(name));
+  });
+  const brought = table.all().filter((entry) => entry.extensions.some((name) => added.includes(name)));
+  return { ...options, extensions, capabilities: [...new Set([...kept, ...brought.map(({ value }) => value)])] };
+}
+
+export function resolveTarget({ target = DEFAULT_PRESET.name, extensions = [] }: TargetChoice = {}): TargetEnvironment {
+  if (target instanceof TargetEnvironment) {
+    if (extensions.length === 0) return target;
+    return new TargetEnvironment(withExtensions({ ...target, limits: target.statedLimits }, extensions));
+  }
+  const options = typeof target === 'string' ? presetOptions(target) : deviceOptions(target);
+  return new TargetEnvironment(extensions.length === 0 ? options : withExtensions(options, extensions));
+}

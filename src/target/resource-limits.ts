@@ -1,0 +1,47 @@
+import type { Triple } from './reflection.ts';
+
+export interface ResourceLimits {
+  /** Bytes of local memory in a work-group. */
+  readonly maxComputeSharedMemorySize: number;
+  readonly maxComputeWorkgroupInvocations: number;
+  readonly maxComputeWorkgroupSize: Triple;
+  readonly subgroupSize: number;
+  readonly minSubgroupSize?: number;
+  readonly maxSubgroupSize?: number;
+}
+
+/** What every Vulkan device has at least. They answer queries; only a stated limit ever refuses a kernel. */
+export const DEFAULT_RESOURCE_LIMITS: ResourceLimits = {
+  maxComputeSharedMemorySize: 16384,
+  maxComputeWorkgroupInvocations: 128,
+  maxComputeWorkgroupSize: [128, 128, 64],
+  subgroupSize: 32,
+};
+
+/** What one kernel takes of a device. */
+export interface ResourceUse {
+  readonly workGroupSize?: readonly number[];
+  readonly localBytes?: number;
+}
+
+/** The first stated limit that the kernel is over, as a sentence. */
+export function exceededLimit(limits: Partial<ResourceLimits>, use: ResourceUse): string | undefined {
+  const { workGroupSize = [], localBytes = 0 } = use;
+  const {
+    maxComputeWorkgroupSize: sizes,
+    maxComputeWorkgroupInvocations: items,
+    maxComputeSharedMemorySize: bytes,
+  } = limits;
+  const shape = workGroupSize.join('x');
+  if (sizes && workGroupSize.some((size, axis) => size > sizes[axis])) {
+    return `the work-group size ${shape} is over the device's limit of ${sizes.join('x')}`;
+  }
+  const count = workGroupSize.reduce((product, size) => product * size, 1);
+  if (items !== undefined && count > items) {
+    return `the work-group size ${shape} has ${count} work-items, over the device's limit of ${items}`;
+  }
+  if (bytes !== undefined && localBytes > bytes) {
+    return `${localBytes} bytes of local memory are over the device's limit of ${bytes}`;
+  }
+  return undefined;
+}
