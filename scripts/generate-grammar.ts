@@ -143,6 +143,11 @@ const sets = Object.entries(OTHER_SETS).map(([name, file]) => {
   const kinds = [...coreKinds, ...own];
   return `['${name}', ${table(instructions, kinds)}, ${kindList(own, kinds)}]`;
 });
+const registry = readFileSync(join(folder, '../spir-v.xml'), 'utf8');
+const generators = [...registry.matchAll(/<id value="(\d+)"\s+vendor="([^"]*)"(?:\s+tool="([^"]*)")?/g)].map(
+  ([, value, vendor, tool]) => `  ${value}: ${JSON.stringify(tool ? `${vendor} ${tool}` : vendor)},\n`,
+);
+write('generators', [`export const GENERATORS: Readonly<Record<number, string>> = {\n${generators.join('')}};\n`]);
 write('extended-sets', [
   "import type { KindSource } from './grammar-table.ts';\n",
   `export const SET_SOURCES: readonly (readonly [name: string, rows: string, kinds: readonly KindSource[]])[] = [\n${sets.join(',\n')}\n];\n`,

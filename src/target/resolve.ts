@@ -32,9 +32,9 @@ function withExtensions(options: TargetOptions, list: ExtensionList): TargetOpti
   const added = extensions.filter((name) => !before.includes(name));
   const table = enumerants(OperandKind.Capability);
   const kept = options.capabilities.filter((capability) => {
-    const entry = table.get(capability);
-    const lost = entry?.extensions.some((name) => before.includes(name)) && entry.version > options.version;
-    return !lost || entry.extensions.some((name) => extensions.includes(name));
+    const { version = options.version, extensions: sources = [] } = table.get(capability) ?? {};
+    const cameByExtension = version > options.version && sources.some((name) => before.includes(name));
+    return !cameByExtension || sources.some((name) => extensions.includes(name));
   });
   const brought = table.all().filter((entry) => entry.extensions.some((name) => added.includes(name)));
   return { ...options, extensions, capabilities: [...new Set([...kept, ...brought.map(({ value }) => value)])] };

@@ -1,0 +1,22 @@
+import { kernelDeclarations } from '../../reflect/declarations.ts';
+import { reflect } from '../../reflect/index.ts';
+import { reflectionTable } from '../../reflect/table.ts';
+import { defineCommand, singleInput, UsageError } from '../command.ts';
+import { displayName, readInput, writeOutput } from '../files.ts';
+
+export const command = defineCommand({
+  usage: 'IN.spv [--json | --typescript]',
+  example: 'volute reflect kernel.spv --json',
+  flags: {
+    output: { short: 'o', value: 'FILE', help: 'Where to write (default: standard output)' },
+    json: { help: 'Print JSON in place of a table' },
+    typescript: { help: "Print TypeScript types for each kernel's arguments" },
+  },
+  async run(inputs, { output = '-', json, typescript }): Promise<void> {
+    if (json && typescript) throw new UsageError("'--json' and '--typescript' do not go together");
+    const input = singleInput(inputs);
+    const reflection = reflect(await readInput(input), { file: displayName(input) });
+    if (json) writeOutput(output, `${JSON.stringify(reflection, undefined, 2)}\n`);
+    else writeOutput(output, typescript ? kernelDeclarations(reflection) : reflectionTable(reflection));
+  },
+});
