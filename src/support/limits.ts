@@ -10,4 +10,6 @@ export const LIMITS = {
   vectorLanes: 4096,
   /** Instructions that one function may grow to through inlining. */
   inlinedInstructions: 2_000_000,
+  /** Program-scope variables of one Vulkan module. */
+  programDataBytes: 2 ** 26,
 } as const;

@@ -1,0 +1,130 @@
+// Loads, stores and atomics of any type on a group's array. Each takes the pointer as an offset in granules.
+import type { Builder } from '../../ir/builder.ts';
+import { buildLoop } from '../../ir/control.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { alignmentAt } from '../../ir/layout.ts';
+import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { scalarBits, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { Op, Scope } from '../../spirv/enums.generated.ts';
+import { accessedType } from './access.ts';
+import type { ArrayLayout } from './array-layout.ts';
+import { updatedValue } from './atomic-update.ts';
+import { alignmentOf } from './element-type.ts';
+import { asInteger, joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
+import { Space } from './spaces.ts';
+
+/** An element, and for a piece narrower than that, the bit at which the piece starts. */
+interface Slot {
+  readonly index: Value;
+  readonly shift: Value | undefined;
+}
+
+class ArrayAccess {
+  private readonly builder: Builder;
+  private readonly array: ArrayLayout;
+  private readonly access: Instruction;
+  private readonly type: Type;
+  private readonly piece: Type;
+  private readonly slots: Slot[];
+
+  constructor(builder: Builder, array: ArrayLayout, access: Instruction, offset: Value) {
+    const { element, elementBytes, granule, group } = array;
+    this.builder = builder;
+    this.array = array;
+    this.access = access;
+    this.type = accessedType(access);
+    const size = builder.module.layout.storeSizeOf(this.type);
+    const bytes = alignmentAt(Math.min(alignmentOf(access, group), elementBytes), size);
+    const isWhole = this.type === element && alignmentOf(access, group) >= elementBytes;
+    this.piece = isWhole || bytes === elementBytes ? element : builder.types.int(bytes * 8);
+    const start = this.piece === element ? builder.lshr(offset, Math.log2(elementBytes / granule)) : builder.mul(offset, granule);
+    this.slots = Array.from({ length: pieceCount(this.type, this.piece) }, (_, place) => {
+      if (this.piece === element) return { index: builder.add(start, place), shift: undefined };
+      const byte = builder.add(start, place * bytes);
+      const shift = builder.shl(builder.and(byte, elementBytes - 1), 3);
+      return { index: builder.lshr(byte, Math.log2(elementBytes)), shift: builder.resize(shift, builder.types.int(elementBytes * 8)) };
+    });
+  }
+
+  load(): Value {
+    const pieces = this.slots.map((slot) => this.pieceOf(this.loadElement(slot), slot));
+    return joinPieces(this.builder, pieces, this.type);
+  }
+
+  store(value: Value): void {
+    splitIntoPieces(this.builder, value, this.piece).forEach((piece, place) => {
+      const slot = this.slots[place];
+      if (!slot.shift) this.storeElement(piece, slot);
+      else if (this.array.group.space === Space.Private) {
+        this.storeElement(this.withPiece(this.loadElement(slot), piece, slot), slot);
+      } else this.updateShared(slot, () => piece);
+    });
+  }
+
+  /** Gives the old value. */
+  atomic(): Value {
+    const { builder, access, slots } = this;
+    if (this.array.group.space === Space.Private) {
+      const old = this.load();
+      this.store(updatedValue(builder, access, old));
+      return old;
+    }
+    if (this.type === this.array.element) {
+      return builder.append(access.copy(access.type, [this.pointerTo(slots[0]), ...access.operands.slice(1)]));
+    }
+    const asAccessed = (piece: Value): Value => builder.bitcast(piece, this.type);
+    const update = (piece: Value): Value => asInteger(builder, updatedValue(builder, access, asAccessed(piece)));
+    return asAccessed(this.updateShared(slots[0], update, access.operands[1], access.operands[2]));
+  }
+
+  /** Other invocations may own the rest of the element, so it is replaced by compare and exchange. */
+  private updateShared(slot: Slot, update: (piece: Value) => Value, scope?: Value, semantics?: Value): Value {
+    const { builder } = this;
+    const { element, group } = this.array;
+    const reach = scope ?? (group.space === Space.Local ? Scope.Workgroup : Scope.Device);
+    const first = builder.spirv(Op.AtomicLoad, element, [this.pointerTo(slot), reach, 0]);
+    const [old] = buildLoop(builder, [first], ([expected]) => {
+      const wanted = this.withPiece(expected, update(this.pieceOf(expected, slot)), slot);
+      const operands = [this.pointerTo(slot), reach, semantics ?? 0, 0, wanted, expected];
+      const found = builder.spirv(Op.AtomicCompareExchange, element, operands);
+      return { next: [found], again: builder.compare(Predicate.Ne, found, expected) };
+    });
+    return this.pieceOf(old, slot);
+  }
+
+  private pieceOf(element: Value, { shift }: Slot): Value {
+    return shift ? this.builder.resize(this.builder.lshr(asInteger(this.builder, element), shift), this.piece) : element;
+  }
+
+  private withPiece(element: Value, piece: Value, { shift }: Slot): Value {
+    if (!shift) return piece;
+    const { builder } = this;
+    const mask = builder.shl(builder.constants.of(shift.type, 2 ** scalarBits(this.piece) - 1), shift);
+    const rest = builder.and(asInteger(builder, element), builder.not(mask));
+    return builder.bitcast(builder.or(rest, builder.shl(builder.resize(piece, shift.type), shift)), element.type);
+  }
+
+  private pointerTo({ index }: Slot): Value {
+    return this.array.elementPointer(this.builder, index);
+  }
+
+  private loadElement(slot: Slot): Value {
+    const load = this.builder.load(this.array.element, this.pointerTo(slot));
+    load.flags = this.access.flags;
+    return load;
+  }
+
+  private storeElement(value: Value, slot: Slot): void {
+    this.builder.store(value, this.pointerTo(slot)).flags = this.access.flags;
+  }
+}
+
+/** Gives the value read, if any. */
+export function accessArray(builder: Builder, array: ArrayLayout, access: Instruction, offset: Value): Value | undefined {
+  const arrayAccess = new ArrayAccess(builder, array, access, offset);
+  if (access.op === Opcode.Load) return arrayAccess.load();
+  if (access.op === Opcode.Spirv) return arrayAccess.atomic();
+  arrayAccess.store(access.operands[0]);
+  return undefined;
+}

@@ -1,0 +1,34 @@
+// Loads, stores and atomics through a buffer device address.
+import type { Builder } from '../../ir/builder.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { AddressSpace, scalarBits, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { accessedType } from './access.ts';
+import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
+
+function pointerTo(builder: Builder, type: Type, address: Value): Value {
+  const pointer = builder.emit(Opcode.IntToPtr, builder.types.pointer(AddressSpace.Global), [address]);
+  pointer.elementType = type;
+  return pointer;
+}
+
+/** Gives the value read, if any. */
+export function accessDevice(builder: Builder, access: Instruction, address: Value): Value | undefined {
+  const type = accessedType(access);
+  const { op, align, operands } = access;
+  if (op === Opcode.Spirv) {
+    return builder.append(access.copy(access.type, [pointerTo(builder, type, address), ...operands.slice(1)]));
+  }
+  // Vulkan has no access that is less aligned than its scalars.
+  const piece = align * 8 < scalarBits(type) ? builder.types.int(align * 8) : type;
+  const pointerAt = (place: number): Value => pointerTo(builder, piece, builder.add(address, place * align));
+  if (op === Opcode.Load) {
+    const loadAt = (_: unknown, place: number): Value => builder.append(access.copy(piece, [pointerAt(place)]));
+    return joinPieces(builder, Array.from({ length: pieceCount(type, piece) }, loadAt), type);
+  }
+  splitIntoPieces(builder, operands[0], piece).forEach((value, place) => {
+    builder.append(access.copy(access.type, [value, pointerAt(place)]));
+  });
+  return undefined;
+}

@@ -1,0 +1,94 @@
+// Gives program-scope variables a home. Global and constant ones share one buffer that the host fills, and private
+// ones become allocas. Requires inlined kernels. Guarantees that only tables, local variables and shader resources
+// are still named.
+import { alignUp } from '../ir/layout.ts';
+import type { GlobalVariable, Module } from '../ir/module.ts';
+import { recordProblem, unsupported } from '../ir/problem.ts';
+import { Opcode } from '../ir/opcode.ts';
+import { AddressSpace } from '../ir/type.ts';
+import { LIMITS } from '../support/limits.ts';
+import type { ProgramData } from '../target/reflection.ts';
+import { type ConstantBytes, variablesIn, writeConstant } from './constant-bytes.ts';
+import { type Program, ShaderSpace } from './program.ts';
+import { substituteAtEntry } from './substitute.ts';
+import { findTables } from './tables.ts';
+
+function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+}
+
+class DataSegment {
+  private readonly module: Module;
+  private readonly offsets = new Map<GlobalVariable, number>();
+  private size = 0;
+  private alignment = 16;
+
+  constructor(module: Module) {
+    this.module = module;
+  }
+
+  offsetOf(variable: GlobalVariable): number {
+    const known = this.offsets.get(variable);
+    if (known !== undefined) return known;
+    const { layout } = this.module;
+    const align = Math.max(variable.align, layout.alignOf(variable.valueType), 4);
+    const offset = alignUp(this.size, align);
+    this.offsets.set(variable, offset);
+    this.size = offset + layout.sizeOf(variable.valueType);
+    this.alignment = Math.max(this.alignment, align);
+    return offset;
+  }
+
+  finish(): ProgramData | undefined {
+    if (this.offsets.size === 0) return undefined;
+    // The loop also visits the variables that it adds.
+    for (const { initializer } of this.offsets.keys()) {
+      for (const variable of initializer ? variablesIn(initializer) : []) this.offsetOf(variable);
+    }
+    const size = alignUp(Math.max(this.size, 1), 4);
+    const data: ConstantBytes = { bytes: new Uint8Array(Math.min(size, LIMITS.programDataBytes)), relocations: [] };
+    for (const variable of this.offsets.keys()) {
+      try {
+        this.write(data, variable);
+      } catch (error) {
+        recordProblem(this.module.problems, error, variable);
+      }
+    }
+    const used = data.bytes.subarray(0, data.bytes.findLastIndex((byte) => byte !== 0) + 1);
+    return { size, alignment: this.alignment, bytes: toBase64(used), relocations: data.relocations };
+  }
+
+  private write(data: ConstantBytes, variable: GlobalVariable): void {
+    const { name, initializer, type, valueType } = variable;
+    const { layout } = this.module;
+    if (type.addressSpace === AddressSpace.Local) unsupported(`an initializer holds the address of local '${name}'`);
+    if (!initializer) unsupported(`'${name}' is declared but not defined, and Vulkan does not link modules`);
+    if (this.offsetOf(variable) + layout.sizeOf(valueType) > data.bytes.length) {
+      unsupported(`program-scope variables are over the limit of ${LIMITS.programDataBytes} bytes`);
+    }
+    writeConstant(data, this.offsetOf(variable), initializer, layout, (other) => this.offsetOf(other));
+  }
+}
+
+export function placeProgramVariables(program: Program): void {
+  const { module } = program;
+  if (module.variables.length === 0) return;
+  const tables = findTables(module);
+  const segment = new DataSegment(module);
+  for (const kernel of program.kernels) {
+    substituteAtEntry(module, kernel.fn, (variable, builder) => {
+      if (variable.kind !== 'variable' || tables.has(variable)) return undefined;
+      const space = variable.type.addressSpace;
+      if (space === AddressSpace.Local || space >= ShaderSpace.StorageBuffer) return undefined;
+      // A shader has no argument block to bring the buffer's address.
+      if (space === ShaderSpace.Private || (kernel.isShader && variable.initializer)) {
+        const copy = builder.alloca(variable.valueType, variable.align || undefined);
+        if (variable.initializer) builder.store(variable.initializer, copy);
+        return builder.cast(Opcode.AddrSpaceCast, copy, variable.type);
+      }
+      const base = kernel.implicitValue('program-data', module.types.pointer(AddressSpace.Global));
+      return builder.cast(Opcode.AddrSpaceCast, builder.offsetPointer(base, segment.offsetOf(variable)), variable.type);
+    });
+  }
+  program.programData = segment.finish();
+}

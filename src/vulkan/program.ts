@@ -1,0 +1,126 @@
+// What the Vulkan passes learn about a module and its kernels, for later passes, the emitter and the reflection.
+import { metadataInt, metadataOperands } from '../ir/annotation.ts';
+import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
+import { forEachInstruction } from '../ir/rewrite.ts';
+import { AddressSpace, type Type } from '../ir/type.ts';
+import { Argument } from '../ir/value.ts';
+import { Decoration } from '../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../target/environment.ts';
+import type { ImplicitArgument, KernelAbi, KernelArgument, PrintfCall, ProgramData, Triple } from '../target/reflection.ts';
+
+/** LLVM's address spaces for the storage classes that only shaders have. */
+export enum ShaderSpace {
+  Input = 7,
+  Private = 10,
+  StorageBuffer = 11,
+  Uniform = 12,
+  PushConstant = 13,
+}
+
+/** A size in bytes that is known at launch: `scale` times the product of some specialization constants. */
+export interface LaunchSize {
+  readonly scale: number;
+  readonly specIds: readonly number[];
+}
+
+/** The length of a local array that holds memory sized at launch. Each size is rounded up to `align`. */
+export interface LaunchLength {
+  readonly fixedBytes: number;
+  readonly sizes: readonly LaunchSize[];
+  readonly align: number;
+}
+
+export interface ImplicitValue extends Omit<ImplicitArgument, 'offset'> {
+  readonly value: Argument;
+}
+
+function fixedWorkGroupSize(fn: IrFunction): Triple | undefined {
+  const threads = fn.attributes.get('hlsl.numthreads');
+  const sizes =
+    typeof threads === 'string'
+      ? threads.split(',').map(Number)
+      : metadataOperands(fn.metadata.get('reqd_work_group_size')).map(metadataInt);
+  return sizes.length > 0 ? [sizes[0] || 1, sizes[1] || 1, sizes[2] || 1] : undefined;
+}
+
+export class Kernel {
+  readonly fn: IrFunction;
+  /** A compute shader in LLVM's own flavour, which has bindings in place of the kernel ABI. */
+  readonly isShader: boolean;
+  readonly workGroupSize: Triple | undefined;
+  readonly implicit: ImplicitValue[] = [];
+  /** Set once the arguments are laid out. */
+  arguments: KernelArgument[] = [];
+  block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'implicit'> | undefined = undefined;
+  localBytes = 0;
+  /** Whether barriers or atomics order its plain accesses, which must then be marked as shared. */
+  synchronizes = false;
+
+  constructor(fn: IrFunction) {
+    this.fn = fn;
+    this.isShader = fn.attributes.has('hlsl.shader');
+    this.workGroupSize = fixedWorkGroupSize(fn) ?? (this.isShader ? [1, 1, 1] : undefined);
+  }
+
+  /** A value that the host passes beside the arguments. */
+  implicitValue(kind: ImplicitArgument['kind'], type: Type, argument?: number): Argument {
+    const known = this.implicit.find((entry) => entry.kind === kind && entry.argument === argument);
+    if (known) return known.value;
+    const value = new Argument(type, this.fn.arguments.length + this.implicit.length);
+    this.implicit.push({ kind, argument, value });
+    return value;
+  }
+}
+
+export class Program {
+  readonly module: Module;
+  readonly environment: TargetEnvironment;
+  readonly kernels: readonly Kernel[];
+  readonly printf: PrintfCall[] = [];
+  programData: ProgramData | undefined = undefined;
+  readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
+  readonly launchLengths = new Map<GlobalVariable, LaunchLength>();
+  readonly workGroupSizeSpecIds: Triple;
+  private readonly takenSpecIds = new Set<unknown>();
+  private readonly ownSpecIds: number[] = [];
+
+  constructor(module: Module, environment: TargetEnvironment) {
+    this.module = module;
+    this.environment = environment;
+    this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
+    for (const fn of module.definitions) {
+      forEachInstruction(fn, ({ decorations }) => {
+        const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
+        if (specId) this.takenSpecIds.add(specId.operands[0]);
+      });
+    }
+    this.workGroupSizeSpecIds = [this.specId(0), this.specId(1), this.specId(2)];
+  }
+
+  /** The specialization constant for the size of a kernel's nth local argument. */
+  localSizeSpecId(ordinal: number): number {
+    return this.specId(3 + ordinal);
+  }
+
+  addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {
+    const variable = new GlobalVariable(name, this.module.types.pointer(addressSpace), type);
+    variable.linkage = 'internal';
+    this.module.variables.push(variable);
+    return variable;
+  }
+
+  addLaunchSizedLocal(name: string, size: LaunchSize): GlobalVariable {
+    const { types } = this.module;
+    const variable = this.addVariable(name, AddressSpace.Local, types.array(types.i8, 0));
+    this.launchSizes.set(variable, size);
+    return variable;
+  }
+
+  /** The ABI's constants take the lowest ids that the program's own leave free. */
+  private specId(ordinal: number): number {
+    for (let id = (this.ownSpecIds.at(-1) ?? -1) + 1; this.ownSpecIds.length <= ordinal; id++) {
+      if (!this.takenSpecIds.has(id)) this.ownSpecIds.push(id);
+    }
+    return this.ownSpecIds[ordinal];
+  }
+}
