@@ -1,0 +1,140 @@
+// Vectors and aggregates as values: extracting, inserting, shuffling and selecting.
+import { isUndefined } from '../ir/constant.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { IrFunction } from '../ir/module.ts';
+import { Opcode } from '../ir/opcode.ts';
+import { isAggregate, laneCount, memberCount, memberType, type Type } from '../ir/type.ts';
+import type { Value } from '../ir/value.ts';
+import { Op } from '../spirv/enums.generated.ts';
+import { Version } from '../spirv/version.ts';
+import type { Id } from '../spirv/words.ts';
+import type { FunctionEmitter } from './function-emitter.ts';
+
+/** A composite up to this size is handled member by member without a second thought. */
+const FEW_MEMBERS = 16;
+
+/** The member that an insert sets, or -1 if that is nested, not constant or out of range, or it is no insert. */
+function insertedMember({ op, operands, indices, type }: Instruction): number {
+  if (op === Opcode.InsertValue) return indices.length === 1 ? indices[0] : -1;
+  if (op !== Opcode.InsertElement) return -1;
+  const index = operands[2];
+  return index.kind === 'int' && index.value < laneCount(type) ? Number(index.value) : -1;
+}
+
+/** Marks, by value id, each insert whose only use is as the base of another in its block. */
+export function findChainedInserts(fn: IrFunction, valueCount: number): Uint8Array {
+  const CHAINED = 1;
+  const SHARED = 2;
+  const marks = new Uint8Array(valueCount);
+  for (const { instructions } of fn.blocks) {
+    for (const user of instructions) {
+      for (let index = 0; index < user.operands.length; index++) {
+        const used = user.operands[index];
+        if (used.kind !== 'instruction' || insertedMember(used) < 0) continue;
+        const continues =
+          index === 0 && insertedMember(user) >= 0 && used.id >= instructions[0].id && used.id < user.id;
+        marks[used.id] = continues && marks[used.id] === 0 ? CHAINED : SHARED;
+      }
+    }
+  }
+  for (let id = 0; id < valueCount; id++) marks[id] &= CHAINED;
+  return marks;
+}
+
+/** A pointer that is a member of a composite has the type that `typeId` gives it. */
+function memberId(emitter: FunctionEmitter, member: Value): Id {
+  return emitter.idAs(member, emitter.owner.typeId(member.type));
+}
+
+export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): void {
+  const { op, operands, indices } = instruction;
+  if (emitter.chainedInserts[instruction.id]) return;
+  if (insertedMember(instruction) >= 0) emitInsertChain(emitter, instruction);
+  else if (op === Opcode.InsertValue) {
+    const member = memberId(emitter, operands[1]);
+    emitter.defineList(instruction, Op.CompositeInsert, [member, emitter.id(operands[0]), ...indices]);
+  } else if (operands[2].kind === 'int') emitter.bind(instruction, emitter.id(operands[0]));
+  else {
+    const lane = memberId(emitter, operands[1]);
+    emitter.define(instruction, Op.VectorInsertDynamic, emitter.id(operands[0]), lane, emitter.id(operands[2]));
+  }
+}
+
+function emitInsertChain(emitter: FunctionEmitter, last: Instruction): void {
+  const members = new Map<number, Value>([[insertedMember(last), last.operands[1]]]);
+  let base = last.operands[0];
+  for (; base.kind === 'instruction' && emitter.chainedInserts[base.id]; base = base.operands[0]) {
+    if (!members.has(insertedMember(base))) members.set(insertedMember(base), base.operands[1]);
+  }
+  const count = memberCount(last.type);
+  if (members.size === count || (members.size > 1 && count <= FEW_MEMBERS && isUndefined(base))) {
+    const { constants } = emitter.owner.module;
+    const parts = Array.from({ length: count }, (_, index) =>
+      memberId(emitter, members.get(index) ?? constants.undef(memberType(last.type, index))),
+    );
+    emitter.defineList(last, Op.CompositeConstruct, parts);
+    return;
+  }
+  let whole = emitter.id(base);
+  for (const [index, member] of [...members].reverse()) {
+    whole = emitter.body.value(Op.CompositeInsert, emitter.typeOf(last), memberId(emitter, member), whole, index);
+  }
+  emitter.bind(last, whole);
+}
+
+export function emitExtract(emitter: FunctionEmitter, instruction: Instruction): void {
+  const { op, operands, indices } = instruction;
+  const composite = emitter.id(operands[0]);
+  const index = operands[1];
+  if (op === Opcode.ExtractValue) emitter.defineList(instruction, Op.CompositeExtract, [composite, ...indices]);
+  else if (index.kind !== 'int') emitter.define(instruction, Op.VectorExtractDynamic, composite, emitter.id(index));
+  else if (index.signed >= 0 && index.signed < laneCount(operands[0].type)) {
+    emitter.define(instruction, Op.CompositeExtract, composite, index.signed);
+  } else emitter.bind(instruction, emitter.owner.registry.undef(emitter.typeOf(instruction)));
+}
+
+export function emitShuffle(emitter: FunctionEmitter, instruction: Instruction): void {
+  const { operands, indices } = instruction;
+  // A poison lane's -1 is written as 0xFFFFFFFF, which means the same.
+  emitter.defineList(instruction, Op.VectorShuffle, [emitter.id(operands[0]), emitter.id(operands[1]), ...indices]);
+}
+
+function leafCount(type: Type): number {
+  if (type.kind === 'array') return type.length * leafCount(type.element);
+  return type.kind === 'struct' ? type.members.reduce((sum, member) => sum + leafCount(member), 0) : 1;
+}
+
+export function emitSelect(emitter: FunctionEmitter, instruction: Instruction): void {
+  const { type, operands } = instruction;
+  const typeId = emitter.typeOf(instruction);
+  const condition = emitter.id(operands[0]);
+  const whenTrue = emitter.idAs(operands[1], typeId);
+  const whenFalse = emitter.idAs(operands[2], typeId);
+  const { needs } = emitter.owner;
+  if (isAggregate(type) && leafCount(type) > FEW_MEMBERS ** 2) {
+    needs.requireVersion(Version.V1_4, 'a select of a large aggregate');
+  }
+  const isShaped = laneCount(operands[0].type) === laneCount(type) && !isAggregate(type);
+  if (isShaped || (isAggregate(type) && needs.version >= Version.V1_4)) {
+    emitter.define(instruction, Op.Select, condition, whenTrue, whenFalse);
+  } else emitter.bind(instruction, selectWhole(emitter, type, condition, whenTrue, whenFalse));
+}
+
+/** Before SPIR-V 1.4, OpSelect takes no aggregates, and needs a condition for each lane. */
+function selectWhole(emitter: FunctionEmitter, type: Type, condition: Id, whenTrue: Id, whenFalse: Id): Id {
+  const { body, owner } = emitter;
+  const typeId = owner.typeId(type);
+  if (isAggregate(type)) {
+    const members = Array.from({ length: memberCount(type) }, (_, index) => {
+      const member = memberType(type, index);
+      const of = (whole: Id): Id => body.value(Op.CompositeExtract, owner.typeId(member), whole, index);
+      return selectWhole(emitter, member, condition, of(whenTrue), of(whenFalse));
+    });
+    return body.valueList(Op.CompositeConstruct, typeId, members);
+  }
+  if (type.kind !== 'vector') return body.value(Op.Select, typeId, condition, whenTrue, whenFalse);
+  const { types } = owner.module;
+  const maskType = owner.typeId(types.vector(types.i1, type.length));
+  const mask = body.valueList(Op.CompositeConstruct, maskType, new Array<Id>(type.length).fill(condition));
+  return body.value(Op.Select, typeId, mask, whenTrue, whenFalse);
+}

@@ -1,0 +1,66 @@
+// Writes the decorations that the IR carries.
+import type { Decoration as IrDecoration } from '../ir/annotation.ts';
+import type { Constant } from '../ir/constant.ts';
+import { unsupported } from '../ir/problem.ts';
+import { Decoration, OperandKind } from '../spirv/enums.generated.ts';
+import { enumerants, type GrammarEntry, type Operand } from '../spirv/grammar.ts';
+import type { OperandValue } from '../spirv/instruction-buffer.ts';
+import { isIdUse } from '../spirv/module.ts';
+import type { Id } from '../spirv/words.ts';
+import type { ModuleEmitter } from './module-emitter.ts';
+
+export type Parameter = number | string | Constant;
+
+/** These change what a module computes. Any other is left out where the target lacks it. */
+const ESSENTIAL: readonly Decoration[] = [
+  Decoration.SpecId,
+  Decoration.BuiltIn,
+  Decoration.SaturatedConversion,
+  Decoration.FPRoundingMode,
+  Decoration.SaturatedToLargestFloat8NormalConversionEXT,
+  Decoration.FunctionRoundingModeINTEL,
+  Decoration.FunctionDenormModeINTEL,
+  Decoration.FunctionFloatingPointModeINTEL,
+];
+
+export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: readonly IrDecoration[]): void {
+  const written = new Set<string>();
+  for (const { decoration, operands } of decorations) {
+    const entry = enumerants(OperandKind.Decoration).get(decoration);
+    if (!entry) unsupported(`SPIR-V has no decoration ${decoration}`);
+    if (!ESSENTIAL.includes(decoration) && !emitter.needs.canUseEnumerant(OperandKind.Decoration, decoration)) continue;
+    const parameters = encodeParameters(emitter, entry, operands);
+    const key = `${decoration} ${parameters}`;
+    if (!written.has(key)) emitter.builder.decorate(id, decoration, ...parameters);
+    written.add(key);
+  }
+}
+
+/** The parameters of a decoration or an execution mode, as ids, words and strings. */
+export function encodeParameters(
+  emitter: ModuleEmitter,
+  { name, operands: slots }: GrammarEntry,
+  parameters: readonly Parameter[],
+): OperandValue[] {
+  const last = slots.at(-1);
+  const least = slots.filter((slot) => !slot.quantifier).length;
+  if (parameters.length < least || (parameters.length > slots.length && last?.quantifier !== '*')) {
+    unsupported(`${name} takes ${slots.length} operands, not ${parameters.length}`);
+  }
+  return parameters.map(
+    (parameter, index) =>
+      encodeParameter(emitter, slots[index] ?? last, parameter) ??
+      unsupported(`operand ${index + 1} of ${name} has the wrong type`),
+  );
+}
+
+function encodeParameter(emitter: ModuleEmitter, { kind }: Operand, parameter: Parameter): OperandValue | undefined {
+  if (typeof parameter === 'string') return kind === OperandKind.LiteralString ? parameter : undefined;
+  if (kind === OperandKind.LiteralString) return undefined;
+  const isId = isIdUse(kind);
+  if (typeof parameter === 'number') return isId ? emitter.registry.u32(parameter) : parameter;
+  if (parameter.kind === 'int' && !isId) return Number(BigInt.asUintN(32, parameter.value));
+  if (parameter.kind === 'int' && parameter.type.bits === 32) return emitter.registry.u32(parameter.signed);
+  if (isId) return emitter.constantId(parameter);
+  return parameter.kind === 'float' && parameter.type.bits === 32 ? Number(parameter.bits) : undefined;
+}

@@ -1,0 +1,162 @@
+// The per-function half of instruction selection: ids for values, and the instructions that need no memory and no
+// control flow. A back end extends `select` with the rest, and writes labels, phis and terminators itself.
+import { callArguments, calledFunction, type Instruction } from '../ir/instruction.ts';
+import type { IrFunction } from '../ir/module.ts';
+import { isBinary, isCast, Opcode } from '../ir/opcode.ts';
+import { unsupported } from '../ir/problem.ts';
+import { numberValues } from '../ir/rewrite.ts';
+import type { Argument, Value } from '../ir/value.ts';
+import { FunctionControl, Op } from '../spirv/enums.generated.ts';
+import type { FunctionBuffer } from '../spirv/instruction-buffer.ts';
+import type { Id } from '../spirv/words.ts';
+import type { SourceLocation } from '../support/diagnostic.ts';
+import { emitBinary, emitCast, emitFloatCompare, emitIntegerCompare } from './arithmetic.ts';
+import { emitCanonical } from './canonical.ts';
+import { emitExtract, emitInsert, emitSelect, emitShuffle, findChainedInserts } from './composite.ts';
+import { applyDecorations } from './decorations.ts';
+import type { ModuleEmitter } from './module-emitter.ts';
+
+/** From the function's attributes. */
+export function functionControlOf({ attributes }: IrFunction): FunctionControl {
+  if (attributes.has('alwaysinline')) return FunctionControl.Inline;
+  return attributes.has('noinline') ? FunctionControl.DontInline : FunctionControl.None;
+}
+
+export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
+  readonly owner: Owner;
+  readonly fn: IrFunction;
+  readonly body: FunctionBuffer;
+  /** By value id: the inserts that the next one in their chain emits. */
+  readonly chainedInserts: Uint8Array;
+  private readonly ids: Uint32Array;
+  private line: SourceLocation | undefined = undefined;
+  private lastBound: Value | undefined = undefined;
+
+  /** Numbers the function's values, so the function must not change from here on. */
+  constructor(owner: Owner, fn: IrFunction, body: FunctionBuffer) {
+    this.owner = owner;
+    this.fn = fn;
+    this.body = body;
+    this.ids = new Uint32Array(numberValues(fn));
+    this.chainedInserts = findChainedInserts(fn, this.ids.length);
+  }
+
+  /** A value that is not emitted yet gets its id now, which is how a phi refers ahead. */
+  id(value: Value): Id {
+    if (value.kind === 'instruction' || value.kind === 'argument') {
+      this.ids[value.id] ||= this.owner.builder.newId();
+      return this.ids[value.id];
+    }
+    if (value.kind === 'asm' || value.kind === 'metadata') return unsupported(`${value.kind} cannot be an operand`);
+    return this.owner.constantId(value);
+  }
+
+  /** The SPIR-V type of `id(value)`. */
+  typeOf(value: Value): Id {
+    return this.owner.typeId(value.type);
+  }
+
+  /** For a place that takes exactly this type. It differs from `id` where one IR type has several in SPIR-V. */
+  idAs(value: Value, _type: Id): Id {
+    return this.id(value);
+  }
+
+  /** Makes the value stand for an existing id of its type. */
+  bind(value: Instruction | Argument, id: Id): void {
+    this.lastBound = value;
+    if (this.ids[value.id] === 0) this.ids[value.id] = id;
+    else if (this.ids[value.id] !== id) this.body.valueAs(this.ids[value.id], Op.CopyObject, this.typeOf(value), id);
+  }
+
+  /** Writes the SPIR-V instruction whose result is the IR instruction's value. */
+  define(instruction: Instruction, op: Op, a?: number, b?: number, c?: number, d?: number): Id {
+    return this.body.valueAs(this.id(instruction), op, this.typeOf(instruction), a, b, c, d);
+  }
+
+  defineList(instruction: Instruction, op: Op, operands: readonly number[]): Id {
+    return this.body.valueList(op, this.typeOf(instruction), operands, this.id(instruction));
+  }
+
+  /** Opens a block. A source line does not carry over into it. */
+  label(id: Id): void {
+    this.body.label(id);
+    this.line = undefined;
+  }
+
+  /** Writes OpLine if the source position has changed. It must not part a merge instruction from its branch. */
+  markLine({ location }: Instruction): void {
+    const { line } = this;
+    if (!location || location === line) return;
+    if (line?.line === location.line && line.column === location.column && line.file === location.file) return;
+    this.line = location;
+    this.body.effect(Op.Line, this.owner.builder.string(location.file), location.line, location.column);
+  }
+
+  /** Emits one instruction with its line, name and decorations. A refusal becomes a problem of the module. */
+  emit(instruction: Instruction): void {
+    try {
+      this.markLine(instruction);
+      this.select(instruction);
+      const id = this.ids[instruction.id];
+      // An instruction that only stands for another value must not pass its facts on to it.
+      if (id !== 0 && this.lastBound !== instruction) this.annotate(instruction, id);
+    } catch (error) {
+      this.owner.report(error, this.fn, instruction);
+    }
+  }
+
+  /** The id of a canonical instruction's id operand. */
+  canonicalOperand(instruction: Instruction, index: number): Id {
+    return this.id(instruction.operands[index]);
+  }
+
+  protected annotate({ name, decorations }: Instruction, id: Id): void {
+    if (name) this.owner.builder.name(id, name);
+    if (decorations) applyDecorations(this.owner, id, decorations);
+  }
+
+  protected select(instruction: Instruction): void {
+    const { op } = instruction;
+    const emit = isBinary(op) ? emitBinary : isCast(op) ? emitCast : EMITTERS[op];
+    if (!emit) unsupported(`SPIR-V cannot express ${Opcode[op]} here`);
+    emit(this, instruction);
+  }
+}
+
+function emitNegate(emitter: FunctionEmitter, instruction: Instruction): void {
+  emitter.define(instruction, Op.FNegate, emitter.id(instruction.operands[0]));
+}
+
+/** SPIR-V has no poison, but each use of OpUndef may see another value. */
+function emitFreeze(emitter: FunctionEmitter, instruction: Instruction): void {
+  const { constants } = emitter.owner.module;
+  const settle = (value: Value): Value => {
+    if (value.kind === 'undef' || value.kind === 'poison') return constants.zero(value.type);
+    if (value.kind !== 'composite') return value;
+    return constants.composite(value.type, value.elements.map(settle) as typeof value.elements);
+  };
+  emitter.bind(instruction, emitter.idAs(settle(instruction.operands[0]), emitter.typeOf(instruction)));
+}
+
+function emitCall(emitter: FunctionEmitter, call: Instruction): void {
+  const callee = calledFunction(call) ?? unsupported('the target has no function pointers');
+  const args = callArguments(call).map((argument) => emitter.id(argument));
+  emitter.defineList(call, Op.FunctionCall, [emitter.owner.functionId(callee), ...args]);
+}
+
+const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: FunctionEmitter, instruction: Instruction) => void>>> = {
+  [Opcode.FNeg]: emitNegate,
+  [Opcode.Freeze]: emitFreeze,
+  [Opcode.ICmp]: emitIntegerCompare,
+  [Opcode.FCmp]: emitFloatCompare,
+  [Opcode.Select]: emitSelect,
+  [Opcode.ExtractElement]: emitExtract,
+  [Opcode.ExtractValue]: emitExtract,
+  [Opcode.InsertElement]: emitInsert,
+  [Opcode.InsertValue]: emitInsert,
+  [Opcode.ShuffleVector]: emitShuffle,
+  [Opcode.Call]: emitCall,
+  [Opcode.Spirv]: emitCanonical,
+  [Opcode.OpenClStd]: emitCanonical,
+  [Opcode.GlslStd]: emitCanonical,
+};
