@@ -1,0 +1,38 @@
+// Recognises files that people mistake for LLVM IR.
+
+const EMIT_LLVM = 'not LLVM IR; compile with -emit-llvm';
+
+/** Patterns over a file's first bytes in hexadecimal. */
+const SIGNATURES: readonly [RegExp, string][] = [
+  [/^(fffe0000|0000feff)/, 'UTF-32 text; save it as UTF-8'],
+  [/^(03022307|07230203)/, 'a SPIR-V module, not LLVM IR'],
+  [/^7f454c46/, `an ELF object file, ${EMIT_LLVM}`],
+  [/^(feedfac[ef]|c[ef]faedfe|cafebabe)/, `a Mach-O object file, ${EMIT_LLVM}`],
+  [/^(6486|4c01|64aa|c401)..00|^0000ffff|^4d5a..00/, `a COFF object file, ${EMIT_LLVM}`],
+  [/^0061736d/, `a WebAssembly module, ${EMIT_LLVM}`],
+  [/^(fffe|feff|([0-7].00){4}|(00[0-7].){4})/, 'UTF-16 text; save it as UTF-8'],
+  [/^213c(61726368|7468696e)3e0a/, 'an archive, not LLVM IR; extract its members, or join them with llvm-link'],
+  [/^10ff10ad/, 'an LLVM offload binary; compile with --offload-device-only to get the device IR alone'],
+  [/^(1f8b|28b52ffd|fd377a58|504b0304)/, 'compressed; unpack it first'],
+  [/^4d4cef52/, 'MLIR bytecode, not LLVM IR'],
+];
+
+const OFFLOAD_BUNDLE = /^(__CLANG_OFFLOAD_BUNDLE__|CCOB|\s*; __CLANG_OFFLOAD_BUNDLE____START__)/;
+
+function isBlank(byte: number): boolean {
+  return byte === 32 || (byte >= 9 && byte <= 13);
+}
+
+/** Says what the file is, if that is certainly not IR text. */
+export function foreignFormat(bytes: Uint8Array): string | undefined {
+  if (bytes.every(isBlank)) return 'the file is empty';
+  const head = bytes.subarray(0, 64);
+  const text = String.fromCharCode(...head);
+  if (OFFLOAD_BUNDLE.test(text)) {
+    return 'the file is a clang offload bundle; compile with --offload-device-only --no-gpu-bundle-output, or unpack it with clang-offload-bundler';
+  }
+  if (text.startsWith('; SPIR-V\n') || text.startsWith('; SPIR-V\r')) return 'the file is SPIR-V assembly, not LLVM IR';
+  const hexadecimal = Array.from(head, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  const kind = SIGNATURES.find(([signature]) => signature.test(hexadecimal))?.[1];
+  return kind && `the file is ${kind}`;
+}

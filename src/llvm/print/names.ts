@@ -1,0 +1,48 @@
+// Names and strings as IR text writes them.
+
+export function escapeByte(byte: number): string {
+  const isPlain = byte >= 32 && byte < 127 && byte !== 34 && byte !== 92;
+  return isPlain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;
+}
+
+export function printString(text: string): string {
+  return `"${/[^ !#-[\]-~]/.test(text) ? Array.from(new TextEncoder().encode(text), escapeByte).join('') : text}"`;
+}
+
+/** Without the sigil; in quotes if it needs them. */
+export function printName(name: string | number): string {
+  return typeof name === 'number' || /^[-A-Za-z$._][-\w$.]*$/.test(name) ? `${name}` : printString(name);
+}
+
+/** A metadata name cannot be quoted, so each odd byte is escaped. */
+export function printMetadataName(name: string): string {
+  const escaped = (text: string): string =>
+    Array.from(new TextEncoder().encode(text), (byte) => `\\${byte.toString(16).padStart(2, '0')}`).join('');
+  return `!${name.replace(/^\d|[^-\w$.]+/g, escaped)}`;
+}
+
+/** Gives each thing a name of its own: the one that it asks for, with a suffix if that is taken, or else a number. */
+export class Namespace<T> {
+  private readonly names = new Map<T, string>();
+  /** With the last suffix that was tried. */
+  private readonly taken = new Map<string, number>();
+  private nextNumber = 0;
+
+  add(thing: T, wanted: string): string {
+    const name = wanted === '' ? `${this.nextNumber++}` : printName(this.unique(wanted));
+    this.names.set(thing, name);
+    return name;
+  }
+
+  get(thing: T): string | undefined {
+    return this.names.get(thing);
+  }
+
+  private unique(wanted: string): string {
+    let name = wanted;
+    let suffix = this.taken.get(wanted) ?? 0;
+    while (this.taken.has(name)) name = `${wanted}.${++suffix}`;
+    this.taken.set(name, 0).set(wanted, suffix);
+    return name;
+  }
+}
