@@ -1,0 +1,111 @@
+// Finds the declarations that are builtins, and replaces their calls.
+import { demangle, type Signature } from '../../builtins/demangle.ts';
+import { type Builtin, BuiltinTable, type Form } from '../../builtins/table.ts';
+import { calledFunction, type Instruction } from '../../ir/instruction.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { rewriteMatching } from '../../ir/rewrite.ts';
+import { isAggregate } from '../../ir/type.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
+import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
+import { lowerAsyncCopy, lowerBlockAccess, lowerBroadcast } from './groups.ts';
+import { lowerImageQuery, lowerImageSize, lowerReadImage, lowerSampler, lowerWriteImage } from './images.ts';
+import { spirvFriendlyLowering } from './spirv-friendly.ts';
+import { lowerAtomic, lowerBarrier, lowerFence, lowerGetFence, lowerLegacyAtomic } from './synchronization.ts';
+import {
+  lowerAddressCast,
+  lowerAnyAll,
+  lowerConvert,
+  lowerCore,
+  lowerDot,
+  lowerExtended,
+  lowerVectorMemory,
+} from './values.ts';
+import { lowerWorkItem } from './work-items.ts';
+
+const FORMS: Readonly<Record<Form, FormLowering>> = {
+  extended: lowerExtended,
+  core: lowerCore,
+  workItem: lowerWorkItem,
+  anyAll: lowerAnyAll,
+  dot: lowerDot,
+  convert: lowerConvert,
+  vectorMemory: lowerVectorMemory,
+  barrier: lowerBarrier,
+  fence: lowerFence,
+  legacyAtomic: lowerLegacyAtomic,
+  atomic: lowerAtomic,
+  readImage: lowerReadImage,
+  writeImage: lowerWriteImage,
+  imageSize: lowerImageSize,
+  imageQuery: lowerImageQuery,
+  sampler: lowerSampler,
+  addressCast: lowerAddressCast,
+  getFence: lowerGetFence,
+  broadcast: lowerBroadcast,
+  asyncCopy: lowerAsyncCopy,
+  blockAccess: lowerBlockAccess,
+  ndRange: lowerNdRange,
+  enqueue: lowerEnqueue,
+  kernelQuery: lowerKernelQuery,
+};
+
+export interface Callee {
+  readonly signature: Signature;
+  readonly lower: Lowering;
+  /** For a function of OpenCL C. */
+  readonly builtin?: Builtin;
+}
+
+export type Callees = Map<IrFunction, Callee>;
+
+/** C++ may overload a name such as `min` or `length` for a class, and define it in another module. */
+function takesClass({ functionType }: IrFunction, { parameters }: Signature, { form }: Builtin): boolean {
+  if (form !== 'extended' && form !== 'dot' && form !== 'anyAll') return false;
+  const isClass = (type: (typeof parameters)[number]): boolean =>
+    type.kind === 'pointer' ? isClass(type.pointee) : type.kind === 'qualified' ? isClass(type.type) : type.kind === 'named';
+  return parameters.some(isClass) || isAggregate(functionType.result);
+}
+
+/** OpenCL C's builtins are mangled, but for `printf` and those that clang calls on its own. */
+function openClCallee(fn: IrFunction, signature: Signature, table: BuiltinTable): Callee | undefined {
+  const { name, isMangled } = signature;
+  const builtin = isMangled || name === 'printf' || name.startsWith('__') ? table.named(name) : undefined;
+  if (!builtin || takesClass(fn, signature, builtin)) return undefined;
+  return { signature, builtin, lower: (call) => FORMS[builtin.form](call, builtin) };
+}
+
+/** `frontEnd` knows the names that are particular to the module's front end. */
+export function findCallees(module: Module, frontEnd?: (name: string) => Lowering | undefined): Callees {
+  const callees: Callees = new Map();
+  const table = new BuiltinTable();
+  for (const fn of module.functions) {
+    if (!fn.isDeclaration) continue;
+    const signature = demangle(fn.name);
+    const lower = frontEnd?.(signature.name) ?? spirvFriendlyLowering(signature);
+    const callee = lower ? { signature, lower } : openClCallee(fn, signature, table);
+    if (callee) callees.set(fn, callee);
+  }
+  return callees;
+}
+
+export function lowerCalls(module: Module, environment: TargetEnvironment, callees: Callees): void {
+  if (callees.size === 0) return;
+  const calleeOf = (instruction: Instruction): Callee | undefined => {
+    const fn = calledFunction(instruction);
+    return fn && callees.get(fn);
+  };
+  // A builtin whose address is taken stays declared.
+  const referenced = new Set<IrFunction>();
+  const isBuiltinCall = (instruction: Instruction): boolean => calleeOf(instruction) !== undefined;
+  rewriteMatching(module, isBuiltinCall, (instruction, builder) => {
+    const { signature, lower } = calleeOf(instruction) as Callee;
+    const call = new BuiltinCall(builder, environment, instruction, signature);
+    const result = lower(call);
+    if (call.type.kind === 'void') return null;
+    if (result.type !== call.type) call.refuse('its result has the wrong type');
+    if (result.kind === 'instruction') result.name ||= instruction.name;
+    return call.resultPointer ? builder.store(result, call.resultPointer) : result;
+  });
+  module.functions = module.functions.filter((fn) => !callees.has(fn) || referenced.has(fn));
+}
