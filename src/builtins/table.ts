@@ -117,7 +117,8 @@ function valueRows(): Builtin[] {
     ...rows('addressCast', { to_private: Op.GenericCastToPtrExplicit }, [StorageClass.Function], '__'),
     row('get_fence', 'getFence', Op.GenericPtrMemSemantics),
     ...Object.entries({ device: Scope.Device, work_group: Scope.Workgroup, sub_group: Scope.Subgroup }).flatMap(
-      ([name, scope]) => ['', 'hilo_'].map((hilo) => row(`clock_read_${hilo}${name}`, 'core', Op.ReadClockKHR, [scope])),
+      ([name, scope]) =>
+        ['', 'hilo_'].map((hilo) => row(`clock_read_${hilo}${name}`, 'core', Op.ReadClockKHR, [scope])),
     ),
   ];
 }

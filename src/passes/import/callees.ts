@@ -63,7 +63,11 @@ export type Callees = Map<IrFunction, Callee>;
 function takesClass({ functionType }: IrFunction, { parameters }: Signature, { form }: Builtin): boolean {
   if (form !== 'extended' && form !== 'dot' && form !== 'anyAll') return false;
   const isClass = (type: (typeof parameters)[number]): boolean =>
-    type.kind === 'pointer' ? isClass(type.pointee) : type.kind === 'qualified' ? isClass(type.type) : type.kind === 'named';
+    type.kind === 'pointer'
+      ? isClass(type.pointee)
+      : type.kind === 'qualified'
+        ? isClass(type.type)
+        : type.kind === 'named';
   return parameters.some(isClass) || isAggregate(functionType.result);
 }
 

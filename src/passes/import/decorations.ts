@@ -1,5 +1,11 @@
 // `!spirv.Decorations` and `!spirv.ParameterDecorations`, moved from metadata to the `decorations` fields.
-import { type Attachments, type Decoration, type Metadata, metadataInt, metadataOperands } from '../../ir/annotation.ts';
+import {
+  type Attachments,
+  type Decoration,
+  type Metadata,
+  metadataInt,
+  metadataOperands,
+} from '../../ir/annotation.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, Module } from '../../ir/module.ts';
 import { recordProblem, unsupported } from '../../ir/problem.ts';

@@ -47,7 +47,8 @@ const MAX_LOCAL_SIZES = 255;
 function localSizes(call: BuiltinCall, index: number): Value[] {
   const { builder } = call;
   const count = call.arg(index);
-  if (count.kind !== 'int' || count.value > MAX_LOCAL_SIZES) call.refuse('the number of local sizes must be a constant');
+  if (count.kind !== 'int' || count.value > MAX_LOCAL_SIZES)
+    call.refuse('the number of local sizes must be a constant');
   const sizes = call.arg(index + 1, 'pointer');
   const array = builder.types.array(builder.types.int(builder.module.layout.pointerBits()), count.signed);
   return Array.from({ length: count.signed }, (_, position) =>
@@ -70,7 +71,9 @@ export function lowerNdRange(call: BuiltinCall, { signed: op, constants: [dimens
   const { builder } = call;
   const size = builder.types.int(builder.module.layout.pointerBits());
   const type = dimensions === 1 ? call.arg(0, 'integer').type : builder.types.array(size, dimensions);
-  const values = call.args.map((arg, index) => (dimensions === 1 ? arg : builder.load(type, call.arg(index, 'pointer'))));
+  const values = call.args.map((arg, index) =>
+    dimensions === 1 ? arg : builder.load(type, call.arg(index, 'pointer')),
+  );
   const none = builder.constants.zero(type);
   const [offset, global, local = none] = values.length === 3 ? values : [none, ...values];
   return call.core(op, call.type, [global ?? call.arg(0), local, offset]);

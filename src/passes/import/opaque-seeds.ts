@@ -42,7 +42,9 @@ function kernelArgumentType(fn: IrFunction, argument: Argument, types: TypeTable
   const { pointeeHint } = argument;
   const type =
     asTarget(argument.type) ??
-    (pointeeHint?.kind === 'struct' && pointeeHint.opaque ? opaqueTypeNamed(pointeeHint.name ?? '', types) : undefined) ??
+    (pointeeHint?.kind === 'struct' && pointeeHint.opaque
+      ? opaqueTypeNamed(pointeeHint.name ?? '', types)
+      : undefined) ??
     (text('type_qual').includes('pipe') ? types.target(PIPE, [], [AccessQualifier.ReadOnly]) : undefined) ??
     (argument.attributes.has('byval') ? undefined : opaqueTypeNamed(text('base_type') || text('type'), types));
   const access = ACCESS_NAMES.indexOf(text('access_qual'));

@@ -22,7 +22,8 @@ export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type =
 /** SPIR-V leaves a lane past the last undefined, so a run-time index becomes selects. */
 function laneOr(builder: Builder, vector: Value, index: Value, otherwise: number): Value {
   let result: Value = builder.constants.of(scalarOf(vector.type), otherwise);
-  if (index.kind === 'int') return index.value < laneCount(vector.type) ? builder.extract(vector, index.signed) : result;
+  if (index.kind === 'int')
+    return index.value < laneCount(vector.type) ? builder.extract(vector, index.signed) : result;
   for (const [lane, value] of builder.members(vector).entries()) {
     result = builder.select(builder.compare(Predicate.Eq, index, lane), value, result);
   }
