@@ -1,0 +1,32 @@
+import { surveyDevices } from '../../runtime/discovery.ts';
+import type { DeviceInfo } from '../../runtime/types.ts';
+import { defineCommand, EXIT, UsageError } from '../command.ts';
+import { reportDiagnostics } from '../report.ts';
+import { API_FLAG, readApi } from '../run/device-flags.ts';
+import { relaunchFor } from '../run/relaunch.ts';
+
+function deviceText({ api, index, name, kind, driver, version, target, description }: DeviceInfo): string {
+  const supports = description ? `${target} (SPIR-V up to ${description.spirvVersion})` : 'none: it loads no SPIR-V';
+  return `${api} ${index}: ${name}\n  kind:   ${kind}\n  driver: ${driver}, API version ${version}\n  target: ${supports}\n`;
+}
+
+export const command = defineCommand({
+  usage: '[--api API] [--json]',
+  example: 'volute devices --api vulkan',
+  flags: {
+    api: API_FLAG,
+    json: { help: "Print JSON; a device's 'description', saved to a file, is a --target" },
+  },
+  async run(inputs, flags): Promise<number> {
+    if (inputs.length > 0) throw new UsageError(`unexpected argument '${inputs[0]}'`);
+    const { devices, failures } = await surveyDevices(readApi(flags.api));
+    for (const failure of failures) {
+      const status = relaunchFor(failure);
+      if (status !== undefined) return status;
+    }
+    process.stdout.write(flags.json ? `${JSON.stringify(devices, null, 2)}\n` : devices.map(deviceText).join(''));
+    const severity = devices.length > 0 ? 'note' : 'error';
+    reportDiagnostics(failures.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => ({ severity, message }))));
+    return devices.length > 0 ? EXIT.done : EXIT.refused;
+  },
+});

@@ -1,0 +1,136 @@
+import { reflect } from '../../reflect/index.ts';
+import { type Device, loadableTarget } from '../../runtime/device.ts';
+import { openDevice } from '../../runtime/discovery.ts';
+import { parametersOf } from '../../runtime/parameters.ts';
+import { findEntryPoint } from '../../runtime/program.ts';
+import type { LaunchOptions, LoadOptions } from '../../runtime/types.ts';
+import { isSpirvBinary } from '../../spirv/reader.ts';
+import type { EntryPoint } from '../../target/reflection.ts';
+import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
+import { displayName, readInput, writeOutput } from '../files.ts';
+import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
+import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
+import { type ShapedArray, writeNpy } from '../run/npy.ts';
+import { placeArguments } from '../run/place-arguments.ts';
+import { relaunchFor } from '../run/relaunch.ts';
+import { arrayAsText, resultsAsJson } from '../run/results.ts';
+
+const FLAGS = {
+  kernel: { value: 'NAME', short: 'k', help: 'The kernel to launch, if the module has several' },
+  global: { value: 'N[,N,N]', help: 'Work-items in each dimension' },
+  local: { value: 'N[,N,N]', help: 'Work-items in a group (default: chosen to suit)' },
+  offset: { value: 'N[,N,N]', help: 'The first global id' },
+  arg: { value: 'A', multiple: true, help: `The next argument: ${ARGUMENT_FORMS}` },
+  spec: { value: 'NAME=VALUE', multiple: true, help: 'Set a specialization constant, by name or id' },
+  save: { value: 'ARG=FILE', multiple: true, help: 'Write an argument, by name or by number from 1, to a .npy file' },
+  json: { help: 'Print {"args":[…]}, each buffer as an array of numbers' },
+  api: API_FLAG,
+  device: DEVICE_FLAG,
+} as const;
+
+type RunFlags = FlagValues<typeof FLAGS>;
+
+function readExtent(flag: 'global' | 'local' | 'offset', flags: RunFlags): number[] | undefined {
+  const text = flags[flag];
+  if (text === undefined) return undefined;
+  const sizes = text.split(',').map(Number);
+  if (/^\d+(,\d+){0,2}$/.test(text) && (flag === 'offset' || !sizes.includes(0))) return sizes;
+  throw new UsageError(
+    `'--${flag}' takes one to three ${flag === 'offset' ? 'whole' : 'positive'} numbers, as 64,64, not '${text}'`,
+  );
+}
+
+function readLaunch(flags: RunFlags): LaunchOptions {
+  const global = readExtent('global', flags);
+  if (!global) throw new UsageError("'--global' is missing: it gives the number of work-items");
+  return { global, local: readExtent('local', flags), offset: readExtent('offset', flags) };
+}
+
+function readPairs(flag: 'spec' | 'save', flags: RunFlags): [string, string][] {
+  return (flags[flag] ?? []).map((text) => {
+    const [, key, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+    if (!key) throw new UsageError(`'--${flag}' takes ${FLAGS[flag].value}, not '${text}'`);
+    return [key, value];
+  });
+}
+
+function readSpecConstants(flags: RunFlags): LoadOptions['specConstants'] {
+  const entries = readPairs('spec', flags).map(([key, text]) => {
+    const value = parseNumber(text, false);
+    if (value === undefined) throw new UsageError(`in '--spec ${key}=${text}': '${text}' is not a number`);
+    return [key, Number.isSafeInteger(Number(value)) ? Number(value) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+function chooseEntryPoint(entryPoints: readonly EntryPoint[], name: string | undefined): EntryPoint {
+  if (name !== undefined) return findEntryPoint(entryPoints, name);
+  if (entryPoints.length === 1) return entryPoints[0];
+  throw new UsageError(
+    `'--kernel' is missing; the module has ${entryPoints.map((entry) => entry.name).join(', ') || 'none'}`,
+  );
+}
+
+function savedArray(key: string, names: readonly string[], given: readonly GivenArgument[]): ShapedArray {
+  const argument = given[/^\d+$/.test(key) ? Number(key) - 1 : names.indexOf(key)];
+  if (argument?.kind !== 'array') throw new UsageError(`'--save' names '${key}', which is no buffer or image argument`);
+  return argument.array;
+}
+
+async function launch(
+  device: Device,
+  binary: Uint8Array,
+  file: string,
+  given: readonly GivenArgument[],
+  flags: RunFlags,
+): Promise<void> {
+  const program = await device.load(binary, { file, specConstants: readSpecConstants(flags) });
+  const entry = chooseEntryPoint(program.entryPoints, flags.kernel);
+  const placed = placeArguments(device, entry, given);
+  const names = parametersOf(entry).map(({ name }, index) => name || `argument ${index + 1}`);
+  const saved = readPairs('save', flags).map(([key, path]) => ({ path, array: savedArray(key, names, given) }));
+  await program.launch(
+    entry.name,
+    readLaunch(flags),
+    placed.map(({ value }) => value),
+  );
+  await Promise.all(placed.map(({ readBack }) => readBack?.()));
+  for (const { path, array } of saved) writeOutput(path, writeNpy(array));
+  if (flags.json) process.stdout.write(resultsAsJson(given));
+  else if (saved.length === 0) {
+    const lines = given.map((argument, index) =>
+      argument.kind === 'array' ? arrayAsText(names[index], argument.array) : '',
+    );
+    process.stdout.write(lines.join(''));
+  }
+}
+
+export const command = defineCommand({
+  usage: 'IN [--kernel K] --global N[,N,N] [--local N[,N,N]] [--arg A]…',
+  example: "volute run saxpy.cl --kernel saxpy --global 3 --arg f32=2 --arg 'f32[]=1,2,3' --arg 'f32[3]'",
+  flags: FLAGS,
+  async run(inputs, flags): Promise<number> {
+    const path = singleInput(inputs);
+    const file = displayName(path);
+    const chosenApi = readApi(flags.api);
+    // Wrong usage is reported before any slow work.
+    readLaunch(flags);
+    const given = await Promise.all((flags.arg ?? []).map(parseArgument));
+    const input = await readInput(path);
+    const fixed = isSpirvBinary(input) ? input : undefined;
+    const api = chosenApi ?? (fixed && reflect(fixed, { file }).api);
+    let device: Device;
+    try {
+      device = await openDevice({ api, ...readDevice(flags.device) });
+    } catch (error) {
+      return relaunchFor(error, path === '-' ? input : undefined) ?? Promise.reject(error);
+    }
+    try {
+      loadableTarget(device.info);
+      await launch(device, fixed ?? input, file, given, flags);
+    } finally {
+      await device.dispose();
+    }
+    return EXIT.done;
+  },
+});

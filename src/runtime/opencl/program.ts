@@ -1,0 +1,78 @@
+// Programs that the driver builds, from SPIR-V or from source.
+import { refuse } from '../../support/diagnostic.ts';
+import type { EntryPoint } from '../../target/reflection.ts';
+import type { BinaryModule, DriverKernel, DriverProgram } from '../driver.ts';
+import { callAsync, type Handle } from '../native.ts';
+import { check, cl, clCreate, create, failureText, infoText } from './api.ts';
+import { OpenClKernel } from './kernel.ts';
+import type { Queue } from './queue.ts';
+import { entryPointOf } from './source-reflection.ts';
+
+const BUILD_LOG = 0x1183;
+const KERNEL_NAMES = 0x1168;
+
+class OpenClProgram implements DriverProgram {
+  readonly entryPoints: readonly EntryPoint[];
+  readonly #queue: Queue;
+  readonly #handle: Handle;
+  readonly #kernels = new Map<string, Handle>();
+
+  /** Without `entryPoints`, the driver is asked for them. */
+  constructor(queue: Queue, handle: Handle, entryPoints?: readonly EntryPoint[]) {
+    this.#queue = queue;
+    this.#handle = handle;
+    this.entryPoints =
+      entryPoints ??
+      infoText(cl.clGetProgramInfo, handle, KERNEL_NAMES)
+        .split(';')
+        .filter((name) => name !== '')
+        .map((name) => entryPointOf(queue.device.handle, this.#kernelNamed(name), name));
+  }
+
+  kernel(entry: EntryPoint): DriverKernel {
+    return new OpenClKernel(this.#queue, this.#kernelNamed(entry.name), entry);
+  }
+
+  release(): void {
+    for (const kernel of this.#kernels.values()) cl.clReleaseKernel(kernel);
+    cl.clReleaseProgram(this.#handle);
+  }
+
+  #kernelNamed(name: string): Handle {
+    const kernel =
+      this.#kernels.get(name) ?? create(`make kernel '${name}'`, clCreate.clCreateKernel, this.#handle, name);
+    this.#kernels.set(name, kernel);
+    return kernel;
+  }
+}
+
+async function build(queue: Queue, program: Handle, options: string, file: string | undefined): Promise<void> {
+  const code = await callAsync(cl.clBuildProgram, program, 0, null, options, null, null);
+  if (code === 0) return;
+  const log = infoText(cl.clGetProgramBuildInfo, program, queue.device.handle, BUILD_LOG);
+  cl.clReleaseProgram(program);
+  refuse(`${failureText(code, 'build the program')}${log && `; the driver's log:\n${log}`}`, { file });
+}
+
+export async function buildBinary(queue: Queue, module: BinaryModule): Promise<DriverProgram> {
+  const { binary, specializations, reflection, file } = module;
+  const program = create('load the module', clCreate.clCreateProgramWithIL, queue.context, binary, binary.length);
+  for (const { id, bytes } of specializations) {
+    const code = cl.clSetProgramSpecializationConstant(program, id, bytes.length, bytes);
+    if (code !== 0) cl.clReleaseProgram(program);
+    check(code, `set specialization constant ${id}`);
+  }
+  await build(queue, program, '', file);
+  return new OpenClProgram(queue, program, reflection.entryPoints);
+}
+
+export async function buildSource(
+  queue: Queue,
+  source: string,
+  options: string,
+  file: string | undefined,
+): Promise<DriverProgram> {
+  const program = create('load the source', clCreate.clCreateProgramWithSource, queue.context, 1, [source], null);
+  await build(queue, program, `-cl-kernel-arg-info ${options}`, file);
+  return new OpenClProgram(queue, program);
+}

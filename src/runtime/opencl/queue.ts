@@ -1,0 +1,105 @@
+// An OpenCL context with its one in-order queue.
+import { callAsync, type Handle } from '../native.ts';
+import { ADDRESSING_MASK, LINEAR_FLAG, NORMALIZED_FLAG } from '../sampler.ts';
+import { check, cl, clCreate, create } from './api.ts';
+import type { OpenClDevice } from './describe.ts';
+
+const PROFILING_ENABLE = 2;
+const PROFILING_START = 0x1282;
+const PROFILING_END = 0x1283;
+const FILTER_NEAREST = 0x1140;
+const FILTER_LINEAR = 0x1141;
+/** By half the addressing bits of the `CLK_*` flags. */
+const ADDRESSING_MODES = [0x1130, 0x1131, 0x1132, 0x1133, 0x1134];
+
+function timestamp(event: Handle, which: number): bigint {
+  const nanoseconds = new BigUint64Array(1);
+  check(cl.clGetEventProfilingInfo(event, which, 8, nanoseconds, null), 'read timestamps');
+  return nanoseconds[0];
+}
+
+export class Queue {
+  readonly device: OpenClDevice;
+  readonly context: Handle;
+  readonly handle: Handle;
+  /** While launches are timed, each adds its event. */
+  events: Handle[] | undefined;
+  readonly #samplers = new Map<number, BigUint64Array>();
+  /** Host memory that queued transfers use, held against garbage collection. */
+  #retained: Uint8Array[] = [];
+  /** Settles when the newest wait is over. After a failure it stays rejected. */
+  #done: Promise<void> = Promise.resolve();
+  /** Whether that wait has yet to start, and so covers what is queued now. */
+  #waitPending = false;
+
+  constructor(device: OpenClDevice) {
+    const action = 'open the device';
+    this.device = device;
+    this.context = create(action, clCreate.clCreateContext, null, 1, BigUint64Array.of(device.handle), null, null);
+    this.handle = create(action, clCreate.clCreateCommandQueue, this.context, device.handle, PROFILING_ENABLE);
+  }
+
+  /** Keeps the bytes alive until the work queued so far is done. */
+  retain(bytes: Uint8Array): Promise<void> {
+    this.#retained.push(bytes);
+    return this.done();
+  }
+
+  done(): Promise<void> {
+    if (this.#waitPending) return this.#done;
+    this.#waitPending = true;
+    // One wait at a time, so that a device takes one worker thread.
+    this.#done = this.#done.then(async () => {
+      const count = this.#retained.length;
+      this.#waitPending = false;
+      check(await callAsync(cl.clFinish, this.handle), 'finish the work');
+      this.#retained = this.#retained.slice(count);
+    });
+    // Nobody need await a launch: a failure comes out at the next wait.
+    this.#done.catch(() => undefined);
+    return this.#done;
+  }
+
+  async time(work: () => void): Promise<number> {
+    const outer = this.events;
+    const events: Handle[] = [];
+    try {
+      try {
+        this.events = events;
+        work();
+      } finally {
+        this.events = outer;
+      }
+      await this.done();
+      if (events.length === 0) return 0;
+      return Number(timestamp(events[events.length - 1], PROFILING_END) - timestamp(events[0], PROFILING_START)) / 1e6;
+    } finally {
+      for (const event of events) cl.clReleaseEvent(event);
+    }
+  }
+
+  /** The handle, as the bytes of a kernel argument. */
+  sampler(flags: number): BigUint64Array {
+    const known = this.#samplers.get(flags);
+    if (known) return known;
+    const addressing = ADDRESSING_MODES[(flags & ADDRESSING_MASK) / 2];
+    const filter = flags & LINEAR_FLAG ? FILTER_LINEAR : FILTER_NEAREST;
+    const sampler = create(
+      'make a sampler',
+      clCreate.clCreateSampler,
+      this.context,
+      flags & NORMALIZED_FLAG,
+      addressing,
+      filter,
+    );
+    this.#samplers.set(flags, BigUint64Array.of(sampler));
+    return this.sampler(flags);
+  }
+
+  async close(): Promise<void> {
+    await this.done().catch(() => undefined);
+    for (const [sampler] of this.#samplers.values()) cl.clReleaseSampler(sampler);
+    cl.clReleaseCommandQueue(this.handle);
+    cl.clReleaseContext(this.context);
+  }
+}

@@ -1,0 +1,62 @@
+// The entry point of a kernel that the driver built from source, from the driver's own account of it.
+import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
+import type { Handle } from '../native.ts';
+import { cl, infoNumbers, infoText } from './api.ts';
+
+const KERNEL_NUM_ARGS = 0x1191;
+const COMPILE_WORK_GROUP_SIZE = 0x11b1;
+const ARG = { addressQualifier: 0x1196, accessQualifier: 0x1197, typeName: 0x1198, name: 0x119a } as const;
+const ADDRESS_LOCAL = 0x119c;
+const ADDRESS_PRIVATE = 0x119e;
+const ACCESS: Readonly<Record<number, ImageDescription['access']>> = {
+  4512: 'read',
+  4513: 'write',
+  4514: 'read-write',
+};
+
+const SCALARS: Readonly<Record<string, string>> = {
+  char: 'i8',
+  uchar: 'u8',
+  short: 'i16',
+  ushort: 'u16',
+  int: 'i32',
+  uint: 'u32',
+  long: 'i64',
+  ulong: 'u64',
+  half: 'f16',
+  float: 'f32',
+  double: 'f64',
+};
+
+/** A typedef comes out as a struct of unknown size, which takes bytes. */
+function typeOf(typeName: string): string {
+  const [, scalar = '', lanes] = /^([a-z]+)(\d*)$/.exec(typeName.replace('unsigned ', 'u').replace(/\s*\*$/, '')) ?? [];
+  return Object.hasOwn(SCALARS, scalar) ? `${SCALARS[scalar]}${lanes && `x${lanes}`}` : 'struct';
+}
+
+function argumentOf(kernel: Handle, index: number): KernelArgument {
+  const name = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.name);
+  const typeName = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.typeName);
+  const [space] = infoNumbers(cl.clGetKernelArgInfo, kernel, index, ARG.addressQualifier);
+  const [qualifier] = infoNumbers(cl.clGetKernelArgInfo, kernel, index, ARG.accessQualifier);
+  const [, rank, variant] = /\bimage(\dd)(_buffer|_array)?_t$/.exec(typeName) ?? [];
+  if (rank) {
+    const dimension = variant === '_buffer' ? 'buffer' : (rank as ImageDescription['dimension']);
+    return { name, kind: 'image', image: { dimension, arrayed: variant === '_array', access: ACCESS[qualifier] } };
+  }
+  if (typeName === 'sampler_t') return { name, kind: 'sampler' };
+  const kind = space === ADDRESS_LOCAL ? 'local' : space === ADDRESS_PRIVATE ? 'value' : 'buffer';
+  return { name, kind, type: typeOf(typeName) };
+}
+
+export function entryPointOf(device: Handle, kernel: Handle, name: string): EntryPoint {
+  const [length] = infoNumbers(cl.clGetKernelInfo, kernel, KERNEL_NUM_ARGS);
+  const [x, y, z] = infoNumbers(cl.clGetKernelWorkGroupInfo, kernel, device, COMPILE_WORK_GROUP_SIZE);
+  return {
+    name,
+    executionModel: 'Kernel',
+    ...(x > 0 && { workGroupSize: [x, y, z] }),
+    arguments: Array.from({ length }, (_, index) => argumentOf(kernel, index)),
+    bindings: [],
+  };
+}

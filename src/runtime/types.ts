@@ -1,0 +1,126 @@
+// The plain data that passes through the runtime's API.
+import type { DeviceDescription } from '../target/device-description.ts';
+import type { Reflection } from '../target/reflection.ts';
+import type { DeviceBuffer, DeviceImage } from './memory.ts';
+
+export type Api = 'vulkan' | 'opencl';
+
+export interface DeviceInfo {
+  readonly api: Api;
+  /** The place among the devices of its API. */
+  readonly index: number;
+  readonly name: string;
+  readonly kind: 'discrete-gpu' | 'integrated-gpu' | 'cpu' | 'other';
+  readonly driver: string;
+  /** The API's version, such as `1.3`. */
+  readonly version: string;
+  /** The named target that the device supports, such as `vulkan1.3`. Absent where it cannot load SPIR-V. */
+  readonly target?: string;
+  /** Exactly what it supports, as a `target` for `compile`. Absent where it cannot load SPIR-V. */
+  readonly description?: DeviceDescription;
+}
+
+export type TypedArray =
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | BigInt64Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+export interface ArrayType<T extends TypedArray = TypedArray> {
+  new (length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+  readonly name: string;
+}
+
+/** For a global or constant pointer. A typed array is copied to the device, and back when the launch is done. */
+export type BufferArgument<T extends TypedArray = TypedArray> = DeviceBuffer<T> | T | null;
+
+/** For a local pointer: the memory that each work-group gets. */
+export interface LocalArgument {
+  readonly localBytes: number;
+}
+
+export type VectorArgument<Lanes extends number, Lane = number> =
+  (readonly Lane[] & { readonly length: Lanes }) | TypedArray;
+
+/** A struct's bytes, laid out as OpenCL C lays them out. */
+export type StructArgument = ArrayBufferView;
+
+export interface Sampler {
+  readonly filter: 'nearest' | 'linear';
+  /** Default: `clamp-to-edge`. `clamp` gives the border colour. */
+  readonly addressing?: 'none' | 'clamp-to-edge' | 'clamp' | 'repeat' | 'mirrored-repeat';
+  /** Whether coordinates run from 0 to 1. Default: false. */
+  readonly normalized?: boolean;
+}
+
+export type Argument =
+  | number
+  | bigint
+  | boolean
+  | readonly (number | bigint)[]
+  | BufferArgument
+  | LocalArgument
+  | StructArgument
+  | DeviceImage
+  | Sampler;
+
+/** Each kernel's name with the tuple of its arguments, as `volute reflect --typescript` writes it. */
+export type KernelSignatures = Record<string, readonly Argument[]>;
+
+/** What `compile` returns and the bundler plugin exports. */
+export interface KernelModule<Kernels extends KernelSignatures = KernelSignatures> {
+  readonly binary: Uint8Array;
+  readonly reflection?: Reflection;
+  /** Never set: it carries the signatures to `Device.load`. */
+  readonly signatures?: Kernels;
+}
+
+export type Extent = number | readonly number[];
+
+export interface LaunchOptions {
+  /** Work-items in one, two or three dimensions. */
+  readonly global: Extent;
+  /** Work-items in a group. Default: the size that the kernel requires, or else one that divides `global`. */
+  readonly local?: Extent;
+  /** The first global id. */
+  readonly offset?: Extent;
+  /** For a compute shader that declares push constants. */
+  readonly pushConstants?: ArrayBufferView;
+}
+
+export interface LoadOptions {
+  /** The input's name in diagnostics. */
+  readonly file?: string;
+  /** Values for specialization constants, by name or by id. */
+  readonly specConstants?: Readonly<Record<string, number | bigint | boolean>>;
+  /** Receives the text of printf on Vulkan. Default: standard output, where OpenCL drivers always write it. */
+  readonly print?: (text: string) => void;
+}
+
+export type Channels = 'r' | 'rg' | 'rgba' | 'bgra';
+
+export type ChannelType = `${'unorm' | 'snorm'}${8 | 16}` | `${'i' | 'u'}${8 | 16 | 32}` | 'f16' | 'f32';
+
+export interface ImageOptions {
+  readonly width: number;
+  /** Makes it two-dimensional. */
+  readonly height?: number;
+  /** Makes it three-dimensional. */
+  readonly depth?: number;
+  /** Makes it an array of one- or two-dimensional images. */
+  readonly layers?: number;
+  /** Makes a one-dimensional image an `image1d_buffer_t`. */
+  readonly buffer?: boolean;
+  /** Default: `rgba`. */
+  readonly channels?: Channels;
+  /** Default: `f32`. */
+  readonly type?: ChannelType;
+}

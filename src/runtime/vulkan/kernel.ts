@@ -1,0 +1,178 @@
+// Launches an entry point: a kernel with our ABI, or a plain compute shader whose arguments are its bindings.
+import { refuse } from '../../support/diagnostic.ts';
+import type { EntryPoint, Triple } from '../../target/reflection.ts';
+import type { BoundArgument, DriverKernel, GroupLimits, Launch, Specialization } from '../driver.ts';
+import type { Handle } from '../native.ts';
+import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
+import { chooseLocalSize } from '../work-size.ts';
+import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
+import { ArgumentBlock, type ModuleMemory } from './argument-block.ts';
+import { VulkanBuffer } from './buffer.ts';
+import type { Context } from './context.ts';
+import { createSetLayouts, type Slot } from './descriptors.ts';
+import type { VulkanImage } from './image.ts';
+import { Pipelines } from './pipelines.ts';
+import type { Queue } from './queue.ts';
+
+/** What a kernel needs of its program. */
+export interface KernelHost extends ModuleMemory {
+  readonly context: Context;
+  readonly queue: Queue;
+  readonly module: Handle;
+  readonly specializations: readonly Specialization[];
+  /** Called after a launch that may print. */
+  drainPrintf(): void;
+}
+
+/** Global ids have 32 bits on Vulkan. */
+const ID_LIMIT = 2 ** 32;
+
+function slotsOf(entry: EntryPoint): Slot[] {
+  if (!entry.abi) return orderedBindings(entry).map((binding, argument) => ({ ...binding, argument }));
+  return entry.arguments.flatMap(({ image, binding }, argument): Slot[] => {
+    if (!image || binding === undefined) return [];
+    const [read, written] =
+      image.dimension === 'buffer'
+        ? (['uniform-texel-buffer', 'storage-texel-buffer'] as const)
+        : (['sampled-image', 'storage-image'] as const);
+    return [{ set: 0, binding, kind: image.access === 'read' ? read : written, argument }];
+  });
+}
+
+export class VulkanKernel implements DriverKernel {
+  readonly limits: GroupLimits;
+  readonly #host: KernelHost;
+  readonly #entry: EntryPoint;
+  readonly #slots: readonly Slot[];
+  readonly #setLayouts: BigUint64Array;
+  readonly #layout: Handle;
+  readonly #pipelines: Pipelines;
+  readonly #block: ArgumentBlock | undefined;
+  /** Holds a block that is passed by address. One will do, since launches run one after another. */
+  readonly #blockBuffer: VulkanBuffer | undefined;
+  readonly #pushConstants: Uint8Array;
+  readonly #prints: boolean;
+
+  constructor(host: KernelHost, entry: EntryPoint) {
+    const { device, physical } = host.context;
+    const { abi } = entry;
+    this.limits = physical.limits;
+    this.#host = host;
+    this.#entry = entry;
+    this.#block = abi && new ArgumentBlock(entry, abi, host);
+    this.#prints = abi?.implicit.some(({ kind }) => kind === 'printf-buffer') ?? false;
+    if (abi?.blockPassing === 'address') {
+      this.#blockBuffer = new VulkanBuffer(host.context, host.queue, abi.blockSize);
+      this.#pushConstants = new Uint8Array(BigUint64Array.of(this.#blockBuffer.address).buffer);
+    } else this.#pushConstants = this.#block?.bytes ?? new Uint8Array(physical.limits.pushConstantBytes);
+    const size = this.#pushConstants.length;
+    if (size > physical.limits.pushConstantBytes) {
+      refuse(`kernel '${entry.name}' needs ${size} bytes of push constants; compile it for this device's target`);
+    }
+    this.#slots = slotsOf(entry);
+    const highestSet = this.#slots.at(-1)?.set ?? 0;
+    if (highestSet >= physical.limits.descriptorSets) {
+      refuse(
+        `'${entry.name}' uses descriptor set ${highestSet}, and the device has ${physical.limits.descriptorSets} sets`,
+      );
+    }
+    this.#setLayouts = createSetLayouts(device, this.#slots);
+    const info = Struct.PipelineLayoutCreateInfo({
+      setCount: this.#setLayouts.length,
+      sets: this.#setLayouts,
+      rangeCount: size > 0 ? 1 : 0,
+      ranges: Struct.PushConstantRange({ stages: SHADER_STAGE_COMPUTE, size }),
+    });
+    this.#layout = create('make a pipeline layout', vkTry.vkCreatePipelineLayout, device, info, null);
+    const { module, specializations } = host;
+    const specIds = this.#block?.specIds ?? [];
+    this.#pipelines = new Pipelines({
+      device,
+      module,
+      name: entry.name,
+      layout: this.#layout,
+      specializations,
+      specIds,
+    });
+  }
+
+  prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {
+    return this.#host.queue.include(
+      this.#pipelines.prepare(this.#block?.specValues(this.#localSize(launch), args) ?? []),
+    );
+  }
+
+  launch(launch: Launch, args: readonly BoundArgument[]): void {
+    const { queue } = this.#host;
+    const { global } = launch;
+    const local = this.#localSize(launch);
+    this.#checkRange(launch, local);
+    this.#checkImages(args);
+    const pipeline = this.#pipelines.get(this.#block?.specValues(local, args) ?? []);
+    this.#passValues(launch, args);
+    const { commands, descriptors } = queue.next();
+    vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
+    if (this.#slots.length > 0) {
+      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, args);
+      vk.vkCmdBindDescriptorSets(commands, BIND_POINT_COMPUTE, this.#layout, 0, sets.length, sets, 0, null);
+    }
+    const constants = this.#pushConstants;
+    if (constants.length > 0) {
+      vk.vkCmdPushConstants(commands, this.#layout, SHADER_STAGE_COMPUTE, 0, constants.length, constants);
+    }
+    vk.vkCmdDispatch(commands, global[0] / local[0], global[1] / local[1], global[2] / local[2]);
+    if (this.#prints) this.#host.drainPrintf();
+  }
+
+  release(): void {
+    const { device } = this.#host.context;
+    this.#blockBuffer?.release();
+    this.#host.queue.whenUnused(() => {
+      this.#pipelines.destroy();
+      vk.vkDestroyPipelineLayout(device, this.#layout, null);
+      for (const layout of this.#setLayouts) vk.vkDestroyDescriptorSetLayout(device, layout, null);
+    });
+  }
+
+  #localSize({ global, local }: Launch): Triple {
+    if (!local && !this.#block)
+      refuse(`shader '${this.#entry.name}' does not show its local size, so it must be given`);
+    return local ?? chooseLocalSize(global, this.limits);
+  }
+
+  #checkRange({ global, offset }: Launch, local: Triple): void {
+    const { groups } = this.#host.context.physical.limits;
+    for (let axis = 0; axis < 3; axis++) {
+      if (global[axis] / local[axis] > groups[axis]) {
+        refuse(`the global size ${global} in groups of ${local} is over the device's limit of ${groups} groups`);
+      }
+      if (offset[axis] + global[axis] > ID_LIMIT) refuse('on Vulkan a global id must be below 2^32');
+      if (offset[axis] > 0 && !this.#block) refuse(`'${this.#entry.name}' is a shader, which takes no global offset`);
+    }
+  }
+
+  #checkImages(args: readonly BoundArgument[]): void {
+    for (const { kind, argument } of this.#slots) {
+      const image = args[argument] as VulkanImage;
+      if ((kind !== 'storage-image' && kind !== 'storage-texel-buffer') || image.writable) continue;
+      const parameter = describeParameter(this.#entry.name, parametersOf(this.#entry)[argument], argument);
+      refuse(
+        `${parameter} is written, and the device cannot write ${image.shape.channels} images of ${image.shape.type}`,
+      );
+    }
+  }
+
+  #passValues(launch: Launch, args: readonly BoundArgument[]): void {
+    const given = launch.pushConstants;
+    const room = this.#block ? 0 : this.#pushConstants.length;
+    if (given && given.length > room) {
+      refuse(`'${this.#entry.name}' takes up to ${room} bytes of push constants, but got ${given.length}`);
+    }
+    if (!this.#block) {
+      this.#pushConstants.fill(0).set(given ?? []);
+      return;
+    }
+    this.#block.fill(launch, args);
+    this.#blockBuffer?.write(this.#block.bytes, 0);
+  }
+}

@@ -1,0 +1,137 @@
+// What a Vulkan device is and what it can do, read before it is opened.
+import type { DeviceDescription } from '../../target/device-description.ts';
+import type { Triple } from '../../target/reflection.ts';
+import type { GroupLimits } from '../driver.ts';
+import { cString, type Handle } from '../native.ts';
+import type { DeviceInfo } from '../types.ts';
+import { vk } from './api.ts';
+import { type Features, HEADER_WORDS, queryFeatures, structChain } from './features.ts';
+
+export const NEWEST_MINOR = 4;
+const OLDEST_MINOR = 2;
+
+export interface Limits extends GroupLimits {
+  readonly groups: Triple;
+  readonly pushConstantBytes: number;
+  readonly descriptorSets: number;
+  readonly texels: number;
+  readonly allocationBytes: number;
+  readonly nanosecondsPerTick: number;
+}
+
+export interface PhysicalDevice {
+  readonly handle: Handle;
+  readonly info: DeviceInfo;
+  readonly limits: Limits;
+  readonly features: Features;
+}
+
+/** Of VkPhysicalDeviceProperties2, and of the subgroup, float control, driver and maintenance 3 properties. */
+const PROPERTY_STRUCTS = [1000059001, 1000094000, 1000197000, 1000196000, 1000168000];
+const LARGEST_PROPERTY_WORDS = 256;
+
+/** Words into VkPhysicalDeviceProperties. */
+const AT = {
+  apiVersion: 0,
+  deviceId: 3,
+  deviceType: 4,
+  name: 5,
+  texels: 79,
+  pushConstantBytes: 82,
+  descriptorSets: 90,
+  localBytes: 128,
+  groups: 129,
+  invocations: 132,
+  groupSize: 133,
+  timestampPeriod: 180,
+} as const;
+
+const KINDS: readonly DeviceInfo['kind'][] = ['other', 'integrated-gpu', 'discrete-gpu', 'other', 'cpu'];
+
+const ALWAYS = [
+  'Shader',
+  'Sampled1D',
+  'Image1D',
+  'SampledBuffer',
+  'ImageBuffer',
+  'ImageQuery',
+  'StorageImageExtendedFormats',
+  'DerivativeControl',
+  'InputAttachment',
+  'DeviceGroup',
+];
+
+/** By bit of the supported subgroup operations. */
+const SUBGROUP_CAPABILITIES = ['', 'Vote', 'Arithmetic', 'Ballot', 'Shuffle', 'ShuffleRelative', 'Clustered', 'Quad'];
+
+/** After two other members, each has a flag for 16, 32 and 64 bits. The one for 32 decides. */
+const FLOAT_CONTROLS = [
+  'SignedZeroInfNanPreserve',
+  'DenormPreserve',
+  'DenormFlushToZero',
+  'RoundingModeRTE',
+  'RoundingModeRTZ',
+];
+
+function textAt(words: Uint32Array, index: number): string {
+  return cString(new Uint8Array(words.buffer, words.byteOffset + 4 * index));
+}
+
+function limitsOf(core: Uint32Array, maintenance: Uint32Array): Limits {
+  const triple = (at: number): Triple => [core[at], core[at + 1], core[at + 2]];
+  return {
+    invocations: core[AT.invocations],
+    size: triple(AT.groupSize),
+    localBytes: core[AT.localBytes],
+    groups: triple(AT.groups),
+    pushConstantBytes: core[AT.pushConstantBytes],
+    descriptorSets: core[AT.descriptorSets],
+    texels: core[AT.texels],
+    allocationBytes: maintenance[2] + maintenance[3] * 2 ** 32,
+    nanosecondsPerTick: new Float32Array(core.buffer, core.byteOffset)[AT.timestampPeriod],
+  };
+}
+
+export function describeDevice(handle: Handle, index: number): PhysicalDevice {
+  const chain = structChain(PROPERTY_STRUCTS, LARGEST_PROPERTY_WORDS);
+  const [core, subgroups, floatControls, driver, maintenance] = chain.map((words) => words.subarray(HEADER_WORDS));
+  vk.vkGetPhysicalDeviceProperties(handle, core);
+  const minor = (core[AT.apiVersion] >> 12) & 0x3ff;
+  const usable = minor >= OLDEST_MINOR;
+  if (usable) vk.vkGetPhysicalDeviceProperties2(handle, chain[0]);
+  const [subgroupSize, , operations] = subgroups;
+  const features = queryFeatures(handle, Math.max(minor, 1), [
+    ...ALWAYS,
+    ...SUBGROUP_CAPABILITIES.filter((_, bit) => operations & (1 << bit)).map((name) => `GroupNonUniform${name}`),
+    ...FLOAT_CONTROLS.filter((_, row) => floatControls[3 + 3 * row]),
+  ]);
+  const limits = limitsOf(core, maintenance);
+  const name = textAt(core, AT.name);
+  const kind = KINDS[core[AT.deviceType]] ?? 'other';
+  const description: DeviceDescription = {
+    formatVersion: 1,
+    api: 'vulkan',
+    spirvVersion: minor > OLDEST_MINOR ? '1.6' : '1.5',
+    capabilities: features.capabilities,
+    extensions: features.extensions,
+    name,
+    deviceType: kind,
+    deviceId: core[AT.deviceId],
+    limits: {
+      maxComputeSharedMemorySize: limits.localBytes,
+      maxComputeWorkgroupInvocations: limits.invocations,
+      maxComputeWorkgroupSize: limits.size,
+      subgroupSize,
+    },
+  };
+  const info: DeviceInfo = {
+    api: 'vulkan',
+    index,
+    name,
+    kind,
+    driver: `${textAt(driver, 1)} ${textAt(driver, 65)}`.trim(),
+    version: `1.${minor}`,
+    ...(usable && { target: `vulkan1.${Math.min(minor, NEWEST_MINOR)}`, description }),
+  };
+  return { handle, info, limits, features };
+}

@@ -1,0 +1,99 @@
+// A shader module, with the memory that its kernels share.
+import type { EntryPoint, ProgramData } from '../../target/reflection.ts';
+import type { BinaryModule, DriverKernel, DriverProgram, Specialization } from '../driver.ts';
+import type { Handle } from '../native.ts';
+import { bytesOf } from '../scalars.ts';
+import { create, Struct, vk, vkTry } from './api.ts';
+import { VulkanBuffer } from './buffer.ts';
+import type { Context } from './context.ts';
+import { type KernelHost, VulkanKernel } from './kernel.ts';
+import { PRINTF_HEADER_BYTES, printfText } from './printf.ts';
+import type { Queue } from './queue.ts';
+
+/** OpenCL's minimum for a full profile. */
+const PRINTF_CAPACITY = 1 << 20;
+const EMPTY_PRINTF_HEADER = bytesOf(Uint32Array.of(0, PRINTF_CAPACITY));
+
+function initialBytes(data: ProgramData, address: bigint): Uint8Array {
+  const given = Buffer.from(data.bytes, 'base64');
+  const bytes = new Uint8Array(data.relocations.reduce((end, offset) => Math.max(end, offset + 8), given.length));
+  bytes.set(given);
+  const view = new DataView(bytes.buffer);
+  for (const offset of data.relocations) view.setBigUint64(offset, view.getBigUint64(offset, true) + address, true);
+  return bytes;
+}
+
+export class VulkanProgram implements DriverProgram, KernelHost {
+  readonly context: Context;
+  readonly queue: Queue;
+  readonly module: Handle;
+  readonly entryPoints: readonly EntryPoint[];
+  readonly specializations: readonly Specialization[];
+  readonly #source: BinaryModule;
+  readonly #kernels: VulkanKernel[] = [];
+  readonly #buffers: VulkanBuffer[] = [];
+  #dataAddress: bigint | undefined;
+  #printf: VulkanBuffer | undefined;
+
+  constructor(context: Context, queue: Queue, source: BinaryModule) {
+    // The copy is aligned to words, as the driver requires.
+    const code = new Uint8Array(source.binary);
+    const info = Struct.ShaderModuleCreateInfo({ bytes: code.length, code });
+    this.module = create('load the module', vkTry.vkCreateShaderModule, context.device, info, null);
+    this.context = context;
+    this.queue = queue;
+    this.entryPoints = source.reflection.entryPoints;
+    this.specializations = source.specializations;
+    this.#source = source;
+  }
+
+  kernel(entry: EntryPoint): DriverKernel {
+    const kernel = new VulkanKernel(this, entry);
+    this.#kernels.push(kernel);
+    return kernel;
+  }
+
+  programData(): bigint {
+    const data = this.#source.reflection.programData;
+    if (this.#dataAddress !== undefined || !data) return this.#dataAddress ?? 0n;
+    const buffer = this.#addBuffer(data.size + data.alignment);
+    const padding = (BigInt(data.alignment) - (buffer.address % BigInt(data.alignment))) % BigInt(data.alignment);
+    this.#dataAddress = buffer.address + padding;
+    const bytes = initialBytes(data, this.#dataAddress);
+    if (bytes.length > 0) buffer.write(bytes, Number(padding));
+    return this.#dataAddress;
+  }
+
+  printfBuffer(): bigint {
+    if (!this.#printf) {
+      this.#printf = this.#addBuffer(PRINTF_HEADER_BYTES + PRINTF_CAPACITY);
+      this.#printf.write(EMPTY_PRINTF_HEADER, 0);
+    }
+    return this.#printf.address;
+  }
+
+  drainPrintf(): void {
+    this.queue.beforeSubmit(this.#readPrintf);
+  }
+
+  readonly #readPrintf = (): void => {
+    const { reflection, print } = this.#source;
+    this.#printf?.inspect(0, PRINTF_HEADER_BYTES + PRINTF_CAPACITY, (bytes) => {
+      const text = printfText(bytes, reflection.printf ?? []);
+      if (text) print(text);
+    });
+    this.#printf?.write(EMPTY_PRINTF_HEADER, 0);
+  };
+
+  release(): void {
+    for (const buffer of this.#buffers) buffer.release();
+    for (const kernel of this.#kernels) kernel.release();
+    this.queue.whenUnused(() => vk.vkDestroyShaderModule(this.context.device, this.module, null));
+  }
+
+  #addBuffer(size: number): VulkanBuffer {
+    const buffer = new VulkanBuffer(this.context, this.queue, size);
+    this.#buffers.push(buffer);
+    return buffer;
+  }
+}

@@ -1,0 +1,68 @@
+// Checks the sizes of a launch, and chooses a work-group size where none is given.
+import { refuse } from '../support/diagnostic.ts';
+import type { EntryPoint, Triple } from '../target/reflection.ts';
+import type { BoundArgument, GroupLimits, Launch } from './driver.ts';
+import { bytesOf } from './scalars.ts';
+import type { Extent, LaunchOptions } from './types.ts';
+
+const PREFERRED_INVOCATIONS = 256;
+/** One row of a group with several dimensions: a warp, so that its accesses coalesce. */
+const PREFERRED_ROW = 32;
+
+function tripleOf(name: string, extent: Extent, minimum: number): Triple {
+  const sizes = typeof extent === 'number' ? [extent] : extent;
+  const valid = (size: number): boolean => Number.isSafeInteger(size) && size >= minimum;
+  if (!Array.isArray(sizes) || sizes.length < 1 || sizes.length > 3 || !sizes.every(valid)) {
+    refuse(`the ${name} must be one to three integers of at least ${minimum}, not '${extent}'`);
+  }
+  return [sizes[0], sizes[1] ?? minimum, sizes[2] ?? minimum];
+}
+
+function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits: GroupLimits): void {
+  const required = entry.workGroupSize;
+  const fail = (reason: string): never => refuse(`the local size ${local} of kernel '${entry.name}' ${reason}`);
+  for (let axis = 0; axis < 3; axis++) {
+    if (required && local[axis] !== required[axis]) fail(`is not the ${required} that it requires`);
+    if (local[axis] > limits.size[axis]) fail(`is over the device's limit of ${limits.size}`);
+    if (global[axis] % local[axis] !== 0) fail(`does not divide the global size ${global}`);
+  }
+  if (local[0] * local[1] * local[2] > limits.invocations) {
+    fail(`is over the device's limit of ${limits.invocations} work-items`);
+  }
+}
+
+export function checkedLaunch(entry: EntryPoint, options: LaunchOptions, limits: GroupLimits): Launch {
+  const global = tripleOf('global size', options.global, 1);
+  const local = options.local === undefined ? entry.workGroupSize : tripleOf('local size', options.local, 1);
+  if (local) checkLocalSize(entry, local, global, limits);
+  const dimensions = typeof options.global === 'number' ? 1 : options.global.length;
+  const offset = tripleOf('global offset', options.offset ?? 0, 0);
+  if (offset.some((start, axis) => start > 0 && axis >= dimensions)) {
+    refuse('the global offset has more dimensions than the global size');
+  }
+  return { dimensions, global, local, offset, pushConstants: options.pushConstants && bytesOf(options.pushConstants) };
+}
+
+export function checkLocalMemory(entry: EntryPoint, args: readonly BoundArgument[], limits: GroupLimits): void {
+  let bytes = entry.abi?.localBytes ?? 0;
+  for (let index = 0; index < entry.arguments.length; index++) {
+    if (entry.arguments[index].kind === 'local') bytes += args[index] as number;
+  }
+  if (bytes > limits.localBytes) {
+    refuse(`kernel '${entry.name}' needs ${bytes} bytes of local memory, and the device has ${limits.localBytes}`);
+  }
+}
+
+function largestDivisor(size: number, limit: number): number {
+  let divisor = Math.min(size, Math.floor(limit));
+  while (size % divisor !== 0) divisor--;
+  return divisor;
+}
+
+export function chooseLocalSize(global: Triple, limits: GroupLimits): Triple {
+  const invocations = Math.min(PREFERRED_INVOCATIONS, limits.invocations);
+  const row = Math.max(PREFERRED_ROW, invocations / (global[1] * global[2]));
+  const x = largestDivisor(global[0], Math.min(row, invocations, limits.size[0]));
+  const y = largestDivisor(global[1], Math.min(invocations / x, limits.size[1]));
+  return [x, y, largestDivisor(global[2], Math.min(invocations / (x * y), limits.size[2]))];
+}

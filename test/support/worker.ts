@@ -1,0 +1,57 @@
+// Calls a function in a child process, so that a driver that crashes or hangs costs one call.
+import { type ChildProcess, fork } from 'node:child_process';
+
+/** In the child: answers each message with `handle(message)`. */
+export function serve(handle) {
+  process.on('message', async (message) => {
+    try {
+      process.send({ result: await handle(message) });
+    } catch (error) {
+      process.send({ error: error.name === 'VoluteError' ? error.message : error.stack });
+    }
+  });
+  process.on('disconnect', () => process.exit(0));
+}
+
+/** In the parent: gives a function that sends a message to `script` and awaits the answer. Calls run one at a time. */
+export function worker(script, { args = [], env = process.env, timeout = 60_000 } = {}) {
+  let child: ChildProcess | undefined;
+  let output = '';
+  let last = Promise.resolve();
+
+  function start() {
+    child = fork(script, args, { env, serialization: 'advanced', silent: true });
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text)).unref();
+    child.on('exit', () => (child = undefined)).unref();
+    child.channel.unref();
+  }
+
+  function call(message) {
+    return new Promise((resolve, reject) => {
+      if (!child) start();
+      const current = child;
+      // The timer also keeps this process alive while the child works.
+      const timer = setTimeout(() => {
+        output = `no answer in ${timeout / 1000} s`;
+        current.ref();
+        current.kill('SIGKILL');
+      }, timeout);
+      const settle = ({ result, error }) => {
+        clearTimeout(timer);
+        current.off('message', settle).off('exit', died);
+        if (error === undefined) resolve(result);
+        else reject(new Error(error));
+      };
+      const died = (status, signal) => {
+        settle({ error: `the process died (${signal ?? status}): ${output.trim().slice(0, 2000)}` });
+      };
+      output = '';
+      current.on('message', settle).on('exit', died).send(message);
+    });
+  }
+
+  return (message) => {
+    last = last.catch(() => {}).then(() => call(message));
+    return last;
+  };
+}
