@@ -21,7 +21,7 @@ const C_TYPES: ReadonlyMap<string, string> = new Map(
 );
 
 /** `uint4*` is `u32x4`. Nothing for a typedef or `void`, whose meaning the text does not give. */
-function declaredType(cType: string): string | undefined {
+export function declaredType(cType: string): string | undefined {
   if (/^(struct|union) [^*]*\*?$/.test(cType)) return 'struct';
   const spelled = cType.replace('unsigned ', 'u').replace(/ __attribute__\(\(ext_vector_type\((\d+)\)\)\)/, '$1');
   const [, scalar, lanes] = /^([a-z]+)(\d*) ?\*?$/.exec(spelled) ?? [];

@@ -1,4 +1,5 @@
 // The entry point of a kernel that the driver built from source, from the driver's own account of it.
+import { declaredType } from '../../reflect/kernel-arguments.ts';
 import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
 import type { Handle } from '../native.ts';
 import { cl, infoNumbers, infoText } from './api.ts';
@@ -14,26 +15,6 @@ const ACCESS: Readonly<Record<number, ImageDescription['access']>> = {
   4514: 'read-write',
 };
 
-const SCALARS: Readonly<Record<string, string>> = {
-  char: 'i8',
-  uchar: 'u8',
-  short: 'i16',
-  ushort: 'u16',
-  int: 'i32',
-  uint: 'u32',
-  long: 'i64',
-  ulong: 'u64',
-  half: 'f16',
-  float: 'f32',
-  double: 'f64',
-};
-
-/** A typedef comes out as a struct of unknown size, which takes bytes. */
-function typeOf(typeName: string): string {
-  const [, scalar = '', lanes] = /^([a-z]+)(\d*)$/.exec(typeName.replace('unsigned ', 'u').replace(/\s*\*$/, '')) ?? [];
-  return Object.hasOwn(SCALARS, scalar) ? `${SCALARS[scalar]}${lanes && `x${lanes}`}` : 'struct';
-}
-
 function argumentOf(kernel: Handle, index: number): KernelArgument {
   const name = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.name);
   const typeName = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.typeName);
@@ -46,7 +27,7 @@ function argumentOf(kernel: Handle, index: number): KernelArgument {
   }
   if (typeName === 'sampler_t') return { name, kind: 'sampler' };
   const kind = space === ADDRESS_LOCAL ? 'local' : space === ADDRESS_PRIVATE ? 'value' : 'buffer';
-  return { name, kind, type: typeOf(typeName) };
+  return { name, kind, type: declaredType(typeName) };
 }
 
 export function entryPointOf(device: Handle, kernel: Handle, name: string): EntryPoint {
