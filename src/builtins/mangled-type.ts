@@ -79,3 +79,9 @@ export function irTypeOf(type: MangledType | undefined, types: TypeTable): Type 
       return undefined;
   }
 }
+
+/** A class or an enum, or a pointer to one. */
+export function isClass(type: MangledType): boolean {
+  const pointee = mangledPointee(type);
+  return pointee ? isClass(pointee) : unqualified(type).kind === 'named';
+}

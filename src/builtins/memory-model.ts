@@ -21,6 +21,8 @@ export const ORDER_SEMANTICS: readonly MemorySemantics[] = [
   MemorySemantics.SequentiallyConsistent,
 ];
 
+export const ORDER_BITS = 0x1e;
+
 /** By `memory_scope`. */
 export const SCOPES: readonly Scope[] = [
   Scope.Invocation,

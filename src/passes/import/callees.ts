@@ -1,5 +1,6 @@
 // Finds the declarations that are builtins, and replaces their calls.
 import { demangle, type Signature } from '../../builtins/demangle.ts';
+import { isClass } from '../../builtins/mangled-type.ts';
 import { type Builtin, BuiltinTable, type Form } from '../../builtins/table.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
@@ -10,6 +11,7 @@ import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
 import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
 import { lowerAsyncCopy, lowerBlockAccess, lowerBroadcast } from './groups.ts';
 import { lowerImageQuery, lowerImageSize, lowerReadImage, lowerSampler, lowerWriteImage } from './images.ts';
+import { addressedGlobals } from './references.ts';
 import { spirvFriendlyLowering } from './spirv-friendly.ts';
 import { lowerAtomic, lowerBarrier, lowerFence, lowerGetFence, lowerLegacyAtomic } from './synchronization.ts';
 import {
@@ -62,19 +64,15 @@ export type Callees = Map<IrFunction, Callee>;
 /** C++ may overload a name such as `min` or `length` for a class, and define it in another module. */
 function takesClass({ functionType }: IrFunction, { parameters }: Signature, { form }: Builtin): boolean {
   if (form !== 'extended' && form !== 'dot' && form !== 'anyAll') return false;
-  const isClass = (type: (typeof parameters)[number]): boolean =>
-    type.kind === 'pointer'
-      ? isClass(type.pointee)
-      : type.kind === 'qualified'
-        ? isClass(type.type)
-        : type.kind === 'named';
   return parameters.some(isClass) || isAggregate(functionType.result);
 }
 
-/** OpenCL C's builtins are mangled, but for `printf` and those that clang calls on its own. */
+/** These may be declared `extern "C"`: `printf`, the work-item functions, and what clang calls on its own. */
+const UNMANGLED = /^(printf$|get_(global|local|group|num_groups)|__)/;
+
 function openClCallee(fn: IrFunction, signature: Signature, table: BuiltinTable): Callee | undefined {
   const { name, isMangled } = signature;
-  const builtin = isMangled || name === 'printf' || name.startsWith('__') ? table.named(name) : undefined;
+  const builtin = isMangled || UNMANGLED.test(name) ? table.named(name) : undefined;
   if (!builtin || takesClass(fn, signature, builtin)) return undefined;
   return { signature, builtin, lower: (call) => FORMS[builtin.form](call, builtin) };
 }
@@ -99,8 +97,6 @@ export function lowerCalls(module: Module, environment: TargetEnvironment, calle
     const fn = calledFunction(instruction);
     return fn && callees.get(fn);
   };
-  // A builtin whose address is taken stays declared.
-  const referenced = new Set<IrFunction>();
   const isBuiltinCall = (instruction: Instruction): boolean => calleeOf(instruction) !== undefined;
   rewriteMatching(module, isBuiltinCall, (instruction, builder) => {
     const { signature, lower } = calleeOf(instruction) as Callee;
@@ -111,5 +107,6 @@ export function lowerCalls(module: Module, environment: TargetEnvironment, calle
     if (result.kind === 'instruction') result.name ||= instruction.name;
     return call.resultPointer ? builder.store(result, call.resultPointer) : result;
   });
-  module.functions = module.functions.filter((fn) => !callees.has(fn) || referenced.has(fn));
+  const addressed = addressedGlobals(module);
+  module.functions = module.functions.filter((fn) => !callees.has(fn) || addressed.has(fn));
 }

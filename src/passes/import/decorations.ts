@@ -9,8 +9,15 @@ import {
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, Module } from '../../ir/module.ts';
 import { recordProblem, unsupported } from '../../ir/problem.ts';
-import { OperandKind } from '../../spirv/enums.generated.ts';
+import { OperandKind, Decoration as SpirvDecoration } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
+
+/** Intel's compilers write the numbers that these had before they were registered. */
+const PROVISIONAL_NUMBERS: ReadonlyMap<number, SpirvDecoration> = new Map([
+  [6147, SpirvDecoration.HostAccessINTEL],
+  [6148, SpirvDecoration.InitModeINTEL],
+  [6149, SpirvDecoration.ImplementInRegisterMapINTEL],
+]);
 
 function isId(kind: OperandKind | undefined): boolean {
   return kind === OperandKind.IdRef || kind === OperandKind.IdScope;
@@ -19,7 +26,8 @@ function isId(kind: OperandKind | undefined): boolean {
 /** An integer becomes a number unless the grammar asks for an id there. */
 function decorationOf(node: Metadata): Decoration {
   const [first, ...rest] = metadataOperands(node);
-  const decoration = metadataInt(first) ?? unsupported('a SPIR-V decoration must start with its number');
+  const number = metadataInt(first) ?? unsupported('a SPIR-V decoration must start with its number');
+  const decoration = PROVISIONAL_NUMBERS.get(number) ?? number;
   const entry = enumerants(OperandKind.Decoration).get(decoration);
   if (!entry) unsupported(`${decoration} is not a SPIR-V decoration`);
   const required = entry.operands.filter(({ quantifier }) => quantifier === '').length;

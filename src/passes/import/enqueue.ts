@@ -5,16 +5,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import type { BuiltinCall } from './call.ts';
-
-/** Looks through casts and offsets. */
-function baseOf(pointer: Value): Value {
-  let base = pointer;
-  while (base.kind === 'instruction' || base.kind === 'expression') {
-    if (base.op !== Opcode.AddrSpaceCast && base.op !== Opcode.BitCast && base.op !== Opcode.GetElementPtr) break;
-    base = base.operands[0];
-  }
-  return base;
-}
+import { baseOf } from './references.ts';
 
 function allocatedType(pointer: Value): Type | undefined {
   const base = baseOf(pointer);

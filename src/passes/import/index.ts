@@ -5,13 +5,26 @@ import type { Module } from '../../ir/module.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { findCallees, lowerCalls } from './callees.ts';
 import { importDecorations } from './decorations.ts';
+import { passDynamicSharedMemory } from './dynamic-shared.ts';
+import { narrowGenericPointers } from './generic-pointers.ts';
+import { importNvptx, isNvptx, nvptxLowering } from './nvptx/index.ts';
 import { recoverOpaqueTypes } from './opaque-types.ts';
 import { lowerBuiltInVariables } from './work-items.ts';
 
+/** clang marks each HIP translation unit with this variable. */
+function isHip(module: Module): boolean {
+  return module.variables.some(({ name }) => name.startsWith('__hip_cuid_'));
+}
+
 export function importModule(module: Module, environment: TargetEnvironment): void {
+  const fromNvptx = isNvptx(module);
+  const isOffload = fromNvptx || isHip(module);
+  if (fromNvptx) importNvptx(module);
+  if (isOffload) passDynamicSharedMemory(module);
   importDecorations(module);
-  const callees = findCallees(module);
+  const callees = findCallees(module, fromNvptx ? nvptxLowering : undefined);
   recoverOpaqueTypes(module, callees);
   lowerBuiltInVariables(module);
   lowerCalls(module, environment, callees);
+  if (isOffload) narrowGenericPointers(module);
 }

@@ -3,16 +3,18 @@ import {
   FENCE_SEMANTICS,
   legacyAtomicScope,
   MemoryOrder,
+  ORDER_BITS,
   ORDER_SEMANTICS,
   SCOPES,
   storageSemantics,
 } from '../../builtins/memory-model.ts';
 import type { Builtin } from '../../builtins/table.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { AtomicOperation, Opcode, Ordering, Predicate } from '../../ir/opcode.ts';
 import { addressSpaceOf, scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
+import { MemorySemantics, Op, OperandKind, Scope } from '../../spirv/enums.generated.ts';
+import { enumerants } from '../../spirv/grammar.ts';
 import type { BuiltinCall } from './call.ts';
 
 /** The argument's entry in a table, as a constant where the argument is one; without the argument, `absent`. */
@@ -63,6 +65,35 @@ function updateOperand(call: BuiltinCall, builtin: Builtin): Value {
   return builder.constants.floatFromBits(value.type, value.bits ^ (1n << BigInt(value.type.bits - 1)));
 }
 
+const FLOAT_UPDATES: ReadonlyMap<Op, AtomicOperation> = new Map([
+  [Op.AtomicFAddEXT, AtomicOperation.FAdd],
+  [Op.AtomicFMinEXT, AtomicOperation.FMin],
+  [Op.AtomicFMaxEXT, AtomicOperation.FMax],
+]);
+
+function hasFloatUpdate({ environment, type }: BuiltinCall, op: Op): boolean {
+  const name = `AtomicFloat${scalarBits(type)}${op === Op.AtomicFAddEXT ? 'Add' : 'MinMax'}EXT`;
+  const capability = enumerants(OperandKind.Capability).named(name);
+  if (!capability || !environment.allowsCapability(capability.value)) return false;
+  return capability.extensions.some((extension) => environment.allowsExtension(extension));
+}
+
+/** Arithmetic on floats that the target lacks becomes an `atomicrmw`, which the legalizer makes a loop of. */
+function update(call: BuiltinCall, op: Op, [scope, semantics]: Value[], values: Value[]): Value {
+  const { builder, type } = call;
+  const operation = FLOAT_UPDATES.get(op);
+  if (operation === undefined || values.length === 0 || hasFloatUpdate(call, op)) {
+    return call.core(op, type, [call.arg(0), scope, semantics, ...values]);
+  }
+  const isRelaxed = semantics.kind === 'int' && (semantics.signed & ORDER_BITS) === 0;
+  const ordering = isRelaxed ? Ordering.Monotonic : Ordering.SeqCst;
+  const instruction = builder.emit(Opcode.AtomicRmw, type, [call.arg(0), ...values], operation);
+  instruction.align = builder.module.layout.alignOf(type);
+  const isWithinGroup = scope.kind === 'int' && scope.signed >= Scope.Workgroup;
+  instruction.atomic = { ordering, failureOrdering: ordering, scope: isWithinGroup ? 'workgroup' : '' };
+  return instruction;
+}
+
 /** SPIR-V compares only integers. Gives what memory held, and `expected` as it was compared. */
 function compareExchange(call: BuiltinCall, ordering: Value[], expected: Value, desired: Value): [Value, Value] {
   const { builder } = call;
@@ -84,10 +115,9 @@ export function lowerLegacyAtomic(call: BuiltinCall, builtin: Builtin): Value {
     return builder.bitcast(compareExchange(call, [scope, semantics, semantics], call.arg(1), call.arg(2))[0], type);
   }
   const values = call.args.length > 1 ? [updateOperand(call, builtin)] : [];
-  return call.core(op, type, [pointer, scope, semantics, ...values]);
+  return update(call, op, [scope, semantics], values);
 }
 
-/** The strongest order that SPIR-V allows on each operation stands where the call gives none. */
 function semanticsAt(call: BuiltinCall, index: number): Value {
   const order = lookUp(call, index, ORDER_SEMANTICS, MemorySemantics.SequentiallyConsistent);
   return call.builder.or(order, storageSemantics(addressSpaceOf(call.arg(0).type)));
@@ -111,5 +141,5 @@ export function lowerAtomic(call: BuiltinCall, builtin: Builtin): Value {
   if (builtin.signed === Op.AtomicCompareExchange) return lowerCompareExchange(call);
   const values = WITHOUT_VALUE.includes(builtin.signed) ? [] : [updateOperand(call, builtin)];
   const ordering = [lookUp(call, values.length + 2, SCOPES, Scope.Device), semanticsAt(call, values.length + 1)];
-  return call.core(call.opcodeFor(builtin, call.type), call.type, [pointer, ...ordering, ...values]);
+  return update(call, call.opcodeFor(builtin, call.type), ordering, values);
 }
