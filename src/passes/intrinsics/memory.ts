@@ -1,0 +1,211 @@
+// `memcpy`, `memmove` and `memset` of any length, as loads and stores: unrolled when short, else in loops.
+import type { Builder } from '../../ir/builder.ts';
+import { isZero } from '../../ir/constant.ts';
+import { buildFor, buildIfElse } from '../../ir/control.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { alignmentAt } from '../../ir/layout.ts';
+import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
+import { AddressSpace, addressSpaceOf, scalarOf, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { MemoryAccess, Op } from '../../spirv/enums.generated.ts';
+import {
+  arrayElement,
+  type Chunk,
+  declaredType,
+  memberChunks,
+  UNROLLED_CHUNKS,
+  withoutCasts,
+  wordChunks,
+  wordOf,
+} from './chunks.ts';
+import { argumentAlign, type IntrinsicCall, type IntrinsicTable, immediate } from './intrinsic.ts';
+
+/** One argument's memory. */
+interface Region {
+  readonly pointer: Value;
+  readonly align: number;
+}
+
+interface Transfer {
+  readonly builder: Builder;
+  readonly target: Region;
+  /** Memory to copy, or the byte to repeat. */
+  readonly source: Region | Value;
+  /** In bytes, and as wide as a pointer. */
+  readonly length: Value;
+  readonly isVolatile: boolean;
+}
+
+/** Elements of one type side by side, from byte `start`; `count` may be zero. */
+interface Run {
+  readonly type: Type;
+  readonly start: Value;
+  readonly count: Value;
+}
+
+function regionsOf({ target, source }: Transfer): Region[] {
+  return 'pointer' in source ? [target, source] : [target];
+}
+
+function commonAlign(transfer: Transfer): number {
+  return Math.min(...regionsOf(transfer).map(({ align }) => align));
+}
+
+function repeatByte(builder: Builder, byte: Value, type: Type): Value {
+  if (isZero(byte) || type.kind === 'target') return builder.constants.zero(type);
+  const scalar = scalarOf(type);
+  const int = builder.types.int(builder.module.layout.bitsOf(scalar));
+  const bits = builder.mul(builder.resize(byte, int), ((1n << BigInt(int.bits)) - 1n) / 255n);
+  return builder.splat(builder.cast(scalar.kind === 'pointer' ? Opcode.IntToPtr : Opcode.BitCast, bits, scalar), type);
+}
+
+/** Reads all the chunks before it writes any, so the regions may overlap. `advance` moves a pointer to their base. */
+function transferChunks(
+  transfer: Transfer,
+  chunks: readonly Chunk[],
+  advance = (region: Region): Region => region,
+): void {
+  const { builder, isVolatile } = transfer;
+  const mark = (access: Instruction): Instruction => Object.assign(access, { flags: isVolatile ? Flag.Volatile : 0 });
+  const source = 'pointer' in transfer.source ? advance(transfer.source) : transfer.source;
+  const values = chunks.map(({ offset, type }) =>
+    'pointer' in source
+      ? mark(builder.load(type, builder.offsetPointer(source.pointer, offset), alignmentAt(source.align, offset)))
+      : repeatByte(builder, source, type),
+  );
+  const { pointer, align } = advance(transfer.target);
+  chunks.forEach(({ offset }, index) => {
+    mark(builder.store(values[index], builder.offsetPointer(pointer, offset), alignmentAt(align, offset)));
+  });
+}
+
+/** A power of two that divides the length. */
+function knownFactor(length: Value): number {
+  if (length.kind === 'int') return Number(length.value & -length.value);
+  if (length.kind !== 'instruction') return 1;
+  const [left, right] = length.operands;
+  if (length.op === Opcode.ZExt || length.op === Opcode.SExt) return knownFactor(left);
+  if (right?.kind !== 'int' || isZero(right)) return 1;
+  if (length.op === Opcode.Shl) return 2 ** Math.min(immediate(right), 4);
+  return length.op === Opcode.Mul || length.op === Opcode.And ? knownFactor(right) : 1;
+}
+
+/** A variable's own element if there is one; vectors only in buffers, where no variable's type is at stake. */
+function unitOf(transfer: Transfer): Type {
+  const { module } = transfer.builder;
+  const regions = regionsOf(transfer);
+  const align = commonAlign(transfer);
+  const element = regions.map(({ pointer }) => arrayElement(module, declaredType(pointer))).find((type) => type);
+  const size = element ? module.layout.sizeOf(element) : 0;
+  if (element && size >= Math.min(align, 4) && knownFactor(transfer.length) % size === 0) return element;
+  const buffers = [AddressSpace.Global, AddressSpace.Constant];
+  const inBuffers = regions.every(({ pointer }) => buffers.includes(addressSpaceOf(pointer.type)));
+  return wordOf(module, Math.min(align, inBuffers ? 16 : 4));
+}
+
+function unrolledChunks(transfer: Transfer): Chunk[] | undefined {
+  if (transfer.length.kind !== 'int') return undefined;
+  const { module } = transfer.builder;
+  const length = Number(transfer.length.value);
+  const types = regionsOf(transfer).map(({ pointer }) => declaredType(pointer));
+  const whole = types.find((type) => type && module.layout.sizeOf(type) === length);
+  const byMember = whole && memberChunks(module, whole);
+  if (byMember) return byMember;
+  const size = module.layout.sizeOf(unitOf(transfer));
+  return length <= UNROLLED_CHUNKS * size ? wordChunks(module, 0, length, size) : undefined;
+}
+
+/** Whole units, then what is left in the widest words that are known to fit. */
+function runsOf(transfer: Transfer): Run[] {
+  const { builder, length } = transfer;
+  const unit = unitOf(transfer);
+  const size = builder.module.layout.sizeOf(unit);
+  const divide = (bytes: Value, by: number): Value => builder.lshr(bytes, Math.log2(by));
+  const body = { type: unit, start: builder.constants.zero(length.type), count: divide(length, size) };
+  const factor = knownFactor(length);
+  if (factor >= size) return [body];
+  const count = divide(builder.and(length, size - 1), factor);
+  return [body, { type: wordOf(builder.module, factor), start: builder.and(length, -size), count }];
+}
+
+function transferRuns(transfer: Transfer, runs: readonly Run[], backwards: boolean): Value[] {
+  const { builder } = transfer;
+  for (const { type, start, count } of backwards ? runs.toReversed() : runs) {
+    const size = builder.module.layout.sizeOf(type);
+    const [zero, one] = [0, 1].map((value) => builder.constants.of(count.type, value));
+    buildFor(builder, zero, count, one, (step) => {
+      const index = backwards ? builder.sub(builder.sub(count, 1), step) : step;
+      transferChunks(transfer, [{ offset: 0, type }], ({ pointer, align }) => ({
+        pointer: builder.gep(type, isZero(start) ? pointer : builder.offsetPointer(pointer, start), [index]),
+        align: Math.min(align, size),
+      }));
+    });
+  }
+  return [];
+}
+
+/** Whether the target starts above the source; false where the two cannot overlap. */
+function mustGoBackwards(builder: Builder, target: Value, source: Value): Value {
+  const roots = [target, source].map(withoutCasts);
+  const spaces = roots.map(({ type }) => addressSpaceOf(type));
+  const inOtherSpaces = spaces[0] !== spaces[1] && !spaces.includes(AddressSpace.Generic);
+  const areOtherVariables = roots[0] !== roots[1] && roots.every((root) => declaredType(root));
+  if (inOtherSpaces || areOtherVariables || spaces[1] === AddressSpace.Constant) return builder.constants.bool(false);
+  const type = spaces[0] === spaces[1] ? roots[0].type : builder.types.pointer(AddressSpace.Generic);
+  const [to, from] = roots.map((root) => builder.cast(Opcode.AddrSpaceCast, root, type));
+  return builder.compare(Predicate.Ugt, to, from);
+}
+
+function expand(transfer: Transfer, mayOverlap: boolean): void {
+  const { builder, target, source } = transfer;
+  const chunks = unrolledChunks(transfer);
+  if (chunks) {
+    transferChunks(transfer, chunks);
+    return;
+  }
+  const runs = runsOf(transfer);
+  const backwards =
+    mayOverlap && 'pointer' in source
+      ? mustGoBackwards(builder, target.pointer, source.pointer)
+      : builder.constants.bool(false);
+  buildIfElse(
+    builder,
+    backwards,
+    () => transferRuns(transfer, runs, true),
+    () => transferRuns(transfer, runs, false),
+  );
+}
+
+function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null {
+  const { builder, environment, args } = call;
+  const region = (index: number): Region => ({ pointer: args[index], align: argumentAlign(call, index) || 1 });
+  const length = builder.resize(args[2], builder.types.int(builder.module.layout.pointerBits()));
+  if (isZero(length)) return null;
+  const isVolatile = args[3].type === builder.types.i1 && !isZero(args[3]);
+  const transfer = { builder, target: region(0), source: kind === 'set' ? args[1] : region(1), length, isVolatile };
+  if (kind === 'copy' && environment.api !== 'vulkan') {
+    const access = MemoryAccess.Aligned | (isVolatile ? MemoryAccess.Volatile : 0);
+    builder.spirv(Op.CopyMemorySized, builder.types.void, [args[0], args[1], length, access, commonAlign(transfer)]);
+  } else expand(transfer, kind === 'move');
+  return null;
+}
+
+function setPattern(call: IntrinsicCall): null {
+  const { builder, args } = call;
+  const [pointer, pattern, count] = args;
+  const align = alignmentAt(argumentAlign(call, 0) || 1, builder.module.layout.sizeOf(pattern.type));
+  const [zero, one] = [0, 1].map((value) => builder.constants.of(count.type, value));
+  buildFor(builder, zero, count, one, (index) => {
+    builder.store(pattern, builder.gep(pattern.type, pointer, [index]), align);
+  });
+  return null;
+}
+
+export const MEMORY_INTRINSICS: IntrinsicTable = {
+  memcpy: ['-:PPI?*', (call) => lowerTransfer(call, 'copy')],
+  'memcpy.inline': ['-:PPI?', (call) => lowerTransfer(call, 'copy')],
+  memmove: ['-:PPI?*', (call) => lowerTransfer(call, 'move')],
+  memset: ['-:PII?*', (call) => lowerTransfer(call, 'set')],
+  'memset.inline': ['-:PII?', (call) => lowerTransfer(call, 'set')],
+  'memset.pattern': ['-:P?I?', setPattern],
+};
