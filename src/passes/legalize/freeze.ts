@@ -1,0 +1,116 @@
+// Removes `freeze`. SPIR-V has none, and drivers built on LLVM bring undef and poison back, so everything that a
+// frozen value is computed from is given a definite result instead. That is a valid choice for its other users too.
+import type { Builder } from '../../ir/builder.ts';
+import { type Constant, isConstant, isUndefined } from '../../ir/constant.ts';
+import { calledFunction, type Instruction } from '../../ir/instruction.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { Flag, Opcode } from '../../ir/opcode.ts';
+import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
+import { laneCount, scalarBits } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { constantMapper } from './constant-expressions.ts';
+
+const POISON_FLAGS =
+  Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Exact | Flag.Disjoint | Flag.NonNegative | Flag.NoNaNs | Flag.NoInfs;
+
+type Located = readonly [Instruction, IrFunction];
+
+function callSitesOf(module: Module): Map<IrFunction | undefined, Located[]> {
+  const sites = new Map<IrFunction | undefined, Located[]>(module.functions.map((fn) => [fn, []]));
+  for (const fn of module.definitions) {
+    forEachInstruction(fn, (instruction) => sites.get(calledFunction(instruction))?.push([instruction, fn]));
+  }
+  return sites;
+}
+
+/** Walks back from frozen values to memory and constants, across calls. */
+class FrozenSources {
+  /** By function: the instructions whose result is poison when an operand is out of range. */
+  readonly unbounded = new Map<IrFunction, Set<Instruction>>();
+  private readonly module: Module;
+  private readonly seen = new Set<Value>();
+  private readonly pending: [Value, IrFunction][] = [];
+  private readonly definite: (constant: Constant) => Constant;
+  private callSites: Map<IrFunction | undefined, Located[]> | undefined;
+
+  constructor(module: Module) {
+    this.module = module;
+    this.definite = constantMapper(module, (part) => (isUndefined(part) ? module.constants.zero(part.type) : part));
+  }
+
+  settle(freeze: Instruction, fn: IrFunction): void {
+    this.follow(freeze, 0, fn);
+    for (let next = this.pending.pop(); next; next = this.pending.pop()) this.visit(...next);
+  }
+
+  private follow(user: Instruction, index: number, fn: IrFunction): void {
+    const operand = user.operands[index];
+    if (operand === undefined || operand.type.kind === 'target' || this.seen.has(operand)) return;
+    if (isConstant(operand)) user.operands[index] = this.definite(operand);
+    else this.enqueue(operand, fn);
+  }
+
+  private enqueue(value: Value, fn: IrFunction): void {
+    if (!this.seen.has(value)) this.pending.push([value, fn]);
+    this.seen.add(value);
+  }
+
+  private visit(value: Value, fn: IrFunction): void {
+    if (value.kind === 'instruction') this.visitInstruction(value, fn);
+    else if (value.kind === 'function') {
+      for (const { terminator } of value.blocks) if (terminator.op === Opcode.Ret) this.follow(terminator, 0, value);
+    } else if (value.kind === 'argument' && !fn.isKernel) {
+      this.callSites ??= callSitesOf(this.module);
+      for (const [call, caller] of this.callSites.get(fn) ?? []) this.follow(call, fn.arguments.indexOf(value), caller);
+    }
+  }
+
+  private visitInstruction(instruction: Instruction, fn: IrFunction): void {
+    const { op, operands } = instruction;
+    const callee = calledFunction(instruction);
+    if (callee) this.enqueue(callee, callee);
+    if (op === Opcode.Call || op === Opcode.Load || op === Opcode.Alloca) return;
+    instruction.flags &= ~(POISON_FLAGS | Flag.InBounds);
+    if (op === Opcode.ShuffleVector) instruction.indices = instruction.indices.map((lane) => Math.max(lane, 0));
+    for (let index = 0; index < operands.length; index++) this.follow(instruction, index, fn);
+    const last = operands[operands.length - 1];
+    const bound = boundOf(instruction);
+    if (bound === undefined || (last.kind === 'int' && last.value < bound)) return;
+    this.unbounded.set(fn, (this.unbounded.get(fn) ?? new Set<Instruction>()).add(instruction));
+  }
+}
+
+/** What the last operand must stay below, for a shift or a lane access. */
+function boundOf({ op, type, operands }: Instruction): number | undefined {
+  if (op === Opcode.ExtractElement || op === Opcode.InsertElement) return laneCount(operands[0].type);
+  // An odd width is later held in a wider integer, whose shifts are defined up to a power of two.
+  return op >= Opcode.Shl && op <= Opcode.AShr ? 2 ** Math.ceil(Math.log2(scalarBits(type))) : undefined;
+}
+
+function keepInBounds(instruction: Instruction, builder: Builder): void {
+  const bound = boundOf(instruction) as number;
+  const last = instruction.operands.pop() as Value;
+  const isPowerOfTwo = (bound & (bound - 1)) === 0;
+  instruction.operands.push(
+    isPowerOfTwo
+      ? builder.and(last, bound - 1)
+      : builder.binary(Opcode.URem, builder.resize(last, builder.types.i32), bound),
+  );
+}
+
+/** `functions` are those that have a `freeze`. */
+export function removeFreezes(module: Module, functions: readonly IrFunction[]): void {
+  const sources = new FrozenSources(module);
+  for (const fn of functions) {
+    forEachInstruction(fn, (instruction) => {
+      if (instruction.op === Opcode.Freeze) sources.settle(instruction, fn);
+    });
+  }
+  for (const fn of new Set([...functions, ...sources.unbounded.keys()])) {
+    const unbounded = sources.unbounded.get(fn);
+    rewriteFunction(module, fn, (instruction, builder) => {
+      if (unbounded?.has(instruction)) keepInBounds(instruction, builder);
+      return instruction.op === Opcode.Freeze ? instruction.operands[0] : undefined;
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { Capability } from '../../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+
+/** What a back end can take. */
+export interface LegalityRules {
+  /** Ascending, and besides `i1`. */
+  readonly integerWidths: readonly number[];
+  /** Whether every other width is legal too. */
+  readonly anyIntegerWidth: boolean;
+  /** Descending. */
+  readonly vectorLengths: readonly number[];
+  readonly half: boolean;
+  /** The type and its conversions; SPIR-V has no arithmetic on it. */
+  readonly bfloat: boolean;
+  /**
+   * Whether the types of variables and of `getelementptr` become SPIR-V types. Otherwise the back end reads only
+   * their layout, and loads and stores nothing but scalars and vectors.
+   */
+  readonly typedMemory: boolean;
+}
+
+export function legalityRules(environment: TargetEnvironment): LegalityRules {
+  const allows = (capability: Capability): boolean => environment.allowsCapability(capability);
+  const isVulkan = environment.api === 'vulkan';
+  const optionalWidths: Record<number, Capability> = { 8: Capability.Int8, 16: Capability.Int16, 64: Capability.Int64 };
+  return {
+    integerWidths: [8, 16, 32, 64].filter((bits) => bits === 32 || allows(optionalWidths[bits])),
+    anyIntegerWidth: !isVulkan && allows(Capability.ArbitraryPrecisionIntegersINTEL),
+    vectorLengths: !isVulkan && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
+    // The bits of a half are an i16.
+    half: allows(Capability.Float16) && allows(Capability.Int16),
+    bfloat: !isVulkan && allows(Capability.BFloat16TypeKHR),
+    typedMemory: !isVulkan,
+  };
+}
