@@ -23,10 +23,14 @@ function halfToFloat(builder: Builder, half: Value): Value {
   const shifted = builder.shl(magnitude, 13);
   const units = builder.cast(Opcode.UIToFP, magnitude, builder.types.f32);
   const subnormal = builder.bitcast(builder.binary(Opcode.FMul, units, 2 ** -24), half.type);
-  const finite = builder.select(builder.compare(Predicate.Ult, magnitude, 0x400), subnormal, builder.add(shifted, REBIAS));
-  const isFinite = builder.compare(Predicate.Ult, magnitude, HALF_INFINITY);
+  const finite = builder.select(
+    builder.compare(Predicate.Ult, magnitude, 0x400),
+    subnormal,
+    builder.add(shifted, REBIAS),
+  );
+  const isBounded = builder.compare(Predicate.Ult, magnitude, HALF_INFINITY);
   const sign = builder.shl(builder.and(half, 0x8000), 16);
-  return builder.or(sign, builder.select(isFinite, finite, builder.or(shifted, FLOAT_INFINITY)));
+  return builder.or(sign, builder.select(isBounded, finite, builder.or(shifted, FLOAT_INFINITY)));
 }
 
 /** Rounds to nearest, ties to even. */
@@ -66,7 +70,8 @@ function narrow(builder: Builder, value: Value, { format }: FloatType): Value {
   const { types, constants } = builder;
   const bits = value.type === types.f64 ? roundToOdd(builder, value) : builder.bitcast(value, types.i32);
   const magnitude = builder.and(bits, 0x7fffffff);
-  const rounded = format === 'half' ? floatToHalf(builder, magnitude) : shiftRounding(builder, magnitude, constants.i32(16));
+  const rounded =
+    format === 'half' ? floatToHalf(builder, magnitude) : shiftRounding(builder, magnitude, constants.i32(16));
   const isNumber = builder.compare(Predicate.Ule, magnitude, FLOAT_INFINITY);
   const result = builder.select(isNumber, rounded, format === 'half' ? 0x7e00 : 0x7fc0);
   return builder.resize(builder.or(result, builder.and(builder.lshr(bits, 16), 0x8000)), types.i16);
@@ -98,7 +103,8 @@ function lower(instruction: Instruction, builder: Builder, partsOf: PartsOf, leg
   const floats = [instruction, ...operands].flatMap((value) => (value.type.kind === 'float' ? [value.type] : []));
   const fitDouble = floats.every(({ bits }) => bits <= 64);
   if (fitDouble && op === Opcode.FPExt) return builder.cast(op, widen(builder, carriers[0], floats[1]), type);
-  if (fitDouble && op === Opcode.FPTrunc && roundsToNearest(instruction)) return narrow(builder, carriers[0], floats[0]);
+  if (fitDouble && op === Opcode.FPTrunc && roundsToNearest(instruction))
+    return narrow(builder, carriers[0], floats[0]);
   return unsupported(`the target cannot do this with ${floats.find(isCarried)?.format ?? 'that float type'}`);
 }
 

@@ -47,7 +47,11 @@ class Legalizer {
     this.stages = [
       { work: Work.Expressions, run: (fn) => expandExpressionsIn(module, fn) },
       this.rewriting(Work.Accesses, (access, builder) => lowerAccess(access, builder, legality)),
-      this.rewriting(Work.FloatArithmetic, (operation, builder) => promote(operation, builder, legality), needsPromotion),
+      this.rewriting(
+        Work.FloatArithmetic,
+        (operation, builder) => promote(operation, builder, legality),
+        needsPromotion,
+      ),
       this.rewriting(Work.BitCasts, repack),
       this.retyping(new VectorPieces(legality)),
       this.rewriting(Work.Booleans, lowerBoolUse),
@@ -65,7 +69,10 @@ class Legalizer {
     resolveAliases(module);
     if (memory) legalizeKernelArguments(legality);
     const surveys = module.functions.map((fn) => this.survey(fn));
-    removeFreezes(module, module.functions.filter((_, index) => surveys[index] & Work.Freeze));
+    removeFreezes(
+      module,
+      module.functions.filter((_, index) => surveys[index] & Work.Freeze),
+    );
     for (const [index, fn] of module.functions.entries()) {
       memory?.lowerArguments(fn);
       let work = surveys[index];
@@ -102,10 +109,17 @@ class Legalizer {
     if (op === Opcode.Load || op === Opcode.Store) {
       return isIndirectlyStored(accessedType(instruction), legality) ? Work.Accesses : 0;
     }
-    return (usesBoolAsInteger(instruction) ? Work.Booleans : 0) | (this.memory?.appliesTo(instruction) ? Work.MemoryTypes : 0);
+    return (
+      (usesBoolAsInteger(instruction) ? Work.Booleans : 0) |
+      (this.memory?.appliesTo(instruction) ? Work.MemoryTypes : 0)
+    );
   }
 
-  private rewriting(work: Work, rewrite: Rewrite, picks?: (instruction: Instruction, legality: Legality) => boolean): Stage {
+  private rewriting(
+    work: Work,
+    rewrite: Rewrite,
+    picks?: (instruction: Instruction, legality: Legality) => boolean,
+  ): Stage {
     const { legality } = this;
     const matches = (instruction: Instruction): boolean =>
       picks ? picks(instruction, legality) : (this.workOfOperation(instruction) & work) !== 0;

@@ -94,13 +94,17 @@ class IntegerLowering {
   }
 
   private wrapped(limbs: Limbs, type: Type): Limbs {
-    return this.withTop(limbs, type, (top, spare) => this.builder.and(top, (1n << BigInt(scalarBits(top.type) - spare)) - 1n));
+    return this.withTop(limbs, type, (top, spare) =>
+      this.builder.and(top, (1n << BigInt(scalarBits(top.type) - spare)) - 1n),
+    );
   }
 
   private extended(value: Value, signed: boolean): Limbs {
     const { builder } = this;
     const limbs = this.limbsOf(value);
-    return signed ? this.withTop(limbs, value.type, (top, spare) => builder.ashr(builder.shl(top, spare), spare)) : limbs;
+    return signed
+      ? this.withTop(limbs, value.type, (top, spare) => builder.ashr(builder.shl(top, spare), spare))
+      : limbs;
   }
 
   /** The limbs of a value of `type`, whose spare bits may still be set. */
@@ -134,7 +138,8 @@ class IntegerLowering {
     const { op, type, operands } = instruction;
     const source = this.extended(operands[0], op === Opcode.SExt || op === Opcode.SIToFP);
     if (op === Opcode.ZExt) return this.resized(source, type, false);
-    if (op === Opcode.Trunc || op === Opcode.SExt) return this.wrapped(this.resized(source, type, op === Opcode.SExt), type);
+    if (op === Opcode.Trunc || op === Opcode.SExt)
+      return this.wrapped(this.resized(source, type, op === Opcode.SExt), type);
     if (op === Opcode.PtrToInt || op === Opcode.IntToPtr) {
       const bits = builder.module.layout.pointerBits(addressSpaceOf(op === Opcode.IntToPtr ? type : source[0].type));
       const address = builder.types.int(bits);
@@ -167,7 +172,12 @@ class IntegerLowering {
     const spans: Span[] = [];
     for (let offset = 0; offset < size; ) {
       const bytes = Math.min(limbSize, 2 ** Math.floor(Math.log2(size - offset)));
-      spans.push({ limb: Math.floor(offset / limbSize), offset, shift: (offset % limbSize) * 8, type: types.int(bytes * 8) });
+      spans.push({
+        limb: Math.floor(offset / limbSize),
+        offset,
+        shift: (offset % limbSize) * 8,
+        type: types.int(bytes * 8),
+      });
       offset += bytes;
     }
     return spans;
@@ -198,7 +208,8 @@ class IntegerLowering {
     if (selector.length === 1) return [selector, ...cases].map(([limb]) => limb);
     const numbers: Value[] = cases.map((_, index) => builder.constants.i32(index + 1));
     const chosen = cases.reduce(
-      (other: Value, limbs, index) => builder.select(compareLimbs(builder, Predicate.Eq, selector, limbs), numbers[index], other),
+      (other: Value, limbs, index) =>
+        builder.select(compareLimbs(builder, Predicate.Eq, selector, limbs), numbers[index], other),
       builder.constants.i32(0),
     );
     return [chosen, ...numbers];

@@ -33,7 +33,10 @@ function changeParameters(kernel: IrFunction, legality: Legality): void {
   forEachInstruction(kernel, (instruction) => {
     instruction.operands = instruction.operands.map((operand) => values.get(operand) ?? operand);
   });
-  kernel.functionType = module.types.function(kernel.functionType.result, kernel.arguments.map(({ type }) => type));
+  kernel.functionType = module.types.function(
+    kernel.functionType.result,
+    kernel.arguments.map(({ type }) => type),
+  );
 }
 
 function passArguments(call: Instruction, builder: Builder): undefined {

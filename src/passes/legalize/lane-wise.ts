@@ -4,7 +4,7 @@ import { laneCount } from '../../ir/type.ts';
 import { GlslStd, Op, OpClass, OpenClStd } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 
-const LANE_WISE_CLASSES = [
+const LANE_WISE_CLASSES: readonly (OpClass | undefined)[] = [
   OpClass.Arithmetic,
   OpClass.Bit,
   OpClass.RelationalAndLogical,
@@ -21,7 +21,9 @@ function within(value: number, first: number, last: number): boolean {
 function mixesLanes({ op, subop }: Instruction): boolean {
   if (op === Opcode.Spirv) return subop === Op.Bitcast || !LANE_WISE_CLASSES.includes(instructionOf(subop).class);
   if (op === Opcode.GlslStd) return within(subop, GlslStd.PackSnorm4x8, GlslStd.Refract);
-  return within(subop, OpenClStd.cross, OpenClStd.fast_normalize) || within(subop, OpenClStd.vloadn, OpenClStd.prefetch);
+  return (
+    within(subop, OpenClStd.cross, OpenClStd.fast_normalize) || within(subop, OpenClStd.vloadn, OpenClStd.prefetch)
+  );
 }
 
 /** Whether each lane of the result depends only on the same lane of the vector operands. */

@@ -91,7 +91,8 @@ export class Legality {
     if (type.kind === 'array') return this.isPlain(type.element);
     if (type.kind !== 'struct') return true;
     return type.members.every(
-      (member, index) => this.isPlain(member) && layout.offsetOf(type, index) === this.naturalLayout.offsetOf(type, index),
+      (member, index) =>
+        this.isPlain(member) && layout.offsetOf(type, index) === this.naturalLayout.offsetOf(type, index),
     );
   }
 }

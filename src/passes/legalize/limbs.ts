@@ -11,14 +11,19 @@ export type Limbs = readonly Value[];
 export function addLimbs(builder: Builder, op: Opcode, left: Limbs, right: Limbs): Value[] {
   const wrapped = (before: Value, operand: Value, after: Value): Value => {
     if (isZero(operand) || (op === Opcode.Add && isZero(before))) return builder.constants.bool(false);
-    return op === Opcode.Add ? builder.compare(Predicate.Ult, after, before) : builder.compare(Predicate.Ult, before, operand);
+    return op === Opcode.Add
+      ? builder.compare(Predicate.Ult, after, before)
+      : builder.compare(Predicate.Ult, before, operand);
   };
   let carry: Value = builder.constants.zero(left[0].type);
   return left.map((limb, index) => {
     const partial = builder.binary(op, limb, right[index]);
     const result = builder.binary(op, partial, carry);
     if (index < left.length - 1) {
-      carry = builder.resize(builder.or(wrapped(limb, right[index], partial), wrapped(partial, carry, result)), limb.type);
+      carry = builder.resize(
+        builder.or(wrapped(limb, right[index], partial), wrapped(partial, carry, result)),
+        limb.type,
+      );
     }
     return result;
   });
@@ -52,7 +57,8 @@ export function shiftLimbs(builder: Builder, op: Opcode, value: Limbs, amount: V
   const bits = scalarBits(amount.type);
   const isLeft = op === Opcode.Shl;
   const [along, against] = isLeft ? [Opcode.Shl, Opcode.LShr] : [Opcode.LShr, Opcode.Shl];
-  const fill = op === Opcode.AShr ? builder.ashr(value[value.length - 1], bits - 1) : builder.constants.zero(amount.type);
+  const fill =
+    op === Opcode.AShr ? builder.ashr(value[value.length - 1], bits - 1) : builder.constants.zero(amount.type);
   // In this order bits move towards the front.
   let limbs = isLeft ? value.toReversed() : value;
   for (let step = 1; step < value.length; step *= 2) {
@@ -79,7 +85,8 @@ export function compareLimbs(builder: Builder, predicate: Predicate, left: Limbs
   return left
     .map((limb, index) => builder.compare(index === top ? predicate : unsigned, limb, right[index]))
     .reduce((below, outcome, index) => {
-      if (predicate <= Predicate.Ne) return predicate === Predicate.Eq ? builder.and(below, outcome) : builder.or(below, outcome);
+      if (predicate <= Predicate.Ne)
+        return predicate === Predicate.Eq ? builder.and(below, outcome) : builder.or(below, outcome);
       return builder.select(builder.compare(Predicate.Eq, left[index], right[index]), below, outcome);
     });
 }

@@ -41,7 +41,10 @@ export class MemoryTypes {
     if (op === Opcode.GetElementPtr) return this.byteAddress(instruction, builder);
     if (op === Opcode.Alloca) instruction.elementType = this.storage.typeOf(elementType as Type);
     else if (attributes) {
-      instruction.attributes = { ...attributes, parameters: attributes.parameters.map((set) => this.plainAttributes(set)) };
+      instruction.attributes = {
+        ...attributes,
+        parameters: attributes.parameters.map((set) => this.plainAttributes(set)),
+      };
     }
     return undefined;
   }
@@ -78,7 +81,8 @@ export class MemoryTypes {
   private byteAddress(instruction: Instruction, builder: Builder): Value {
     const { offset, terms } = addressSumOf(instruction, this.module.layout);
     const bytes = terms.reduce(
-      (sum: Value, { index, stride }) => builder.add(builder.mul(builder.resize(index, this.offsetType, true), stride), sum),
+      (sum: Value, { index, stride }) =>
+        builder.add(builder.mul(builder.resize(index, this.offsetType, true), stride), sum),
       builder.constants.int(this.offsetType, offset),
     );
     const address = builder.offsetPointer(instruction.operands[0], bytes) as Instruction;

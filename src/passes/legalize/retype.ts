@@ -54,7 +54,8 @@ export class Retyper {
     let unpacked = false;
     rewriteFunction(this.module, fn, (instruction, builder) => {
       if (!unpacked) {
-        for (const [index, old] of original.entries()) this.parts.set(old, this.unpack(builder, fn.arguments[index], old.type));
+        for (const [index, old] of original.entries())
+          this.parts.set(old, this.unpack(builder, fn.arguments[index], old.type));
         unpacked = true;
       }
       const { op, type, operands } = instruction;

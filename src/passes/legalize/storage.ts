@@ -59,7 +59,8 @@ export class Storage {
     if (constant.kind === 'int') return constant.value;
     if (constant.kind === 'float') return constant.bits;
     if (constant.kind === 'undef' || constant.kind === 'poison') return 0n;
-    if (constant.kind !== 'composite') unsupported('an initializer cannot hold an address in a type that the target lacks');
+    if (constant.kind !== 'composite')
+      unsupported('an initializer cannot hold an address in a type that the target lacks');
     const width = BigInt(scalarBits(constant.type));
     return constant.elements.reduceRight((bits, lane) => (bits << width) | this.bitsOf(lane), 0n);
   }
@@ -75,7 +76,8 @@ export class Storage {
     if (type.kind === 'array') return types.array(this.typeOf(type.element), size === 0 ? 1 : type.length);
     if (size === 0) return types.i8;
     if (type.kind === 'struct') return this.newStruct(type);
-    if (type.kind === 'vector' && this.hasPlainLanes(type)) return types.array(type.element, size / layout.sizeOf(type.element));
+    if (type.kind === 'vector' && this.hasPlainLanes(type))
+      return types.array(type.element, size / layout.sizeOf(type.element));
     const word = Math.min(size & -size, 8);
     return word === size ? types.int(size * 8) : types.array(types.int(word * 8), size / word);
   }
@@ -85,7 +87,9 @@ export class Storage {
     const { types, layout } = this.module;
     const size = layout.sizeOf(type);
     const members = type.members.flatMap((member, index): Field[] =>
-      layout.sizeOf(member) === 0 ? [] : [{ type: this.typeOf(member), offset: layout.offsetOf(type, index), member: index }],
+      layout.sizeOf(member) === 0
+        ? []
+        : [{ type: this.typeOf(member), offset: layout.offsetOf(type, index), member: index }],
     );
     const natural = types.struct(members.map((field) => field.type));
     const fits =
@@ -99,6 +103,9 @@ export class Storage {
     };
     const fields = fits ? members : members.flatMap(withPadding);
     this.fields.set(type, fields);
-    return types.struct(fields.map((field) => field.type), !fits);
+    return types.struct(
+      fields.map((field) => field.type),
+      !fits,
+    );
   }
 }

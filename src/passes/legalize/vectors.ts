@@ -98,7 +98,8 @@ class SplitInstruction {
     if (op === Opcode.ShuffleVector) return this.shuffle();
     const combiner = op === Opcode.Spirv ? COMBINERS.get(instruction.subop) : undefined;
     if (combiner) return [this.reduce(combiner)];
-    if (!isLaneWise(instruction)) unsupported('the instruction needs a vector of a length or lanes that the target lacks');
+    if (!isLaneWise(instruction))
+      unsupported('the instruction needs a vector of a length or lanes that the target lacks');
     return this.laneWise();
   }
 
@@ -131,7 +132,9 @@ class SplitInstruction {
   /** False for a lane that the index is too narrow to name. */
   private names(index: Value, lane: number): Value {
     const { builder } = this;
-    return lane < 2 ** scalarBits(index.type) ? builder.compare(Predicate.Eq, index, lane) : builder.constants.bool(false);
+    return lane < 2 ** scalarBits(index.type)
+      ? builder.compare(Predicate.Eq, index, lane)
+      : builder.constants.bool(false);
   }
 
   private extract(): Value {
@@ -142,7 +145,8 @@ class SplitInstruction {
       return index.value < count ? this.lane(0, Number(index.value)) : builder.constants.zero(instruction.type);
     }
     let result = this.lane(0, 0);
-    for (let lane = 1; lane < count; lane++) result = builder.select(this.names(index, lane), this.lane(0, lane), result);
+    for (let lane = 1; lane < count; lane++)
+      result = builder.select(this.names(index, lane), this.lane(0, lane), result);
     return result;
   }
 
@@ -196,7 +200,9 @@ class SplitInstruction {
     const { builder, instruction, parts } = this;
     const { type, operands } = instruction;
     const { pieces } = this.partitionOf(type);
-    const isSplit = operands.map((operand) => operand.type.kind === 'vector' && operand.type.length === laneCount(type));
+    const isSplit = operands.map(
+      (operand) => operand.type.kind === 'vector' && operand.type.length === laneCount(type),
+    );
     const apply = (result: Type, pick: (operand: number) => Value): Value => {
       const picked = operands.map((operand, index) => (isSplit[index] ? pick(index) : operand));
       return rebuild(builder, instruction, result, picked);

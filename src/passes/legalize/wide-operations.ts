@@ -121,7 +121,8 @@ function widestInteger({ rules }: Legality): number {
 }
 
 export function isWideOperation({ op, type, operands }: Instruction, legality: Legality): boolean {
-  const isWide = (integer: Type): boolean => scalarBits(integer) > widestInteger(legality) && !legality.isLegal(integer);
+  const isWide = (integer: Type): boolean =>
+    scalarBits(integer) > widestInteger(legality) && !legality.isLegal(integer);
   if (op >= Opcode.UDiv && op <= Opcode.SRem) return isWide(type);
   if (op === Opcode.FPToUI || op === Opcode.FPToSI) return isWide(type) && scalarBits(operands[0].type) <= 64;
   if (op !== Opcode.UIToFP && op !== Opcode.SIToFP) return false;
@@ -130,6 +131,7 @@ export function isWideOperation({ op, type, operands }: Instruction, legality: L
 
 export function lowerWideOperation({ op, type, operands }: Instruction, builder: Builder, legality: Legality): Value {
   if (op === Opcode.FPToUI || op === Opcode.FPToSI) return floatToInteger(builder, operands[0], type);
-  if (op === Opcode.UIToFP || op === Opcode.SIToFP) return integerToFloat(builder, operands[0], op === Opcode.SIToFP, type);
+  if (op === Opcode.UIToFP || op === Opcode.SIToFP)
+    return integerToFloat(builder, operands[0], op === Opcode.SIToFP, type);
   return divide(builder, op, operands, widestInteger(legality));
 }
