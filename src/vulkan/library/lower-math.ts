@@ -1,0 +1,71 @@
+// Turns OpenCL's pure builtins into what a Vulkan compute shader can do, within the full profile's accuracy.
+//
+// Requires builtins in canonical form and intrinsics lowered; runs once. Afterwards the only OpenCL.std instructions
+// are printf and prefetch, and there is no `frem`, no conversion that saturates or names a rounding mode, and no core
+// instruction of core.ts in a form that Vulkan lacks. Lane-wise instructions keep their lane count. The library
+// functions that it adds are internal and touch no memory.
+import type { Builder } from '../../ir/builder.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import { Flag, Opcode } from '../../ir/opcode.ts';
+import { rewriteMatching } from '../../ir/rewrite.ts';
+import type { Value } from '../../ir/value.ts';
+import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+import { APPROXIMATE_EXPANSIONS, approximate } from './approximate.ts';
+import { conversionOf } from './conversion.ts';
+import { CORE_EXPANSIONS } from './core.ts';
+import { Expander, type Expansion, type Expansions, type MathLibrary } from './expander.ts';
+import { divide, FLOAT_EXPANSIONS } from './float.ts';
+import { GEOMETRIC_EXPANSIONS } from './geometric.ts';
+import { INTEGER_EXPANSIONS } from './integer.ts';
+import { LibraryLinker } from './linker.ts';
+import { VECTOR_EXPANSIONS } from './vector.ts';
+
+/** Any other instruction is the library function of its name, for each lane. */
+const EXPANSIONS: Expansions = {
+  ...INTEGER_EXPANSIONS,
+  ...FLOAT_EXPANSIONS,
+  ...APPROXIMATE_EXPANSIONS,
+  ...GEOMETRIC_EXPANSIONS,
+  ...VECTOR_EXPANSIONS,
+};
+
+function expandOpenCl(e: Expander, op: OpenClStd, operands: Value[]): Value {
+  const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
+  return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OpenClStd[op], ...operands);
+}
+
+function expansionOf(instruction: Instruction): Expansion | undefined {
+  const { op, subop } = instruction;
+  switch (op) {
+    case Opcode.FDiv:
+      return divide;
+    case Opcode.FRem:
+      return CORE_EXPANSIONS[Op.FRem];
+    case Opcode.OpenClStd:
+      if (subop === OpenClStd.printf || subop === OpenClStd.prefetch) return undefined;
+      return (e, ...operands) => expandOpenCl(e, subop, operands);
+    case Opcode.Spirv:
+      return CORE_EXPANSIONS[subop as Op] ?? conversionOf(instruction);
+    default:
+      return instruction.decorations && conversionOf(instruction);
+  }
+}
+
+function expand(instruction: Instruction, builder: Builder, library: MathLibrary): Value | undefined {
+  const expander = new Expander(builder, library, instruction.type, instruction.flags);
+  return expansionOf(instruction)?.(expander, ...instruction.operands);
+}
+
+export function lowerMath(module: Module, environment: TargetEnvironment): void {
+  // The library's own divisions are written for the hardware's range.
+  const library: MathLibrary = new LibraryLinker(module, environment, (instruction, builder) =>
+    instruction.op === Opcode.FDiv ? undefined : expand(instruction, builder, library),
+  );
+  rewriteMatching(
+    module,
+    (instruction) => expansionOf(instruction) !== undefined,
+    (instruction, builder) => expand(instruction, builder, library),
+  );
+}
