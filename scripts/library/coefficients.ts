@@ -32,6 +32,12 @@ function scaledErfc(t: BigFloat): Sample {
   return tail(exact.erfc(x).mul(exact.exp(x.square())).mul(x.scale(1).add(1)), big(0), ONE);
 }
 
+/** P in `erfc(1 + t) = 2^P(t)`, for a small absolute error. */
+function log2Erfc(t: BigFloat): Sample {
+  const value = exact.erfc(t.add(1));
+  return [exact.log(value).div(LN2), value];
+}
+
 /** P in `lgamma(x) = stirlingLead(x) + P(1 / x^2) / x`, for a small absolute error. */
 function stirlingTail(z: BigFloat): Sample {
   const x = ONE.div(sqrt(z));
@@ -52,6 +58,7 @@ function approximations(double: boolean): Record<string, Approximation> {
     TANH: odd(exact.tanh, 0.625),
     ERF: { from: 0, to: 1, tolerance: 1, sample: (z) => tail(exact.erf(sqrt(z)), sqrt(z), sqrt(z)) },
     ERFC: { from: -1, to: double ? 0.81 : 0.55, tolerance: 1, sample: scaledErfc },
+    LOG2_ERFC: { from: 0, to: 3, sample: log2Erfc },
     RECIPROCAL_GAMMA: { from: -0.5, to: 0.5, sample: (r) => tail(ONE.div(exact.tgamma(r.add(1))), ONE, r) },
     STIRLING: { from: 0, to: 1 / 64, sample: stirlingTail },
   };
