@@ -1,15 +1,13 @@
 // Brings library functions into a module, each parsed from its own text when it is first called.
 import type { Builder } from '../../ir/builder.ts';
-import { orderBlocks } from '../../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction, type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { readText } from '../../llvm/text/read-text.ts';
+import { readModule } from '../../llvm/read.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
-import { SourceText } from '../../support/source-text.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import type { MathLibrary } from './expander.ts';
 import { FUNCTIONS } from './functions.generated.ts';
@@ -63,9 +61,8 @@ export class LibraryLinker implements MathLibrary {
     const definition = this.gpuArithmetic ? forGpus : portable;
     const [, ...callees] = new Set(definition.match(/(?<=@)[\w.]+/g));
     const text = [definition, ...callees.map(declarationOf)].join('\n');
-    const piece = readText(new SourceText(text, symbol), this.module);
+    const piece = readModule(text, symbol, this.module);
     const [fn] = piece.definitions;
-    orderBlocks(fn);
     lowerIntrinsics(piece, this.environment);
     return fn;
   }
