@@ -1,5 +1,6 @@
 // Brings library functions into a module, each parsed from its own text when it is first called.
 import type { Builder } from '../../ir/builder.ts';
+import { orderBlocks } from '../../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention, Opcode } from '../../ir/opcode.ts';
@@ -63,6 +64,7 @@ export class LibraryLinker implements MathLibrary {
     const text = [definition, ...callees.map(declarationOf)].join('\n');
     const piece = readModule(text, symbol, this.module);
     const [fn] = piece.definitions;
+    orderBlocks(fn);
     lowerIntrinsics(piece, this.environment);
     return fn;
   }
