@@ -8,8 +8,9 @@ import { scalarOf, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 
+/** LLVM turns the empty layout of a SPIR module into `G1`. */
 export function setLayout(module: Module, text: string): void {
-  module.layout = new DataLayout(text || defaultDataLayout(module.triple));
+  module.layout = new DataLayout(text === '' || text === 'G1' ? defaultDataLayout(module.triple) : text);
 }
 
 /** The address space that the data layout gives to functions (`P`), to globals (`G`) or to allocas (`A`). */

@@ -2,6 +2,10 @@
 export const LIMITS = {
   /** Bytes in one input file. */
   inputBytes: 2 ** 30,
+  /** Bytes of bitcode, whose positions are counted in bits. */
+  bitcodeBytes: 2 ** 27,
+  /** Scalars and operations in one constant, with shared parts counted at each use. */
+  constantParts: 2 ** 24,
   /** Types, constants, attributes or regions inside one another. */
   nesting: 256,
   /** The SPIR-V specification's own bound on ids. */

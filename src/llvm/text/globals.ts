@@ -22,10 +22,9 @@ import { atTypeWord, parseAddressSpace, parseParameterList, parseType } from './
 export type ReadRest = () => void;
 
 const IGNORED_PROPERTIES: ReadonlySet<string> = new Set(
-  (
-    'dso_local dso_preemptable default hidden protected dllimport dllexport thread_local unnamed_addr ' +
-    'local_unnamed_addr externally_initialized'
-  ).split(' '),
+  'dso_local dso_preemptable default hidden protected dllimport dllexport thread_local unnamed_addr local_unnamed_addr'.split(
+    ' ',
+  ),
 );
 
 function skipProperties(lexer: Lexer): void {
@@ -105,10 +104,10 @@ export function parseVariableHead(parser: Parser, entity: Entity): ReadRest {
   if (lexer.acceptWord('alias')) return parseAliasHead(parser, entity, linkage);
   if (lexer.word === 'ifunc') lexer.fail(INDIRECT_FUNCTION);
   const type = parser.types.pointer(parseAddressSpace(parser));
-  skipProperties(lexer);
+  const isSetOutside = lexer.acceptWord('externally_initialized');
   const isConstant = lexer.takeChoice(['global', 'constant'], "'global' or 'constant'") === 1;
   const variable = new GlobalVariable('', type, parseValueType(parser));
-  variable.isConstant = isConstant;
+  variable.isConstant = isConstant && !isSetOutside;
   register(parser, entity.name, variable, linkage, entity.start);
   parser.module.variables.push(variable);
   return () => {

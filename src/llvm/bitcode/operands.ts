@@ -1,0 +1,80 @@
+// The operands of one function's instructions. A value is named by its distance back from the next value number.
+import { Instruction } from '../../ir/instruction.ts';
+import type { Block } from '../../ir/module.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
+import type { Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import type { MetadataTable } from './metadata.ts';
+import type { Reader } from './reader.ts';
+
+export class Operands {
+  readonly reader: Reader;
+  readonly metadata: MetadataTable;
+  blocks: Block[] = [];
+  /** Set whenever a placeholder is handed out. */
+  usedForward = false;
+  private readonly values: Value[];
+  private readonly placeholders = new Map<number, Instruction>();
+
+  constructor(reader: Reader, metadata: MetadataTable) {
+    this.reader = reader;
+    this.metadata = metadata;
+    this.values = reader.values;
+  }
+
+  /** A value that has its type after it if it is not yet defined. */
+  typed(): Value {
+    const number = (this.values.length - this.reader.next()) | 0;
+    return number >= 0 && number < this.values.length
+      ? this.values[number]
+      : this.placeholder(number, this.reader.valueType());
+  }
+
+  /** A value whose type follows from others. The verifier checks that it has that type. */
+  ofType(type: Type): Value {
+    return this.at((this.values.length - this.reader.next()) | 0, type);
+  }
+
+  argument(type: Type): Value {
+    if (type.kind !== 'metadata') return this.ofType(type);
+    return { kind: 'metadata', type, metadata: this.metadata.get((this.values.length - this.reader.next()) | 0) };
+  }
+
+  /** In a phi the distance has a sign, in its lowest bit. */
+  incoming(type: Type): Value {
+    const encoded = this.reader.next();
+    return this.at(this.values.length + (encoded & 1 ? encoded >>> 1 : -(encoded >>> 1)), type);
+  }
+
+  absolute(type: Type): Value {
+    return this.at(this.reader.next(), type);
+  }
+
+  block(): Block {
+    return this.blocks[this.reader.next()] ?? unsupported('a block is not defined');
+  }
+
+  /** Gives each placeholder its value, once the function is read. */
+  resolvePlaceholders(): void {
+    if (this.placeholders.size === 0) return;
+    for (const [number, placeholder] of this.placeholders) {
+      const value = this.values[number] ?? unsupported(`value ${number} is not defined`);
+      if (value.type !== placeholder.type) unsupported(`value ${number} is used with another type than its own`);
+      placeholder.replacement = value;
+    }
+    this.placeholders.clear();
+  }
+
+  private at(number: number, type: Type): Value {
+    return number >= 0 && number < this.values.length ? this.values[number] : this.placeholder(number, type);
+  }
+
+  private placeholder(number: number, type: Type): Instruction {
+    this.usedForward = true;
+    const placeholder = this.placeholders.get(number) ?? new Instruction(Opcode.Freeze, type, []);
+    if (placeholder.type !== type) unsupported(`value ${number} is used with two types`);
+    this.placeholders.set(number, placeholder);
+    return placeholder;
+  }
+}
