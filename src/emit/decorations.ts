@@ -23,6 +23,13 @@ const ESSENTIAL: readonly Decoration[] = [
   Decoration.FunctionFloatingPointModeINTEL,
 ];
 
+/** The stated decorations, and those of `defaults` that they do not override. Parameter attributes add up. */
+export function withDefaults(stated: readonly IrDecoration[] = [], defaults: readonly IrDecoration[]): IrDecoration[] {
+  const isOpen = ({ decoration }: IrDecoration): boolean =>
+    decoration === Decoration.FuncParamAttr || stated.every((other) => other.decoration !== decoration);
+  return [...stated, ...defaults.filter(isOpen)];
+}
+
 export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: readonly IrDecoration[]): void {
   const written = new Set<string>();
   for (const { decoration, operands } of decorations) {

@@ -28,6 +28,7 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
   readonly body: FunctionBuffer;
   /** By value id: the inserts that the next one in their chain emits. */
   readonly chainedInserts: Uint8Array;
+  protected readonly valueCount: number;
   private readonly ids: Uint32Array;
   private line: SourceLocation | undefined = undefined;
   private lastBound: Value | undefined = undefined;
@@ -37,8 +38,9 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
     this.owner = owner;
     this.fn = fn;
     this.body = body;
-    this.ids = new Uint32Array(numberValues(fn));
-    this.chainedInserts = findChainedInserts(fn, this.ids.length);
+    this.valueCount = numberValues(fn);
+    this.ids = new Uint32Array(this.valueCount);
+    this.chainedInserts = findChainedInserts(fn, this.valueCount);
   }
 
   /** A value that is not emitted yet gets its id now, which is how a phi refers ahead. */

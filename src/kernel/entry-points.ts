@@ -1,0 +1,69 @@
+// Kernels as entry points, and what the module says of its source. Requires the functions to be emitted.
+import { metadataInt } from '../ir/annotation.ts';
+import type { GlobalValue, IrFunction } from '../ir/module.ts';
+import { unsupported } from '../ir/problem.ts';
+import { AddressSpace } from '../ir/type.ts';
+import { Capability, ExecutionMode, ExecutionModel, SourceLanguage } from '../spirv/enums.generated.ts';
+import type { Id } from '../spirv/words.ts';
+import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
+import type { KernelModule } from './kernel-module.ts';
+
+export function emitSource({ module, builder }: KernelModule): void {
+  const numbers = (name: string): (number | undefined)[] =>
+    module.namedMetadata.get(name)?.[0]?.operands.map(metadataInt) ?? [];
+  const [major, minor = 0] = numbers('opencl.ocl.version');
+  const fromOpenCl = major ? [SourceLanguage.OpenCL_C, major * 100_000 + minor * 1000] : [];
+  const stated = numbers('spirv.Source');
+  const [language = SourceLanguage.Unknown, version = 0] = stated.length > 0 ? stated : fromOpenCl;
+  const file = module.functions.find((fn) => fn.location)?.location?.file;
+  const known = language in SourceLanguage ? language : SourceLanguage.Unknown;
+  builder.source(known, version, file === undefined ? undefined : builder.string(file));
+}
+
+/** The Khronos translator's way to keep what `clGetKernelArgInfo` reports, which drivers and reflection read. */
+function emitArgumentInfo({ builder }: KernelModule, kernel: IrFunction): void {
+  for (const kind of ['kernel_arg_type', 'kernel_arg_type_qual']) {
+    const texts = kernel.metadata.get(kind)?.operands.filter((text) => typeof text === 'string') ?? [];
+    if (texts.length !== kernel.arguments.length || texts.every((text) => text === '')) continue;
+    builder.string(`${kind}.${kernel.name}.${texts.join()},`);
+  }
+}
+
+function checkLimits({ environment, module }: KernelModule, modes: Mode[], reached: readonly GlobalValue[]): void {
+  const size = modes.find(({ mode }) => mode === ExecutionMode.LocalSize)?.parameters;
+  let localBytes = 0;
+  for (const global of reached) {
+    if (global.kind !== 'variable' || global.type.addressSpace !== AddressSpace.Local) continue;
+    localBytes += module.layout.sizeOf(global.valueType);
+  }
+  const workGroupSize = size && ([Number(size[0]), Number(size[1]), Number(size[2])] as const);
+  const excess = environment.exceededLimit({ workGroupSize, localBytes });
+  if (excess) unsupported(excess);
+}
+
+function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: readonly Mode[]): void {
+  if (kernel.functionType.result.kind !== 'void') unsupported('a kernel must return void');
+  const reached = [...emitter.references.reachedFrom(kernel)];
+  const facts = reached.flatMap((global) => (global.kind === 'function' && emitter.facts.get(global)) || []);
+  const variables = reached.flatMap((global) => (global.kind === 'variable' && emitter.variableIds.get(global)) || []);
+  const builtIns = facts.flatMap((fact): Id[] => [...fact.builtIns]);
+  emitter.builder.entryPoint(ExecutionModel.Kernel, emitter.functionId(kernel), kernel.name, builtIns.concat(variables));
+  const modes = [...stated, ...executionModesOf(emitter, kernel)];
+  // OpenCL may fuse a multiplication with an addition unless it is told not to; LLVM only where a flag allows it.
+  const mayFuse = facts.some((fact) => fact.multiplies) && facts.some((fact) => fact.adds);
+  if (mayFuse && !modes.some(({ mode }) => mode === ExecutionMode.FPFastMathDefault)) {
+    modes.push({ mode: ExecutionMode.ContractionOff, parameters: [] });
+  }
+  if (emitter.needs.has(Capability.PoisonFreezeKHR)) modes.push({ mode: ExecutionMode.ArithmeticPoisonKHR, parameters: [] });
+  checkLimits(emitter, modes, reached);
+  emitExecutionModes(emitter, kernel, modes);
+  emitArgumentInfo(emitter, kernel);
+}
+
+export function emitEntryPoints(emitter: KernelModule): void {
+  const kernels = emitter.module.definitions.filter((fn) => fn.isKernel);
+  const stated = statedModes(emitter.module);
+  for (const kernel of kernels) emitter.attempt(kernel, () => emitEntryPoint(emitter, kernel, stated.get(kernel) ?? []));
+  if (kernels.length > 0) return;
+  emitter.attempt(undefined, () => emitter.needs.requireCapability(Capability.Linkage, 'a module without kernels'));
+}

@@ -1,0 +1,45 @@
+// The OpenCL back end: from imported IR to a Kernel module.
+import type { Module } from '../ir/module.ts';
+import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
+import { legalityRules, legalizeModule } from '../passes/legalize/index.ts';
+import { Capability } from '../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../target/environment.ts';
+import { emitEntryPoints, emitSource } from './entry-points.ts';
+import { emitFunction } from './kernel-function.ts';
+import { KernelModule } from './kernel-module.ts';
+import { matchCallSignatures, wrapCalledKernels } from './prepare/calls.ts';
+import { splitLongConstants } from './prepare/long-constants.ts';
+import { lowerOversizedChoices } from './prepare/choices.ts';
+import { moveReadOnlyGlobals } from './prepare/private-globals.ts';
+import { importVendorHints } from './prepare/vendor-hints.ts';
+import { refuseRecursion, refuseUnsupported } from './refusals.ts';
+import { environmentForTriple } from './triple.ts';
+
+export interface KernelOptions {
+  /** Unknown intrinsics, or those with one of these prefixes, become imports. */
+  readonly allowUnknownIntrinsics?: boolean | string[];
+}
+
+/** The result means nothing if `module.problems` has any afterwards. */
+export function compileKernel(module: Module, target: TargetEnvironment, options: KernelOptions = {}): Uint8Array {
+  const environment = environmentForTriple(module, target);
+  refuseUnsupported(module);
+  importVendorHints(module, environment);
+  matchCallSignatures(module);
+  lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
+  legalizeModule(module, legalityRules(environment));
+  lowerOversizedChoices(module);
+  moveReadOnlyGlobals(module);
+  if (!environment.allowsCapability(Capability.LongCompositesINTEL)) splitLongConstants(module);
+  wrapCalledKernels(module);
+
+  const emitter = new KernelModule(module, environment);
+  refuseRecursion(emitter);
+  emitSource(emitter);
+  emitter.declareVariables();
+  for (const fn of module.functions) {
+    if (!fn.isDeclaration || emitter.references.isUsed(fn)) emitter.attempt(fn, () => emitFunction(emitter, fn));
+  }
+  emitEntryPoints(emitter);
+  return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();
+}

@@ -1,0 +1,145 @@
+// One function of a Kernel module. Each pointer has one SPIR-V type, and is cast where a use wants another.
+import { FunctionEmitter, functionControlOf } from '../emit/function-emitter.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { IrFunction } from '../ir/module.ts';
+import { Opcode } from '../ir/opcode.ts';
+import { unsupported } from '../ir/problem.ts';
+import type { Value } from '../ir/value.ts';
+import { FunctionControl, Op, OperandKind } from '../spirv/enums.generated.ts';
+import type { Id } from '../spirv/words.ts';
+import type { CastWriter } from './address-spaces.ts';
+import { requiredPointee, sharesPointee } from './builtin-pointees.ts';
+import { emitCall } from './calls.ts';
+import { emitBlocks } from './control-flow.ts';
+import { decorateInstruction } from './instruction-hints.ts';
+import type { FunctionFacts, KernelModule } from './kernel-module.ts';
+import { emitAddress, emitAlloca, emitLoad, emitPointerCompare, emitStore } from './memory.ts';
+import { INEXPRESSIBLE } from './refusals.ts';
+import { decorateSignature } from './signature.ts';
+
+export class KernelFunction extends FunctionEmitter<KernelModule> {
+  readonly facts: FunctionFacts = { builtIns: new Set(), multiplies: false, adds: false };
+  private readonly pointerTypes = new Uint32Array(this.valueCount);
+  /** The last cast of each pointer in this block. */
+  private readonly casts = new Map<Id, { type: Id; id: Id }>();
+  private readonly writeCast: CastWriter = (op, type, operand) => this.body.value(op, type, operand);
+
+  override id(value: Value): Id {
+    return value.kind === 'variable' || value.kind === 'function' ? this.owner.globalId(value) : super.id(value);
+  }
+
+  override typeOf(value: Value): Id {
+    const { owner, fn } = this;
+    if (value.type.kind !== 'pointer') return owner.typeId(value.type);
+    if (value.kind === 'variable' || value.kind === 'function') return owner.globalType(value);
+    if (value.kind === 'argument') this.pointerTypes[value.id] ||= owner.parameterType(fn, value);
+    else if (value.kind !== 'instruction') return owner.typeId(value.type);
+    else this.pointerTypes[value.id] ||= owner.pointerLike(value.type, owner.typeId(owner.pointees.of(fn, value)));
+    return this.pointerTypes[value.id];
+  }
+
+  override idAs(value: Value, type: Id): Id {
+    if (value.type.kind !== 'pointer') return this.id(value);
+    if (value.kind === 'null') return this.owner.registry.zero(type);
+    if (value.kind === 'undef' || value.kind === 'poison') return this.owner.registry.undef(type);
+    return this.cast(this.id(value), this.typeOf(value), type);
+  }
+
+  cast(pointer: Id, from: Id, type: Id): Id {
+    if (from === type) return pointer;
+    const known = this.casts.get(pointer);
+    if (known?.type === type) return known.id;
+    const id = this.owner.spaces.cast(pointer, from, type, this.writeCast);
+    this.casts.set(pointer, { type, id });
+    return id;
+  }
+
+  /** Writes an instruction whose result must have the given type, and casts that to the value's own. */
+  defineAs(instruction: Instruction, op: Op, type: Id, operands: readonly number[]): void {
+    const own = this.typeOf(instruction);
+    if (type === own) this.defineList(instruction, op, operands);
+    else this.bind(instruction, this.cast(this.body.valueList(op, type, operands), type, own));
+  }
+
+  pointeeOf(pointer: Value): Id {
+    return this.owner.registry.definition(this.typeOf(pointer))?.operands[1] as Id;
+  }
+
+  /** The pointer, in its own address space, as one to the given type. */
+  pointerTo(pointer: Value, pointee: Id): Id {
+    return this.idAs(pointer, this.owner.pointerLike(pointer.type, pointee));
+  }
+
+  override label(id: Id): void {
+    super.label(id);
+    if (this.casts.size > 0) this.casts.clear();
+  }
+
+  override canonicalOperand(instruction: Instruction, index: number): Id {
+    const { owner } = this;
+    const operand = instruction.operands[index];
+    if (operand.kind === 'function') return owner.functionId(operand);
+    if (operand.type.kind !== 'pointer') return this.id(operand);
+    const shares = sharesPointee(instruction);
+    if (shares && instruction.type.kind === 'pointer') return this.pointerTo(operand, this.pointeeOf(instruction));
+    const required = requiredPointee(owner.module.types, instruction, index);
+    if (required) return this.pointerTo(operand, owner.typeId(required));
+    const model = shares ? instruction.operands.find((other) => other.type.kind === 'pointer') : undefined;
+    return this.pointerTo(operand, this.pointeeOf(model ?? operand));
+  }
+
+  protected override annotate(instruction: Instruction, id: Id): void {
+    super.annotate(instruction, id);
+    decorateInstruction(this, instruction, id);
+  }
+
+  protected override select(instruction: Instruction): void {
+    const emit = EMITTERS[instruction.op];
+    const refusal = INEXPRESSIBLE[instruction.op];
+    if (refusal) unsupported(refusal);
+    if (emit) emit(this, instruction);
+    else if (instruction.operands[0]?.type.kind !== 'pointer') super.select(instruction);
+    else if (instruction.op === Opcode.ICmp) emitPointerCompare(this, instruction);
+    else if (instruction.op === Opcode.BitCast) emitPointerCast(this, instruction);
+    else super.select(instruction);
+  }
+}
+
+function emitPointerCast(emitter: KernelFunction, instruction: Instruction): void {
+  emitter.bind(instruction, emitter.idAs(instruction.operands[0], emitter.typeOf(instruction)));
+}
+
+function emitPointerToInteger(emitter: KernelFunction, instruction: Instruction): void {
+  const [pointer] = instruction.operands;
+  emitter.define(instruction, Op.ConvertPtrToU, emitter.pointerTo(pointer, emitter.pointeeOf(pointer)));
+}
+
+function emitBuiltIn(emitter: KernelFunction, instruction: Instruction): void {
+  const variable = emitter.owner.builtInVariable(instruction.subop, emitter.typeOf(instruction));
+  emitter.facts.builtIns.add(variable);
+  emitter.define(instruction, Op.Load, variable);
+}
+
+const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: KernelFunction, instruction: Instruction) => void>>> = {
+  [Opcode.Alloca]: emitAlloca,
+  [Opcode.Load]: emitLoad,
+  [Opcode.Store]: emitStore,
+  [Opcode.GetElementPtr]: emitAddress,
+  [Opcode.AddrSpaceCast]: emitPointerCast,
+  [Opcode.PtrToInt]: emitPointerToInteger,
+  [Opcode.Call]: emitCall,
+  [Opcode.BuiltIn]: emitBuiltIn,
+};
+
+export function emitFunction(owner: KernelModule, fn: IrFunction): void {
+  const { builder } = owner;
+  const isUnoptimized = fn.attributes.has('optnone') && owner.isFree(OperandKind.FunctionControl, FunctionControl.OptNoneEXT);
+  const control = functionControlOf(fn) | (isUnoptimized ? FunctionControl.OptNoneEXT : 0);
+  const body = builder.beginFunction(owner.functionId(fn), owner.resultType(fn), owner.signatureOf(fn), control);
+  const emitter = new KernelFunction(owner, fn, body);
+  owner.facts.set(fn, emitter.facts);
+  for (const argument of fn.arguments) body.parameter(emitter.typeOf(argument), emitter.id(argument));
+  decorateSignature(emitter);
+  emitBlocks(emitter);
+  builder.endFunction(body);
+}

@@ -1,0 +1,67 @@
+// Which globals each function and initializer mentions.
+import type { Constant } from '../ir/constant.ts';
+import { calledFunction } from '../ir/instruction.ts';
+import type { GlobalValue, IrFunction, Module } from '../ir/module.ts';
+import type { Value } from '../ir/value.ts';
+
+const NONE: ReadonlySet<never> = new Set();
+
+/** Adds the globals that occur in a value. */
+export function collectGlobals(value: Value, found: Set<GlobalValue>): void {
+  if (value.kind === 'variable' || value.kind === 'function') found.add(value);
+  else if (value.kind === 'composite') collectAll(value.elements, found);
+  else if (value.kind === 'expression') collectAll(value.operands, found);
+}
+
+function collectAll(constants: readonly Constant[], found: Set<GlobalValue>): void {
+  for (const constant of constants) collectGlobals(constant, found);
+}
+
+export class References {
+  private readonly mentioned = new Map<GlobalValue, Set<GlobalValue>>();
+  private readonly callees = new Map<IrFunction, Set<IrFunction>>();
+  private readonly used = new Set<GlobalValue>();
+
+  constructor(module: Module) {
+    for (const variable of module.variables) {
+      const found = new Set<GlobalValue>();
+      if (variable.initializer) collectGlobals(variable.initializer, found);
+      this.mentioned.set(variable, found);
+    }
+    for (const fn of module.definitions) this.scan(fn);
+    for (const found of this.mentioned.values()) for (const global of found) this.used.add(global);
+  }
+
+  isUsed(global: GlobalValue): boolean {
+    return this.used.has(global);
+  }
+
+  mentionedBy(global: GlobalValue): ReadonlySet<GlobalValue> {
+    return this.mentioned.get(global) ?? NONE;
+  }
+
+  calleesOf(fn: IrFunction): ReadonlySet<IrFunction> {
+    return this.callees.get(fn) ?? NONE;
+  }
+
+  /** The global, and all that it mentions directly or not. */
+  reachedFrom(global: GlobalValue): Set<GlobalValue> {
+    const reached = new Set([global]);
+    for (const next of reached) for (const other of this.mentionedBy(next)) reached.add(other);
+    return reached;
+  }
+
+  private scan(fn: IrFunction): void {
+    const found = new Set<GlobalValue>();
+    const callees = new Set<IrFunction>();
+    for (const block of fn.blocks) {
+      for (const instruction of block.instructions) {
+        for (const operand of instruction.operands) if (operand.kind !== 'instruction') collectGlobals(operand, found);
+        const callee = calledFunction(instruction);
+        if (callee) callees.add(callee);
+      }
+    }
+    this.mentioned.set(fn, found);
+    this.callees.set(fn, callees);
+  }
+}

@@ -1,0 +1,67 @@
+// The names, linkage and attributes of a function and its parameters.
+import { applyDecorations, withDefaults } from '../emit/decorations.ts';
+import type { Attributes, Decoration as IrDecoration } from '../ir/annotation.ts';
+import type { IrFunction } from '../ir/module.ts';
+import type { Type } from '../ir/type.ts';
+import type { Argument } from '../ir/value.ts';
+import { Decoration, FunctionParameterAttribute, OperandKind } from '../spirv/enums.generated.ts';
+import type { KernelFunction } from './kernel-function.ts';
+import type { KernelModule } from './kernel-module.ts';
+import { decorateLinkage } from './linkage.ts';
+
+/** LLVM's name, the kind of type that may have it, and SPIR-V's attribute. */
+const ATTRIBUTES: readonly (readonly [string, Type['kind'], FunctionParameterAttribute])[] = [
+  ['zeroext', 'int', FunctionParameterAttribute.Zext],
+  ['signext', 'int', FunctionParameterAttribute.Sext],
+  ['byval', 'pointer', FunctionParameterAttribute.ByVal],
+  ['sret', 'pointer', FunctionParameterAttribute.Sret],
+  ['noalias', 'pointer', FunctionParameterAttribute.NoAlias],
+  ['nocapture', 'pointer', FunctionParameterAttribute.NoCapture],
+  ['readonly', 'pointer', FunctionParameterAttribute.NoWrite],
+  ['readnone', 'pointer', FunctionParameterAttribute.NoReadWrite],
+];
+
+function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration {
+  return { decoration: Decoration.FuncParamAttr, operands: [attribute] };
+}
+
+function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecoration[] {
+  const present = ATTRIBUTES.filter(([name, fits]) => kind === fits && attributes.has(name));
+  return present.map(([, , attribute]) => parameterAttribute(attribute));
+}
+
+/** The entry for an argument in a list such as `kernel_arg_name`. */
+function argumentText(fn: IrFunction, kind: string, { id }: Argument): string {
+  const text = fn.metadata.get(kind)?.operands[id];
+  return typeof text === 'string' ? text : '';
+}
+
+function parameterDecorations(emitter: KernelModule, fn: IrFunction, argument: Argument): IrDecoration[] {
+  const { attributes, type } = argument;
+  const decorations = attributeDecorations(attributes, type);
+  if (type.kind !== 'pointer') return decorations;
+  const align = attributes.get('align');
+  const bytes = attributes.get('dereferenceable');
+  const qualifiers = argumentText(fn, 'kernel_arg_type_qual', argument).split(' ');
+  if (typeof align === 'number') decorations.push({ decoration: Decoration.Alignment, operands: [align] });
+  if (typeof bytes === 'number' && emitter.isFree(OperandKind.Decoration, Decoration.MaxByteOffset)) {
+    decorations.push({ decoration: Decoration.MaxByteOffset, operands: [bytes] });
+  }
+  if (qualifiers.includes('volatile')) decorations.push({ decoration: Decoration.Volatile, operands: [] });
+  if (qualifiers.includes('restrict')) decorations.push(parameterAttribute(FunctionParameterAttribute.NoAlias));
+  return decorations;
+}
+
+export function decorateSignature(emitter: KernelFunction): void {
+  const { owner, fn } = emitter;
+  const id = owner.functionId(fn);
+  if (fn.name) owner.builder.name(id, fn.name);
+  decorateLinkage(owner, fn, id);
+  applyDecorations(owner, id, withDefaults(fn.decorations, attributeDecorations(fn.resultAttributes, fn.functionType.result)));
+  for (const argument of fn.arguments) {
+    const name = argumentText(fn, 'kernel_arg_name', argument) || argument.name;
+    if (name) owner.builder.name(emitter.id(argument), name);
+    const decorations = withDefaults(argument.decorations, parameterDecorations(owner, fn, argument));
+    applyDecorations(owner, emitter.id(argument), decorations);
+  }
+}
