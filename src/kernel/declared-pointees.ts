@@ -14,7 +14,8 @@ const SCALARS: Readonly<Record<string, 'i8' | 'i16' | 'i32' | 'i64' | 'f16' | 'f
 };
 
 /** Such as `uint*`, `float4*` or `float __attribute__((ext_vector_type(4)))*`. */
-const POINTER_NAME = /^u?(char|short|int|long|half|float|double)(?: __attribute__\(\(ext_vector_type\()?(2|3|4|8|16)?\)*\*$/;
+const POINTER_NAME =
+  /^u?(char|short|int|long|half|float|double)(?: __attribute__\(\(ext_vector_type\()?(2|3|4|8|16)?\)*\*$/;
 
 function pointeeNamed(types: TypeTable, name: string): Type | undefined {
   const [, scalar, lanes] = POINTER_NAME.exec(name) ?? [];

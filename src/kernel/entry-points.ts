@@ -47,14 +47,20 @@ function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: reado
   const facts = reached.flatMap((global) => (global.kind === 'function' && emitter.facts.get(global)) || []);
   const variables = reached.flatMap((global) => (global.kind === 'variable' && emitter.variableIds.get(global)) || []);
   const builtIns = facts.flatMap((fact): Id[] => [...fact.builtIns]);
-  emitter.builder.entryPoint(ExecutionModel.Kernel, emitter.functionId(kernel), kernel.name, builtIns.concat(variables));
+  emitter.builder.entryPoint(
+    ExecutionModel.Kernel,
+    emitter.functionId(kernel),
+    kernel.name,
+    builtIns.concat(variables),
+  );
   const modes = [...stated, ...executionModesOf(emitter, kernel)];
   // OpenCL may fuse a multiplication with an addition unless it is told not to; LLVM only where a flag allows it.
   const mayFuse = facts.some((fact) => fact.multiplies) && facts.some((fact) => fact.adds);
   if (mayFuse && !modes.some(({ mode }) => mode === ExecutionMode.FPFastMathDefault)) {
     modes.push({ mode: ExecutionMode.ContractionOff, parameters: [] });
   }
-  if (emitter.needs.has(Capability.PoisonFreezeKHR)) modes.push({ mode: ExecutionMode.ArithmeticPoisonKHR, parameters: [] });
+  if (emitter.needs.has(Capability.PoisonFreezeKHR))
+    modes.push({ mode: ExecutionMode.ArithmeticPoisonKHR, parameters: [] });
   checkLimits(emitter, modes, reached);
   emitExecutionModes(emitter, kernel, modes);
   emitArgumentInfo(emitter, kernel);
@@ -63,7 +69,8 @@ function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: reado
 export function emitEntryPoints(emitter: KernelModule): void {
   const kernels = emitter.module.definitions.filter((fn) => fn.isKernel);
   const stated = statedModes(emitter.module);
-  for (const kernel of kernels) emitter.attempt(kernel, () => emitEntryPoint(emitter, kernel, stated.get(kernel) ?? []));
+  for (const kernel of kernels)
+    emitter.attempt(kernel, () => emitEntryPoint(emitter, kernel, stated.get(kernel) ?? []));
   if (kernels.length > 0) return;
   emitter.attempt(undefined, () => emitter.needs.requireCapability(Capability.Linkage, 'a module without kernels'));
 }

@@ -130,7 +130,8 @@ export function emitExecutionModes(emitter: KernelModule, kernel: IrFunction, mo
   const { builder, needs } = emitter;
   const written = new Set<string>();
   for (const { mode, parameters } of modes) {
-    const entry = enumerants(OperandKind.ExecutionMode).get(mode) ?? unsupported(`SPIR-V has no execution mode ${mode}`);
+    const entry =
+      enumerants(OperandKind.ExecutionMode).get(mode) ?? unsupported(`SPIR-V has no execution mode ${mode}`);
     if (isHint(mode) && !needs.canUseEnumerant(OperandKind.ExecutionMode, mode)) continue;
     const words = encodeParameters(emitter, entry, parameters) as number[];
     // A type is written in metadata as a value of it.

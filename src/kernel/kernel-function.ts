@@ -133,7 +133,8 @@ const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: KernelFunction, instru
 
 export function emitFunction(owner: KernelModule, fn: IrFunction): void {
   const { builder } = owner;
-  const isUnoptimized = fn.attributes.has('optnone') && owner.isFree(OperandKind.FunctionControl, FunctionControl.OptNoneEXT);
+  const isUnoptimized =
+    fn.attributes.has('optnone') && owner.isFree(OperandKind.FunctionControl, FunctionControl.OptNoneEXT);
   const control = functionControlOf(fn) | (isUnoptimized ? FunctionControl.OptNoneEXT : 0);
   const body = builder.beginFunction(owner.functionId(fn), owner.resultType(fn), owner.signatureOf(fn), control);
   const emitter = new KernelFunction(owner, fn, body);

@@ -148,7 +148,8 @@ export class KernelModule extends ModuleEmitter {
       const isCycle = component.length > 1 || graph[component[0]].includes(component[0]);
       for (const index of component) {
         this.attempt(variables[index], () => {
-          if (isCycle) unsupported("SPIR-V cannot express an initializer that leads back to its own variable's address");
+          if (isCycle)
+            unsupported("SPIR-V cannot express an initializer that leads back to its own variable's address");
           this.declareVariable(variables[index]);
         });
       }

@@ -57,7 +57,10 @@ export function emitLoad(emitter: KernelFunction, load: Instruction): void {
 function storedType(emitter: KernelFunction, value: Value, slot: Value): Id {
   if (value.type.kind !== 'pointer') return emitter.typeOf(value);
   const { op, operands } = emitter.owner.registry.definition(emitter.pointeeOf(slot)) ?? {};
-  return emitter.owner.pointerLike(value.type, op === Op.TypePointer && operands ? operands[1] : emitter.pointeeOf(value));
+  return emitter.owner.pointerLike(
+    value.type,
+    op === Op.TypePointer && operands ? operands[1] : emitter.pointeeOf(value),
+  );
 }
 
 export function emitStore(emitter: KernelFunction, store: Instruction): void {

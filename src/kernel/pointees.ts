@@ -150,7 +150,8 @@ export class Pointees {
     } else if (type.kind !== 'pointer') return;
     else if (op === Opcode.Alloca) this.guess(instruction).offer(instruction.elementType, Evidence.Declared);
     else if (op === Opcode.ExtractValue) this.guess(instruction).offer(this.types.i8, Evidence.Fixed);
-    else for (const operand of operands) if (operand.type.kind === 'pointer') this.flow(operand, this.guess(instruction));
+    else
+      for (const operand of operands) if (operand.type.kind === 'pointer') this.flow(operand, this.guess(instruction));
   }
 
   private scanAccess(pointer: Value, value: Value): void {

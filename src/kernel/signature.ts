@@ -57,7 +57,11 @@ export function decorateSignature(emitter: KernelFunction): void {
   const id = owner.functionId(fn);
   if (fn.name) owner.builder.name(id, fn.name);
   decorateLinkage(owner, fn, id);
-  applyDecorations(owner, id, withDefaults(fn.decorations, attributeDecorations(fn.resultAttributes, fn.functionType.result)));
+  applyDecorations(
+    owner,
+    id,
+    withDefaults(fn.decorations, attributeDecorations(fn.resultAttributes, fn.functionType.result)),
+  );
   for (const argument of fn.arguments) {
     const name = argumentText(fn, 'kernel_arg_name', argument) || argument.name;
     if (name) owner.builder.name(emitter.id(argument), name);

@@ -68,7 +68,8 @@ function importFunctionMetadata(fn: IrFunction, environment: TargetEnvironment):
   for (const argument of fn.arguments) {
     if (argument.type.kind !== 'pointer') continue;
     if (locations[argument.id] < 2 ** 31) add(argument, Decoration.BufferLocationALTERA, [locations[argument.id]]);
-    if (aligned[argument.id]) add(argument, Decoration.FuncParamAttr, [FunctionParameterAttribute.RuntimeAlignedALTERA]);
+    if (aligned[argument.id])
+      add(argument, Decoration.FuncParamAttr, [FunctionParameterAttribute.RuntimeAlignedALTERA]);
   }
 }
 
