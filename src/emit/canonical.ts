@@ -21,6 +21,12 @@ export function emitCanonical(emitter: FunctionEmitter, instruction: Instruction
     emitter.bind(instruction, declareConstant(emitter, instruction, entry));
     return;
   }
+  if (op === Opcode.Spirv && subop === Op.AbortKHR) {
+    // Its first operand is the message's type, which no IR value stands for.
+    const message = instruction.operands.at(-1) ?? unsupported('OpAbortKHR needs a message');
+    body.effect(subop, emitter.typeOf(message), emitter.id(message));
+    return;
+  }
   const words = new OperandEncoder(emitter, instruction, entry).encode();
   if (op !== Opcode.Spirv) {
     body.extended(

@@ -30,13 +30,21 @@ export function withDefaults(stated: readonly IrDecoration[] = [], defaults: rea
   return [...stated, ...defaults.filter(isOpen)];
 }
 
+function isWanted({ needs }: ModuleEmitter, decoration: Decoration): boolean {
+  // SPIRV-Tools cannot parse this hint's operand, so a module that has it is of no use.
+  if (decoration === Decoration.InitModeALTERA) return false;
+  return ESSENTIAL.includes(decoration) || needs.canUseEnumerant(OperandKind.Decoration, decoration);
+}
+
 export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: readonly IrDecoration[]): void {
   const written = new Set<string>();
   for (const { decoration, operands } of decorations) {
     const entry = enumerants(OperandKind.Decoration).get(decoration);
     if (!entry) unsupported(`SPIR-V has no decoration ${decoration}`);
-    if (!ESSENTIAL.includes(decoration) && !emitter.needs.canUseEnumerant(OperandKind.Decoration, decoration)) continue;
-    const parameters = encodeParameters(emitter, entry, operands);
+    // SYCL gives a decoration that has no operands a switch.
+    const isSwitch = entry.operands.length === 0 && operands.length === 1;
+    if (!isWanted(emitter, decoration) || (isSwitch && operands[0] === 0)) continue;
+    const parameters = encodeParameters(emitter, entry, isSwitch ? [] : operands);
     const key = `${decoration} ${parameters}`;
     if (!written.has(key)) emitter.builder.decorate(id, decoration, ...parameters);
     written.add(key);

@@ -1,7 +1,7 @@
 // `target("spirv.X", …)` is OpTypeX, with the grammar saying which parameters are ids.
 import { unsupported } from '../ir/problem.ts';
 import type { TargetType, Type } from '../ir/type.ts';
-import { Op } from '../spirv/enums.generated.ts';
+import { Capability, Op } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
 import { isIdUse } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
@@ -37,11 +37,20 @@ export function targetTypeId(emitter: ModuleEmitter, type: TargetType): Id {
   if (count < least || count > slots.length || !typesFit) {
     unsupported(`the parameters of target("${name}") do not fit ${entry.name}`);
   }
+  if (entry.value === Op.TypeCooperativeMatrixKHR) requireMatrixComponent(emitter, types[0]);
   const operands = types.map((parameter) => emitter.typeId(parameter));
   for (const literal of literals) {
     operands.push(isIdUse(slots[operands.length].kind) ? emitter.registry.u32(literal) : literal);
   }
   return emitter.registry.type(entry.value, operands);
+}
+
+function requireMatrixComponent({ needs }: ModuleEmitter, component: Type | undefined): void {
+  if (component?.kind === 'float' && component.format === 'bfloat') {
+    needs.requireCapability(Capability.BFloat16CooperativeMatrixKHR, 'a matrix of bfloat');
+  } else if (component?.kind === 'int' && component.bits === 4) {
+    needs.requireCapability(Capability.Int4CooperativeMatrixINTEL, 'a matrix of 4-bit integers');
+  }
 }
 
 function inlineOperand(emitter: ModuleEmitter, operand: Type): number {

@@ -10,6 +10,7 @@ import { Op } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import type { KernelFunction } from './kernel-function.ts';
 import { findLoopHints, type LoopHint } from './loop-hints.ts';
+import { isAbort } from './prepare/aborts.ts';
 import { INEXPRESSIBLE } from './refusals.ts';
 
 /** A pointer that a phi takes as another type. The cast stands at the end of the block that it comes from. */
@@ -17,10 +18,6 @@ interface EdgeCast {
   readonly value: Value;
   readonly type: Id;
   readonly id: Id;
-}
-
-function endsBlock({ op, subop }: Instruction): boolean {
-  return op === Opcode.Spirv && subop === Op.AbortKHR;
 }
 
 export function emitBlocks(emitter: KernelFunction): void {
@@ -84,8 +81,7 @@ class BlockWriter {
       const instruction = instructions[index];
       if (instruction.op === Opcode.Phi) owner.attempt(fn, () => this.writePhi(instruction), instruction);
       else emitter.emit(instruction);
-      // What follows is dead, but later blocks may still name it.
-      if (endsBlock(instruction) && instructions[index + 1].op === Opcode.Unreachable) return;
+      if (isAbort(instruction)) return;
     }
     owner.attempt(fn, () => this.writeTerminator(block), terminator);
   }

@@ -7,6 +7,7 @@ import type { TargetEnvironment } from '../target/environment.ts';
 import { emitEntryPoints, emitSource } from './entry-points.ts';
 import { emitFunction } from './kernel-function.ts';
 import { KernelModule } from './kernel-module.ts';
+import { endBlocksAtAborts } from './prepare/aborts.ts';
 import { matchCallSignatures, wrapCalledKernels } from './prepare/calls.ts';
 import { lowerOversizedChoices } from './prepare/choices.ts';
 import { splitLongConstants } from './prepare/long-constants.ts';
@@ -29,8 +30,9 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
   legalizeModule(module, legalityRules(environment));
   lowerOversizedChoices(module);
+  if (environment.allowsCapability(Capability.AbortKHR)) endBlocksAtAborts(module);
   moveReadOnlyGlobals(module);
-  if (!environment.allowsCapability(Capability.LongCompositesINTEL)) splitLongConstants(module);
+  splitLongConstants(module);
   wrapCalledKernels(module);
 
   const emitter = new KernelModule(module, environment);

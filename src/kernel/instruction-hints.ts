@@ -55,17 +55,10 @@ function decorateFastMath(emitter: KernelModule, { op, flags }: Instruction, id:
   emitter.builder.decorate(id, Decoration.FPFastMathMode, mode);
 }
 
-function decorateFromMetadata(emitter: KernelModule, { op, metadata }: Instruction, id: Id): void {
-  const { builder, aliasScopes } = emitter;
+function decorateAccuracy({ builder }: KernelModule, { metadata }: Instruction, id: Id): void {
   const ulps = metadata?.get('fpmath')?.operands[0];
-  if (emitter.hints.maxError && typeof ulps === 'object' && ulps?.kind === 'float' && ulps.type.bits === 32) {
-    builder.decorate(id, Decoration.FPMaxErrorDecorationINTEL, Number(ulps.bits));
-  }
-  if (op !== Opcode.Call) return;
-  const scopes = aliasScopes.listId(metadata?.get('alias.scope'));
-  const others = aliasScopes.listId(metadata?.get('noalias'));
-  if (scopes) builder.decorate(id, Decoration.AliasScopeINTEL, scopes);
-  if (others) builder.decorate(id, Decoration.NoAliasINTEL, others);
+  if (typeof ulps !== 'object' || ulps?.kind !== 'float' || ulps.type.bits !== 32) return;
+  builder.decorate(id, Decoration.FPMaxErrorDecorationINTEL, Number(ulps.bits));
 }
 
 export function decorateInstruction({ owner, facts }: KernelFunction, instruction: Instruction, id: Id): void {
@@ -81,5 +74,5 @@ export function decorateInstruction({ owner, facts }: KernelFunction, instructio
     if (flags & Flag.NoSignedWrap) owner.builder.decorate(id, Decoration.NoSignedWrap);
     if (flags & Flag.NoUnsignedWrap) owner.builder.decorate(id, Decoration.NoUnsignedWrap);
   }
-  if (instruction.metadata) decorateFromMetadata(owner, instruction, id);
+  if (owner.hints.maxError) decorateAccuracy(owner, instruction, id);
 }

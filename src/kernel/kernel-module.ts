@@ -22,7 +22,6 @@ import type { Id } from '../spirv/words.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { AddressSpaces } from './address-spaces.ts';
-import { AliasScopes } from './alias-scopes.ts';
 import { constantExpressionId } from './constant-expressions.ts';
 import { type HintSupport, hintSupportOf } from './instruction-hints.ts';
 import { decorateLinkage } from './linkage.ts';
@@ -51,7 +50,6 @@ export class KernelModule extends ModuleEmitter {
   readonly references: References;
   readonly pointees: Pointees;
   readonly spaces: AddressSpaces;
-  readonly aliasScopes: AliasScopes;
   readonly hints: HintSupport;
   readonly facts = new Map<IrFunction, FunctionFacts>();
   readonly variableIds = new Map<GlobalVariable, Id>();
@@ -68,7 +66,6 @@ export class KernelModule extends ModuleEmitter {
     this.pointees = new Pointees(module);
     const used = module.variables.filter((variable) => this.references.isUsed(variable));
     this.spaces = new AddressSpaces(this.registry, this.needs, bits, used);
-    this.aliasScopes = new AliasScopes(this.builder);
     if (versionOfTriple(module.triple) === environment.version) this.needs.declare(environment.version);
     this.hints = hintSupportOf(this);
   }
@@ -190,7 +187,7 @@ export class KernelModule extends ModuleEmitter {
     const storage = this.spaces.storageOfVariable(variable);
     let value = initializer && !isUndefined(initializer) && hasNull(initializer.type) ? initializer : undefined;
     if (initializer && storage === StorageClass.UniformConstant) value ??= this.module.constants.zero(initializer.type);
-    const id = builder.globalVariable(this.globalType(variable), storage, value && this.constantId(value));
+    const id = builder.newId();
     this.variableIds.set(variable, id);
     if (name) builder.name(id, name);
     const decorations = [
@@ -199,5 +196,7 @@ export class KernelModule extends ModuleEmitter {
     ];
     applyDecorations(this, id, withDefaults(variable.decorations, decorations));
     decorateLinkage(this, variable, id);
+    // Last, since the constants that its decorations name must come before it.
+    builder.globalVariable(this.globalType(variable), storage, value && this.constantId(value), id);
   }
 }

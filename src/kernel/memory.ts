@@ -29,19 +29,13 @@ export function emitAlloca(emitter: KernelFunction, alloca: Instruction): void {
 }
 
 /** Closes a load or store with its memory operands. */
-function endAccess({ body, owner }: KernelFunction, { flags, align, metadata }: Instruction): void {
-  const scopes = metadata && owner.aliasScopes.listId(metadata.get('alias.scope'));
-  const others = metadata && owner.aliasScopes.listId(metadata.get('noalias'));
+function endAccess({ body }: KernelFunction, { flags, align, metadata }: Instruction): void {
   body.word(
     (flags & Flag.Volatile ? MemoryAccess.Volatile : 0) |
       (align > 0 ? MemoryAccess.Aligned : 0) |
-      (metadata?.has('nontemporal') ? MemoryAccess.Nontemporal : 0) |
-      (scopes ? MemoryAccess.AliasScopeINTELMask : 0) |
-      (others ? MemoryAccess.NoAliasINTELMask : 0),
+      (metadata?.has('nontemporal') ? MemoryAccess.Nontemporal : 0),
   );
   if (align > 0) body.word(Math.min(align, 2 ** 31));
-  if (scopes) body.word(scopes);
-  if (others) body.word(others);
   body.end();
 }
 

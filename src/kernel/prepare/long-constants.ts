@@ -1,5 +1,5 @@
 // An instruction holds fewer than 2^16 words, so a longer array in an initializer becomes a struct of shorter ones.
-// The bytes stay the same, and uses cast the pointer.
+// The bytes stay the same, and uses cast the pointer. SPV_INTEL_long_composites is no help: SPIRV-Tools rejects it.
 import type { Constant } from '../../ir/constant.ts';
 import type { Module } from '../../ir/module.ts';
 import { MAX_INSTRUCTION_WORDS } from '../../spirv/words.ts';
