@@ -4,7 +4,12 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { cli: 'src/cli/main.ts' },
+  entryPoints: {
+    index: 'src/index.ts',
+    runtime: 'src/runtime/index.ts',
+    cli: 'src/cli/main.ts',
+    'chunks/compile-worker': 'src/cli/compile-worker.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

@@ -1,5 +1,5 @@
 // Reading and writing the files that commands name. `-` is standard input or output.
-import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 
@@ -48,5 +48,13 @@ export function writeOutput(path: string, data: string | Uint8Array): void {
     else writeFileSync(path, data);
   } catch (error) {
     refuse(`cannot write the file: ${reasonOf(error)}`, { file: path });
+  }
+}
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    refuse(`cannot make the folder: ${reasonOf(error)}`, { file: path });
   }
 }

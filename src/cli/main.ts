@@ -6,7 +6,7 @@ import { VoluteError } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
-import { reportDiagnostics } from './report.ts';
+import { reportDiagnostics, reportFault } from './report.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
   compile: 'Compile LLVM IR, MLIR or kernel source to SPIR-V',
@@ -55,7 +55,7 @@ function statusOf(error: unknown): number {
     reportDiagnostics([{ severity: 'error', file: 'volute', message: error.message }]);
     return EXIT.usage;
   }
-  process.stderr.write(`volute: internal error; please report it with the input\n${(error as Error).stack}\n`);
+  reportFault((error as Error).stack);
   return EXIT.internal;
 }
 

@@ -13,3 +13,8 @@ export function reportDiagnostics(diagnostics: readonly Diagnostic[]): void {
   const paint = (severity: string): string => bold(severity === 'error' ? red(severity) : yellow(severity));
   for (const diagnostic of diagnostics) process.stderr.write(`${formatDiagnostic(diagnostic, paint)}\n`);
 }
+
+/** For an exception that no input should cause. */
+export function reportFault(stack: string | undefined, file = 'volute'): void {
+  process.stderr.write(`${file}: internal error; please report it with the input\n${stack}\n`);
+}

@@ -46,7 +46,13 @@ function writeInteger(bytes: Uint8Array, offset: number, size: number, value: bi
   for (let index = 0; index < size; index++) bytes[offset + index] = Number((value >> BigInt(8 * index)) & 0xffn);
 }
 
-export function writeConstant(into: ConstantBytes, offset: number, constant: Constant, layout: DataLayout, locate: Locate): void {
+export function writeConstant(
+  into: ConstantBytes,
+  offset: number,
+  constant: Constant,
+  layout: DataLayout,
+  locate: Locate,
+): void {
   const { type } = constant;
   if (constant.kind === 'null' || constant.kind === 'undef' || constant.kind === 'poison') return;
   if (constant.kind !== 'composite') {
@@ -69,7 +75,11 @@ export function writeConstant(into: ConstantBytes, offset: number, constant: Con
 }
 
 /** The bytes of a constant that holds no address, padded with zeros to `size`. */
-export function bytesOfConstant(constant: Constant, layout: DataLayout, size = layout.sizeOf(constant.type)): Uint8Array {
+export function bytesOfConstant(
+  constant: Constant,
+  layout: DataLayout,
+  size = layout.sizeOf(constant.type),
+): Uint8Array {
   const into = { bytes: new Uint8Array(size), relocations: [] };
   writeConstant(into, 0, constant, layout, () => unsupported('an address is not known at compile time'));
   return into.bytes;

@@ -3,8 +3,8 @@
 // are still named.
 import { alignUp } from '../ir/layout.ts';
 import type { GlobalVariable, Module } from '../ir/module.ts';
-import { recordProblem, unsupported } from '../ir/problem.ts';
 import { Opcode } from '../ir/opcode.ts';
+import { recordProblem, unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
 import { LIMITS } from '../support/limits.ts';
 import type { ProgramData } from '../target/reflection.ts';
@@ -70,21 +70,35 @@ class DataSegment {
   }
 }
 
+/** Each work-item has its own copy of a private variable. So it has of a shader's, which has no buffer for them. */
+export function localizePrivateVariables({ module, kernels }: Program): void {
+  const isPrivate = ({ type }: GlobalVariable): boolean => type.addressSpace === ShaderSpace.Private;
+  if (!kernels.some(({ isShader }) => isShader) && !module.variables.some(isPrivate)) return;
+  const tables = findTables(module);
+  for (const { fn, isShader } of kernels) {
+    substituteAtEntry(module, fn, (variable, builder) => {
+      if (variable.kind !== 'variable' || tables.has(variable) || !variable.initializer) return undefined;
+      const isShaderStatic = isShader && variable.type.addressSpace === AddressSpace.Private && !variable.isConstant;
+      if (!isPrivate(variable) && !isShaderStatic) return undefined;
+      const copy = builder.alloca(variable.valueType, variable.align || undefined);
+      builder.store(variable.initializer, copy);
+      return builder.cast(Opcode.AddrSpaceCast, copy, variable.type);
+    });
+  }
+}
+
 export function placeProgramVariables(program: Program): void {
   const { module } = program;
-  if (module.variables.length === 0) return;
   const tables = findTables(module);
   const segment = new DataSegment(module);
   for (const kernel of program.kernels) {
     substituteAtEntry(module, kernel.fn, (variable, builder) => {
-      if (variable.kind !== 'variable' || tables.has(variable)) return undefined;
+      if (variable.kind !== 'variable' || tables.has(variable) || variable.valueType.kind === 'target')
+        return undefined;
       const space = variable.type.addressSpace;
       if (space === AddressSpace.Local || space >= ShaderSpace.StorageBuffer) return undefined;
-      // A shader has no argument block to bring the buffer's address.
-      if (space === ShaderSpace.Private || (kernel.isShader && variable.initializer)) {
-        const copy = builder.alloca(variable.valueType, variable.align || undefined);
-        if (variable.initializer) builder.store(variable.initializer, copy);
-        return builder.cast(Opcode.AddrSpaceCast, copy, variable.type);
+      if (kernel.isShader) {
+        module.problems.push({ message: 'a shader can only index and read a small global constant', global: variable });
       }
       const base = kernel.implicitValue('program-data', module.types.pointer(AddressSpace.Global));
       return builder.cast(Opcode.AddrSpaceCast, builder.offsetPointer(base, segment.offsetOf(variable)), variable.type);

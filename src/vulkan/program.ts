@@ -4,9 +4,16 @@ import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import { Argument } from '../ir/value.ts';
-import { Decoration } from '../spirv/enums.generated.ts';
+import { Capability, Decoration } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
-import type { ImplicitArgument, KernelAbi, KernelArgument, PrintfCall, ProgramData, Triple } from '../target/reflection.ts';
+import type {
+  ImplicitArgument,
+  KernelAbi,
+  KernelArgument,
+  PrintfCall,
+  ProgramData,
+  Triple,
+} from '../target/reflection.ts';
 
 /** LLVM's address spaces for the storage classes that only shaders have. */
 export enum ShaderSpace {
@@ -34,6 +41,14 @@ export interface ImplicitValue extends Omit<ImplicitArgument, 'offset'> {
   readonly value: Argument;
 }
 
+export function bindAt(variable: GlobalVariable, set: number, binding: number): GlobalVariable {
+  variable.decorations = [
+    { decoration: Decoration.DescriptorSet, operands: [set] },
+    { decoration: Decoration.Binding, operands: [binding] },
+  ];
+  return variable;
+}
+
 function fixedWorkGroupSize(fn: IrFunction): Triple | undefined {
   const threads = fn.attributes.get('hlsl.numthreads');
   const sizes =
@@ -53,8 +68,8 @@ export class Kernel {
   arguments: KernelArgument[] = [];
   block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'implicit'> | undefined = undefined;
   localBytes = 0;
-  /** Whether barriers or atomics order its plain accesses, which must then be marked as shared. */
-  synchronizes = false;
+  /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
+  orderedStorage = 0;
 
   constructor(fn: IrFunction) {
     this.fn = fn;
@@ -76,18 +91,23 @@ export class Program {
   readonly module: Module;
   readonly environment: TargetEnvironment;
   readonly kernels: readonly Kernel[];
+  /** Whether the module uses the Vulkan memory model, rather than GLSL's. */
+  readonly hasMemoryModel: boolean;
   readonly printf: PrintfCall[] = [];
   programData: ProgramData | undefined = undefined;
   readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
   readonly launchLengths = new Map<GlobalVariable, LaunchLength>();
   readonly workGroupSizeSpecIds: Triple;
+  private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
   private readonly takenSpecIds = new Set<unknown>();
   private readonly ownSpecIds: number[] = [];
 
   constructor(module: Module, environment: TargetEnvironment) {
     this.module = module;
     this.environment = environment;
+    this.hasMemoryModel = environment.allowsCapability(Capability.VulkanMemoryModel);
     this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
+    this.kernelsByFunction = new Map(this.kernels.map((kernel) => [kernel.fn, kernel]));
     for (const fn of module.definitions) {
       forEachInstruction(fn, ({ decorations }) => {
         const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
@@ -97,9 +117,17 @@ export class Program {
     this.workGroupSizeSpecIds = [this.specId(0), this.specId(1), this.specId(2)];
   }
 
+  kernelOf(fn: IrFunction): Kernel | undefined {
+    return this.kernelsByFunction.get(fn);
+  }
+
   /** The specialization constant for the size of a kernel's nth local argument. */
   localSizeSpecId(ordinal: number): number {
     return this.specId(3 + ordinal);
+  }
+
+  isAbiSpecId(id: number): boolean {
+    return this.ownSpecIds.includes(id);
   }
 
   addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {

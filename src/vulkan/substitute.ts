@@ -20,7 +20,9 @@ export function substituteAtEntry(
   const rebuild = (value: Value): Value | undefined => {
     if (value.kind !== 'composite') return replace(value, builder);
     const members = value.elements.map(substitute);
-    return members.some((member, index) => member !== value.elements[index]) ? builder.compose(value.type, members) : value;
+    return members.some((member, index) => member !== value.elements[index])
+      ? builder.compose(value.type, members)
+      : value;
   };
   const substitute = (value: Value): Value => {
     if (value.kind !== 'argument' && value.kind !== 'variable' && value.kind !== 'composite') return value;

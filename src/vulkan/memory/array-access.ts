@@ -38,12 +38,16 @@ class ArrayAccess {
     const bytes = alignmentAt(Math.min(alignmentOf(access, group), elementBytes), size);
     const isWhole = this.type === element && alignmentOf(access, group) >= elementBytes;
     this.piece = isWhole || bytes === elementBytes ? element : builder.types.int(bytes * 8);
-    const start = this.piece === element ? builder.lshr(offset, Math.log2(elementBytes / granule)) : builder.mul(offset, granule);
+    const start =
+      this.piece === element ? builder.lshr(offset, Math.log2(elementBytes / granule)) : builder.mul(offset, granule);
     this.slots = Array.from({ length: pieceCount(this.type, this.piece) }, (_, place) => {
       if (this.piece === element) return { index: builder.add(start, place), shift: undefined };
       const byte = builder.add(start, place * bytes);
       const shift = builder.shl(builder.and(byte, elementBytes - 1), 3);
-      return { index: builder.lshr(byte, Math.log2(elementBytes)), shift: builder.resize(shift, builder.types.int(elementBytes * 8)) };
+      return {
+        index: builder.lshr(byte, Math.log2(elementBytes)),
+        shift: builder.resize(shift, builder.types.int(elementBytes * 8)),
+      };
     });
   }
 
@@ -94,7 +98,9 @@ class ArrayAccess {
   }
 
   private pieceOf(element: Value, { shift }: Slot): Value {
-    return shift ? this.builder.resize(this.builder.lshr(asInteger(this.builder, element), shift), this.piece) : element;
+    return shift
+      ? this.builder.resize(this.builder.lshr(asInteger(this.builder, element), shift), this.piece)
+      : element;
   }
 
   private withPiece(element: Value, piece: Value, { shift }: Slot): Value {
@@ -121,7 +127,12 @@ class ArrayAccess {
 }
 
 /** Gives the value read, if any. */
-export function accessArray(builder: Builder, array: ArrayLayout, access: Instruction, offset: Value): Value | undefined {
+export function accessArray(
+  builder: Builder,
+  array: ArrayLayout,
+  access: Instruction,
+  offset: Value,
+): Value | undefined {
   const arrayAccess = new ArrayAccess(builder, array, access, offset);
   if (access.op === Opcode.Load) return arrayAccess.load();
   if (access.op === Opcode.Spirv) return arrayAccess.atomic();

@@ -31,7 +31,9 @@ function tableElements(table: GlobalVariable, element: Type, length: number, mod
   const bytes = bytesOfConstant(table.initializer as Constant, layout, length * size);
   const scalarAt = (offset: number): Constant => {
     const bits = bytes.subarray(offset, offset + laneSize).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
-    return scalar.kind === 'float' ? constants.floatFromBits(scalar, bits) : constants.int(types.int(laneSize * 8), bits);
+    return scalar.kind === 'float'
+      ? constants.floatFromBits(scalar, bits)
+      : constants.int(types.int(laneSize * 8), bits);
   };
   return Array.from({ length }, (_, index) => {
     const lanes = Array.from({ length: laneCount(element) }, (_, lane) => scalarAt(index * size + lane * laneSize));
@@ -114,11 +116,16 @@ export class ArrayLayout {
     if (space === Space.Local) {
       const variable = program.addVariable(root.name, AddressSpace.Local, type);
       const sizes = [...this.launchSizes.values()];
-      if (sizes.length > 0) program.launchLengths.set(variable, { fixedBytes: this.fixedBytes, sizes, align: this.launchAlign });
+      if (sizes.length > 0)
+        program.launchLengths.set(variable, { fixedBytes: this.fixedBytes, sizes, align: this.launchAlign });
       return variable;
     }
     if (roots.length > 1) unsupported('a pointer may reach either of two bound buffers, which Vulkan cannot express');
-    const variable = program.addVariable(root.name, space === Space.Private ? ShaderSpace.Private : root.type.addressSpace, type);
+    const variable = program.addVariable(
+      root.name,
+      space === Space.Private ? ShaderSpace.Private : root.type.addressSpace,
+      type,
+    );
     variable.decorations = root.decorations;
     if (space === Space.Private) {
       variable.initializer = module.constants.composite(type, tableElements(root, this.element, length, module));

@@ -95,7 +95,9 @@ export class MemoryGroups {
     const derives = isArraySpace(space) && derivesPointer(instruction);
     if (isArraySpace(space)) {
       const group = this.of(instruction);
-      const isTraced = derives ? this.spaces.of(operands[0]) !== Space.Mixed || op === Opcode.Select : op === Opcode.Alloca;
+      const isTraced = derives
+        ? op !== Opcode.AddrSpaceCast || this.spaces.of(operands[0]) !== Space.Mixed
+        : op === Opcode.Alloca;
       if (!isTraced) merge(this.untracedIn(space), group);
     }
     for (let index = 0; index < operands.length; index++) {

@@ -90,7 +90,6 @@ class PointerLowering {
     if (op === Opcode.ICmp && operands[0].type.kind === 'pointer') return this.lowerComparison(instruction);
     const count = op === Opcode.Call ? operands.length - 1 : operands.length;
     for (let index = 0; index < count; index++) {
-      // An image is loaded from its variable by the instruction before, which `lowerAccess` keeps.
       operands[index] = this.plain(operands[index]);
     }
     if (type.kind === 'pointer') {
@@ -133,6 +132,7 @@ class PointerLowering {
     const { builder } = this;
     const at = addressOperand(original);
     const pointer = original.operands[at];
+    // An image comes straight from its descriptor.
     if (original.type.kind === 'target') return undefined;
     const operands = original.operands.map((operand, index) => (index === at ? operand : this.plain(operand)));
     const access = original.copy(withoutPointers(original.type, builder.types), operands);
@@ -151,7 +151,11 @@ class PointerLowering {
     return accessArray(this.builder, this.arrayOf(group), access, offset);
   }
 
-  private accessByTag(access: Instruction, address: Value, [group, ...others]: readonly MemoryGroup[]): Value | undefined {
+  private accessByTag(
+    access: Instruction,
+    address: Value,
+    [group, ...others]: readonly MemoryGroup[],
+  ): Value | undefined {
     const { builder } = this;
     if (!group) return accessDevice(builder, access, address);
     const results = (value: Value | undefined): Value[] => (value && access.type.kind !== 'void' ? [value] : []);
@@ -191,7 +195,10 @@ class PointerLowering {
     const type = withoutPointers(value.type, builder.types);
     if (type === value.type) return value;
     if (value.kind !== 'composite') return builder.constants.zero(type);
-    return builder.compose(type, value.elements.map((element) => this.plain(element)));
+    return builder.compose(
+      type,
+      value.elements.map((element) => this.plain(element)),
+    );
   }
 
   private offsetOf(pointer: Value, group: MemoryGroup): Value {
@@ -219,7 +226,11 @@ class PointerLowering {
   /** Only a group of untraced pointers, which counts in bytes, gets more than null this way. */
   private addressToOffset(address: Value): Value {
     const { builder } = this;
-    return builder.select(builder.compare(Predicate.Ne, address, 0), builder.resize(address, builder.types.i32), NULL_OFFSET);
+    return builder.select(
+      builder.compare(Predicate.Ne, address, 0),
+      builder.resize(address, builder.types.i32),
+      NULL_OFFSET,
+    );
   }
 
   private fromAddress(address: Value, pointer: Instruction): Value {
@@ -227,12 +238,12 @@ class PointerLowering {
   }
 }
 
-/** Gives the bytes of local memory that the function declares. */
-export function lowerPointers(program: Program, fn: IrFunction): number {
+export function lowerPointers(program: Program, fn: IrFunction): void {
   const { problems } = program.module;
   const known = problems.length;
   const lowering = new PointerLowering(program, fn);
   rewriteFunction(program.module, fn, (instruction, builder) => lowering.rewrite(instruction, builder));
   if (problems.length === known) lowering.completePhis();
-  return lowering.localBytes;
+  const kernel = program.kernelOf(fn);
+  if (kernel) kernel.localBytes = lowering.localBytes;
 }

@@ -19,8 +19,13 @@ function regroup(builder: Builder, scalars: readonly Value[], type: Type): Value
     const parts = scalars.slice((index * to) / from, ((index + 1) * to) / from);
     // Drivers see a pair of words as the register pair that it is.
     if (from === 32) return builder.bitcast(builder.compose(builder.types.vector(parts[0].type, 2), parts), type);
-    const shifted = parts.map((part, place) => builder.shl(builder.resize(asInteger(builder, part), integer), place * from));
-    return builder.bitcast(shifted.reduce((low, high) => builder.or(low, high)), type);
+    const shifted = parts.map((part, place) =>
+      builder.shl(builder.resize(asInteger(builder, part), integer), place * from),
+    );
+    return builder.bitcast(
+      shifted.reduce((low, high) => builder.or(low, high)),
+      type,
+    );
   });
 }
 

@@ -41,7 +41,9 @@ function statedSpace(addressSpace: number): Space {
   if (addressSpace === AddressSpace.Private || addressSpace === ShaderSpace.Private) return Space.Private;
   if (addressSpace === AddressSpace.Local) return Space.Local;
   if (addressSpace === AddressSpace.Generic) return Space.Mixed;
-  return addressSpace >= ShaderSpace.StorageBuffer && addressSpace <= ShaderSpace.PushConstant ? Space.Resource : Space.Device;
+  return addressSpace >= ShaderSpace.StorageBuffer && addressSpace <= ShaderSpace.PushConstant
+    ? Space.Resource
+    : Space.Device;
 }
 
 function join(left: Space, right: Space): Space {

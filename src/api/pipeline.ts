@@ -1,0 +1,26 @@
+// The steps from an IR module to SPIR-V. The caller brings the back end, so that the command line loads only one.
+import { orderBlocks } from '../ir/cfg.ts';
+import type { Module } from '../ir/module.ts';
+import { verifyModule } from '../ir/verify.ts';
+import { importModule } from '../passes/import/index.ts';
+import type { TargetEnvironment } from '../target/environment.ts';
+import { throwProblems } from './problems.ts';
+
+/** Records problems in the module, and then need not give a binary. */
+export type BackEnd = (module: Module, environment: TargetEnvironment) => Uint8Array | undefined;
+
+/** Refuses a module that is not well formed, and brings it into the form that passes require. */
+export function checkModule(module: Module): Module {
+  verifyModule(module);
+  throwProblems(module);
+  for (const fn of module.functions) orderBlocks(fn);
+  return module;
+}
+
+/** Requires a checked module, and uses it up. */
+export function compileModule(module: Module, environment: TargetEnvironment, backEnd: BackEnd): Uint8Array {
+  importModule(module, environment);
+  const binary = backEnd(module, environment);
+  throwProblems(module);
+  return binary as Uint8Array;
+}

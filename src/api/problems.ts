@@ -1,0 +1,37 @@
+// From the problems that passes record to diagnostics with a place.
+import type { Module } from '../ir/module.ts';
+import type { Problem } from '../ir/problem.ts';
+import { printInstruction } from '../llvm/print/module.ts';
+import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
+
+/** More than anyone reads, and printing an instruction takes a walk of its function. */
+const MOST_DIAGNOSTICS = 100;
+
+function diagnosticOf(module: Module, { message, global, instruction }: Problem): Diagnostic {
+  const position = [instruction, global].find((part) => part && part.position >= 0)?.position;
+  const origin = instruction?.location ?? global?.location;
+  const fn = global?.kind === 'function' ? global : undefined;
+  const isPlaced = module.source && position !== undefined;
+  return {
+    severity: 'error',
+    message: global && !fn && !isPlaced ? `@${global.name}: ${message}` : message,
+    file: module.file,
+    ...(isPlaced && module.source?.placeOf(position)),
+    ...(fn && { function: fn.name }),
+    ...(fn && instruction && { instruction: printInstruction(module, fn, instruction) }),
+    ...(origin && { origin }),
+  };
+}
+
+/** Refuses the module if it has problems. Inlining and splitting can record one several times. */
+export function throwProblems(module: Module): void {
+  if (module.problems.length === 0) return;
+  const diagnostics = module.problems.slice(0, MOST_DIAGNOSTICS).map((problem) => diagnosticOf(module, problem));
+  const keyOf = ({ message, line, column, instruction, function: fn }: Diagnostic): string =>
+    JSON.stringify(line ? [message, line, column] : [message, fn, instruction]);
+  const distinct = [...new Map(diagnostics.map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
+  distinct.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const left = module.problems.length - diagnostics.length;
+  if (left > 0) distinct.push({ severity: 'note', file: module.file, message: `${left} more errors are not shown` });
+  throw new VoluteError(distinct);
+}

@@ -1,0 +1,79 @@
+// The optional front end: kernel source to LLVM bitcode, through a clang on PATH.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { type Diagnostic, refuse, VoluteError } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
+import { extensionOf, type SourceExtension } from './input-kind.ts';
+
+export interface ClangOptions {
+  /** The program to run. The default is the newest clang on PATH. */
+  readonly clang?: string;
+  /** Passed after Volute's own, so they win. */
+  readonly clangArguments?: readonly string[];
+}
+
+const OPEN_CL = ['--target=spir64', '-cl-kernel-arg-info'];
+const OFFLOAD = ['-nogpulib', '-nogpuinc', '-fno-discard-value-names'];
+
+const LANGUAGES: Readonly<Record<SourceExtension, readonly string[]>> = {
+  '.cl': ['-x', 'cl', '-cl-std=CL3.0', ...OPEN_CL],
+  '.clcpp': ['-x', 'clcpp', '-cl-std=CLC++2021', ...OPEN_CL],
+  '.hip': ['-x', 'hip', '--offload=spirv64', '--offload-device-only', ...OFFLOAD],
+  '.cu': [
+    '-x',
+    'cuda',
+    '--cuda-device-only',
+    '--cuda-gpu-arch=sm_70',
+    '--cuda-feature=+ptx64',
+    '-Wno-unknown-cuda-version',
+    ...OFFLOAD,
+  ],
+};
+
+/** Distributions name each release `clang-N`, and their plain `clang` is often the oldest. */
+function newestClang(): string {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => existsSync(folder));
+  const versions = folders
+    .flatMap((folder) => readdirSync(folder))
+    .flatMap((name) => /^clang-(\d+)$/.exec(name)?.[1] ?? []);
+  return versions.length > 0 ? `clang-${Math.max(...versions.map(Number))}` : 'clang';
+}
+
+/** `file:line:column: severity: message`, each followed by its source line. */
+function parseDiagnostics(output: string): Diagnostic[] {
+  const pattern = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)(?:\n *\d+ \| (.*))?/gm;
+  return [...output.matchAll(pattern)].map(([, file, line, column, severity, message, sourceLine]) => ({
+    severity: severity as Diagnostic['severity'],
+    message,
+    file,
+    line: Number(line),
+    column: Number(column),
+    ...(sourceLine !== undefined && { sourceLine }),
+  }));
+}
+
+/** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */
+export function runClang(path: string, options: ClangOptions, hasGenericPointers = true): Uint8Array {
+  const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
+  const extension = extensionOf(path) as SourceExtension;
+  const args = [
+    ...LANGUAGES[extension],
+    ...(extension === '.cl' && !hasGenericPointers ? ['-cl-std=CL1.2'] : []),
+    ...['-O2', '-c', '-emit-llvm', '-fno-color-diagnostics', '-o', '-'],
+    ...(options.clangArguments ?? []),
+    // So that a name that starts with a dash is no flag.
+    path.startsWith('-') ? `./${path}` : path,
+  ];
+  const { error, status, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
+  if (error) {
+    refuse(
+      `a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
+      { file: path },
+    );
+  }
+  if (status === 0) return stdout;
+  const diagnostics = parseDiagnostics(stderr.toString());
+  if (diagnostics.some(({ severity }) => severity === 'error')) throw new VoluteError(diagnostics);
+  return refuse(`${program} failed: ${stderr.toString().trim()}`, { file: path });
+}

@@ -1,0 +1,40 @@
+import { basename, extname, resolve } from 'node:path';
+import { defineCommand, UsageError } from '../command.ts';
+import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
+import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
+
+/** Text goes to standard output, and a binary to the current folder under the input's name. */
+function defaultOutput(input: string, asText: boolean): string {
+  if (asText || input === '-') return '-';
+  const output = `${basename(input, extname(input))}.spv`;
+  if (resolve(output) === resolve(input)) throw new UsageError('the output would replace the input: name it with -o');
+  return output;
+}
+
+export const command = defineCommand({
+  usage: 'IN [-o OUT], or IN... --out-dir FOLDER',
+  example: 'volute compile blur.ll --target vulkan1.3 -o blur.spv',
+  flags: {
+    output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv)" },
+    text: { short: 'S', help: 'Write SPIR-V text, by default to standard output' },
+    ...TARGET_FLAGS,
+    'out-dir': { value: 'FOLDER', help: 'Compile many files or folders into this one' },
+    jobs: { short: 'j', value: 'N', help: 'Threads for --out-dir (default: one for each core)' },
+    ...FRONT_END_FLAGS,
+  },
+  async run(inputs, flags): Promise<number | undefined> {
+    const { output, text: asText = false, 'out-dir': folder, jobs } = flags;
+    if (inputs.length === 0) throw new UsageError('no input file given');
+    if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs))
+      throw new UsageError(`--jobs takes a positive number, not '${jobs}'`);
+    const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags), asText };
+    if (folder !== undefined) {
+      if (output !== undefined) throw new UsageError('give either -o or --out-dir');
+      return (await import('../compile-many.ts')).compileMany(inputs, folder, options, jobs ? Number(jobs) : undefined);
+    }
+    if (inputs.length > 1) throw new UsageError('several inputs need --out-dir');
+    const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText) };
+    await (await import('../compile-job.ts')).runJob(job, options);
+    return undefined;
+  },
+});

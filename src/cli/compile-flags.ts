@@ -1,0 +1,26 @@
+// The flags of every command that compiles.
+import type { FlagValues } from './command.ts';
+import type { FileOptions } from './compile-file.ts';
+
+export const FRONT_END_FLAGS = {
+  'lower-abi': { help: 'Pass aggregates as clang does, for IR that passes them by value' },
+  clang: { value: 'PROGRAM', help: 'The clang for kernel source (default: VOLUTE_CLANG, or the newest on PATH)' },
+  optimize: { short: 'O', value: 'LEVEL', help: "clang's optimization level (default: 2)" },
+  define: { short: 'D', value: 'NAME=VALUE', multiple: true, help: 'Define a macro for clang' },
+  include: { short: 'I', value: 'FOLDER', multiple: true, help: 'Add an include folder for clang' },
+  'clang-arg': { value: 'FLAG', multiple: true, help: 'Pass any other flag to clang' },
+} as const;
+
+export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): FileOptions {
+  const prefixed = (prefix: string, values: readonly string[] = []): string[] => values.map((value) => prefix + value);
+  return {
+    lowerAbi: flags['lower-abi'],
+    clang: flags.clang,
+    clangArguments: [
+      ...prefixed('-O', flags.optimize === undefined ? [] : [flags.optimize]),
+      ...prefixed('-D', flags.define),
+      ...prefixed('-I', flags.include),
+      ...(flags['clang-arg'] ?? []),
+    ],
+  };
+}

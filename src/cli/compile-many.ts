@@ -1,0 +1,74 @@
+// `volute compile --out-dir`: many files on worker threads, going on past those that fail.
+import { once } from 'node:events';
+import { readdirSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { basename, extname, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { EXIT, UsageError } from './command.ts';
+import type { Job, JobOptions, JobOutcome } from './compile-job.ts';
+import { isCompilable } from './input-kind.ts';
+import { reportDiagnostics, reportFault } from './report.ts';
+
+/** A folder's files keep their places below the output folder. */
+function listJobs(inputs: readonly string[], outputFolder: string, extension: string): Job[] {
+  const outputOf = (name: string): string =>
+    join(outputFolder, name.slice(0, name.length - extname(name).length) + extension);
+  const jobs = inputs.flatMap((input): Job[] => {
+    if (input === '-') throw new UsageError('--out-dir needs named files, not standard input');
+    if (!statSync(input, { throwIfNoEntry: false })?.isDirectory())
+      return [{ input, output: outputOf(basename(input)) }];
+    const names = readdirSync(input, { recursive: true, encoding: 'utf8' }).filter(isCompilable).sort();
+    return names.map((name) => ({ input: join(input, name), output: outputOf(name) }));
+  });
+  const sources = new Map<string, string>();
+  for (const { input, output } of jobs) {
+    if (sources.has(output))
+      throw new UsageError(`${sources.get(output)} and ${input} would both be written to ${output}`);
+    sources.set(output, input);
+  }
+  if (jobs.length === 0) throw new UsageError('there are no files to compile');
+  return jobs;
+}
+
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+/** Gives the exit status. */
+export async function compileMany(
+  inputs: readonly string[],
+  outputFolder: string,
+  options: JobOptions,
+  threads?: number,
+): Promise<number> {
+  const jobs = listJobs(inputs, outputFolder, options.asText ? '.spvasm' : '.spv');
+  const start = performance.now();
+  const waiting = jobs.toReversed();
+  let [done, failed, status] = [0, 0, EXIT.done as number];
+
+  const record = (job: Job, { diagnostics, fault }: JobOutcome): void => {
+    if (diagnostics || fault) {
+      showProgress('');
+      if (fault) reportFault(fault, job.input);
+      reportDiagnostics(diagnostics ?? []);
+      status = Math.max(status, fault ? EXIT.internal : EXIT.refused);
+      failed++;
+    }
+    showProgress(`compiling ${++done}/${jobs.length}`);
+  };
+  const work = async (): Promise<void> => {
+    // The build puts the worker beside this chunk.
+    const worker = new Worker(new URL('./compile-worker.js', import.meta.url), { workerData: options });
+    for (let job = waiting.pop(); job; job = waiting.pop()) {
+      worker.postMessage(job);
+      record(job, (await once(worker, 'message'))[0]);
+    }
+    worker.unref();
+  };
+  await Promise.all(Array.from({ length: Math.min(threads ?? availableParallelism(), jobs.length) }, work));
+
+  showProgress('');
+  const seconds = ((performance.now() - start) / 1000).toFixed(1);
+  process.stderr.write(`${done - failed} compiled, ${failed} failed, in ${seconds} s\n`);
+  return status;
+}

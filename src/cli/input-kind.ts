@@ -1,0 +1,20 @@
+// What a file's name says about it. IR text, bitcode and SPIR-V are told apart by their content.
+import { extname } from 'node:path';
+
+const SOURCE_EXTENSIONS = ['.cl', '.clcpp', '.hip', '.cu'] as const;
+
+export type SourceExtension = (typeof SOURCE_EXTENSIONS)[number];
+
+export function extensionOf(path: string): string {
+  return extname(path).toLowerCase();
+}
+
+/** Whether clang turns it into IR. */
+export function isKernelSource(path: string): boolean {
+  return SOURCE_EXTENSIONS.includes(extensionOf(path) as SourceExtension);
+}
+
+/** Whether `volute compile` takes it from a folder. */
+export function isCompilable(path: string): boolean {
+  return isKernelSource(path) || ['.ll', '.bc', '.mlir'].includes(extensionOf(path));
+}

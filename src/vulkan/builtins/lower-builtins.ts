@@ -1,0 +1,52 @@
+// Replaces the canonical instructions that need the kernel's surroundings, and that Vulkan lacks, by ones that it
+// has. Requires an inlined kernel with its arguments described. Pure functions are left to the math library.
+import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import { MemorySemantics, Op, OpenClStd } from '../../spirv/enums.generated.ts';
+import type { Kernel, Program } from '../program.ts';
+import { comparePointers, lowerCheckedCast, lowerPointerCast, lowerPointerSemantics } from './generic-pointers.ts';
+import { Images } from './images.ts';
+import { lowerPrintf } from './printf.ts';
+import { lowerSubGroupFunction } from './sub-groups.ts';
+import { lowerAtomicFlag } from './synchronization.ts';
+import { buildBarrier, isWorkGroupFunction, lowerAsyncCopy, WorkGroupFunctions } from './work-groups.ts';
+import { lowerWorkItem } from './work-items.ts';
+
+const drop: Rewrite = () => null;
+
+const REWRITES: Partial<Record<Op, Rewrite>> = {
+  [Op.AtomicFlagTestAndSet]: lowerAtomicFlag,
+  [Op.AtomicFlagClear]: lowerAtomicFlag,
+  [Op.AtomicCompareExchangeWeak]: ({ type, operands }, builder) =>
+    builder.spirv(Op.AtomicCompareExchange, type, operands),
+  [Op.GenericCastToPtrExplicit]: lowerCheckedCast,
+  [Op.GenericCastToPtr]: lowerPointerCast,
+  [Op.PtrCastToGeneric]: lowerPointerCast,
+  [Op.GenericPtrMemSemantics]: lowerPointerSemantics,
+  [Op.PtrEqual]: comparePointers(Predicate.Eq),
+  [Op.PtrNotEqual]: comparePointers(Predicate.Ne),
+  [Op.LifetimeStart]: drop,
+  [Op.LifetimeStop]: drop,
+  [Op.GroupWaitEvents]: (_, builder) => {
+    buildBarrier(builder, MemorySemantics.WorkgroupMemory | MemorySemantics.UniformMemory);
+    return null;
+  },
+};
+
+export function lowerBuiltins(program: Program, kernel: Kernel): void {
+  const images = new Images(program, kernel);
+  const workGroup = new WorkGroupFunctions(program, kernel);
+  rewriteFunction(program.module, kernel.fn, (instruction, builder) => {
+    const { op, subop } = instruction;
+    if (op === Opcode.BuiltIn) return lowerWorkItem(instruction, builder, kernel);
+    if (op === Opcode.OpenClStd && subop === OpenClStd.printf)
+      return lowerPrintf(instruction, builder, kernel, program);
+    if (op === Opcode.OpenClStd && subop === OpenClStd.prefetch) return null;
+    if (op !== Opcode.Spirv) return undefined;
+    if (subop in REWRITES) return REWRITES[subop as Op]?.(instruction, builder);
+    if (subop === Op.GroupAsyncCopy) return lowerAsyncCopy(instruction, builder, kernel);
+    if (isWorkGroupFunction(instruction)) return workGroup.lower(instruction, builder);
+    const lowered = lowerSubGroupFunction(instruction, builder, kernel);
+    return lowered !== undefined || kernel.isShader ? lowered : images.lower(instruction, builder);
+  });
+}

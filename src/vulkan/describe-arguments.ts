@@ -1,0 +1,53 @@
+// What each of a kernel's arguments is to a host. Offsets come later, with the argument block.
+import { imageShapeOf, isOpaque, SAMPLER } from '../builtins/opaque-types.ts';
+import { metadataOperands } from '../ir/annotation.ts';
+import type { Module } from '../ir/module.ts';
+import { unsupported } from '../ir/problem.ts';
+import { AddressSpace, type Type } from '../ir/type.ts';
+import type { Argument } from '../ir/value.ts';
+import { declaredType } from '../reflect/kernel-arguments.ts';
+import { Dim } from '../spirv/enums.generated.ts';
+import type { ImageDescription, KernelArgument } from '../target/reflection.ts';
+import type { Kernel } from './program.ts';
+import { typeName } from './type-names.ts';
+
+const ACCESS: readonly ImageDescription['access'][] = ['read', 'write', 'read-write'];
+const DIMENSIONS: readonly ImageDescription['dimension'][] = ['1d', '2d', '3d'];
+
+/** The type of a value that is passed through a pointer. */
+export function byValueType({ attributes }: Argument): Type | undefined {
+  const type = attributes.get('byval') ?? attributes.get('byref');
+  return typeof type === 'object' ? type : undefined;
+}
+
+function describe(argument: Argument, declared: string | undefined, { layout }: Module): Omit<KernelArgument, 'name'> {
+  const type = byValueType(argument) ?? argument.type;
+  const shape = imageShapeOf(type);
+  if (shape) {
+    const dimension = shape.dim === Dim.Buffer ? 'buffer' : DIMENSIONS[shape.dimensions - 1];
+    return { kind: 'image', image: { dimension, arrayed: shape.isArrayed, access: ACCESS[shape.access] } };
+  }
+  if (isOpaque(type, SAMPLER)) return { kind: 'sampler' };
+  if (type.kind === 'target') unsupported(`Vulkan has no kernel arguments of type ${type.name}`);
+  if (type.kind === 'pointer') {
+    return { kind: type.addressSpace === AddressSpace.Local ? 'local' : 'buffer', ...(declared && { type: declared }) };
+  }
+  // The declaration only adds signedness.
+  const actual = typeName(type);
+  return { kind: 'value', type: declared?.replace('u', 'i') === actual ? declared : actual, size: layout.sizeOf(type) };
+}
+
+export function describeArguments(module: Module, { fn, isShader }: Kernel): KernelArgument[] {
+  if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
+  const textOf = (kind: string, { id }: Argument): string => {
+    const text = metadataOperands(fn.metadata.get(kind))[id];
+    return typeof text === 'string' ? text : '';
+  };
+  let images = 0;
+  return fn.arguments.map((argument) => {
+    const declared = declaredType(textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument));
+    const description = describe(argument, declared, module);
+    const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;
+    return { name, ...description, ...(description.image && { binding: images++ }) };
+  });
+}

@@ -1,0 +1,51 @@
+// Vulkan cannot pass our pointers, and only a kernel has its arguments, images and local memory. So a function
+// stays a function only if it works on plain values alone.
+import type { Instruction } from '../ir/instruction.ts';
+import { calledFunction } from '../ir/instruction.ts';
+import type { IrFunction, Module } from '../ir/module.ts';
+import { Opcode } from '../ir/opcode.ts';
+import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
+import { AddressSpace, type Type } from '../ir/type.ts';
+import type { Value } from '../ir/value.ts';
+import { inlineCalls } from '../passes/optimize/inline.ts';
+import { OpenClStd } from '../spirv/enums.generated.ts';
+import { variablesIn } from './constant-bytes.ts';
+
+function isPlain(type: Type): boolean {
+  if (type.kind === 'struct') return type.members.every(isPlain);
+  if (type.kind === 'array' || type.kind === 'vector') return isPlain(type.element);
+  return type.kind !== 'pointer' && type.kind !== 'target';
+}
+
+function namesVariable(value: Value): boolean {
+  return value.kind === 'variable' || (value.kind === 'composite' && variablesIn(value).length > 0);
+}
+
+function needsKernel(instruction: Instruction): boolean {
+  const { op, subop, type, operands } = instruction;
+  if (op === Opcode.Spirv || op === Opcode.BuiltIn || op === Opcode.Fence || op === Opcode.IntToPtr) return true;
+  if (op === Opcode.AtomicRmw || op === Opcode.CmpXchg || instruction.atomic) return true;
+  if (op === Opcode.OpenClStd && subop === OpenClStd.printf) return true;
+  if (calledFunction(instruction)?.name.startsWith('llvm.spv.')) return true;
+  // A pointer that comes out of memory may point anywhere.
+  const mayLeavePrivate =
+    type.kind === 'pointer' ? type.addressSpace !== AddressSpace.Private || op === Opcode.Load : !isPlain(type);
+  return mayLeavePrivate || operands.some(namesVariable);
+}
+
+export function inlineIntoKernels(module: Module): void {
+  const callers = new Map<IrFunction, IrFunction[]>(module.functions.map((fn) => [fn, []]));
+  const inlined = new Set<IrFunction>();
+  for (const fn of module.definitions) {
+    forEachInstruction(fn, (instruction) => {
+      const callee = calledFunction(instruction);
+      if (callee) callers.get(callee)?.push(fn);
+    });
+    const { result, parameters } = fn.functionType;
+    if (fn.isKernel || !isPlain(result) || !parameters.every(isPlain) || someInstruction(fn, needsKernel))
+      inlined.add(fn);
+  }
+  // The loop also visits the functions that it adds.
+  for (const fn of inlined) for (const caller of callers.get(fn) ?? []) inlined.add(caller);
+  inlineCalls(module, (callee) => inlined.has(callee));
+}
