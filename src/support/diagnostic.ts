@@ -57,7 +57,7 @@ function placeText({ file, line, column }: Place): string {
 }
 
 /** Control characters from the input must not reach a terminal as commands. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]/gu, '\ufffd');
 }
 
