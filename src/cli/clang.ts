@@ -53,27 +53,31 @@ function parseDiagnostics(output: string): Diagnostic[] {
   }));
 }
 
-/** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */
-export function runClang(path: string, options: ClangOptions, hasGenericPointers = true): Uint8Array {
+/** Gives what clang prints. `step` are the flags that say what to make. */
+function runClang(path: string, options: ClangOptions, step: readonly string[]): Buffer {
   const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
   const extension = extensionOf(path) as SourceExtension;
-  const args = [
-    ...LANGUAGES[extension],
-    ...(extension === '.cl' && !hasGenericPointers ? ['-cl-std=CL1.2'] : []),
-    ...['-O2', '-c', '-emit-llvm', '-fno-color-diagnostics', '-o', '-'],
-    ...(options.clangArguments ?? []),
-    // So that a name that starts with a dash is no flag.
-    path.startsWith('-') ? `./${path}` : path,
-  ];
+  // A name that starts with a dash must not read as a flag.
+  const input = path.startsWith('-') ? `./${path}` : path;
+  const args = [...LANGUAGES[extension], ...step, '-fno-color-diagnostics', '-o', '-', ...(options.clangArguments ?? []), input];
   const { error, status, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
   if (error) {
-    refuse(
-      `a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
-      { file: path },
-    );
+    refuse(`a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`, { file: path });
   }
   if (status === 0) return stdout;
   const diagnostics = parseDiagnostics(stderr.toString());
   if (diagnostics.some(({ severity }) => severity === 'error')) throw new VoluteError(diagnostics);
   return refuse(`${program} failed: ${stderr.toString().trim()}`, { file: path });
+}
+
+/** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */
+export function sourceToBitcode(path: string, options: ClangOptions, hasGenericPointers: boolean): Uint8Array {
+  const standard = extensionOf(path) === '.cl' && !hasGenericPointers ? ['-cl-std=CL1.2'] : [];
+  return runClang(path, options, [...standard, '-O2', '-c', '-emit-llvm']);
+}
+
+/** The source and the headers that it includes, from the make rule that clang writes. */
+export function includedFiles(path: string, options: ClangOptions): string[] {
+  const rule = runClang(path, options, ['-MM', '-MT', 'x']).toString().slice('x:'.length);
+  return (rule.match(/(?:\\.|[^\s\\])+/g) ?? []).map((name) => name.replace(/\\([ #])/g, '$1'));
 }

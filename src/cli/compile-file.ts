@@ -22,6 +22,6 @@ export async function compileFile(path: string, bytes: Uint8Array, options: File
   const environment = resolveTarget(options);
   const file = displayName(path);
   const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  const ir = isKernelSource(path) ? (await import('./clang.ts')).runClang(path, options, hasGenericPointers) : bytes;
+  const ir = isKernelSource(path) ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers) : bytes;
   return compileModule(checkModule(readModule(ir, file)), environment, await loadBackEnd(environment));
 }

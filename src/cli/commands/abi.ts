@@ -5,7 +5,7 @@ import { describeAbi, type FunctionAbi } from '../../passes/abi/describe.ts';
 import { conventionOf, followsConvention } from '../../passes/abi/signatures.ts';
 import { printable, VoluteError } from '../../support/diagnostic.ts';
 import type { CType } from '../../target/calling-convention/c-types.ts';
-import type { Passing } from '../../target/calling-convention/passing.ts';
+import type { Convention, Passing } from '../../target/calling-convention/passing.ts';
 import { twoColumns } from '../arguments.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
@@ -45,12 +45,12 @@ export const command = defineCommand({
     if (rules !== 'clang' && rules !== 'clangir') throw new UsageError(`--rules takes clang or clangir, not '${rules}'`);
     if (space !== undefined && !/^\d+$/.test(space)) throw new UsageError(`--default-address-space takes a number, not '${space}'`);
     const module = checkModule(readModule(await readInput(path), displayName(path)));
-    const convention = {
+    const convention: Convention = {
       ...conventionOf(module),
       rules,
       ...(offload && { deviceOffload: true, language: 'other' }),
       ...(space !== undefined && { defaultAddressSpace: Number(space) }),
-    } as const;
+    };
     const functions = module.functions.filter(followsConvention).flatMap((fn) => {
       try {
         return describeAbi(fn, convention);

@@ -1,0 +1,45 @@
+// Checks that imports go one way, and that only the top layer knows Node. docs/architecture.md has the picture.
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+
+/** A folder imports only from the rows above its own. */
+const LAYERS = [
+  ['support'],
+  ['ir', 'spirv'],
+  ['target', 'llvm', 'builtins'],
+  ['passes', 'structurize', 'emit', 'validate', 'link', 'reflect'],
+  ['kernel', 'vulkan', 'lift', 'mlir'],
+  ['api'],
+  ['index.ts'],
+  ['runtime'],
+  ['cli'],
+  ['plugin'],
+];
+const FIRST_WITH_NODE = layerOf('runtime');
+
+function layerOf(folder) {
+  return LAYERS.findIndex((row) => row.includes(folder));
+}
+
+function topFolder(path) {
+  return relative('src', path).split(sep)[0];
+}
+
+function faultOf(file, specifier) {
+  const folder = topFolder(file);
+  if (layerOf(folder) < 0) return `src/${folder} is in no layer`;
+  if (specifier.startsWith('node:')) return layerOf(folder) < FIRST_WITH_NODE ? 'it must run in a browser' : undefined;
+  if (!specifier.startsWith('.') || specifier.endsWith('.json')) return undefined;
+  const imported = topFolder(join(dirname(file), specifier));
+  return imported !== folder && layerOf(imported) >= layerOf(folder) ? `${imported} is not below ${folder}` : undefined;
+}
+
+const files = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
+for (const file of files.map((name) => join('src', name))) {
+  for (const [, specifier] of readFileSync(file, 'utf8').matchAll(/(?:^(?:import|export|\}) .*?from |import\()'([^']+)'/gm)) {
+    const fault = faultOf(file, specifier);
+    if (!fault) continue;
+    console.error(`${file} imports '${specifier}', but ${fault}`);
+    process.exitCode = 1;
+  }
+}
