@@ -1,0 +1,28 @@
+import type { EntryPoint, Reflection } from '../src/index.ts';
+import { html } from './dom.ts';
+
+function table(head: readonly string[], rows: readonly (readonly unknown[])[]): HTMLElement {
+  const row = (tag: 'th' | 'td', cells: readonly unknown[]): HTMLElement => html('tr', {}, ...cells.map((cell) => html(tag, {}, String(cell ?? ''))));
+  return html('table', {}, row('th', head), ...rows.map((cells) => row('td', cells)));
+}
+
+function parameterTable({ arguments: list, bindings, abi }: EntryPoint): HTMLElement {
+  if (list.length === 0) return table(['Binding', 'Name', 'Kind'], bindings.map(({ set, binding, name, kind }) => [`${set}, ${binding}`, name, kind]));
+  const rows = list.map(({ name, kind, type, image, offset, binding, sizeSpecId }) => {
+    const place = offset !== undefined ? `offset ${offset}` : binding !== undefined ? `binding ${binding}` : `size in constant ${sizeSpecId}`;
+    return [name, kind, image ? `${image.dimension}, ${image.access}` : type, ...(abi ? [place] : [])];
+  });
+  return table(['Argument', 'Kind', 'Type', ...(abi ? ['Passed at'] : [])], rows);
+}
+
+export function kernelTables({ api, spirvVersion, capabilities, extensions, entryPoints }: Reflection): HTMLElement[] {
+  const needs = [api, spirvVersion, capabilities.join(', '), extensions.join(', ') || 'none'];
+  return [
+    html('h2', {}, 'Requirements'),
+    table(['API', 'SPIR-V', 'Capabilities', 'Extensions'], [needs]),
+    ...entryPoints.flatMap((entry) => [
+      html('h2', {}, entry.workGroupSize ? `${entry.name}, in groups of ${entry.workGroupSize.join(' × ')}` : entry.name),
+      parameterTable(entry),
+    ]),
+  ];
+}

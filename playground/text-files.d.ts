@@ -1,0 +1,4 @@
+declare module '*.ll' {
+  const text: string;
+  export default text;
+}
