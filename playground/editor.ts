@@ -32,7 +32,12 @@ export class Editor {
           if (docChanged && !this.isReplacing) onEdit(state.doc.toString());
         })
       : EditorState.readOnly.of(true);
-    const extensions = [basicSetup, StreamLanguage.define({ token }), behaviour, EditorView.contentAttributes.of({ 'aria-label': label })];
+    const extensions = [
+      basicSetup,
+      StreamLanguage.define({ token }),
+      behaviour,
+      EditorView.contentAttributes.of({ 'aria-label': label }),
+    ];
     this.view = new EditorView({ parent, extensions });
   }
 

@@ -12,23 +12,38 @@ function picture(nodes: readonly FlowNode[]): SVGElement {
     for (const successor of successors) graph.setEdge(`${id}`, `${successor}`, {});
   });
   dagre.layout(graph);
-  const arrow = svg('marker', { id: 'arrow', markerWidth: 7, markerHeight: 6, refX: 7, refY: 3, orient: 'auto' }, svg('path', { d: 'M0 0L7 3L0 6z' }));
+  const arrow = svg(
+    'marker',
+    { id: 'arrow', markerWidth: 7, markerHeight: 6, refX: 7, refY: 3, orient: 'auto' },
+    svg('path', { d: 'M0 0L7 3L0 6z' }),
+  );
   const edges = graph.edges().map((edge) => {
     const points = graph.edge(edge).points.map(({ x, y }: { x: number; y: number }) => `${x},${y}`);
     return svg('polyline', { points: points.join(' '), 'marker-end': 'url(#arrow)' });
   });
   const boxes = nodes.map(({ label, role }, id) => {
     const { x, y, width, height } = graph.node(`${id}`);
-    return svg('g', { class: role }, svg('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }), svg('text', { x, y }, label));
+    return svg(
+      'g',
+      { class: role },
+      svg('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
+      svg('text', { x, y }, label),
+    );
   });
   const { width = 0, height = 0 } = graph.graph();
   return svg('svg', { width, height, role: 'img' }, arrow, ...edges, ...boxes);
 }
 
 export function flowPictures(flows: readonly Flow[]): HTMLElement[] {
-  const figure = (caption: string, nodes: readonly FlowNode[]): HTMLElement => html('figure', {}, html('figcaption', {}, caption), picture(nodes));
+  const figure = (caption: string, nodes: readonly FlowNode[]): HTMLElement =>
+    html('figure', {}, html('figcaption', {}, caption), picture(nodes));
   return flows.flatMap(({ name, before, after }) => [
     html('h2', {}, name),
-    html('div', { class: 'flows' }, figure('As written', before), figure('Structured: selections blue, loops amber', after)),
+    html(
+      'div',
+      { class: 'flows' },
+      figure('As written', before),
+      figure('Structured: selections blue, loops amber', after),
+    ),
   ]);
 }

@@ -8,7 +8,11 @@ import type { Flow, FlowNode } from './messages.ts';
 export const MOST_BLOCKS = 80;
 const MOST_FUNCTIONS = 12;
 
-function nodesOf(fn: IrFunction, labelOf: (block: Block) => string, constructs?: ReadonlyMap<Block, Construct>): FlowNode[] {
+function nodesOf(
+  fn: IrFunction,
+  labelOf: (block: Block) => string,
+  constructs?: ReadonlyMap<Block, Construct>,
+): FlowNode[] {
   return numberBlocks(fn).map((successors, id) => {
     const construct = constructs?.get(fn.blocks[id]);
     const role = construct?.continueTarget ? 'loop' : construct ? 'selection' : 'plain';
@@ -20,11 +24,16 @@ function flowOf(module: Module, fn: IrFunction): Flow {
   const nameOf = (block: Block): string => block.name || `block ${block.id}`;
   const before = nodesOf(fn, nameOf);
   // Structuring makes new blocks, but keeps the instructions.
-  const origins = new Map(fn.blocks.flatMap((block) => block.instructions.map((each) => [each, nameOf(block)] as const)));
+  const origins = new Map(
+    fn.blocks.flatMap((block) => block.instructions.map((each) => [each, nameOf(block)] as const)),
+  );
   const constructs = structurize(module, fn);
   const roles = new Map<Block | undefined, string>();
   for (const [header, { merge, continueTarget }] of constructs) {
-    roles.set(merge, 'merge').set(continueTarget, 'continue').set(header, continueTarget ? 'loop' : 'choose');
+    roles
+      .set(merge, 'merge')
+      .set(continueTarget, 'continue')
+      .set(header, continueTarget ? 'loop' : 'choose');
   }
   const labelOf = (block: Block): string => {
     const names = new Set(block.instructions.flatMap((instruction) => origins.get(instruction) ?? []));

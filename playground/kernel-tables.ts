@@ -2,14 +2,24 @@ import type { EntryPoint, Reflection } from '../src/index.ts';
 import { html } from './dom.ts';
 
 function table(head: readonly string[], rows: readonly (readonly unknown[])[]): HTMLElement {
-  const row = (tag: 'th' | 'td', cells: readonly unknown[]): HTMLElement => html('tr', {}, ...cells.map((cell) => html(tag, {}, String(cell ?? ''))));
+  const row = (tag: 'th' | 'td', cells: readonly unknown[]): HTMLElement =>
+    html('tr', {}, ...cells.map((cell) => html(tag, {}, String(cell ?? ''))));
   return html('table', {}, row('th', head), ...rows.map((cells) => row('td', cells)));
 }
 
 function parameterTable({ arguments: list, bindings, abi }: EntryPoint): HTMLElement {
-  if (list.length === 0) return table(['Binding', 'Name', 'Kind'], bindings.map(({ set, binding, name, kind }) => [`${set}, ${binding}`, name, kind]));
+  if (list.length === 0)
+    return table(
+      ['Binding', 'Name', 'Kind'],
+      bindings.map(({ set, binding, name, kind }) => [`${set}, ${binding}`, name, kind]),
+    );
   const rows = list.map(({ name, kind, type, image, offset, binding, sizeSpecId }) => {
-    const place = offset !== undefined ? `offset ${offset}` : binding !== undefined ? `binding ${binding}` : `size in constant ${sizeSpecId}`;
+    const place =
+      offset !== undefined
+        ? `offset ${offset}`
+        : binding !== undefined
+          ? `binding ${binding}`
+          : `size in constant ${sizeSpecId}`;
     return [name, kind, image ? `${image.dimension}, ${image.access}` : type, ...(abi ? [place] : [])];
   });
   return table(['Argument', 'Kind', 'Type', ...(abi ? ['Passed at'] : [])], rows);
@@ -21,7 +31,11 @@ export function kernelTables({ api, spirvVersion, capabilities, extensions, entr
     html('h2', {}, 'Requirements'),
     table(['API', 'SPIR-V', 'Capabilities', 'Extensions'], [needs]),
     ...entryPoints.flatMap((entry) => [
-      html('h2', {}, entry.workGroupSize ? `${entry.name}, in groups of ${entry.workGroupSize.join(' × ')}` : entry.name),
+      html(
+        'h2',
+        {},
+        entry.workGroupSize ? `${entry.name}, in groups of ${entry.workGroupSize.join(' × ')}` : entry.name,
+      ),
       parameterTable(entry),
     ]),
   ];

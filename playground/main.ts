@@ -8,7 +8,13 @@ import { kernelTables } from './kernel-tables.ts';
 import type { Content, Request, Response, View } from './messages.ts';
 
 const TARGETS = ['opencl', 'opencl1.2', 'opencl2.2', 'opencl3.0', 'vulkan1.2', 'vulkan1.3', 'vulkan1.4'];
-const VIEWS: Readonly<Record<View, string>> = { spirv: 'SPIR-V', mlir: 'MLIR', llvm: 'Lifted IR', kernels: 'Kernels', flow: 'Control flow' };
+const VIEWS: Readonly<Record<View, string>> = {
+  spirv: 'SPIR-V',
+  mlir: 'MLIR',
+  llvm: 'Lifted IR',
+  kernels: 'Kernels',
+  flow: 'Control flow',
+};
 
 const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
 const input = new Editor(byId('input'), 'Input', (text) => change({ input: text }));

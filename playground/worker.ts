@@ -11,7 +11,9 @@ function isMlir({ file }: Request): boolean {
 }
 
 function diagnosticsOf(error: unknown): readonly Diagnostic[] {
-  return error instanceof VoluteError ? error.diagnostics : [{ severity: 'error', message: `internal error: ${error}` }];
+  return error instanceof VoluteError
+    ? error.diagnostics
+    : [{ severity: 'error', message: `internal error: ${error}` }];
 }
 
 function contentOf(request: Request, binary: Uint8Array): Content {
@@ -31,7 +33,9 @@ function respond(request: Request): Response {
   let binary: Uint8Array;
   try {
     if (typeof input !== 'string') inputText = printModule(readIr(input, file));
-    binary = isMlir(request) ? compileMlir(input, { file }) : compile(input, { file, target, extensions: allExtensions ? '+all' : [] }).binary;
+    binary = isMlir(request)
+      ? compileMlir(input, { file })
+      : compile(input, { file, target, extensions: allExtensions ? '+all' : [] }).binary;
   } catch (error) {
     return { diagnostics: diagnosticsOf(error), milliseconds: 0, inputText };
   }

@@ -7,6 +7,7 @@ await build({
   entryPoints: {
     index: 'src/index.ts',
     runtime: 'src/runtime/index.ts',
+    plugin: 'src/plugin/index.ts',
     cli: 'src/cli/main.ts',
     'chunks/compile-worker': 'src/cli/compile-worker.ts',
   },

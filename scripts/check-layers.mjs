@@ -36,7 +36,9 @@ function faultOf(file, specifier) {
 
 const files = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
 for (const file of files.map((name) => join('src', name))) {
-  for (const [, specifier] of readFileSync(file, 'utf8').matchAll(/(?:^(?:import|export|\}) .*?from |import\()'([^']+)'/gm)) {
+  for (const [, specifier] of readFileSync(file, 'utf8').matchAll(
+    /(?:^(?:import|export|\}) .*?from |import\()'([^']+)'/gm,
+  )) {
     const fault = faultOf(file, specifier);
     if (!fault) continue;
     console.error(`${file} imports '${specifier}', but ${fault}`);

@@ -6,8 +6,17 @@ import { importModule } from '../passes/import/index.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { throwProblems } from './problems.ts';
 
+export interface BackEndOptions {
+  /** For OpenCL: unknown intrinsics that start with one of these become imports. */
+  readonly allowUnknownIntrinsics?: string[];
+}
+
 /** Records problems in the module, and then need not give a binary. */
-export type BackEnd = (module: Module, environment: TargetEnvironment) => Uint8Array | undefined;
+export type BackEnd = (
+  module: Module,
+  environment: TargetEnvironment,
+  options: BackEndOptions,
+) => Uint8Array | undefined;
 
 /** Refuses a module that is not well formed, and brings it into the form that passes require. */
 export function checkModule(module: Module): Module {
@@ -18,9 +27,14 @@ export function checkModule(module: Module): Module {
 }
 
 /** Requires a checked module, and uses it up. */
-export function compileModule(module: Module, environment: TargetEnvironment, backEnd: BackEnd): Uint8Array {
+export function compileModule(
+  module: Module,
+  environment: TargetEnvironment,
+  backEnd: BackEnd,
+  options: BackEndOptions = {},
+): Uint8Array {
   importModule(module, environment);
-  const binary = backEnd(module, environment);
+  const binary = backEnd(module, environment, options);
   throwProblems(module);
   return binary as Uint8Array;
 }

@@ -59,10 +59,21 @@ function runClang(path: string, options: ClangOptions, step: readonly string[]):
   const extension = extensionOf(path) as SourceExtension;
   // A name that starts with a dash must not read as a flag.
   const input = path.startsWith('-') ? `./${path}` : path;
-  const args = [...LANGUAGES[extension], ...step, '-fno-color-diagnostics', '-o', '-', ...(options.clangArguments ?? []), input];
+  const args = [
+    ...LANGUAGES[extension],
+    ...step,
+    '-fno-color-diagnostics',
+    '-o',
+    '-',
+    ...(options.clangArguments ?? []),
+    input,
+  ];
   const { error, status, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
   if (error) {
-    refuse(`a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`, { file: path });
+    refuse(
+      `a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
+      { file: path },
+    );
   }
   if (status === 0) return stdout;
   const diagnostics = parseDiagnostics(stderr.toString());

@@ -23,6 +23,8 @@ export interface Command<F extends Flags = Flags> {
   readonly usage: string;
   readonly example: string;
   readonly flags: F;
+  /** Rewrites each argument before parsing, for a command that mimics another tool. */
+  respell?(argument: string): string;
   /** Throws `VoluteError` for refused input and `UsageError` for wrong usage. May return an exit status. */
   run(inputs: string[], flags: FlagValues<F>): Promise<number | undefined> | Promise<void>;
 }

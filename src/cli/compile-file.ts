@@ -1,5 +1,5 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
-import { type BackEnd, checkModule, compileModule } from '../api/pipeline.ts';
+import { type BackEnd, type BackEndOptions, checkModule, compileModule } from '../api/pipeline.ts';
 import { readModule } from '../llvm/read.ts';
 import { Capability } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
@@ -8,7 +8,7 @@ import type { ClangOptions } from './clang.ts';
 import { displayName } from './files.ts';
 import { isKernelSource } from './input-kind.ts';
 
-export interface FileOptions extends TargetChoice, ClangOptions {
+export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions {
   readonly lowerAbi?: boolean;
 }
 
@@ -22,6 +22,10 @@ export async function compileFile(path: string, bytes: Uint8Array, options: File
   const environment = resolveTarget(options);
   const file = displayName(path);
   const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  const ir = isKernelSource(path) ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers) : bytes;
-  return compileModule(checkModule(readModule(ir, file)), environment, await loadBackEnd(environment));
+  const ir = isKernelSource(path)
+    ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers)
+    : bytes;
+  const module = checkModule(readModule(ir, file));
+  if (options.lowerAbi) (await import('../passes/abi/lower-abi.ts')).lowerAbi(module);
+  return compileModule(module, environment, await loadBackEnd(environment), options);
 }

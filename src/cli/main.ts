@@ -40,7 +40,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
     throw new UsageError(`unknown command '${name}'${suggestion(name, known)}`);
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
-  const { inputs, flags } = parseArguments(command, args);
+  const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
   if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;
   process.stdout.write(commandHelp(name, SUMMARIES[name], command));
   return EXIT.done;

@@ -64,7 +64,8 @@ export default function volute({ declarations = true, target = 'vulkan1.3', ...r
       this.addWatchFile(id);
       try {
         const binary = await compileFile(id, await readInput(id), options);
-        if (isKernelSource(id)) for (const header of (await import('../cli/clang.ts')).includedFiles(id, options)) this.addWatchFile(header);
+        if (isKernelSource(id))
+          for (const header of (await import('../cli/clang.ts')).includedFiles(id, options)) this.addWatchFile(header);
         const reflection = reflect(binary);
         if (declarations) writeDeclarations(id, reflection);
         return moduleText(binary, reflection);

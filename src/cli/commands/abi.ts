@@ -25,9 +25,10 @@ function passingText(passing: Passing): string {
 }
 
 function functionText({ name, kernel, result, parameters }: FunctionAbi): string {
-  const rows = [{ name: 'result', ...result }, ...parameters].map(
-    (value): [string, string] => [`${value.name}: ${value.type}`, passingText(value.passing)],
-  );
+  const rows = [{ name: 'result', ...result }, ...parameters].map((value): [string, string] => [
+    `${value.name}: ${value.type}`,
+    passingText(value.passing),
+  ]);
   return printable(`${kernel ? 'kernel' : 'function'} ${name}\n${twoColumns(rows)}`);
 }
 
@@ -42,8 +43,10 @@ export const command = defineCommand({
   },
   async run(inputs, { rules = 'clang', offload, 'default-address-space': space, json }): Promise<void> {
     const path = singleInput(inputs);
-    if (rules !== 'clang' && rules !== 'clangir') throw new UsageError(`--rules takes clang or clangir, not '${rules}'`);
-    if (space !== undefined && !/^\d+$/.test(space)) throw new UsageError(`--default-address-space takes a number, not '${space}'`);
+    if (rules !== 'clang' && rules !== 'clangir')
+      throw new UsageError(`--rules takes clang or clangir, not '${rules}'`);
+    if (space !== undefined && !/^\d+$/.test(space))
+      throw new UsageError(`--default-address-space takes a number, not '${space}'`);
     const module = checkModule(readModule(await readInput(path), displayName(path)));
     const convention: Convention = {
       ...conventionOf(module),
@@ -61,6 +64,9 @@ export const command = defineCommand({
       }
     });
     throwProblems(module);
-    writeOutput('-', json ? `${JSON.stringify({ functions }, undefined, 2)}\n` : functions.map(functionText).join('\n'));
+    writeOutput(
+      '-',
+      json ? `${JSON.stringify({ functions }, undefined, 2)}\n` : functions.map(functionText).join('\n'),
+    );
   },
 });

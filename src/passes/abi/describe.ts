@@ -32,11 +32,18 @@ export function describeAbi(fn: IrFunction, convention: Convention): FunctionAbi
   const list = fn.arguments.filter(({ id }) => !returned[id]);
   const types = list.map(({ attributes, type }) => typeAttribute(attributes, 'byval', 'byref') ?? type);
   const parameters = types.map((type, index) => cTypeOf(type, list[index].attributes));
-  const classes = classifySignature({ result: cTypeOf(result, fn.resultAttributes), parameters, kernel: fn.isKernel }, convention);
+  const classes = classifySignature(
+    { result: cTypeOf(result, fn.resultAttributes), parameters, kernel: fn.isKernel },
+    convention,
+  );
   return {
     name: fn.name,
     kernel: fn.isKernel,
     result: { type: printType(result), passing: classes.result },
-    parameters: list.map(({ name }, index) => ({ name: name || `arg${index}`, type: printType(types[index]), passing: classes.parameters[index] })),
+    parameters: list.map(({ name }, index) => ({
+      name: name || `arg${index}`,
+      type: printType(types[index]),
+      passing: classes.parameters[index],
+    })),
   };
 }

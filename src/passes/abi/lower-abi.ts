@@ -48,11 +48,18 @@ class AbiLowering {
     fn.arguments = lowered.type.parameters.map((type, index) => {
       const original: Argument | undefined = originals[index - first];
       const argument = original?.type === type ? original : new Argument(type, index);
-      return Object.assign(argument, { id: index, name: original?.name ?? '', attributes: lowered.attributes.parameters[index] });
+      return Object.assign(argument, {
+        id: index,
+        name: original?.name ?? '',
+        attributes: lowered.attributes.parameters[index],
+      });
     });
     const decorations = lowered.resultSlot && fn.metadata.get('spirv.ParameterDecorations');
     if (decorations) {
-      fn.metadata = new Map(fn.metadata).set('spirv.ParameterDecorations', metadataNode([metadataNode([]), ...decorations.operands]));
+      fn.metadata = new Map(fn.metadata).set(
+        'spirv.ParameterDecorations',
+        metadataNode([metadataNode([]), ...decorations.operands]),
+      );
     }
     if (fn.isDeclaration) return;
     this.receiveArguments(fn, originals, lowered.parameters);
@@ -76,7 +83,9 @@ class AbiLowering {
     const received = new Map<Value, Value>(
       originals.map((original, index) => [
         original,
-        slots[index].isIndirect ? builder.load(original.type, passed[index]) : builder.cast(Opcode.AddrSpaceCast, passed[index], original.type),
+        slots[index].isIndirect
+          ? builder.load(original.type, passed[index])
+          : builder.cast(Opcode.AddrSpaceCast, passed[index], original.type),
       ]),
     );
     entry.instructions = entry.instructions.concat(body);
@@ -104,21 +113,36 @@ class AbiLowering {
     return result ? builder.load(call.type, result) : replacement;
   }
 
-  private lowerSignature(type: FunctionType, attributes: CallAttributes | undefined, isKernel: boolean): LoweredSignature {
+  private lowerSignature(
+    type: FunctionType,
+    attributes: CallAttributes | undefined,
+    isKernel: boolean,
+  ): LoweredSignature {
     const { types } = this.module;
     const classes = this.classify(type, attributes, isKernel);
     const result = this.slotFor(type.result, attributes?.result, classes.result);
-    const parameters = type.parameters.map((parameter, index) => this.slotFor(parameter, attributes?.parameters[index], classes.parameters[index]));
+    const parameters = type.parameters.map((parameter, index) =>
+      this.slotFor(parameter, attributes?.parameters[index], classes.parameters[index]),
+    );
     const slots = result.isIndirect ? [result, ...parameters] : parameters;
     const stated = [...(attributes?.function ?? NO_ATTRIBUTES)];
     // It now touches the memory that its arguments and result are in.
-    const kept = slots.some(({ isIndirect }) => isIndirect) ? stated.filter(([name]) => !/^(readnone|readonly|writeonly)$/.test(name)) : stated;
+    const kept = slots.some(({ isIndirect }) => isIndirect)
+      ? stated.filter(([name]) => !/^(readnone|readonly|writeonly)$/.test(name))
+      : stated;
     return {
-      type: types.function(result.isIndirect ? types.void : result.type, slots.map((slot) => slot.type), type.variadic),
+      type: types.function(
+        result.isIndirect ? types.void : result.type,
+        slots.map((slot) => slot.type),
+        type.variadic,
+      ),
       attributes: {
         function: new Map(kept),
         result: result.isIndirect ? NO_ATTRIBUTES : result.attributes,
-        parameters: [...slots.map((slot) => slot.attributes), ...(attributes?.parameters.slice(parameters.length) ?? [])],
+        parameters: [
+          ...slots.map((slot) => slot.attributes),
+          ...(attributes?.parameters.slice(parameters.length) ?? []),
+        ],
       },
       resultSlot: result.isIndirect ? result : undefined,
       parameters,
@@ -146,13 +170,19 @@ class AbiLowering {
     }
     if (passing.kind === 'coerced') return { type: types.pointer(AddressSpace.Global), attributes, isIndirect: false };
     // Only the front end knows the sign of any other narrow integer, so its marks are left as they are.
-    return { type, attributes: isBool(type) ? new Map(attributes).set('zeroext', true) : attributes, isIndirect: false };
+    return {
+      type,
+      attributes: isBool(type) ? new Map(attributes).set('zeroext', true) : attributes,
+      isIndirect: false,
+    };
   }
 }
 
 export function lowerAbi(module: Module): void {
   if (module.triple.includes('-amdhsa')) {
-    module.problems.push({ message: `--lower-abi does not apply AMD's register convention; use a plain spirv64 triple` });
+    module.problems.push({
+      message: `--lower-abi does not apply AMD's register convention; use a plain spirv64 triple`,
+    });
     return;
   }
   const lowering = new AbiLowering(module);

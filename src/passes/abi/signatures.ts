@@ -28,7 +28,11 @@ export function cTypeOf(type: Type, attributes: Attributes = NO_ATTRIBUTES): CTy
 }
 
 export function attributesOf(fn: IrFunction): CallAttributes {
-  return { function: fn.attributes, result: fn.resultAttributes, parameters: fn.arguments.map(({ attributes }) => attributes) };
+  return {
+    function: fn.attributes,
+    result: fn.resultAttributes,
+    parameters: fn.arguments.map(({ attributes }) => attributes),
+  };
 }
 
 export function signatureOf(type: FunctionType, attributes: CallAttributes | undefined, kernel: boolean): Signature {
@@ -46,7 +50,8 @@ export function followsConvention({ name }: IrFunction): boolean {
 
 /** Only device offload gives a kernel generic pointers, and only OpenCL's front ends state its version. */
 export function conventionOf({ triple, functions, namedMetadata }: Module): Convention {
-  const takesGeneric = ({ arguments: list }: IrFunction): boolean => list.some(({ type }) => addressSpaceOf(type) === AddressSpace.Generic);
+  const takesGeneric = ({ arguments: list }: IrFunction): boolean =>
+    list.some(({ type }) => addressSpaceOf(type) === AddressSpace.Generic);
   const deviceOffload = functions.some((fn) => fn.isKernel && takesGeneric(fn));
   return {
     triple,

@@ -18,13 +18,17 @@ export function soleElement(type: CType): CType | undefined {
   let [field] = fields;
   while (field.kind === 'array' && field.length === 1) field = field.element;
   const element = isCAggregate(field) ? soleElement(field) : field;
-  return element && cLayoutOf(element, POINTER_BYTES).size === cLayoutOf(type, POINTER_BYTES).size ? element : undefined;
+  return element && cLayoutOf(element, POINTER_BYTES).size === cLayoutOf(type, POINTER_BYTES).size
+    ? element
+    : undefined;
 }
 
 export function registersFor(type: CType): number {
   if (isRecord(type)) return type.fields.reduce((sum, field) => sum + registersFor(field), 0);
   if (type.kind !== 'vector') return Math.ceil(cLayoutOf(type, POINTER_BYTES).size / 4);
-  return cLayoutOf(type.element, POINTER_BYTES).size === 2 ? Math.ceil(type.length / 2) : registersFor(type.element) * type.length;
+  return cLayoutOf(type.element, POINTER_BYTES).size === 2
+    ? Math.ceil(type.length / 2)
+    : registersFor(type.element) * type.length;
 }
 
 /** How an aggregate goes in that many registers; undefined if it needs memory. */

@@ -40,14 +40,16 @@ class Classifier {
 
   result(type: CType): Passing {
     if (type.kind === 'void') return { kind: 'ignore' };
-    if (isNonTrivial(type)) return this.indirect(type, 'sret', this.isClangIr ? this.defaultSpace : AddressSpace.Private);
+    if (isNonTrivial(type))
+      return this.indirect(type, 'sret', this.isClangIr ? this.defaultSpace : AddressSpace.Private);
     const packed = this.isAmd && isCAggregate(type) ? inRegisters(type, AMD_ARGUMENT_REGISTERS) : undefined;
     return packed ?? this.plain(type, 'sret');
   }
 
   argument(declared: CType): Passing {
     if (declared.kind === 'void') refuse('a parameter cannot be void');
-    const type = declared.kind === 'union' && declared.transparent && declared.fields.length > 0 ? declared.fields[0] : declared;
+    const type =
+      declared.kind === 'union' && declared.transparent && declared.fields.length > 0 ? declared.fields[0] : declared;
     if (isNonTrivial(type)) return this.indirect(type, undefined);
     const passing = this.isAmd ? this.amdArgument(type) : this.plain(type, 'byval');
     return type !== declared && passing.kind === 'direct' ? { kind: 'coerced', type } : passing;
@@ -68,7 +70,11 @@ class Classifier {
     const passing = isCAggregate(type) ? inRegisters(type, this.freeRegisters) : this.plain(type, 'byval');
     if (!passing) return this.indirect(type, 'byref');
     const isFree = passing.kind === 'ignore' || passing.kind === 'indirect' || soleElement(type) !== undefined;
-    if (!isFree) this.freeRegisters = Math.max(0, this.freeRegisters - registersFor(passing.kind === 'coerced' ? passing.type : type));
+    if (!isFree)
+      this.freeRegisters = Math.max(
+        0,
+        this.freeRegisters - registersFor(passing.kind === 'coerced' ? passing.type : type),
+      );
     return passing;
   }
 
@@ -81,13 +87,25 @@ class Classifier {
     return type.bits < 32 ? { kind: 'extend', signed: type.signed } : { kind: 'direct' };
   }
 
-  private indirect(type: CType, attribute: 'byval' | 'byref' | 'sret' | undefined, addressSpace: number = AddressSpace.Private): Passing {
-    return { kind: 'indirect', ...(attribute && { attribute }), align: cLayoutOf(type, this.pointerBytes).align, addressSpace };
+  private indirect(
+    type: CType,
+    attribute: 'byval' | 'byref' | 'sret' | undefined,
+    addressSpace: number = AddressSpace.Private,
+  ): Passing {
+    return {
+      kind: 'indirect',
+      ...(attribute && { attribute }),
+      align: cLayoutOf(type, this.pointerBytes).align,
+      addressSpace,
+    };
   }
 }
 
 /** Throws `VoluteError` for a type that cannot be passed. */
-export function classifySignature({ result, parameters, kernel }: Signature, convention: Convention = {}): Classification {
+export function classifySignature(
+  { result, parameters, kernel }: Signature,
+  convention: Convention = {},
+): Classification {
   const classifier = new Classifier(convention);
   return {
     result: classifier.result(result),
