@@ -6,13 +6,15 @@ export const LIMITS = {
   bitcodeBytes: 2 ** 27,
   /** Scalars and operations in one constant, with shared parts counted at each use. */
   constantParts: 2 ** 24,
+  /** Scalars and aggregates in one value that is not in memory. */
+  valueParts: 2 ** 16,
   /** Types, constants, attributes or regions inside one another. */
   nesting: 256,
   /** The SPIR-V specification's own bound on ids. */
   idBound: 4_194_303,
   integerBits: 4096,
   vectorLanes: 4096,
-  /** Instructions that one function may grow to through inlining. */
+  /** Instructions that the functions of a module may grow to through inlining. */
   inlinedInstructions: 2_000_000,
   /** Program-scope variables of one Vulkan module. */
   programDataBytes: 2 ** 26,

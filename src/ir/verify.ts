@@ -1,0 +1,163 @@
+// Finds what would make a pass crash or miscompile. Passes rely on these rules, and do not check them again.
+
+import { LIMITS } from '../support/limits.ts';
+import type { Attributes } from './annotation.ts';
+import type { Instruction } from './instruction.ts';
+import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from './module.ts';
+import { Opcode } from './opcode.ts';
+import { recordProblem, unsupported } from './problem.ts';
+import type { Type } from './type.ts';
+import type { Value } from './value.ts';
+import { FlowChecker } from './verify-flow.ts';
+import { checkInstruction, checkOperation, demand } from './verify-operation.ts';
+import { TypeChecker } from './verify-types.ts';
+
+const IN_MEMORY_ATTRIBUTES = ['byval', 'byref', 'sret'];
+
+function isIntrinsic(value: Value): boolean {
+  return value.kind === 'function' && value.name.startsWith('llvm.');
+}
+
+function partsOf(value: Value): readonly Value[] {
+  return value.kind === 'composite' ? value.elements : value.kind === 'expression' ? value.operands : [];
+}
+
+class Verifier {
+  private readonly module: Module;
+  private readonly types: TypeChecker;
+  private readonly checkedConstants = new Set<Value>();
+  /** How deep each alias and each part of an aliasee is; 0 while it is being followed. */
+  private readonly aliasDepths = new Map<Value, number>();
+
+  constructor(module: Module) {
+    this.module = module;
+    this.types = new TypeChecker(module.layout, module.types.all.length);
+  }
+
+  verify(): void {
+    const { module } = this;
+    for (const variable of module.variables) this.attempt(variable, () => this.checkVariable(variable));
+    for (const alias of module.aliases) this.attempt(alias, () => this.checkAlias(alias));
+    for (const fn of module.functions) this.attempt(fn, () => this.checkFunction(fn));
+  }
+
+  private attempt(global: GlobalValue, check: () => void): void {
+    try {
+      check();
+    } catch (error) {
+      recordProblem(this.module.problems, error, global);
+    }
+  }
+
+  private checkConstant(value: Value): void {
+    demand(!isIntrinsic(value), 'an intrinsic can only be called');
+    demand(value.kind !== 'asm', 'inline assembly can only be called');
+    if ((value.kind !== 'composite' && value.kind !== 'expression') || this.checkedConstants.has(value)) return;
+    this.checkedConstants.add(value);
+    for (const part of partsOf(value)) this.checkConstant(part);
+    if (value.kind === 'expression') checkOperation(value, this.types);
+  }
+
+  private checkVariable({ valueType, initializer, isModuleLocal }: GlobalVariable): void {
+    demand(valueType.kind !== 'metadata' && valueType.kind !== 'token', 'a variable cannot have this type');
+    demand(initializer !== undefined || !isModuleLocal, 'an internal variable needs an initializer');
+    if (!initializer) return;
+    this.types.demandSize(valueType);
+    demand(initializer.type === valueType, "the initializer must have the variable's type");
+    this.checkConstant(initializer);
+  }
+
+  private checkAlias(alias: GlobalAlias): void {
+    const { kind } = alias.aliasee;
+    demand(/^(variable|function|alias|expression)$/.test(kind), 'an alias must stand for a global');
+    this.checkConstant(alias.aliasee);
+    this.aliasDepth(alias, 0);
+  }
+
+  private aliasDepth(value: Value, above: number): number {
+    const known = this.aliasDepths.get(value);
+    demand(known !== 0, 'the alias leads into a cycle');
+    demand(above + (known ?? 0) <= LIMITS.nesting, `aliases are nested more than ${LIMITS.nesting} deep`);
+    if (known) return known;
+    this.aliasDepths.set(value, 0);
+    const parts = value.kind === 'alias' ? [value.aliasee] : partsOf(value);
+    const depth = 1 + parts.reduce((deepest, part) => Math.max(deepest, this.aliasDepth(part, above + 1)), 0);
+    this.aliasDepths.set(value, depth);
+    return depth;
+  }
+
+  private checkParameterAttributes(attributes: Attributes, type: Type | undefined): void {
+    if (attributes.size === 0) return;
+    for (const name of IN_MEMORY_ATTRIBUTES) {
+      const pointee = attributes.get(name);
+      if (typeof pointee !== 'object') continue;
+      if (type?.kind !== 'pointer') unsupported(`only a pointer can be '${name}'`);
+      this.types.demandSize(pointee);
+    }
+  }
+
+  private checkSignature(fn: IrFunction): void {
+    const { result } = fn.functionType;
+    const isBuiltIn = isIntrinsic(fn);
+    demand(fn.isDeclaration || !isBuiltIn, 'an intrinsic cannot have a body');
+    demand(!fn.isDeclaration || !fn.isModuleLocal, 'an internal function needs a body');
+    demand(!fn.isKernel || result.kind === 'void', 'a kernel cannot return a value');
+    demand(!fn.isKernel || !fn.functionType.variadic, 'a kernel cannot be variadic');
+    demand(isBuiltIn || result.kind !== 'token', 'only an intrinsic can return a token');
+    this.types.demandValue(result);
+    for (const { type, attributes } of fn.arguments) {
+      if (type.kind === 'metadata' || type.kind === 'token')
+        demand(isBuiltIn, 'only an intrinsic can take metadata or a token');
+      else this.types.demandValue(type);
+      this.checkParameterAttributes(attributes, type);
+    }
+  }
+
+  private checkFunction(fn: IrFunction): void {
+    this.checkSignature(fn);
+    if (fn.isDeclaration) return;
+    for (const block of fn.blocks) demand(block.instructions.length > 0, 'a block has no terminator');
+    const flow = new FlowChecker(fn);
+    for (const block of fn.blocks) this.checkBlock(fn, block, flow);
+  }
+
+  private checkBlock(fn: IrFunction, block: Block, flow: FlowChecker): void {
+    for (const instruction of block.instructions) {
+      try {
+        flow.check(instruction, block);
+        this.checkValues(fn, instruction);
+        checkInstruction(instruction, fn.functionType.result, this.types);
+      } catch (error) {
+        recordProblem(this.module.problems, error, fn, instruction);
+      }
+    }
+  }
+
+  private checkValues(fn: IrFunction, { op, type, operands, attributes }: Instruction): void {
+    const isCall = op === Opcode.Call || op === Opcode.Invoke || op === Opcode.CallBr;
+    const count = isCall ? operands.length - 1 : operands.length;
+    this.types.demandValue(type);
+    demand(isCall || type.kind !== 'token', 'only a call can give a token');
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      const { kind } = operand;
+      if (kind === 'instruction' || kind === 'int' || kind === 'float') continue;
+      if (kind === 'argument') demand(fn.arguments[operand.id] === operand, 'an operand is no value of this function');
+      else if (kind === 'metadata')
+        demand(index < count && isIntrinsic(operands[count] ?? fn), 'only an intrinsic can take metadata');
+      else if (index < count || (kind !== 'function' && kind !== 'asm')) {
+        this.types.demandValue(operand.type);
+        this.checkConstant(operand);
+      }
+    }
+    if (!attributes) return;
+    for (let index = 0; index < attributes.parameters.length; index++) {
+      this.checkParameterAttributes(attributes.parameters[index], index < count ? operands[index].type : undefined);
+    }
+  }
+}
+
+/** Adds to `module.problems`, and changes the ids of blocks and instructions. */
+export function verifyModule(module: Module): void {
+  new Verifier(module).verify();
+}

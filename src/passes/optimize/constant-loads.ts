@@ -1,0 +1,90 @@
+// The value of a load from a fixed place in a constant global.
+import { addressSumOf } from '../../ir/address.ts';
+import { type Constant, isUndefined, isZero } from '../../ir/constant.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { GlobalVariable, Module } from '../../ir/module.ts';
+import { Flag, Opcode } from '../../ir/opcode.ts';
+import { isAggregate, memberCount, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { hasWholeBytes } from './reinterpret.ts';
+
+/** How far a pointer is followed back. */
+const MAX_STEPS = 16;
+
+/** A linker may put another definition in the place of a weak one, and a host may set a decorated one. */
+function isFixed({ isConstant, linkage, decorations }: GlobalVariable): boolean {
+  return isConstant && linkage !== 'weak' && linkage !== 'linkonce' && !decorations?.length;
+}
+
+/** The innermost part that holds all of a range, and the range's offset in it. */
+function narrow({ layout }: Module, whole: Constant, start: number, type: Type): [Constant, number] {
+  let part = whole;
+  let offset = start;
+  while (part.kind === 'composite' && part.type !== type) {
+    const container = part.type;
+    if (container.kind === 'vector' && layout.bitsOf(container.element) !== 8 * layout.sizeOf(container.element)) break;
+    const index =
+      container.kind === 'struct'
+        ? layout.structLayout(container).offsets.findLastIndex((member) => member <= offset)
+        : Math.floor(offset / layout.offsetOf(container, 1));
+    const member: Constant | undefined = part.elements[index];
+    const inner = offset - layout.offsetOf(container, index);
+    if (!member || inner + layout.storeSizeOf(type) > layout.storeSizeOf(member.type)) break;
+    part = member;
+    offset = inner;
+  }
+  return [part, offset];
+}
+
+function byteAt(module: Module, whole: Constant, start: number): bigint | undefined {
+  const [part, offset] = narrow(module, whole, start, module.types.i8);
+  if (part.kind !== 'int' && part.kind !== 'float') return isZero(part) || isUndefined(part) ? 0n : undefined;
+  return ((part.kind === 'int' ? part.value : part.bits) >> BigInt(8 * offset)) & 0xffn;
+}
+
+function read(module: Module, whole: Constant, start: number, type: Type): Constant | undefined {
+  const { constants, layout } = module;
+  const [part, offset] = narrow(module, whole, start, type);
+  if (part.type === type) return part;
+  if (isZero(part)) return constants.zero(type);
+  if (isAggregate(type) || !hasWholeBytes(type)) return undefined;
+  if (type.kind === 'vector') {
+    const laneSize = layout.storeSizeOf(type.element);
+    const lanes = Array.from({ length: memberCount(type) }, (_, lane) =>
+      read(module, part, offset + lane * laneSize, type.element),
+    );
+    return lanes.every((lane) => lane !== undefined) ? constants.composite(type, lanes) : undefined;
+  }
+  if (type.kind !== 'int' && type.kind !== 'float') return undefined;
+  let bits = 0n;
+  for (let index = type.bits / 8 - 1; index >= 0; index--) {
+    const byte = byteAt(module, part, offset + index);
+    if (byte === undefined) return undefined;
+    bits = (bits << 8n) | byte;
+  }
+  return type.kind === 'int' ? constants.int(type, bits) : constants.floatFromBits(type, bits);
+}
+
+function hasExpression(constant: Constant): boolean {
+  return constant.kind === 'expression' || (constant.kind === 'composite' && constant.elements.some(hasExpression));
+}
+
+/** Never gives a constant expression, as those may already have been expanded. */
+export function foldLoad(module: Module, { type, operands, flags, atomic }: Instruction): Value | undefined {
+  const steps: Parameters<typeof addressSumOf>[0][] = [];
+  let [base] = operands;
+  for (let step = 0; step < MAX_STEPS && (base.kind === 'instruction' || base.kind === 'expression'); step++) {
+    if (base.op === Opcode.GetElementPtr) steps.push(base);
+    else if (base.op !== Opcode.AddrSpaceCast) return undefined;
+    base = base.operands[0];
+  }
+  if (base.kind !== 'variable' || !base.initializer || !isFixed(base) || flags & Flag.Volatile || atomic)
+    return undefined;
+  const { layout } = module;
+  const sums = steps.map((step) => addressSumOf(step, layout));
+  const offset = Number(sums.reduce((total, sum) => total + sum.offset, 0n));
+  const isInside = offset >= 0 && offset + layout.storeSizeOf(type) <= layout.storeSizeOf(base.valueType);
+  const value =
+    isInside && sums.every(({ terms }) => terms.length === 0) && read(module, base.initializer, offset, type);
+  return value && !hasExpression(value) ? value : undefined;
+}
