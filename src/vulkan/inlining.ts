@@ -7,7 +7,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
-import { inlineCalls } from '../passes/optimize/inline.ts';
+import { inlineCalls } from '../passes/optimize/index.ts';
 import { OpenClStd } from '../spirv/enums.generated.ts';
 import { variablesIn } from './constant-bytes.ts';
 

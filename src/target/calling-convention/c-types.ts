@@ -29,6 +29,12 @@ export interface CLayout {
   readonly align: number;
 }
 
+export interface DataModel {
+  readonly pointerBytes: number;
+  /** 128 in OpenCL C, else 64. No `_BitInt` is aligned more than this. */
+  readonly longLongBits: number;
+}
+
 export function isRecord(type: CType): type is CRecord {
   return type.kind === 'struct' || type.kind === 'union';
 }
@@ -42,10 +48,10 @@ function selfAligned(bytes: number): CLayout {
   return { size, align: size };
 }
 
-function recordLayout({ kind, fields, packed, align: stated = 1 }: CRecord, pointerBytes: number): CLayout {
+function recordLayout({ kind, fields, packed, align: stated = 1 }: CRecord, model: DataModel): CLayout {
   let [end, align] = [0, stated];
   for (const field of fields) {
-    const layout = cLayoutOf(field, pointerBytes);
+    const layout = cLayoutOf(field, model);
     const fieldAlign = packed ? 1 : layout.align;
     end = kind === 'union' ? Math.max(end, layout.size) : alignUp(end, fieldAlign) + layout.size;
     align = Math.max(align, fieldAlign);
@@ -54,25 +60,27 @@ function recordLayout({ kind, fields, packed, align: stated = 1 }: CRecord, poin
 }
 
 /** In bytes. */
-export function cLayoutOf(type: CType, pointerBytes: number): CLayout {
+export function cLayoutOf(type: CType, model: DataModel): CLayout {
   switch (type.kind) {
     case 'void':
     case 'bool':
       return selfAligned(1);
     case 'int':
-      return type.bits > 64 ? { size: alignUp(type.bits, 64) / 8, align: 8 } : selfAligned(type.bits / 8);
+      return type.bits > model.longLongBits
+        ? { size: alignUp(type.bits, 64) / 8, align: 8 }
+        : selfAligned(type.bits / 8);
     case 'float':
       return selfAligned(type.bits / 8);
     case 'pointer':
-      return selfAligned(pointerBytes);
+      return selfAligned(model.pointerBytes);
     case 'vector':
-      return selfAligned(cLayoutOf(type.element, pointerBytes).size * type.length);
+      return selfAligned(cLayoutOf(type.element, model).size * type.length);
     case 'array':
     case 'complex': {
-      const { size, align } = cLayoutOf(type.element, pointerBytes);
+      const { size, align } = cLayoutOf(type.element, model);
       return { size: size * (type.kind === 'complex' ? 2 : type.length), align };
     }
     default:
-      return recordLayout(type, pointerBytes);
+      return recordLayout(type, model);
   }
 }

@@ -2,7 +2,7 @@
 import { AddressSpace } from '../../ir/type.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import { AMD_ARGUMENT_REGISTERS, inRegisters, registersFor, soleElement } from './amd.ts';
-import { type CType, cLayoutOf, isCAggregate, isRecord } from './c-types.ts';
+import { type CType, cLayoutOf, type DataModel, isCAggregate, isRecord } from './c-types.ts';
 import type { Classification, Convention, Passing, Signature } from './passing.ts';
 
 const WIDEST_INTEGER = 128;
@@ -23,8 +23,7 @@ class Classifier {
   private readonly isOffload: boolean;
   private readonly isAmd: boolean;
   private readonly defaultSpace: number;
-  private readonly pointerBytes: number;
-  /** The limit is `long long`, which has 128 bits in OpenCL C. */
+  private readonly model: DataModel;
   private readonly widestDirect: number;
   private freeRegisters = AMD_ARGUMENT_REGISTERS;
 
@@ -34,8 +33,11 @@ class Classifier {
     this.isOffload = deviceOffload;
     this.isAmd = !this.isClangIr && triple.startsWith(AMD_TRIPLE);
     this.defaultSpace = convention.defaultAddressSpace ?? defaultAddressSpaceOf(convention);
-    this.pointerBytes = /^(spir|spirv32[^-]*)(-|$)/.test(triple) ? 4 : 8;
-    this.widestDirect = language === 'opencl' && !this.isClangIr ? WIDEST_INTEGER : 64;
+    this.model = {
+      pointerBytes: /^(spir|spirv32[^-]*)(-|$)/.test(triple) ? 4 : 8,
+      longLongBits: language === 'opencl' ? 128 : 64,
+    };
+    this.widestDirect = this.isAmd ? WIDEST_INTEGER : this.isClangIr ? 64 : this.model.longLongBits;
   }
 
   result(type: CType): Passing {
@@ -95,7 +97,7 @@ class Classifier {
     return {
       kind: 'indirect',
       ...(attribute && { attribute }),
-      align: cLayoutOf(type, this.pointerBytes).align,
+      align: cLayoutOf(type, this.model).align,
       addressSpace,
     };
   }
