@@ -4,6 +4,7 @@ import { lowerAbi } from '../passes/abi/lower-abi.ts';
 import { reflect } from '../reflect/index.ts';
 import type { Reflection } from '../target/reflection.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
+import { compileVulkan } from '../vulkan/index.ts';
 import { checkModule, compileModule } from './pipeline.ts';
 
 export interface CompileOptions extends TargetChoice {
@@ -24,7 +25,7 @@ export function compile(input: string | Uint8Array, options: CompileOptions = {}
   const environment = resolveTarget(options);
   const module = checkModule(readModule(input, options.file ?? '<input>'));
   if (options.lowerAbi) lowerAbi(module);
-  const binary = compileModule(module, environment, compileKernel);
+  const binary = compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
   let reflection: Reflection | undefined;
   return {
     binary,

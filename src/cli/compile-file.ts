@@ -13,6 +13,7 @@ export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions 
 }
 
 async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
+  if (api === 'vulkan') return (await import('../vulkan/index.ts')).compileVulkan;
   return (await import('../kernel/index.ts')).compileKernel;
 }
 
