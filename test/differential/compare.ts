@@ -1,0 +1,69 @@
+// Runs random programs on the host and on a driver, many in one module, and says where they differ.
+import { fileURLToPath } from 'node:url';
+import { environmentFor } from '../support/drivers.ts';
+import { worker } from '../support/worker.ts';
+import { blankOutput, runOnHost } from './host.ts';
+import { moduleText, Program } from './program.ts';
+
+const BATCH = 25;
+const launcher = fileURLToPath(new URL('launcher.ts', import.meta.url));
+
+/** One program that fails takes its batch with it, so a failed batch is halved until that one is alone. */
+async function inBatches(programs, run) {
+  try {
+    return programs.length > 0 ? await run(programs) : [];
+  } catch (error) {
+    if (programs.length === 1) return [error];
+    const half = programs.length >> 1;
+    return [...(await inBatches(programs.slice(0, half), run)), ...(await inBatches(programs.slice(half), run))];
+  }
+}
+
+function describeDifference(program, expected, actual) {
+  if (actual instanceof Error) return actual.message;
+  const at = expected.findIndex((byte, index) => byte !== actual[index]);
+  if (at < 0) return undefined;
+  const [item, within] = [Math.floor(at / program.outputBytes), at % program.outputBytes];
+  const slot = program.slots.find(({ offset, size }) => within >= offset && within < offset + size);
+  const { offset, size, what } = slot ?? { offset: within, size: 1, what: 'a byte between results' };
+  const start = at - within + offset;
+  const hex = (bytes) => Buffer.from(bytes.slice(start, start + size).reverse()).toString('hex');
+  return `work-item ${item}, ${what} at byte ${offset}: the host has ${hex(expected)}, the driver ${hex(actual)}`;
+}
+
+function runOnDevice(launch, programs) {
+  const launches = programs.map((program) => ({
+    kernel: program.kernel,
+    items: program.workItems,
+    args: [blankOutput(program), program.input],
+  }));
+  return launch({ text: moduleText(programs), launches });
+}
+
+/**
+ * A target is `intel`, `pocl` or `vulkan`, with `-lesser` to withhold features. Calls `report` for each program that
+ * differs. LLVM itself crashes on a few programs: those do not count, and their number is the result.
+ */
+export async function compareWithHost(targets, firstSeed, count, report) {
+  const launchers = targets.map((target) =>
+    worker(launcher, { args: [target], env: environmentFor(target.split('-')[0]) }),
+  );
+  let seed = firstSeed;
+  for (let compared = 0; compared < count; ) {
+    const batch = Array.from({ length: Math.min(BATCH, count - compared) }, () => new Program(seed++));
+    const onHost = await inBatches(batch, runOnHost);
+    const [programs, expected] = [batch, onHost].map((list) =>
+      list.filter((_, index) => !(onHost[index] instanceof Error)),
+    );
+    if (programs.length === 0 && batch.length > 2) throw onHost[0];
+    compared += programs.length;
+    for (const [index, target] of targets.entries()) {
+      const outputs = await inBatches(programs, (some) => runOnDevice(launchers[index], some));
+      programs.forEach((program, position) => {
+        const reason = describeDifference(program, expected[position], outputs[position]);
+        if (reason) report({ target, seed: program.seed, reason, text: moduleText([program]) });
+      });
+    }
+  }
+  return seed - firstSeed - count;
+}
