@@ -8,10 +8,10 @@ const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Int8', '
 
 const [driver, variant] = process.argv[2].split('-');
 const api = driver === 'vulkan' ? 'vulkan' : 'opencl';
-let device;
+const opened = openDevice({ api });
 
 serve(async ({ text, launches }) => {
-  device ??= await openDevice({ api });
+  const device = await opened;
   const { description } = device.info;
   const capabilities = description.capabilities.filter((name) => !WITHHELD[variant]?.[api].includes(name));
   const program = await device.load(compile(text, { target: { ...description, capabilities } }).binary);
