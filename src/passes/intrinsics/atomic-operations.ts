@@ -1,7 +1,7 @@
 // What each operation of `atomicrmw` computes, and the SPIR-V instruction that does it where there is one.
 import type { Builder } from '../../ir/builder.ts';
 import { AtomicOperation, Opcode, Predicate } from '../../ir/opcode.ts';
-import { scalarBits, type Type } from '../../ir/type.ts';
+import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -76,7 +76,7 @@ export function hasAtomic(environment: TargetEnvironment, op: Op, type: Type): b
     const capabilities = type.kind === 'float' ? FLOAT_CAPABILITIES[type.format] : undefined;
     return capabilities !== undefined && environment.allowsCapability(capabilities[op === Op.AtomicFAddEXT ? 0 : 1]);
   }
-  const movesFloats = environment.api !== 'vulkan' && op !== Op.AtomicCompareExchange;
-  const bits = scalarBits(type);
-  return (bits === 32 || bits === 64) && (type.kind === 'int' || (type.kind === 'float' && movesFloats));
+  // SPIR-V lets atomics move floats, but Vulkan needs a feature for it and OpenCL drivers know only 32 bits.
+  if (type.kind === 'float') return type.bits === 32 && environment.api !== 'vulkan';
+  return type.kind === 'int' && (type.bits === 32 || type.bits === 64);
 }

@@ -106,7 +106,8 @@ class AtomicLowering {
   private native(op: Op, operands: readonly Value[]): Value | undefined {
     const { builder, environment } = this;
     const { pointer, type, scope, semantics } = this.access;
-    if (!hasAtomic(environment, op, type) || (this.isPrivate && environment.api === 'vulkan')) return undefined;
+    const driversLackIt = this.isPrivate && (environment.api === 'vulkan' || type !== builder.types.i32);
+    if (driversLackIt || !hasAtomic(environment, op, type)) return undefined;
     return builder.spirv(op, op === Op.AtomicStore ? builder.types.void : type, [
       pointer,
       scope,

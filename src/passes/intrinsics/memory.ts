@@ -81,11 +81,11 @@ function transferChunks(
 
 /** A power of two that divides the length. */
 function knownFactor(length: Value): number {
-  if (length.kind === 'int') return Number(length.value & -length.value);
+  if (length.kind === 'int') return Number(length.value & -length.value) || 1;
   if (length.kind !== 'instruction') return 1;
   const [left, right] = length.operands;
   if (length.op === Opcode.ZExt || length.op === Opcode.SExt) return knownFactor(left);
-  if (right?.kind !== 'int' || isZero(right)) return 1;
+  if (right?.kind !== 'int') return 1;
   if (length.op === Opcode.Shl) return 2 ** Math.min(immediate(right), 4);
   return length.op === Opcode.Mul || length.op === Opcode.And ? knownFactor(right) : 1;
 }
