@@ -23,6 +23,13 @@ import type {
 
 const API_NAMES = { vulkan: 'Vulkan', opencl: 'OpenCL' } as const;
 
+/** A program that loads only SPIR-V never loads the compiler. */
+async function binaryOf(input: Uint8Array | string, target: DeviceDescription, file?: string): Promise<Uint8Array> {
+  if (typeof input !== 'string' && isSpirvBinary(input)) return input;
+  const { compile } = await import('../api/compile.ts');
+  return compile(input, { file, target }).binary;
+}
+
 function checkSuits(device: DeviceDescription, { api, spirvVersion }: Reflection, file: string | undefined): void {
   if (api !== device.api) {
     refuse(`the module is for ${API_NAMES[api]}, and the device was opened on ${API_NAMES[device.api]}`, { file });
@@ -54,7 +61,7 @@ export class Device {
     const { file, print = (text: string): unknown => process.stdout.write(text) } = options;
     const target = loadableTarget(this.info);
     const data = typeof input === 'string' || input instanceof Uint8Array ? input : input.binary;
-    const binary = typeof data !== 'string' && isSpirvBinary(data) ? data : await compileFor(target, data, file);
+    const binary = await binaryOf(data, target, file);
     const reflection = reflect(binary, { file });
     checkSuits(target, reflection, file);
     const specializations = specializationsOf(reflection, options.specConstants);
@@ -142,12 +149,4 @@ export class Device {
 /** The device's description; refuses a device that loads no SPIR-V. */
 export function loadableTarget({ description, name }: DeviceInfo): DeviceDescription {
   return description ?? refuse(`the OpenCL driver of ${name} loads no SPIR-V; open the device on Vulkan instead`);
-}
-
-async function compileFor(
-  _target: DeviceDescription,
-  _ir: Uint8Array | string,
-  file: string | undefined,
-): Promise<Uint8Array> {
-  return refuse('the input is not SPIR-V', { file });
 }

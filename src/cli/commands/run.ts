@@ -7,13 +7,17 @@ import type { LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
+import { compileFile } from '../compile-file.ts';
+import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
+import { extensionOf } from '../input-kind.ts';
 import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
 import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
 import { type ShapedArray, writeNpy } from '../run/npy.ts';
 import { placeArguments } from '../run/place-arguments.ts';
 import { relaunchFor } from '../run/relaunch.ts';
 import { arrayAsText, resultsAsJson } from '../run/results.ts';
+import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
 const FLAGS = {
   kernel: { value: 'NAME', short: 'k', help: 'The kernel to launch, if the module has several' },
@@ -26,6 +30,8 @@ const FLAGS = {
   json: { help: 'Print {"args":[…]}, each buffer as an array of numbers' },
   api: API_FLAG,
   device: DEVICE_FLAG,
+  'spirv-ext': TARGET_FLAGS['spirv-ext'],
+  ...FRONT_END_FLAGS,
 } as const;
 
 type RunFlags = FlagValues<typeof FLAGS>;
@@ -117,7 +123,10 @@ export const command = defineCommand({
     readLaunch(flags);
     const given = await Promise.all((flags.arg ?? []).map(parseArgument));
     const input = await readInput(path);
-    const fixed = isSpirvBinary(input) ? input : undefined;
+    const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags) };
+    // SPIR-V and MLIR name their own API; other inputs are compiled for the device.
+    const isMlir = extensionOf(path) === '.mlir';
+    const fixed = isSpirvBinary(input) ? input : isMlir ? await compileFile(path, input, options) : undefined;
     const api = chosenApi ?? (fixed && reflect(fixed, { file }).api);
     let device: Device;
     try {
@@ -126,8 +135,8 @@ export const command = defineCommand({
       return relaunchFor(error, path === '-' ? input : undefined) ?? Promise.reject(error);
     }
     try {
-      loadableTarget(device.info);
-      await launch(device, fixed ?? input, file, given, flags);
+      const binary = fixed ?? (await compileFile(path, input, { ...options, target: loadableTarget(device.info) }));
+      await launch(device, binary, file, given, flags);
     } finally {
       await device.dispose();
     }
