@@ -5,7 +5,7 @@ import type { IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { isAggregate, laneCount, memberCount, memberType, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
-import { Op } from '../spirv/enums.generated.ts';
+import { Capability, Op } from '../spirv/enums.generated.ts';
 import { Version } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
@@ -46,6 +46,11 @@ function memberId(emitter: FunctionEmitter, member: Value): Id {
   return emitter.idAs(member, emitter.owner.typeId(member.type));
 }
 
+/** OpenCL drivers build an aggregate in a new stack slot each time, which in a loop overflows the stack. */
+function canConstruct({ owner }: FunctionEmitter, type: Type): boolean {
+  return type.kind === 'vector' || !owner.needs.has(Capability.Kernel);
+}
+
 export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): void {
   const { op, operands, indices } = instruction;
   if (emitter.chainedInserts[instruction.id]) return;
@@ -67,7 +72,8 @@ function emitInsertChain(emitter: FunctionEmitter, last: Instruction): void {
     if (!members.has(insertedMember(base))) members.set(insertedMember(base), base.operands[1]);
   }
   const count = memberCount(last.type);
-  if (members.size === count || (members.size > 1 && count <= FEW_MEMBERS && isUndefined(base))) {
+  const isWhole = members.size === count || (members.size > 1 && count <= FEW_MEMBERS && isUndefined(base));
+  if (isWhole && canConstruct(emitter, last.type)) {
     const { constants } = emitter.owner.module;
     const parts = Array.from({ length: count }, (_, index) =>
       memberId(emitter, members.get(index) ?? constants.undef(memberType(last.type, index))),
@@ -125,12 +131,14 @@ function selectWhole(emitter: FunctionEmitter, type: Type, condition: Id, whenTr
   const { body, owner } = emitter;
   const typeId = owner.typeId(type);
   if (isAggregate(type)) {
-    const members = Array.from({ length: memberCount(type) }, (_, index) => {
+    let result = whenFalse;
+    for (let index = 0; index < memberCount(type); index++) {
       const member = memberType(type, index);
       const of = (whole: Id): Id => body.value(Op.CompositeExtract, owner.typeId(member), whole, index);
-      return selectWhole(emitter, member, condition, of(whenTrue), of(whenFalse));
-    });
-    return body.valueList(Op.CompositeConstruct, typeId, members);
+      const chosen = selectWhole(emitter, member, condition, of(whenTrue), of(whenFalse));
+      result = body.value(Op.CompositeInsert, typeId, chosen, result, index);
+    }
+    return result;
   }
   if (type.kind !== 'vector') return body.value(Op.Select, typeId, condition, whenTrue, whenFalse);
   const { types } = owner.module;

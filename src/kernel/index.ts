@@ -10,6 +10,7 @@ import { KernelModule } from './kernel-module.ts';
 import { endBlocksAtAborts } from './prepare/aborts.ts';
 import { matchCallSignatures, wrapCalledKernels } from './prepare/calls.ts';
 import { lowerOversizedChoices } from './prepare/choices.ts';
+import { writeAddressesLate } from './prepare/late-addresses.ts';
 import { splitLongConstants } from './prepare/long-constants.ts';
 import { moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
@@ -27,6 +28,7 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   refuseUnsupported(module);
   importVendorHints(module, environment);
   matchCallSignatures(module);
+  writeAddressesLate(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
   legalizeModule(module, legalityRules(environment));
   lowerOversizedChoices(module);

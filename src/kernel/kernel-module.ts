@@ -19,14 +19,13 @@ import {
 } from '../spirv/enums.generated.ts';
 import { enumerants } from '../spirv/grammar.ts';
 import type { Id } from '../spirv/words.ts';
-import { stronglyConnectedComponents } from '../support/graph.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { AddressSpaces } from './address-spaces.ts';
 import { constantExpressionId } from './constant-expressions.ts';
 import { type HintSupport, hintSupportOf } from './instruction-hints.ts';
 import { decorateLinkage } from './linkage.ts';
 import { Pointees, TYPED_POINTER } from './pointees.ts';
-import { References } from './references.ts';
+import { initializerGroups, References } from './references.ts';
 import { versionOfTriple } from './triple.ts';
 
 /** What emitting a function found out, for the entry points that reach it. */
@@ -136,18 +135,13 @@ export class KernelModule extends ModuleEmitter {
 
   /** Each after those whose address it starts with, since SPIR-V has no forward references among them. */
   declareVariables(): void {
-    const variables = this.module.variables.filter((variable) => this.isKept(variable));
-    const numbers = new Map<unknown, number>(variables.map((variable, index) => [variable, index]));
-    const graph = variables.map((variable) =>
-      [...this.references.mentionedBy(variable)].flatMap((other) => numbers.get(other) ?? []),
-    );
-    for (const component of stronglyConnectedComponents(graph)) {
-      const isCycle = component.length > 1 || graph[component[0]].includes(component[0]);
-      for (const index of component) {
-        this.attempt(variables[index], () => {
+    const kept = this.module.variables.filter((variable) => this.isKept(variable));
+    for (const { variables, isCycle } of initializerGroups(kept)) {
+      for (const variable of variables) {
+        this.attempt(variable, () => {
           if (isCycle)
             unsupported("SPIR-V cannot express an initializer that leads back to its own variable's address");
-          this.declareVariable(variables[index]);
+          this.declareVariable(variable);
         });
       }
     }

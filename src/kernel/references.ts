@@ -1,8 +1,9 @@
 // Which globals each function and initializer mentions.
 import type { Constant } from '../ir/constant.ts';
 import { calledFunction } from '../ir/instruction.ts';
-import type { GlobalValue, IrFunction, Module } from '../ir/module.ts';
+import type { GlobalValue, GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import type { Value } from '../ir/value.ts';
+import { stronglyConnectedComponents } from '../support/graph.ts';
 
 const NONE: ReadonlySet<never> = new Set();
 
@@ -64,4 +65,24 @@ export class References {
     this.mentioned.set(fn, found);
     this.callees.set(fn, callees);
   }
+}
+
+/** Variables whose initializers lead to one another, or one variable alone. */
+export interface InitializerGroup {
+  readonly variables: readonly GlobalVariable[];
+  readonly isCycle: boolean;
+}
+
+/** Each group comes after those whose addresses it holds. */
+export function initializerGroups(variables: readonly GlobalVariable[]): InitializerGroup[] {
+  const numbers = new Map<GlobalValue, number>(variables.map((variable, index) => [variable, index]));
+  const graph = variables.map(({ initializer }) => {
+    const found = new Set<GlobalValue>();
+    if (initializer) collectGlobals(initializer, found);
+    return [...found].flatMap((other) => numbers.get(other) ?? []);
+  });
+  return stronglyConnectedComponents(graph).map((component) => ({
+    variables: component.map((index) => variables[index]),
+    isCycle: component.length > 1 || graph[component[0]].includes(component[0]),
+  }));
 }
