@@ -76,6 +76,12 @@ export function constantExpression(
   return isEmptyCast(op, operands[0].type, type) ? operands[0] : constants.expression(op, type, operands, details);
 }
 
+/** A direct call has its callee's type. LLVM allows another, which makes it a call through a cast pointer. */
+export function calleeAs(constants: ConstantTable, callee: Value, type: Type): Value {
+  const isCast = callee.kind === 'function' && callee.functionType !== type && !callee.name.startsWith('llvm.');
+  return isCast ? constants.expression(Opcode.BitCast, callee.type, [callee]) : callee;
+}
+
 export function shuffleMask(constants: ConstantTable, mask: Value): number[] {
   if (mask.type.kind !== 'vector' || mask.type.element.kind !== 'int') unsupported('the mask must be a vector of i32');
   const lanes: number[] = [];

@@ -6,7 +6,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { type FunctionType, scalarOf, type Type } from '../../ir/type.ts';
 import { resultType } from '../../ir/typing.ts';
 import type { Value } from '../../ir/value.ts';
-import { castOfBytes, defaultAddressSpace, EXCEPTION_PAD, isDebugName, shuffleMask } from '../normalize.ts';
+import { calleeAs, castOfBytes, defaultAddressSpace, EXCEPTION_PAD, isDebugName, shuffleMask } from '../normalize.ts';
 import { checkedAddressSpace } from '../type-checks.ts';
 import { binaryOpcode, castOpcode, checkedPredicate, decodeFlags, FunctionCode } from './codes.ts';
 import type { Operands } from './operands.ts';
@@ -208,17 +208,13 @@ function readFence(reader: Reader): Instruction {
   return fence;
 }
 
-function readArguments(
-  reader: Reader,
-  operands: Operands,
-  { parameters, variadic }: FunctionType,
-  callee: Value,
-): Value[] {
+function readArguments(reader: Reader, operands: Operands, type: FunctionType, callee: Value): Value[] {
+  const { parameters, variadic } = type;
   const values = new Array<Value>(parameters.length + 1);
   for (let index = 0; index < parameters.length; index++) values[index] = operands.argument(parameters[index]);
   let count = parameters.length;
   while (variadic && reader.remaining > 0) values[count++] = operands.typed();
-  values[count] = callee;
+  values[count] = calleeAs(reader.constants, callee, type);
   return values;
 }
 

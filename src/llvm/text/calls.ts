@@ -7,7 +7,7 @@ import type { FunctionType, PointerType, Type } from '../../ir/type.ts';
 import type { InlineAsm, Value } from '../../ir/value.ts';
 import { KEPT_ATTRIBUTES, makeCallAttributes } from '../attributes.ts';
 import { CALLING_CONVENTIONS, OPCODES } from '../keywords.ts';
-import { defaultAddressSpace, isDebugName } from '../normalize.ts';
+import { calleeAs, defaultAddressSpace, isDebugName } from '../normalize.ts';
 import { checkedType } from '../type-checks.ts';
 import { parseAttributes } from './attributes.ts';
 import { atValueWord, parseGlobalReference, parseValueType } from './constants.ts';
@@ -102,7 +102,8 @@ export function parseCall(parser: Parser, op: Opcode): Instruction | undefined {
   parser.subject = start;
   const argumentTypes = operands.map((operand) => operand.type);
   const type = written.kind === 'function' ? written : checkedType(types.function(written, argumentTypes));
-  const call = new Instruction(op, type.result, operands.concat(typeof callee === 'function' ? callee(type) : callee));
+  const target = typeof callee === 'function' ? callee(type) : calleeAs(parser.constants, callee, type);
+  const call = new Instruction(op, type.result, operands.concat(target));
   call.elementType = type;
   call.subop = convention;
   const attributes = parseAttributes(parser, endsCallAttributes);
