@@ -66,7 +66,7 @@ function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Ar
     position[index] = place;
   });
   const size = new Int32Array(steps.length).fill(1);
-  // The last position that code dominated by a step can be headed for.
+  // The last position that a step's code can be headed for when it falls through; -1 if it never does.
   const reach = new Int32Array(steps.length);
 
   const positionOf = ({ to }: Edge): number =>
@@ -76,7 +76,7 @@ function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Ar
     if (to === 'exit') return 0;
     if (to === 'repeat' || to.placement !== 'inline') return Infinity;
     const index = indexOf.get(to) as number;
-    return reach[index] < position[index] + size[index] ? size[index] : Infinity;
+    return reach[index] < 0 ? size[index] : Infinity;
   };
 
   for (const index of preorder.toReversed()) {
@@ -100,7 +100,7 @@ function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Ar
       if (headedFor > position[child]) follower.placement = 'guarded';
       headedFor = Math.max(headedFor, reach[child]);
     }
-    reach[index] = headedFor;
+    reach[index] = headedFor < position[index] + size[index] ? -1 : headedFor;
     step.onward = onwardEdge(step.edges, sizeIfLeaving);
   }
 
