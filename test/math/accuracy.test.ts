@@ -1,13 +1,12 @@
 // The accuracy sweep on special values and a few random ones. test/long/accuracy.ts is the whole of it.
 import assert from 'node:assert/strict';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { big } from '../../scripts/library/big-float.ts';
-import { openDevice } from '../../src/runtime/index.ts';
 import { MATH_FUNCTIONS } from '../long/accuracy/functions.ts';
 import { evaluatorOn } from '../long/accuracy/kernels.ts';
 import { measure, ulpError } from '../long/accuracy/measure.ts';
 import { FORMATS } from '../long/accuracy/samples.ts';
-import { driverEnvironment, needs } from '../support/tools.ts';
+import { needsDriver, testDevice } from '../support/launch.ts';
 
 const [FLOAT, DOUBLE] = FORMATS;
 
@@ -28,10 +27,8 @@ test("the reference agrees with JavaScript's own functions", async () => {
   }
 });
 
-test("each function is within OpenCL's bound on lavapipe", needs('lavapipe'), async (t) => {
-  Object.assign(process.env, driverEnvironment());
-  const device = await openDevice({ api: 'vulkan' });
-  after(() => device[Symbol.dispose]());
+test("each function is within OpenCL's bound on lavapipe", needsDriver('vulkan'), async (t) => {
+  const device = await testDevice('vulkan');
   for (const fn of MATH_FUNCTIONS) {
     await t.test(fn.name, async () => {
       for (const format of FORMATS) {

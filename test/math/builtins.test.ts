@@ -1,9 +1,9 @@
 // Builtins with exact results give the same bits on Vulkan as on an OpenCL driver, which implements them itself.
 import assert from 'node:assert/strict';
-import { after, before, describe, test } from 'node:test';
-import { openDevice } from '../../src/runtime/index.ts';
+import { describe, test } from 'node:test';
+import { needsDriver, testDevice } from '../support/launch.ts';
 import { Random } from '../support/random.ts';
-import { driverEnvironment, needs, runTool } from '../support/tools.ts';
+import { runTool } from '../support/tools.ts';
 
 const ITEMS = 256;
 const BYTES = { char: 1, short: 2, int: 4, long: 8, half: 2, float: 4, double: 8 };
@@ -47,17 +47,9 @@ function kernelSource(type, expressions) {
     }`;
 }
 
-describe('builtins on Vulkan', needs('lavapipe', 'intel-opencl', 'clang-22'), () => {
-  const devices = [];
-  before(async () => {
-    Object.assign(process.env, driverEnvironment());
-    for (const api of ['vulkan', 'opencl']) devices.push(await openDevice({ api }));
-  });
-  after(() => {
-    for (const device of devices) device[Symbol.dispose]();
-  });
-
+describe('builtins on Vulkan', needsDriver('vulkan', 'intel', 'clang-22'), () => {
   async function compare(type, expressions) {
+    const devices = [await testDevice('vulkan'), await testDevice('intel')];
     const flags = ['-x', 'cl', '-target', 'spir64', '-cl-std=CL2.0', '-O1', '-c', '-emit-llvm', '-o', '-', '-'];
     const bitcode = runTool('clang-22', flags, kernelSource(type, expressions));
     const inputs = inputsOf(type);
