@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { environmentFor } from '../support/drivers.ts';
 import { worker } from '../support/worker.ts';
-import { blankOutput, runOnHost } from './host.ts';
+import { blankOutput, OTHER_ROUTES, runOnHost } from './host.ts';
 import { moduleText, Program } from './program.ts';
 
 const BATCH = 25;
@@ -31,6 +31,21 @@ function describeDifference(program, expected, actual) {
   return `work-item ${item}, ${what} at byte ${offset}: the host has ${hex(expected)}, the driver ${hex(actual)}`;
 }
 
+/** A program has one right output, so the driver's is right if LLVM gives it by any route. */
+async function isConfirmed(program, actual) {
+  for (const passes of actual instanceof Error ? [] : OTHER_ROUTES) {
+    const [output] = await inBatches([program], (one) => runOnHost(one, passes));
+    if (!(output instanceof Error) && Buffer.compare(output, actual) === 0) return true;
+  }
+  return false;
+}
+
+function launcherFor(target) {
+  // Intel's vectorizer takes most of the driver's time, and crashes on some valid programs.
+  const env = { CL_CONFIG_USE_VECTORIZER: 'False', ...environmentFor(target.split('-')[0]) };
+  return worker(launcher, { args: [target], env });
+}
+
 function runOnDevice(launch, programs) {
   const launches = programs.map((program) => ({
     kernel: program.kernel,
@@ -45,9 +60,7 @@ function runOnDevice(launch, programs) {
  * differs. LLVM itself crashes on a few programs: those do not count, and their number is the result.
  */
 export async function compareWithHost(targets, firstSeed, count, report) {
-  const launchers = targets.map((target) =>
-    worker(launcher, { args: [target], env: environmentFor(target.split('-')[0]) }),
-  );
+  const launchers = targets.map(launcherFor);
   let seed = firstSeed;
   for (let compared = 0; compared < count; ) {
     const batch = Array.from({ length: Math.min(BATCH, count - compared) }, () => new Program(seed++));
@@ -59,10 +72,11 @@ export async function compareWithHost(targets, firstSeed, count, report) {
     compared += programs.length;
     for (const [index, target] of targets.entries()) {
       const outputs = await inBatches(programs, (some) => runOnDevice(launchers[index], some));
-      programs.forEach((program, position) => {
+      for (const [position, program] of programs.entries()) {
         const reason = describeDifference(program, expected[position], outputs[position]);
-        if (reason) report({ target, seed: program.seed, reason, text: moduleText([program]) });
-      });
+        if (!reason || (await isConfirmed(program, outputs[position]))) continue;
+        report({ target, seed: program.seed, reason, text: moduleText([program]) });
+      }
     }
   }
   return seed - firstSeed - count;

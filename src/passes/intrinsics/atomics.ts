@@ -57,7 +57,7 @@ class AtomicLowering {
   private readonly builder: Builder;
   private readonly environment: TargetEnvironment;
   private readonly access: AtomicAccess;
-  /** No other work-item can see private memory, so plain accesses serve there. */
+  /** Drivers have no atomics on private memory; no other work-item can see it, so plain accesses serve. */
   private readonly isPrivate: boolean;
 
   constructor(builder: Builder, environment: TargetEnvironment, access: AtomicAccess) {
@@ -106,8 +106,7 @@ class AtomicLowering {
   private native(op: Op, operands: readonly Value[]): Value | undefined {
     const { builder, environment } = this;
     const { pointer, type, scope, semantics } = this.access;
-    const driversLackIt = this.isPrivate && (environment.api === 'vulkan' || type !== builder.types.i32);
-    if (driversLackIt || !hasAtomic(environment, op, type)) return undefined;
+    if (this.isPrivate || !hasAtomic(environment, op, type)) return undefined;
     return builder.spirv(op, op === Op.AtomicStore ? builder.types.void : type, [
       pointer,
       scope,

@@ -75,11 +75,15 @@ function doubleWidth(builder: Builder, value: Value, signed: boolean): Value {
 }
 
 function multiplyHigh(builder: Builder, left: Value, right: Value, signed: boolean): Value {
-  if (hasStandardWidth(left.type)) {
-    return openClStd(builder, signed ? OpenClStd.s_mul_hi : OpenClStd.u_mul_hi, [left, right]);
+  const bits = scalarBits(left.type);
+  if (bits !== 32 && bits !== 64) {
+    const product = builder.mul(doubleWidth(builder, left, signed), doubleWidth(builder, right, signed));
+    return builder.resize(builder.lshr(product, bits), left.type);
   }
-  const product = builder.mul(doubleWidth(builder, left, signed), doubleWidth(builder, right, signed));
-  return builder.resize(builder.lshr(product, scalarBits(left.type)), left.type);
+  const high = openClStd(builder, OpenClStd.u_mul_hi, [left, right]);
+  // Intel's CPU driver gets `s_mul_hi` wrong at 64 bits. Read as unsigned, a negative factor adds the other one.
+  const excess = (factor: Value, other: Value): Value => builder.and(builder.ashr(factor, bits - 1), other);
+  return signed ? builder.sub(high, builder.add(excess(left, right), excess(right, left))) : high;
 }
 
 function multiply(signed: boolean): CheckedOperation {
