@@ -1,6 +1,6 @@
 // Images, samplers, events, pipes and queues: between `target("spirv.…")` types and the names that they go by.
 import type { TargetType, Type, TypeTable } from '../ir/type.ts';
-import { AccessQualifier, Dim } from '../spirv/enums.generated.ts';
+import { AccessQualifier, Dim, SamplerFilterMode } from '../spirv/enums.generated.ts';
 
 export const IMAGE = 'spirv.Image';
 export const SAMPLED_IMAGE = 'spirv.SampledImage';
@@ -125,4 +125,19 @@ export function openClNamesOf(type: TargetType): OpenClTypeNames | undefined {
   ];
   const name = parts.filter((part) => part).join('_');
   return { source: `${name}_t`, mangled: `ocl_${name}_${ACCESS_SUFFIXES[shape.access]}` };
+}
+
+const NORMALIZED_BIT = 0x1;
+const ADDRESSING_BITS = 0xe;
+const NEAREST_BIT = 0x10;
+const LINEAR_BIT = 0x20;
+
+/** The literals of OpConstantSampler, from the `CLK_…` flags of OpenCL C. */
+export function samplerLiterals(flags: number): [addressing: number, normalized: number, filter: number] {
+  const filter = flags & LINEAR_BIT ? SamplerFilterMode.Linear : SamplerFilterMode.Nearest;
+  return [(flags & ADDRESSING_BITS) >> 1, flags & NORMALIZED_BIT, filter];
+}
+
+export function samplerFlags(addressing: number, normalized: number, filter: SamplerFilterMode): number {
+  return (addressing << 1) | (normalized & NORMALIZED_BIT) | (filter === SamplerFilterMode.Linear ? LINEAR_BIT : NEAREST_BIT);
 }

@@ -1,11 +1,11 @@
 // Reading, writing and querying images, and making samplers.
-import { type ImageShape, imageShapeOf, isOpaque, SAMPLED_IMAGE, SAMPLER } from '../../builtins/opaque-types.ts';
+import { type ImageShape, imageShapeOf, isOpaque, SAMPLED_IMAGE, SAMPLER, samplerLiterals } from '../../builtins/opaque-types.ts';
 import type { Builtin } from '../../builtins/table.ts';
 import type { Operand } from '../../ir/builder.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { laneCount, scalarOf, type TargetType, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { Dim, ImageOperands, Op, SamplerFilterMode } from '../../spirv/enums.generated.ts';
+import { Dim, ImageOperands, Op } from '../../spirv/enums.generated.ts';
 import type { BuiltinCall } from './call.ts';
 
 function shapeOf(call: BuiltinCall): ImageShape {
@@ -22,10 +22,6 @@ function imageOperands(mask: number, parameters: readonly Operand[]): Operand[] 
   return mask === 0 ? [] : [mask, ...parameters];
 }
 
-const NORMALIZED_BIT = 0x1;
-const ADDRESSING_BITS = 0xe;
-const LINEAR_BIT = 0x20;
-
 /** From the flags of OpenCL C. SPIR 1.2 passes them as the sampler, straight or from a constant. */
 function samplerFrom(call: BuiltinCall, value: Value): Value {
   const { builder } = call;
@@ -33,9 +29,7 @@ function samplerFrom(call: BuiltinCall, value: Value): Value {
   const source = value.kind === 'instruction' && value.op === Opcode.Load ? value.operands[0] : undefined;
   const flags = source?.kind === 'variable' && source.isConstant ? source.initializer : value;
   if (flags?.kind !== 'int') return call.refuse('a sampler must be a constant or an argument');
-  const filter = flags.signed & LINEAR_BIT ? SamplerFilterMode.Linear : SamplerFilterMode.Nearest;
-  const literals = [(flags.signed & ADDRESSING_BITS) >> 1, flags.signed & NORMALIZED_BIT, filter];
-  return call.core(Op.ConstantSampler, builder.types.target(SAMPLER), literals);
+  return call.core(Op.ConstantSampler, builder.types.target(SAMPLER), samplerLiterals(flags.signed));
 }
 
 export function lowerSampler(call: BuiltinCall): Value {

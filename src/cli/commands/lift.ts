@@ -1,0 +1,27 @@
+import { liftModule } from '../../lift/index.ts';
+import { printModule } from '../../llvm/print/module.ts';
+import { defineCommand, singleInput, UsageError } from '../command.ts';
+import { displayName, readInput, writeOutput } from '../files.ts';
+
+function specConstant(setting: string): [number, string] {
+  const match = /^(\d+)=(.+)$/.exec(setting);
+  if (!match) throw new UsageError(`--spec-const takes ID=VALUE, not '${setting}'`);
+  return [Number(match[1]), match[2]];
+}
+
+export const command = defineCommand({
+  usage: 'IN.spv [-o OUT.ll]',
+  example: 'volute lift kernel.spv -o kernel.ll --builtins spirv',
+  flags: {
+    output: { short: 'o', value: 'FILE', help: 'Where to write the IR text (default: standard output)' },
+    builtins: { value: 'NAMES', help: "opencl (the default) for OpenCL C's names, or spirv for __spirv_* calls" },
+    'spec-const': { value: 'ID=VALUE', multiple: true, help: "A spec constant's value, in place of its default" },
+  },
+  async run(inputs, flags): Promise<void> {
+    const { output = '-', builtins = 'opencl' } = flags;
+    if (builtins !== 'opencl' && builtins !== 'spirv') throw new UsageError(`unknown builtins '${builtins}': use opencl or spirv`);
+    const specConstants = new Map(flags['spec-const']?.map(specConstant));
+    const input = singleInput(inputs);
+    writeOutput(output, printModule(liftModule(await readInput(input), displayName(input), { builtins, specConstants })));
+  },
+});
