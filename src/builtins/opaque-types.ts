@@ -139,5 +139,7 @@ export function samplerLiterals(flags: number): [addressing: number, normalized:
 }
 
 export function samplerFlags(addressing: number, normalized: number, filter: SamplerFilterMode): number {
-  return (addressing << 1) | (normalized & NORMALIZED_BIT) | (filter === SamplerFilterMode.Linear ? LINEAR_BIT : NEAREST_BIT);
+  return (
+    (addressing << 1) | (normalized & NORMALIZED_BIT) | (filter === SamplerFilterMode.Linear ? LINEAR_BIT : NEAREST_BIT)
+  );
 }

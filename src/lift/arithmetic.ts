@@ -74,9 +74,10 @@ function floatModulo(step: FunctionLifter): Value {
   // A constant has no intrinsics, so there the sign is copied through the bits.
   const sign = 1n << BigInt(scalarBits(left.type) - 1);
   const bitsOf = (value: Value, mask: bigint): Value => builder.and(builder.bitcast(value, integers), mask);
-  const signed = step.spirv.opcode(step.at) === Op.SpecConstantOp
-    ? builder.bitcast(builder.or(bitsOf(remainder, ~sign), bitsOf(right, sign)), left.type)
-    : callIntrinsic(step, 'copysign', left.type, [remainder, right], [left.type]);
+  const signed =
+    step.spirv.opcode(step.at) === Op.SpecConstantOp
+      ? builder.bitcast(builder.or(bitsOf(remainder, ~sign), bitsOf(right, sign)), left.type)
+      : callIntrinsic(step, 'copysign', left.type, [remainder, right], [left.type]);
   const wrapped = builder.binary(Opcode.FAdd, remainder, right);
   return builder.select(builder.compare(Predicate.FOne, remainder, signed), wrapped, signed);
 }
@@ -87,9 +88,11 @@ function convert(from: Kind, to: Kind, cast: Opcode, narrowing: Opcode = cast): 
     const { type, id, builder } = step;
     const { annotations } = step.lifter;
     const value = operand(step, 0, from);
-    const hasMode = annotations.has(id, Decoration.SaturatedConversion) || annotations.has(id, Decoration.FPRoundingMode);
+    const hasMode =
+      annotations.has(id, Decoration.SaturatedConversion) || annotations.has(id, Decoration.FPRoundingMode);
     if (hasMode) return liftAsCall(step);
-    if (scalarOf(type).kind !== to || laneCount(type) !== laneCount(value.type)) unsupported('it cannot convert to this type');
+    if (scalarOf(type).kind !== to || laneCount(type) !== laneCount(value.type))
+      unsupported('it cannot convert to this type');
     if (value.type === type) return value;
     const growth = scalarBits(type) - scalarBits(value.type);
     if (growth !== 0 || cast !== Opcode.FPExt) return builder.emit(growth < 0 ? narrowing : cast, type, [value]);
@@ -127,7 +130,8 @@ function select(step: FunctionLifter): Instruction {
   const operands = step.values(0);
   const [condition, whenTrue, whenFalse] = operands;
   const fits = condition.type.kind !== 'vector' || laneCount(condition.type) === laneCount(whenTrue.type);
-  if (!whenFalse || scalarBits(condition.type) !== 1 || whenTrue.type !== whenFalse.type || !fits) unsupported('its operands have the wrong types');
+  if (!whenFalse || scalarBits(condition.type) !== 1 || whenTrue.type !== whenFalse.type || !fits)
+    unsupported('its operands have the wrong types');
   return step.builder.emit(Opcode.Select, whenTrue.type, operands);
 }
 

@@ -23,7 +23,13 @@ import { materialize } from './materialize.ts';
 export type Handler = (step: FunctionLifter) => Value | undefined;
 export type Handlers = readonly (readonly [Op | readonly Op[], Handler])[];
 
-const PURE_CLASSES: readonly (OpClass | undefined)[] = [OpClass.Arithmetic, OpClass.Bit, OpClass.Composite, OpClass.Conversion, OpClass.RelationalAndLogical];
+const PURE_CLASSES: readonly (OpClass | undefined)[] = [
+  OpClass.Arithmetic,
+  OpClass.Bit,
+  OpClass.Composite,
+  OpClass.Conversion,
+  OpClass.RelationalAndLogical,
+];
 
 /** In an instruction's id, while spare instructions are weighed. */
 const SPARE = -2;
@@ -110,7 +116,8 @@ export class FunctionLifter {
     if (value && ((at >= this.start && at < this.limit) || value.kind === 'function')) return value;
     if (at === 0 || at >= this.globalsEnd) return unsupported(`%${id} is not a value that this instruction can use`);
     if (value?.kind === 'variable' && lifter.builtIns.has(id)) lifter.usedBuiltIns.add(id);
-    const staysOpen = lifter.options.recompile && this.limit > 0 && !lifter.specConstantsAreFixed && lifter.isSpecConstant(id);
+    const staysOpen =
+      lifter.options.recompile && this.limit > 0 && !lifter.specConstantsAreFixed && lifter.isSpecConstant(id);
     return value && !staysOpen ? value : (this.materialized.get(id) ?? this.inPrologue(id, at));
   }
 
@@ -118,7 +125,8 @@ export class FunctionLifter {
     const known = this.blocks.get(id);
     if (known) return known;
     const at = this.spirv.definition(id);
-    if (this.spirv.opcode(at) !== Op.Label || at < this.start || at >= this.limit) unsupported(`%${id} is not a block of this function`);
+    if (this.spirv.opcode(at) !== Op.Label || at < this.start || at >= this.limit)
+      unsupported(`%${id} is not a block of this function`);
     const block = new Block(this.lifter.annotations.nameOf(id));
     this.blocks.set(id, block);
     return block;
@@ -136,7 +144,10 @@ export class FunctionLifter {
       lifter.at = at;
       if (op === Op.Label || op === Op.FunctionEnd) {
         if (isOpen) unsupported('the block before this has no terminator');
-        if (op === Op.FunctionEnd) return this.finish();
+        if (op === Op.FunctionEnd) {
+          this.finish();
+          return;
+        }
         builder.enter(this.block(spirv.resultId(at)));
         isOpen = true;
       } else if (isOpen) isOpen = !this.liftInstruction(at);
@@ -151,7 +162,8 @@ export class FunctionLifter {
   liftConstant(at: number): Value {
     this.take(at);
     this.op = this.spirv.words[this.first++];
-    const isPure = PURE_CLASSES.includes(INSTRUCTIONS.get(this.op)?.class) || /AccessChain/.test(INSTRUCTIONS.nameOf(this.op));
+    const isPure =
+      PURE_CLASSES.includes(INSTRUCTIONS.get(this.op)?.class) || /AccessChain/.test(INSTRUCTIONS.nameOf(this.op));
     const value = isPure ? HANDLERS.get(this.op)?.(this) : undefined;
     return value ?? unsupported(`${INSTRUCTIONS.nameOf(this.op)} cannot make a constant`);
   }
@@ -211,7 +223,8 @@ export class FunctionLifter {
     if (fn.blocks.length < this.blocks.size) unsupported('a block that the function branches to lies after its end');
     completePhis(this);
     const [entry] = fn.blocks;
-    if (this.prologue.instructions.length > 0) entry.instructions = [...this.prologue.instructions, ...entry.instructions];
+    if (this.prologue.instructions.length > 0)
+      entry.instructions = [...this.prologue.instructions, ...entry.instructions];
     if (this.spare.length > 0) this.dropSpare();
   }
 
@@ -221,12 +234,16 @@ export class FunctionLifter {
     const unused = new Set<Value>(this.spare);
     for (const instruction of this.spare) instruction.id = SPARE;
     const keepOperands = ({ operands }: Instruction): void => {
-      for (const operand of operands) if (operand.kind === 'instruction' && operand.id === SPARE) unused.delete(operand);
+      for (const operand of operands)
+        if (operand.kind === 'instruction' && operand.id === SPARE) unused.delete(operand);
     };
-    for (const { instructions } of blocks) for (const instruction of instructions) if (instruction.id !== SPARE) keepOperands(instruction);
+    for (const { instructions } of blocks)
+      for (const instruction of instructions) if (instruction.id !== SPARE) keepOperands(instruction);
     for (const instruction of this.spare.reverse()) if (!unused.has(instruction)) keepOperands(instruction);
     for (const block of blocks) {
-      block.instructions = block.instructions.filter((instruction) => instruction.id !== SPARE || !unused.has(instruction));
+      block.instructions = block.instructions.filter(
+        (instruction) => instruction.id !== SPARE || !unused.has(instruction),
+      );
     }
   }
 }

@@ -27,7 +27,14 @@ function operandsFrom(step: FunctionLifter, from: number, isUnsigned: (index: nu
     const word = step.word(index);
     if (kind === OperandKind.LiteralString) {
       const bytes = [...new TextEncoder().encode(`${spirv.string(step.first + index)}\0`)];
-      args.push(plain(constants.composite(types.array(types.i8, bytes.length), bytes.map((byte) => constants.int(types.i8, byte)))));
+      args.push(
+        plain(
+          constants.composite(
+            types.array(types.i8, bytes.length),
+            bytes.map((byte) => constants.int(types.i8, byte)),
+          ),
+        ),
+      );
     } else if (!isIdUse(kind)) args.push(...(kind === NO_OPERAND ? [] : [plain(constants.i32(word))]));
     else if (lifter.types[word]) args.push(plain(constants.poison(lifter.type(word))));
     else args.push(argumentAt(step, index, kind === OperandKind.IdRef && isUnsigned(index - from)));
@@ -41,7 +48,8 @@ function resultPostfix({ type }: FunctionLifter, isUnsigned: boolean): string {
   return name ? `_R${name}` : '';
 }
 
-const UNSIGNED_OPERANDS = /^(\w*U(Min|Max|MulExtended|Dot\w*)|UConvert|ConvertUToF|SatConvertUToS|IAddCarry|ISubBorrow)$/;
+const UNSIGNED_OPERANDS =
+  /^(\w*U(Min|Max|MulExtended|Dot\w*)|UConvert|ConvertUToF|SatConvertUToS|IAddCarry|ISubBorrow)$/;
 const UNSIGNED_RESULT = /^(UConvert|ConvertFToU|SatConvertSToU|UDot\w*)$/;
 const OPEN_RESULT = /^(Image(Read|Sample\w+|QuerySize\w*)|S?U?Dot\w+|[SU]+Dot|ReadClockKHR|Subgroup\w*BlockRead\w*)$/;
 const CAST_POSTFIXES: Readonly<Record<number, string>> = { 0: '_ToPrivate', 1: '_ToGlobal', 3: '_ToLocal' };
@@ -71,7 +79,8 @@ export function liftAsCall(step: FunctionLifter): Value | undefined {
   if (known) return known;
   const name = entry.name.slice('Op'.length);
   const isUnsigned = UNSIGNED_OPERANDS.test(name);
-  const isUnsignedAt = (index: number): boolean => isUnsigned || (index === 2 && step.op === Op.ImageWrite && isUnsignedTexel(step));
+  const isUnsignedAt = (index: number): boolean =>
+    isUnsigned || (index === 2 && step.op === Op.ImageWrite && isUnsignedTexel(step));
   return callMangled(step, `__spirv_${name}${postfixOf(step, name)}`, step.type, operandsFrom(step, 0, isUnsignedAt));
 }
 
@@ -90,13 +99,21 @@ function vectorMemoryCall(step: FunctionLifter, opcode: OpenClStd, args: CallArg
   const isLoad = own.startsWith('vload');
   const lanes = laneCount(isLoad ? step.type : args[0].value.type);
   const mode = own.endsWith('_r') ? ROUNDING_POSTFIXES[step.word(step.count - 1)] : '';
-  return callMangled(step, extendedName(opcode) + (lanes > 1 ? lanes : '') + mode, step.type, args.slice(0, isLoad ? 2 : 3));
+  return callMangled(
+    step,
+    extendedName(opcode) + (lanes > 1 ? lanes : '') + mode,
+    step.type,
+    args.slice(0, isLoad ? 2 : 3),
+  );
 }
 
 function printf(step: FunctionLifter, [format, ...rest]: CallArgument[]): Value {
   const { builder, lifter } = step;
   const fn = lifter.declare('printf', builder.types.function(step.type, [format.value.type], true));
-  return builder.call(fn, [format, ...rest].map(({ value }) => value));
+  return builder.call(
+    fn,
+    [format, ...rest].map(({ value }) => value),
+  );
 }
 
 export function liftExtended(step: FunctionLifter): Value | undefined {
@@ -110,7 +127,8 @@ export function liftExtended(step: FunctionLifter): Value | undefined {
   const args = operandsFrom(step, 2, (index) => index === unsignedAt || own.startsWith('u_'));
   const constAt = isLoad ? 1 : opcode === OpenClStd.prefetch ? 0 : -1;
   if (constAt >= 0) args[constAt] = { ...args[constAt], qualifiers: 'K' };
-  if (!isOpenCl(step)) return callMangled(step, `__spirv_ocl_${own}${isLoad ? resultPostfix(step, false) : ''}`, step.type, args);
+  if (!isOpenCl(step))
+    return callMangled(step, `__spirv_ocl_${own}${isLoad ? resultPostfix(step, false) : ''}`, step.type, args);
   if (isLoad || isStore) return vectorMemoryCall(step, opcode, args);
   return opcode === OpenClStd.printf ? printf(step, args) : callMangled(step, extendedName(opcode), step.type, args);
 }

@@ -33,7 +33,12 @@ function callValue(step: FunctionLifter, callee: Value, type: FunctionType, conv
 
 function callPointer(step: FunctionLifter): Value {
   const parameters = step.values(1).map(({ type }) => type);
-  return callValue(step, step.value(0), step.builder.types.function(step.type, parameters), CallingConvention.SpirFunction);
+  return callValue(
+    step,
+    step.value(0),
+    step.builder.types.function(step.type, parameters),
+    CallingConvention.SpirFunction,
+  );
 }
 
 /** An indirect operand, as in `=*m`, must say what it points to. Only the pointer's type tells. */
@@ -65,7 +70,11 @@ function callAssembly(step: FunctionLifter): Value {
     hasSideEffects: lifter.annotations.has(step.word(0), Decoration.SideEffectsINTEL),
   };
   const call = callValue(step, assembly, assembly.functionType, CallingConvention.C);
-  call.attributes = { function: NO_ATTRIBUTES, result: NO_ATTRIBUTES, parameters: indirectOperands(step, assembly.constraints) };
+  call.attributes = {
+    function: NO_ATTRIBUTES,
+    result: NO_ATTRIBUTES,
+    parameters: indirectOperands(step, assembly.constraints),
+  };
   return outputs === result ? call : builder.compose(result, builder.members(call));
 }
 

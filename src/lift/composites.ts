@@ -20,7 +20,9 @@ function extract(step: FunctionLifter): Value | undefined {
   if (composite.type.kind === 'target') return liftAsCall(step);
   const path = step.words(1);
   checkPath(composite.type, path);
-  return step.lanes.get(composite)?.[path[0]] ?? path.reduce((whole, index) => step.builder.extract(whole, index), composite);
+  return (
+    step.lanes.get(composite)?.[path[0]] ?? path.reduce((whole, index) => step.builder.extract(whole, index), composite)
+  );
 }
 
 function insert(step: FunctionLifter): Value | undefined {
@@ -39,11 +41,15 @@ function construct(step: FunctionLifter): Value | undefined {
   const { builder, type, lifter, at } = step;
   if (type.kind === 'target') return liftAsCall(step);
   const isReplicated = step.op === Op.CompositeConstructReplicateEXT;
-  const ids = isReplicated ? constituentsOf(lifter, at, type) : continuedOperands(lifter, at, Op.CompositeConstructContinuedINTEL);
+  const ids = isReplicated
+    ? constituentsOf(lifter, at, type)
+    : continuedOperands(lifter, at, Op.CompositeConstructContinuedINTEL);
   const parts = ids.map((id) => step.valueOf(id));
-  const members = type.kind === 'vector' ? parts.flatMap((part) => (isAggregate(part.type) ? part : builder.members(part))) : parts;
+  const members =
+    type.kind === 'vector' ? parts.flatMap((part) => (isAggregate(part.type) ? part : builder.members(part))) : parts;
   const fits = members.length === memberCount(type) && (isAggregate(type) || type.kind === 'vector');
-  if (!fits || members.some((member, index) => member.type !== memberType(type, index))) unsupported('the members do not fit the type');
+  if (!fits || members.some((member, index) => member.type !== memberType(type, index)))
+    unsupported('the members do not fit the type');
   return builder.compose(type, members);
 }
 
@@ -61,7 +67,8 @@ function shuffle(step: FunctionLifter): Value {
   const [first, second] = vectors.map(({ type }) => laneCount(type));
   const lanes = step.words(2);
   const isInRange = lanes.every((lane) => lane === UNDEFINED_LANE || lane < first + second);
-  if (!isInRange || scalarOf(vectors[0].type) !== scalarOf(vectors[1].type)) unsupported('these lanes cannot be picked');
+  if (!isInRange || scalarOf(vectors[0].type) !== scalarOf(vectors[1].type))
+    unsupported('these lanes cannot be picked');
   const length = Math.max(first, second);
   const [left, right] = vectors.map((vector) => {
     const own = laneCount(vector.type);

@@ -22,7 +22,9 @@ function fromWords({ module: { constants } }: Lifter, type: Type, words: Uint32A
 function parseSpecValue({ module: { constants } }: Lifter, type: Type, text: string): Constant | undefined {
   if (isBool(type)) return /^(true|false|[01])$/.test(text) ? constants.bool(/true|1/.test(text)) : undefined;
   if (type.kind === 'float') {
-    return text.trim() && (text === 'NaN' || !Number.isNaN(Number(text))) ? constants.of(type, Number(text)) : undefined;
+    return text.trim() && (text === 'NaN' || !Number.isNaN(Number(text)))
+      ? constants.of(type, Number(text))
+      : undefined;
   }
   if (type.kind !== 'int' || !/^-?(\d+|0x[\da-f]+)$/i.test(text)) return undefined;
   const value = text[0] === '-' ? -BigInt(text.slice(1)) : BigInt(text);
@@ -48,7 +50,11 @@ export function constituentsOf(lifter: Lifter, at: number, type: Type): Id[] {
     return new Array<Id>(Math.max(count, 1)).fill(lifter.spirv.operands(at)[0]);
   }
   const isSpec = op === Op.SpecConstantComposite;
-  return continuedOperands(lifter, at, isSpec ? Op.SpecConstantCompositeContinuedINTEL : Op.ConstantCompositeContinuedINTEL);
+  return continuedOperands(
+    lifter,
+    at,
+    isSpec ? Op.SpecConstantCompositeContinuedINTEL : Op.ConstantCompositeContinuedINTEL,
+  );
 }
 
 function composite(lifter: Lifter, at: number, type: Type): Constant {

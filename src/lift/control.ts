@@ -52,7 +52,9 @@ export function completePhis(step: FunctionLifter): void {
 function loopHints(step: FunctionLifter): Metadata[][] {
   const control = step.word(2);
   const parameterOf = (bit: LoopControl): Metadata => {
-    const before = [...(control & (bit - 1) & -LoopControl.DependencyLength).toString(2)].filter((digit) => digit === '1');
+    const before = [...(control & (bit - 1) & -LoopControl.DependencyLength).toString(2)].filter(
+      (digit) => digit === '1',
+    );
     return step.builder.constants.i32(step.word(3 + before.length));
   };
   if (control & LoopControl.DontUnroll) return [['llvm.loop.unroll.disable']];

@@ -3,8 +3,8 @@ import { type Attributes, type Metadata, type MetadataNode, metadataNode } from 
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, isBinary, Opcode } from '../ir/opcode.ts';
 import { scalarOf, type Type } from '../ir/type.ts';
-import { Decoration, FPFastMathMode, FunctionParameterAttribute, OperandKind } from '../spirv/enums.generated.ts';
 import { NO_MEMBER } from '../spirv/annotations.ts';
+import { Decoration, FPFastMathMode, FunctionParameterAttribute, OperandKind } from '../spirv/enums.generated.ts';
 import { isIdUse, NO_OPERAND } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
 import type { Lifter } from './lifter.ts';
@@ -38,7 +38,8 @@ export function operandsAsMetadata(lifter: Lifter, at: number, from: number): Me
     const kind = spirv.kinds[position];
     const word = spirv.words[position];
     if (kind === OperandKind.LiteralString) operands.push(spirv.string(position));
-    else if (kind === OperandKind.LiteralFloat) operands.push(module.constants.floatFromBits(module.types.f32, BigInt(word)));
+    else if (kind === OperandKind.LiteralFloat)
+      operands.push(module.constants.floatFromBits(module.types.f32, BigInt(word)));
     else if (!isIdUse(kind)) operands.push(...(kind === NO_OPERAND ? [] : [module.constants.i32(word)]));
     else operands.push(lifter.types[word] ? module.constants.poison(lifter.type(word)) : lifter.fixedConstant(word));
   }
@@ -46,7 +47,9 @@ export function operandsAsMetadata(lifter: Lifter, at: number, from: number): Me
 }
 
 export function decorationList(lifter: Lifter, id: Id): MetadataNode {
-  const kept = lifter.annotations.of(id).filter(({ decoration, member }) => member === NO_MEMBER && !EXPRESSED.has(decoration));
+  const kept = lifter.annotations
+    .of(id)
+    .filter(({ decoration, member }) => member === NO_MEMBER && !EXPRESSED.has(decoration));
   return metadataNode(kept.map(({ at, parameters }) => metadataNode(operandsAsMetadata(lifter, at, parameters - 1))));
 }
 
@@ -100,7 +103,10 @@ export function attributesOf(lifter: Lifter, id: Id, type: Type, pointee: Type |
       attributes.set(word === FunctionParameterAttribute.Zext ? 'zeroext' : 'signext', true);
     }
     if (type.kind !== 'pointer' || lifter.values[id]?.kind === 'function') continue;
-    const bytes = decoration === Decoration.MaxByteOffsetId ? lifter.integer(word) : decoration === Decoration.MaxByteOffset && word;
+    const bytes =
+      decoration === Decoration.MaxByteOffsetId
+        ? lifter.integer(word)
+        : decoration === Decoration.MaxByteOffset && word;
     if (bytes) attributes.set('dereferenceable', bytes);
     if (decoration !== Decoration.FuncParamAttr) continue;
     const name = POINTER_ATTRIBUTES.get(word);

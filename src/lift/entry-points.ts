@@ -20,7 +20,13 @@ function wrappedFunction(lifter: Lifter, id: Id, name: string): Id | undefined {
     const op = spirv.opcode(at);
     if (![Op.Function, Op.FunctionParameter, Op.Label, Op.Line, Op.NoLine].includes(op)) body.push(at);
   }
-  if (body.slice(0, 3).map((at) => spirv.opcode(at)).join() !== [Op.FunctionCall, Op.Return, Op.FunctionEnd].join()) return undefined;
+  if (
+    body
+      .slice(0, 3)
+      .map((at) => spirv.opcode(at))
+      .join() !== [Op.FunctionCall, Op.Return, Op.FunctionEnd].join()
+  )
+    return undefined;
   const [callee, ...args] = spirv.operands(body[0]);
   const linkage = annotations.find(callee, Decoration.LinkageAttributes);
   const isNamesake = linkage && spirv.string(linkage.parameters) === name && callee !== id;
@@ -31,13 +37,16 @@ function wrappedFunction(lifter: Lifter, id: Id, name: string): Id | undefined {
 export function findKernels(lifter: Lifter): Map<Id, Id> {
   const { spirv } = lifter;
   const calls = new Map<Id, number>();
-  for (const at of spirv.all(Op.FunctionCall)) calls.set(spirv.words[at + 3], (calls.get(spirv.words[at + 3]) ?? 0) + 1);
+  for (const at of spirv.all(Op.FunctionCall))
+    calls.set(spirv.words[at + 3], (calls.get(spirv.words[at + 3]) ?? 0) + 1);
   const kernels = new Map<Id, Id>();
   for (const at of spirv.all(Op.EntryPoint)) {
     lifter.at = at;
     const [model, id] = spirv.operands(at);
     if (model !== ExecutionModel.Kernel) {
-      unsupported(`only kernels can be lifted, and this is a ${enumerants(OperandKind.ExecutionModel).nameOf(model)} shader`);
+      unsupported(
+        `only kernels can be lifted, and this is a ${enumerants(OperandKind.ExecutionModel).nameOf(model)} shader`,
+      );
     }
     if (spirv.opcodeOf(id) !== Op.Function) unsupported(`%${id} is not a function`);
     if (kernels.has(id)) unsupported(`%${id} is already an entry point, and a function has one name in LLVM`);
@@ -80,7 +89,11 @@ export function liftExecutionModes(lifter: Lifter, kernels: ReadonlyMap<Id, Id>)
     const kind = ATTACHED_MODES.get(mode);
     if (kind) fn.metadata.set(kind, metadataNode(operands.map((size) => constants.i32(metadataInt(size) ?? 1))));
     else if (mode !== ExecutionMode.VecTypeHint) others.push([fn, constants.i32(mode), ...operands]);
-    else fn.metadata.set('vec_type_hint', metadataNode([constants.undef(hintedType(first, module.types)), constants.i32(1)]));
+    else
+      fn.metadata.set(
+        'vec_type_hint',
+        metadataNode([constants.undef(hintedType(first, module.types)), constants.i32(1)]),
+      );
   }
   if (others.length > 0) namedMetadata.set('spirv.ExecutionMode', others.map(metadataNode));
   if (!others.some(([, mode]) => metadataInt(mode) === ExecutionMode.ContractionOff)) {

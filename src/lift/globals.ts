@@ -24,9 +24,14 @@ const LINKAGES: readonly Linkage[] = ['external', 'external', 'linkonce_odr', 'w
 function symbolOf(lifter: Lifter, id: Id): LinkedName {
   const { annotations, spirv } = lifter;
   const applied = annotations.find(id, Decoration.LinkageAttributes);
-  if (!applied) return { name: annotations.nameOf(id)?.replace(/^llvm\./, 'llvm_') ?? '', linkage: 'internal', isImported: false };
+  if (!applied)
+    return { name: annotations.nameOf(id)?.replace(/^llvm\./, 'llvm_') ?? '', linkage: 'internal', isImported: false };
   const type = spirv.words[spirv.end(applied.at) - 1];
-  return { name: spirv.string(applied.parameters), linkage: LINKAGES[type] ?? 'external', isImported: type === LinkageType.Import };
+  return {
+    name: spirv.string(applied.parameters),
+    linkage: LINKAGES[type] ?? 'external',
+    isImported: type === LinkageType.Import,
+  };
 }
 
 /** A global that other modules can see keeps its name, so those come first. */
@@ -150,5 +155,6 @@ export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void 
   const own = decorationList(lifter, id);
   if (own.operands.length > 0) fn.metadata.set('spirv.Decorations', own);
   const lists = parameters.map((parameter) => decorationList(lifter, parameter));
-  if (lists.some((list) => list.operands.length > 0)) fn.metadata.set('spirv.ParameterDecorations', metadataNode(lists));
+  if (lists.some((list) => list.operands.length > 0))
+    fn.metadata.set('spirv.ParameterDecorations', metadataNode(lists));
 }

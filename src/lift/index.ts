@@ -1,5 +1,5 @@
 // SPIR-V back to LLVM IR: any producer's Kernel module, with builtins as calls.
-import { defaultDataLayout, DataLayout } from '../ir/layout.ts';
+import { DataLayout, defaultDataLayout } from '../ir/layout.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
 import { AddressingModel, Decoration, MemoryModel, Op, OpClass } from '../spirv/enums.generated.ts';
@@ -21,7 +21,8 @@ function liftAddressing(lifter: Lifter): void {
   lifter.at = spirv.all(Op.MemoryModel)[0] ?? refuse('the module has no OpMemoryModel', { file: spirv.file });
   const [addressing] = spirv.operands(lifter.at);
   if (addressing !== AddressingModel.Physical32 && addressing !== AddressingModel.Physical64) {
-    if (spirv.operands(lifter.at)[1] !== MemoryModel.OpenCL) unsupported('only kernels can be lifted, and this module is a shader');
+    if (spirv.operands(lifter.at)[1] !== MemoryModel.OpenCL)
+      unsupported('only kernels can be lifted, and this module is a shader');
   }
   module.triple = `${addressing === AddressingModel.Physical32 ? 'spir' : 'spir64'}-unknown-unknown`;
   module.layout = new DataLayout(defaultDataLayout(module.triple));
@@ -47,7 +48,8 @@ function liftDeclarations(lifter: Lifter): void {
     const entry = instructionOf(op);
     if (entry.name.startsWith('OpType')) types.lift(at);
     else if (op === Op.Variable || op === Op.UntypedVariableKHR) liftVariable(lifter, at);
-    else if (entry.class === OpClass.ConstantCreation || /^Op(Undef|Poison|Constant)/.test(entry.name)) constants.lift(at);
+    else if (entry.class === OpClass.ConstantCreation || /^Op(Undef|Poison|Constant)/.test(entry.name))
+      constants.lift(at);
   }
 }
 
@@ -69,7 +71,8 @@ function liftFunctions(lifter: Lifter): void {
   nameGlobals(lifter);
   liftExecutionModes(lifter, kernels);
   each((at, fn, index) => {
-    if (!wrappers.has(fn)) new FunctionLifter(lifter, fn, starts[0], at).liftBody(starts[index + 1] ?? spirv.words.length);
+    if (!wrappers.has(fn))
+      new FunctionLifter(lifter, fn, starts[0], at).liftBody(starts[index + 1] ?? spirv.words.length);
   });
   const strings = spirv.all(Op.String).map((at) => spirv.string(at + 2));
   for (const kernel of kernels.values()) describeKernel(lifter, kernel, strings);
@@ -81,7 +84,7 @@ function dropUnusedBuiltIns({ module, builtIns, values, usedBuiltIns }: Lifter):
   module.variables = module.variables.filter((variable) => !unused.has(variable));
 }
 
-/** Throws VoluteError. The result has been verified, and `printModule` gives text that `llvm-as` accepts. */
+/** Throws VoluteError. The result is well formed only as far as lifting needs: `verifyModule` checks the rest. */
 export function liftModule(binary: Uint8Array, file: string, options: LiftOptions = {}): Module {
   const lifter = new Lifter(readModule(binary, file), options);
   checkSpecIds(lifter);

@@ -24,7 +24,12 @@ function composite(step: FunctionLifter): Value {
     ? type.types.map((element) => builder.constants.zero(element))
     : constituentsOf(lifter, step.at, type).map((id) => step.valueOf(id));
   if (type.kind !== 'target') return builder.compose(type, members);
-  return callMangled(step, '__spirv_CompositeConstruct', type, members.map((member) => plain(member)));
+  return callMangled(
+    step,
+    '__spirv_CompositeConstruct',
+    type,
+    members.map((member) => plain(member)),
+  );
 }
 
 /** For the instruction in hand, which stands outside any function. */

@@ -48,7 +48,8 @@ function withAccess(step: FunctionLifter, instruction: Instruction, index: numbe
   const mask = step.word(index);
   instruction.align = alignmentAt(step, index) || instruction.align;
   if (mask & MemoryAccess.Volatile) instruction.flags |= Flag.Volatile;
-  if (mask & MemoryAccess.Nontemporal) attach(instruction, 'nontemporal', metadataNode([step.builder.constants.i32(1)]));
+  if (mask & MemoryAccess.Nontemporal)
+    attach(instruction, 'nontemporal', metadataNode([step.builder.constants.i32(1)]));
   return instruction;
 }
 
@@ -74,7 +75,9 @@ function copy(step: FunctionLifter, size: Value, access: number): Value {
 }
 
 function sizeOf({ builder }: FunctionLifter, type: Type, asType: Type): Value {
-  return asType.kind === 'int' ? builder.constants.int(asType, builder.module.layout.sizeOf(sized(type))) : unsupported('its result must be an integer');
+  return asType.kind === 'int'
+    ? builder.constants.int(asType, builder.module.layout.sizeOf(sized(type)))
+    : unsupported('its result must be an integer');
 }
 
 function copyWhole(step: FunctionLifter): Value {
@@ -95,7 +98,8 @@ function accessChain(isUntyped: boolean, hasElement: boolean, flags: number): Ha
       if (index.type.kind !== 'int') unsupported('an index must be an integer');
       if (position === 0) continue;
       if (type.kind === 'target') return liftAsCall(step);
-      const member = type.kind === 'struct' ? step.lifter.integer(step.word(position + step.count - indices.length)) : 0;
+      const member =
+        type.kind === 'struct' ? step.lifter.integer(step.word(position + step.count - indices.length)) : 0;
       if (member >= memberCount(type) && type.kind !== 'array') unsupported(`index ${position} leads nowhere`);
       if (type.kind === 'struct') indices[position] = builder.constants.i32(member);
       type = memberType(type, member);
@@ -131,7 +135,10 @@ export const MEMORY: Handlers = [
   [Op.VariableLengthArrayINTEL, (step) => allocate(step, step.lifter.pointee(step.typeId), step.value(0))],
   [Op.UntypedVariableLengthArrayINTEL, (step) => allocate(step, step.lifter.type(step.word(0)), step.value(1))],
   [Op.SaveMemoryINTEL, (step) => callIntrinsic(step, 'stacksave', step.type, [], [step.type])],
-  [Op.RestoreMemoryINTEL, (step) => callIntrinsic(step, 'stackrestore', step.type, step.values(0), [pointerAt(step, 0).type])],
+  [
+    Op.RestoreMemoryINTEL,
+    (step) => callIntrinsic(step, 'stackrestore', step.type, step.values(0), [pointerAt(step, 0).type]),
+  ],
   [Op.Load, load],
   [Op.Store, (step) => withAccess(step, step.builder.store(step.value(1), pointerAt(step, 0)), 2)],
   [Op.CopyMemory, copyWhole],

@@ -4,9 +4,9 @@ import { type Metadata, metadataNode } from '../ir/annotation.ts';
 import type { IrFunction } from '../ir/module.ts';
 import { AddressSpace, addressSpaceOf, type Type } from '../ir/type.ts';
 import type { Argument } from '../ir/value.ts';
-import { declaredArgumentTypes } from '../reflect/kernel-arguments.ts';
 import { Decoration, Op, SourceLanguage } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
+import { declaredArgumentTypes } from '../target/declared-arguments.ts';
 import { parametersOf } from './globals.ts';
 import type { Lifter } from './lifter.ts';
 import { openClTypeName } from './signatures.ts';
@@ -49,12 +49,14 @@ export function describeKernel(lifter: Lifter, id: Id, strings: readonly string[
     fn.metadata.set(`kernel_arg_${kind}`, metadataNode(fn.arguments.map(entry)));
   };
   const declared = declaredArgumentTypes(strings, fn.name);
+  const qualifiers = declaredArgumentTypes(strings, fn.name, 'kernel_arg_type_qual');
   const typeName = (argument: Argument): string => declared[argument.id] || argumentTypeName(argument);
   describe('addr_space', ({ type }) =>
-    lifter.module.constants.i32(accessOf(type) === undefined ? Math.max(addressSpaceOf(type), 0) : AddressSpace.Global),
-  );
+    lifter.module.constants.i32(
+      accessOf(type) === undefined ? Math.max(addressSpaceOf(type), 0) : AddressSpace.Global,
+    ));
   describe('access_qual', ({ type }) => ACCESS_NAMES[accessOf(type) ?? -1] ?? 'none');
-  describe('type_qual', (argument) => qualifiersOf(lifter, argument, ids[argument.id]));
+  describe('type_qual', (argument) => qualifiers[argument.id] || qualifiersOf(lifter, argument, ids[argument.id]));
   if (declared[0] || !lifter.options.recompile) {
     describe('type', typeName);
     describe('base_type', typeName);

@@ -80,7 +80,9 @@ function liftCore(step: FunctionLifter, row: Builtin): Value | undefined {
   const isUnsigned = (op === row.unsigned && op !== row.signed) || ALL_UNSIGNED.test(row.name);
   const args = argumentsFrom(step, from, (index) => isUnsigned || index > Number(TWO_VALUES.test(row.name)));
   const widened = args.map((argument, index) =>
-    isBoolOperand(op, from + index) && isBool(argument.value.type) ? plain(builder.resize(argument.value, builder.types.i32)) : argument,
+    isBoolOperand(op, from + index) && isBool(argument.value.type)
+      ? plain(builder.resize(argument.value, builder.types.i32))
+      : argument,
   );
   return callBuiltin(step, row.name, widened);
 }
@@ -89,7 +91,9 @@ function liftAnyAll(step: FunctionLifter, { name }: Builtin): Value | undefined 
   const { builder } = step;
   const lanes = step.value(0);
   if (!isBool(scalarOf(lanes.type))) return undefined;
-  return callBuiltin(step, name, [plain(builder.resize(lanes, builder.types.shapedLike(lanes.type, builder.types.i8), true))]);
+  return callBuiltin(step, name, [
+    plain(builder.resize(lanes, builder.types.shapedLike(lanes.type, builder.types.i8), true)),
+  ]);
 }
 
 /** Of the integer dot products, OpenCL C has only those of four bytes. */
@@ -97,7 +101,11 @@ function liftDot(step: FunctionLifter, { name, unsigned, float }: Builtin): Valu
   const { type } = step.value(0);
   const isOfBytes = laneCount(type) === 4 && scalarBits(type) === 8 && scalarBits(step.type) === 32;
   if (step.op === float ? laneCount(type) > 4 : !isOfBytes || step.count > (name === 'dot' ? 2 : 3)) return undefined;
-  return callBuiltin(step, name, argumentsFrom(step, 0, () => step.op === unsigned));
+  return callBuiltin(
+    step,
+    name,
+    argumentsFrom(step, 0, () => step.op === unsigned),
+  );
 }
 
 function liftBroadcast(step: FunctionLifter, { name, constants }: Builtin): Value | undefined {

@@ -22,7 +22,12 @@ export function isUnsignedTexel(step: FunctionLifter): boolean {
 }
 
 const KNOWN_OPERANDS =
-  ImageOperands.Lod | ImageOperands.Grad | ImageOperands.Sample | ImageOperands.SignExtend | ImageOperands.ZeroExtend | ImageOperands.Nontemporal;
+  ImageOperands.Lod |
+  ImageOperands.Grad |
+  ImageOperands.Sample |
+  ImageOperands.SignExtend |
+  ImageOperands.ZeroExtend |
+  ImageOperands.Nontemporal;
 
 /** How `read_image…` and `write_image…` end for this texel, if OpenCL C has the access. */
 function texelSuffix(step: FunctionLifter, texel: Type, image: Type): string | undefined {
@@ -36,20 +41,31 @@ function texelSuffix(step: FunctionLifter, texel: Type, image: Type): string | u
 /** The parameters of the image operands. Level 0 goes without saying. */
 function details(step: FunctionLifter): CallArgument[] {
   const values = step.values(maskIndex(step) + 1);
-  return maskOf(step) & ImageOperands.Lod && values.length === 1 && isZero(values[0]) ? [] : values.map((value) => plain(value));
+  return maskOf(step) & ImageOperands.Lod && values.length === 1 && isZero(values[0])
+    ? []
+    : values.map((value) => plain(value));
 }
 
 function read(step: FunctionLifter): Value | undefined {
   const suffix = texelSuffix(step, step.type, step.value(0).type);
   if (!suffix || (maskOf(step) & ImageOperands.Lod && details(step).length > 0)) return undefined;
-  return callMangled(step, `read_image${suffix}`, step.type, [argumentAt(step, 0), argumentAt(step, 1), ...details(step)]);
+  return callMangled(step, `read_image${suffix}`, step.type, [
+    argumentAt(step, 0),
+    argumentAt(step, 1),
+    ...details(step),
+  ]);
 }
 
 function write(step: FunctionLifter): Value | undefined {
   const texel = argumentAt(step, 2, isUnsignedTexel(step));
   const suffix = texelSuffix(step, texel.value.type, step.value(0).type);
   if (!suffix || maskOf(step) & ImageOperands.Sample) return undefined;
-  return callMangled(step, `write_image${suffix}`, step.type, [argumentAt(step, 0), argumentAt(step, 1), ...details(step), texel]);
+  return callMangled(step, `write_image${suffix}`, step.type, [
+    argumentAt(step, 0),
+    argumentAt(step, 1),
+    ...details(step),
+    texel,
+  ]);
 }
 
 /** OpenCL C passes the image and the sampler apart, so this call is needed only if something else uses it. */

@@ -1,5 +1,12 @@
 // Barriers, fences and atomics as OpenCL C's builtins, where their scopes and semantics are constants.
-import { FENCE_SEMANTICS, legacyAtomicScope, MemoryOrder, ORDER_BITS, ORDER_SEMANTICS, SCOPES } from '../builtins/memory-model.ts';
+import {
+  FENCE_SEMANTICS,
+  legacyAtomicScope,
+  MemoryOrder,
+  ORDER_BITS,
+  ORDER_SEMANTICS,
+  SCOPES,
+} from '../builtins/memory-model.ts';
 import type { Builtin } from '../builtins/table.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf } from '../ir/type.ts';
@@ -54,7 +61,12 @@ function fitsLegacy(step: FunctionLifter, name: string, { scope, order }: Orderi
 }
 
 /** OpenCL 2 takes what is expected by pointer, and leaves there what it found. */
-function compareExchange(step: FunctionLifter, name: string, pointer: CallArgument, ordering: Ordering): Value | undefined {
+function compareExchange(
+  step: FunctionLifter,
+  name: string,
+  pointer: CallArgument,
+  ordering: Ordering,
+): Value | undefined {
   const { builder } = step;
   const failure = orderingAt(step, 1, 3);
   if (!failure) return undefined;
@@ -63,7 +75,12 @@ function compareExchange(step: FunctionLifter, name: string, pointer: CallArgume
   builder.store(expected, slot);
   const orders = [orderArgument(step, ordering), orderArgument(step, failure), scopeArgument(step, ordering)];
   const generic = builder.cast(Opcode.AddrSpaceCast, slot, builder.types.pointer(AddressSpace.Generic));
-  callMangled(step, name, builder.types.i1, [pointer, { value: generic, pointee: expected.type }, argumentAt(step, 4), ...orders]);
+  callMangled(step, name, builder.types.i1, [
+    pointer,
+    { value: generic, pointee: expected.type },
+    argumentAt(step, 4),
+    ...orders,
+  ]);
   return builder.load(expected.type, slot);
 }
 
@@ -84,11 +101,17 @@ export function liftAtomic(step: FunctionLifter, row: Builtin): Value | undefine
   const given = operands.map((index) => argumentAt(step, index, isUnsigned));
   const pointer = argumentAt(step, 0, isUnsigned, 'V');
   const isLegacy = row.form === 'legacyAtomic';
-  if (isLegacy && fitsLegacy(step, row.name, ordering)) return callMangled(step, row.name, step.type, [pointer, ...given]);
+  if (isLegacy && fitsLegacy(step, row.name, ordering))
+    return callMangled(step, row.name, step.type, [pointer, ...given]);
   const [name, values] = withoutIncrement(step, row.name) ?? [isLegacy ? '' : row.name, given];
   if (!name) return undefined;
   const generic = builder.cast(Opcode.AddrSpaceCast, pointer.value, builder.types.pointer(AddressSpace.Generic));
   const object = { ...pointer, value: generic, isAtomic: true };
   if (isExchange) return compareExchange(step, `${name}_explicit`, object, ordering);
-  return callMangled(step, `${name}_explicit`, step.type, [object, ...values, orderArgument(step, ordering), scopeArgument(step, ordering)]);
+  return callMangled(step, `${name}_explicit`, step.type, [
+    object,
+    ...values,
+    orderArgument(step, ordering),
+    scopeArgument(step, ordering),
+  ]);
 }

@@ -65,7 +65,10 @@ function opaqueType(type: TargetType, isOpenCl: boolean): MangledType {
 function valueType(type: Type | undefined, isUnsigned: boolean, isOpenCl: boolean): MangledType {
   switch (type?.kind) {
     case 'int':
-      return { kind: 'scalar', code: isBool(type) ? 'b' : (INTEGER_CODES.get(type.bits)?.[Number(isUnsigned)][0] ?? 'i') };
+      return {
+        kind: 'scalar',
+        code: isBool(type) ? 'b' : (INTEGER_CODES.get(type.bits)?.[Number(isUnsigned)][0] ?? 'i'),
+      };
     case 'float':
       return { kind: 'scalar', code: FLOAT_CODES.find(([, format]) => format === type.format)?.[0] ?? 'g' };
     case 'vector':
@@ -75,7 +78,10 @@ function valueType(type: Type | undefined, isUnsigned: boolean, isOpenCl: boolea
     case 'pointer':
       return pointerTo(VOID, type.addressSpace);
     case 'struct':
-      return { kind: 'named', name: (type.name ?? '').replace(/^(struct|class|union)\./, '').replace(/^\d|\W|^$/g, '_') };
+      return {
+        kind: 'named',
+        name: (type.name ?? '').replace(/^(struct|class|union)\./, '').replace(/^\d|\W|^$/g, '_'),
+      };
     case 'target':
       return opaqueType(type, isOpenCl);
     default:
@@ -84,11 +90,22 @@ function valueType(type: Type | undefined, isUnsigned: boolean, isOpenCl: boolea
 }
 
 function mangledTypeOf(argument: CallArgument, isOpenCl: boolean): MangledType {
-  const { value: { type }, isUnsigned = false, pointee, qualifiers, isAtomic, enumeration } = argument;
+  const {
+    value: { type },
+    isUnsigned = false,
+    pointee,
+    qualifiers,
+    isAtomic,
+    enumeration,
+  } = argument;
   if (enumeration) return { kind: 'named', name: enumeration };
   if (type.kind !== 'pointer') return valueType(type, isUnsigned, isOpenCl);
   const inner = valueType(pointee, isUnsigned, isOpenCl);
-  return pointerTo(isAtomic ? { kind: 'qualified', qualifiers: 'U7_Atomic', type: inner } : inner, type.addressSpace, qualifiers);
+  return pointerTo(
+    isAtomic ? { kind: 'qualified', qualifiers: 'U7_Atomic', type: inner } : inner,
+    type.addressSpace,
+    qualifiers,
+  );
 }
 
 export function callNamed(step: FunctionLifter, symbol: string, type: Type, args: readonly Value[]): Instruction {
@@ -98,7 +115,12 @@ export function callNamed(step: FunctionLifter, symbol: string, type: Type, args
 }
 
 /** An aggregate result comes back through an `sret` pointer, as it does from C. */
-export function callMangled(step: FunctionLifter, name: string, type: Type, args: readonly CallArgument[]): Instruction {
+export function callMangled(
+  step: FunctionLifter,
+  name: string,
+  type: Type,
+  args: readonly CallArgument[],
+): Instruction {
   const { builder } = step;
   const isOpenCl = !name.startsWith('__spirv_');
   const parameters = args.map((argument) => mangledTypeOf(argument, isOpenCl));
@@ -118,6 +140,12 @@ function overloadSuffix(type: Type): string {
   return type.kind === 'int' ? `i${type.bits}` : type.kind;
 }
 
-export function callIntrinsic(step: FunctionLifter, name: string, type: Type, args: readonly Value[], overloads: readonly Type[]): Instruction {
+export function callIntrinsic(
+  step: FunctionLifter,
+  name: string,
+  type: Type,
+  args: readonly Value[],
+  overloads: readonly Type[],
+): Instruction {
   return callNamed(step, ['llvm', name, ...overloads.map(overloadSuffix)].join('.'), type, args);
 }

@@ -36,7 +36,12 @@ const EXPRESSIONS: readonly Opcode[] = [
   Opcode.Xor,
 ];
 
-function foldFloats(constants: ConstantTable, { op, subop }: Instruction, type: Type, [left, right]: number[]): Value | undefined {
+function foldFloats(
+  constants: ConstantTable,
+  { op, subop }: Instruction,
+  type: Type,
+  [left, right]: number[],
+): Value | undefined {
   if (op === Opcode.FPToSI || op === Opcode.FPToUI) {
     return Number.isFinite(left) ? constants.of(type, Math.trunc(left)) : constants.poison(type);
   }
@@ -47,7 +52,12 @@ function foldFloats(constants: ConstantTable, { op, subop }: Instruction, type: 
   return result === undefined ? undefined : constants.of(type, result);
 }
 
-function foldScalar(constants: ConstantTable, instruction: Instruction, type: Type, operands: Constant[]): Value | undefined {
+function foldScalar(
+  constants: ConstantTable,
+  instruction: Instruction,
+  type: Type,
+  operands: Constant[],
+): Value | undefined {
   const { op, subop } = instruction;
   const [first, second] = operands;
   if (op === Opcode.Select) return first.kind === 'int' ? operands[first.value ? 1 : 2] : undefined;
@@ -56,8 +66,11 @@ function foldScalar(constants: ConstantTable, instruction: Instruction, type: Ty
   if (first.kind === 'int' && op === Opcode.UIToFP) return constants.of(type, first.value);
   if (first.kind === 'int' && op === Opcode.SIToFP) return constants.of(type, first.signed);
   if (first.kind === 'null' && op === Opcode.PtrToInt) return constants.zero(type);
-  const numbers = operands.flatMap((operand) => (operand.kind === 'float' ? decodeFloat(operand.type, operand.bits) : []));
-  if (numbers.length === operands.length && op !== Opcode.BitCast) return foldFloats(constants, instruction, type, numbers);
+  const numbers = operands.flatMap((operand) =>
+    operand.kind === 'float' ? decodeFloat(operand.type, operand.bits) : [],
+  );
+  if (numbers.length === operands.length && op !== Opcode.BitCast)
+    return foldFloats(constants, instruction, type, numbers);
   if (isCast(op)) return foldCast(constants, op, first, type);
   if (!isBinary(op)) return undefined;
   const dividesByZero = first.kind === 'int' && second.kind === 'int' ? constants.poison(type) : undefined;
@@ -122,10 +135,13 @@ class Evaluator {
   private foldLanes(instruction: Instruction, operands: Constant[]): Constant | undefined {
     const { constants } = this;
     const { op, type } = instruction;
-    if (op === Opcode.GetElementPtr || laneCount(operands[operands.length - 1].type) !== laneCount(type)) return undefined;
+    if (op === Opcode.GetElementPtr || laneCount(operands[operands.length - 1].type) !== laneCount(type))
+      return undefined;
     if (type.kind !== 'vector') return foldScalar(constants, instruction, type, operands) as Constant | undefined;
     const lanes = Array.from({ length: type.length }, (_, lane) => {
-      const scalars = operands.map((operand) => (operand.type.kind === 'vector' ? this.member(operand, lane) : operand));
+      const scalars = operands.map((operand) =>
+        operand.type.kind === 'vector' ? this.member(operand, lane) : operand,
+      );
       return foldScalar(constants, instruction, type.element, scalars) as Constant | undefined;
     });
     return lanes.includes(undefined) ? undefined : constants.composite(type, lanes as Constant[]);
@@ -134,7 +150,12 @@ class Evaluator {
 
 export function evaluateSpecConstantOp(lifter: Lifter, at: number): Constant {
   const { types, constants } = lifter.module;
-  const scratch = new FunctionLifter(lifter, new IrFunction('', types.pointer(0), types.function(types.void, [])), at, at);
+  const scratch = new FunctionLifter(
+    lifter,
+    new IrFunction('', types.pointer(0), types.function(types.void, [])),
+    at,
+    at,
+  );
   const result = scratch.liftConstant(at);
   const evaluator = new Evaluator(constants);
   for (const instruction of scratch.builder.block.instructions) evaluator.run(instruction);

@@ -83,7 +83,9 @@ export class TypeLifter {
       case Op.TypeBool:
         return types.i1;
       case Op.TypeInt:
-        return first > 0 && first <= LIMITS.integerBits ? types.int(first) : unsupported(`no integer has ${first} bits`);
+        return first > 0 && first <= LIMITS.integerBits
+          ? types.int(first)
+          : unsupported(`no integer has ${first} bits`);
       case Op.TypeFloat:
         return this.float(first, second);
       case Op.TypeVector:
@@ -114,7 +116,8 @@ export class TypeLifter {
   private float(bits: number, encoding: FPEncoding | undefined): Type {
     const { types } = this.lifter.module;
     if (encoding === FPEncoding.BFloat16KHR && bits === 16) return types.float('bfloat');
-    const type = encoding === undefined ? [types.f16, types.f32, types.f64].find((ieee) => ieee.bits === bits) : undefined;
+    const type =
+      encoding === undefined ? [types.f16, types.f32, types.f64].find((ieee) => ieee.bits === bits) : undefined;
     return type ?? unsupported(`LLVM has no type for this ${bits}-bit float`);
   }
 

@@ -1,5 +1,4 @@
-import { liftModule } from '../../lift/index.ts';
-import { printModule } from '../../llvm/print/module.ts';
+import { lift } from '../../api/lift.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 
@@ -19,9 +18,10 @@ export const command = defineCommand({
   },
   async run(inputs, flags): Promise<void> {
     const { output = '-', builtins = 'opencl' } = flags;
-    if (builtins !== 'opencl' && builtins !== 'spirv') throw new UsageError(`unknown builtins '${builtins}': use opencl or spirv`);
+    if (builtins !== 'opencl' && builtins !== 'spirv')
+      throw new UsageError(`unknown builtins '${builtins}': use opencl or spirv`);
     const specConstants = new Map(flags['spec-const']?.map(specConstant));
     const input = singleInput(inputs);
-    writeOutput(output, printModule(liftModule(await readInput(input), displayName(input), { builtins, specConstants })));
+    writeOutput(output, lift(await readInput(input), { file: displayName(input), builtins, specConstants }));
   },
 });

@@ -1,5 +1,12 @@
 // Reading, writing and querying images, and making samplers.
-import { type ImageShape, imageShapeOf, isOpaque, SAMPLED_IMAGE, SAMPLER, samplerLiterals } from '../../builtins/opaque-types.ts';
+import {
+  type ImageShape,
+  imageShapeOf,
+  isOpaque,
+  SAMPLED_IMAGE,
+  SAMPLER,
+  samplerLiterals,
+} from '../../builtins/opaque-types.ts';
 import type { Builtin } from '../../builtins/table.ts';
 import type { Operand } from '../../ir/builder.ts';
 import { Opcode } from '../../ir/opcode.ts';
