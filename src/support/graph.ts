@@ -81,7 +81,7 @@ export class DominatorTree {
   readonly parents: Int32Array;
   /** In ascending order. */
   readonly children: number[][];
-  /** The reached nodes, each before those that it dominates and directly followed by them. */
+  /** The reached nodes, each directly followed by those that it dominates, with children in their order. */
   readonly preorder: number[];
   private readonly entered: Int32Array;
   private readonly left: Int32Array;
@@ -93,7 +93,7 @@ export class DominatorTree {
       if (parent >= 0) this.children[parent].push(node);
     });
     const { preorder, postorder } = walkDepthFirst(this.children, root);
-    this.preorder = preorder;
+    this.preorder = postorder.toReversed();
     this.entered = new Int32Array(graph.length).fill(-1);
     this.left = new Int32Array(graph.length);
     for (let index = 0; index < preorder.length; index++) {
