@@ -28,6 +28,7 @@ function compile(width: number, gpu: boolean, includes: string): Map<string, str
     .replace(/@(?!llvm\.)(\w+)/g, `@volute.$1.f${width}`)
     .replace(/\n\s+/g, '\n');
   if (/^@|\bptr\b/m.test(text)) throw new Error('the library must not touch memory');
+  if (/\bi(8|16)\b/.test(text)) throw new Error('the library must not need 8-bit or 16-bit integers');
   const pieces = text.matchAll(/^declare .*?@([\w.]+).*|^define .*?@([\w.]+)[^}]*\}/gm);
   return new Map([...pieces].map(([piece, declared, defined]) => [declared ?? defined, piece]));
 }

@@ -3,7 +3,7 @@
 real cbrt(real x) {
   if (!is_finite_nonzero(x)) return x;
   parts p = split(x);
-  int third = (uint)(p.exponent + 3 * BIAS) / 3 - BIAS;
+  int third = p.exponent * (0x10000 / 3 + 1) >> 16;  // Near enough to exponent / 3.
   real cube = mantissa(p) * power_of_two(p.exponent - 3 * third);
   real root = __glsl_Exp2(__glsl_Log2(cube) * (float)THIRD);
 #pragma unroll
