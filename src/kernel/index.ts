@@ -2,7 +2,6 @@
 import type { Module } from '../ir/module.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../passes/legalize/index.ts';
-import { Capability } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { emitEntryPoints, emitSource } from './entry-points.ts';
 import { emitFunction } from './kernel-function.ts';
@@ -15,6 +14,7 @@ import { splitLongConstants } from './prepare/long-constants.ts';
 import { moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
 import { refuseRecursion, refuseUnsupported } from './refusals.ts';
+import { surveyModule } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
 
 export interface KernelOptions {
@@ -22,22 +22,32 @@ export interface KernelOptions {
   readonly allowUnknownIntrinsics?: boolean | string[];
 }
 
+function regularize(module: Module, environment: TargetEnvironment): void {
+  matchCallSignatures(module);
+  // Converting an argument may put a boolean in memory.
+  legalizeModule(module, legalityRules(environment));
+  lowerOversizedChoices(module);
+  endBlocksAtAborts(module);
+  wrapCalledKernels(module);
+}
+
 /** The result means nothing if `module.problems` has any afterwards. */
 export function compileKernel(module: Module, target: TargetEnvironment, options: KernelOptions = {}): Uint8Array {
   const environment = environmentForTriple(module, target);
   refuseUnsupported(module);
   importVendorHints(module, environment);
-  matchCallSignatures(module);
   writeAddressesLate(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
   legalizeModule(module, legalityRules(environment));
-  lowerOversizedChoices(module);
-  if (environment.allowsCapability(Capability.AbortKHR)) endBlocksAtAborts(module);
   moveReadOnlyGlobals(module);
   splitLongConstants(module);
-  wrapCalledKernels(module);
+  let survey = surveyModule(module);
+  if (survey.isIrregular) {
+    regularize(module, environment);
+    survey = surveyModule(module);
+  }
 
-  const emitter = new KernelModule(module, environment);
+  const emitter = new KernelModule(module, environment, survey);
   refuseRecursion(emitter);
   emitSource(emitter);
   emitter.declareVariables();

@@ -24,8 +24,9 @@ import { AddressSpaces } from './address-spaces.ts';
 import { constantExpressionId } from './constant-expressions.ts';
 import { type HintSupport, hintSupportOf } from './instruction-hints.ts';
 import { decorateLinkage } from './linkage.ts';
-import { Pointees, TYPED_POINTER } from './pointees.ts';
-import { initializerGroups, References } from './references.ts';
+import { type Pointees, TYPED_POINTER } from './pointees.ts';
+import { initializerGroups, type References } from './references.ts';
+import type { Survey } from './survey.ts';
 import { versionOfTriple } from './triple.ts';
 
 /** What emitting a function found out, for the entry points that reach it. */
@@ -56,13 +57,13 @@ export class KernelModule extends ModuleEmitter {
   private readonly pointerTypes: Id[][] = [];
   private readonly builtIns = new Map<string, Id>();
 
-  constructor(module: Module, environment: TargetEnvironment) {
+  constructor(module: Module, environment: TargetEnvironment, { references, pointees }: Survey) {
     const bits = module.layout.pointerBits();
     const addressing = bits === 32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
     super(module, new ModuleBuilder(environment, addressing, MemoryModel.OpenCL));
     this.environment = environment;
-    this.references = new References(module);
-    this.pointees = new Pointees(module);
+    this.references = references;
+    this.pointees = pointees;
     const used = module.variables.filter((variable) => this.references.isUsed(variable));
     this.spaces = new AddressSpaces(this.registry, this.needs, bits, used);
     if (versionOfTriple(module.triple) === environment.version) this.needs.declare(environment.version);

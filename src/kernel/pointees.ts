@@ -67,18 +67,40 @@ export function isByteOffset({ elementType, operands }: Instruction): boolean {
   return unit?.kind === 'int' && unit.bits === 8;
 }
 
+interface FunctionGuesses {
+  /** By value id. */
+  readonly values: (Guess | undefined)[];
+  readonly result: Guess;
+}
+
+/** Scan every function, then settle, then ask. */
 export class Pointees {
+  private readonly module: Module;
   private readonly types: TypeTable;
-  /** By value id, with the result's after the last value. */
-  private readonly guesses = new Map<IrFunction, (Guess | undefined)[]>();
+  private readonly guesses = new Map<IrFunction, FunctionGuesses>();
   /** Pairs of pointers of which one flows to the other. */
   private readonly flows: Guess[] = [];
-  private current: (Guess | undefined)[] = [];
+  private current: FunctionGuesses = { values: [], result: new Guess() };
 
   constructor(module: Module) {
+    this.module = module;
     this.types = module.types;
-    for (const fn of module.functions) this.guesses.set(fn, new Array(numberValues(fn) + 1).fill(undefined));
-    for (const fn of module.functions) this.scan(module, fn);
+  }
+
+  /** Numbers the function's values. */
+  scan(fn: IrFunction): void {
+    this.current = this.guessesOf(fn);
+    this.current.values.length = numberValues(fn);
+    for (const argument of fn.arguments) {
+      if (argument.type.kind !== 'pointer') continue;
+      const copied = argument.attributes.get('byval') ?? argument.attributes.get('sret');
+      if (typeof copied === 'object') this.guess(argument).offer(copied, Evidence.Fixed);
+      else this.guess(argument).offer(declaredPointee(this.module, fn, argument), Evidence.Declared);
+    }
+    for (const block of fn.blocks) for (const instruction of block.instructions) this.scanInstruction(instruction);
+  }
+
+  settle(): void {
     for (let index = 0; index < this.flows.length; index += 2) {
       const first = this.flows[index].root();
       const second = this.flows[index + 1].root();
@@ -90,15 +112,17 @@ export class Pointees {
   }
 
   of(fn: IrFunction, value: Instruction | Argument): Type {
-    return this.resolve(this.guessesOf(fn)[value.id], 0);
+    return this.resolve(this.guessesOf(fn).values[value.id], 0);
   }
 
   ofResult(fn: IrFunction): Type {
-    return this.resolve(this.guessesOf(fn).at(-1), 0);
+    return this.resolve(this.guessesOf(fn).result, 0);
   }
 
-  private guessesOf(fn: IrFunction): (Guess | undefined)[] {
-    return this.guesses.get(fn) ?? [];
+  private guessesOf(fn: IrFunction): FunctionGuesses {
+    const guesses = this.guesses.get(fn) ?? { values: [], result: new Guess() };
+    this.guesses.set(fn, guesses);
+    return guesses;
   }
 
   private resolve(guess: Guess | undefined, depth: number): Type {
@@ -110,9 +134,9 @@ export class Pointees {
     return this.types.target(TYPED_POINTER, [this.resolve(content, depth + 1)], [type.addressSpace]);
   }
 
-  private slot(guesses: (Guess | undefined)[], index: number): Guess {
-    guesses[index] ??= new Guess();
-    return guesses[index];
+  private slot({ values }: FunctionGuesses, index: number): Guess {
+    values[index] ??= new Guess();
+    return values[index];
   }
 
   /** A constant gets a guess that nothing keeps. */
@@ -127,17 +151,6 @@ export class Pointees {
     this.flows.push(this.guess(value), other);
   }
 
-  private scan(module: Module, fn: IrFunction): void {
-    this.current = this.guessesOf(fn);
-    for (const argument of fn.arguments) {
-      if (argument.type.kind !== 'pointer') continue;
-      const copied = argument.attributes.get('byval') ?? argument.attributes.get('sret');
-      if (typeof copied === 'object') this.guess(argument).offer(copied, Evidence.Fixed);
-      else this.guess(argument).offer(declaredPointee(module, fn, argument), Evidence.Declared);
-    }
-    for (const block of fn.blocks) for (const instruction of block.instructions) this.scanInstruction(instruction);
-  }
-
   private scanInstruction(instruction: Instruction): void {
     const { op, type, operands } = instruction;
     if (op === Opcode.Load) this.scanAccess(operands[0], instruction);
@@ -146,7 +159,7 @@ export class Pointees {
     else if (op === Opcode.Call) this.scanCall(instruction);
     else if (op === Opcode.Spirv || op === Opcode.OpenClStd) this.scanCanonical(instruction);
     else if (op === Opcode.Ret && operands[0]?.type.kind === 'pointer') {
-      this.flow(operands[0], this.slot(this.current, this.current.length - 1));
+      this.flow(operands[0], this.current.result);
     } else if (type.kind !== 'pointer') return;
     else if (op === Opcode.Alloca) this.guess(instruction).offer(instruction.elementType, Evidence.Declared);
     else if (op === Opcode.ExtractValue) this.guess(instruction).offer(this.types.i8, Evidence.Fixed);
@@ -176,9 +189,10 @@ export class Pointees {
     if (!callee) return;
     const theirs = this.guessesOf(callee);
     for (const { type, id } of callee.arguments) {
-      if (type.kind === 'pointer') this.flow(call.operands[id], this.slot(theirs, id));
+      if (type.kind === 'pointer' && type === call.operands[id]?.type)
+        this.flow(call.operands[id], this.slot(theirs, id));
     }
-    if (call.type.kind === 'pointer') this.flow(call, this.slot(theirs, theirs.length - 1));
+    if (call.type.kind === 'pointer') this.flow(call, theirs.result);
   }
 
   private scanCanonical(instruction: Instruction): void {

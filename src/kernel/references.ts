@@ -23,14 +23,13 @@ export class References {
   private readonly callees = new Map<IrFunction, Set<IrFunction>>();
   private readonly used = new Set<GlobalValue>();
 
+  /** Knows the initializers. Functions are added by `scan`. */
   constructor(module: Module) {
     for (const variable of module.variables) {
       const found = new Set<GlobalValue>();
       if (variable.initializer) collectGlobals(variable.initializer, found);
-      this.mentioned.set(variable, found);
+      this.record(variable, found);
     }
-    for (const fn of module.definitions) this.scan(fn);
-    for (const found of this.mentioned.values()) for (const global of found) this.used.add(global);
   }
 
   isUsed(global: GlobalValue): boolean {
@@ -52,7 +51,7 @@ export class References {
     return reached;
   }
 
-  private scan(fn: IrFunction): void {
+  scan(fn: IrFunction): void {
     const found = new Set<GlobalValue>();
     const callees = new Set<IrFunction>();
     for (const block of fn.blocks) {
@@ -62,8 +61,13 @@ export class References {
         if (callee) callees.add(callee);
       }
     }
-    this.mentioned.set(fn, found);
+    this.record(fn, found);
     this.callees.set(fn, callees);
+  }
+
+  private record(global: GlobalValue, found: Set<GlobalValue>): void {
+    this.mentioned.set(global, found);
+    for (const other of found) this.used.add(other);
   }
 }
 

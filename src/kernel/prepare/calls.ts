@@ -20,7 +20,7 @@ function ultimateCallee(call: Instruction): IrFunction | undefined {
   return callee.kind === 'function' ? callee : undefined;
 }
 
-function isMismatched(call: Instruction): boolean {
+export function isMismatched(call: Instruction): boolean {
   if (call.op !== Opcode.Call) return false;
   const direct = calledFunction(call);
   if (!direct) return ultimateCallee(call) !== undefined;

@@ -21,6 +21,14 @@ function isOpaqueSelect({ op, type }: Instruction): boolean {
   return op === Opcode.Select && holdsOpaque(type);
 }
 
+function isLongSwitch({ op, targets }: Instruction): boolean {
+  return op === Opcode.Switch && targets.length > 1 + MAX_CASES;
+}
+
+export function isOversizedChoice(instruction: Instruction): boolean {
+  return isOpaqueSelect(instruction) || isLongSwitch(instruction);
+}
+
 function selectByBranch({ operands: [condition, whenTrue, whenFalse] }: Instruction, builder: Builder): Value {
   return buildIfElse(
     builder,
@@ -53,9 +61,9 @@ function splitSwitch(fn: IrFunction, block: Block): void {
 }
 
 export function lowerOversizedChoices(module: Module): void {
-  if (module.types.all.some((type) => type.kind === 'target')) rewriteMatching(module, isOpaqueSelect, selectByBranch);
+  rewriteMatching(module, isOpaqueSelect, selectByBranch);
   for (const fn of module.definitions) {
-    const long = fn.blocks.filter(({ terminator }) => terminator.targets.length > 1 + MAX_CASES);
+    const long = fn.blocks.filter(({ terminator }) => isLongSwitch(terminator));
     for (const block of long) splitSwitch(fn, block);
     if (long.length > 0) orderBlocks(fn);
   }
