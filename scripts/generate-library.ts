@@ -13,6 +13,8 @@ const CLANG_FLAGS = [
   ...['-target', 'spir64', '-cl-std=CL1.2', '-cl-no-stdinc', '-O2', '-S', '-emit-llvm', '-o', '-', '-Wall', '-Werror'],
   ...['-Wno-unused-function', '-ffp-contract=off', '-fno-builtin', '-fno-inline-functions', '-fno-jump-tables'],
   ...['-fno-convergent-functions', '-fno-slp-vectorize', '-fno-vectorize', '-fno-unroll-loops'],
+  // A device may or may not take subnormals for zero.
+  '-fdenormal-fp-math=dynamic',
 ];
 
 /** Comments, metadata, attributes and flags: they take space, and the back end needs none of them. */

@@ -4,7 +4,8 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration, FPRoundingMode, GlslStd, Op } from '../../spirv/enums.generated.ts';
-import type { Expander } from './expander.ts';
+import { type Expander, type Expansion, hardware } from './expander.ts';
+import { roundToEven } from './float.ts';
 
 interface Options {
   readonly saturates: boolean;
@@ -14,10 +15,10 @@ interface Options {
 type Conversion = (e: Expander, x: Value, options: Options) => Value;
 
 /** Converting to an integer truncates by itself. */
-const ROUNDINGS: Readonly<Partial<Record<FPRoundingMode, GlslStd>>> = {
-  [FPRoundingMode.RTE]: GlslStd.RoundEven,
-  [FPRoundingMode.RTP]: GlslStd.Ceil,
-  [FPRoundingMode.RTN]: GlslStd.Floor,
+const ROUNDINGS: Readonly<Partial<Record<FPRoundingMode, Expansion>>> = {
+  [FPRoundingMode.RTE]: roundToEven,
+  [FPRoundingMode.RTP]: hardware(GlslStd.Ceil),
+  [FPRoundingMode.RTN]: hardware(GlslStd.Floor),
 };
 
 /** The least value of an integer type, and the first one past its greatest. */
@@ -40,8 +41,8 @@ function integerToInteger(fromSigned: boolean, toSigned: boolean): Conversion {
 function floatToInteger(signed: boolean): Conversion {
   return (e, operand, { saturates, mode = FPRoundingMode.RTZ }) => {
     const b = e.builder;
-    const rounding = ROUNDINGS[mode];
-    const x = rounding ? e.glsl(rounding, e.widen(operand)) : e.widen(operand);
+    const wide = e.widen(operand);
+    const x = ROUNDINGS[mode]?.(e, wide) ?? wide;
     const convert = (value: Value): Value => b.cast(signed ? Opcode.FPToSI : Opcode.FPToUI, value, e.type);
     if (!saturates) return convert(x);
     const [least, end] = rangeOf(scalarBits(e.type), signed);

@@ -49,6 +49,22 @@ function copySign(e: Expander, x: Value, y: Value): Value {
   return b.bitcast(b.or(magnitudeBits(e, x), b.and(e.bitsOf(y), e.signBit(y))), x.type);
 }
 
+// lavapipe's Trunc and RoundEven are wrong for doubles, so code for any device goes without them.
+
+function truncate(e: Expander, x: Value): Value {
+  if (e.library.gpuArithmetic || scalarBits(x.type) < 64) return e.glsl(GlslStd.Trunc, x);
+  return copySign(e, e.glsl(GlslStd.Floor, e.fabs(x)), x);
+}
+
+export function roundToEven(e: Expander, x: Value): Value {
+  if (e.library.gpuArithmetic || scalarBits(x.type) < 64) return e.glsl(GlslStd.RoundEven, x);
+  const b = e.builder;
+  const magnitude = e.fabs(x);
+  // Without the instruction's fast-math flags, which would let the two cancel.
+  const rounded = b.binary(Opcode.FSub, b.binary(Opcode.FAdd, magnitude, 2 ** 52), 2 ** 52);
+  return e.choose(Predicate.FOlt, magnitude, 2 ** 52, copySign(e, rounded, x), x);
+}
+
 /** In integers, where subnormals are not flushed. */
 function nextAfter(e: Expander, x: Value, y: Value): Value {
   const b = e.builder;
@@ -133,8 +149,8 @@ export const FLOAT_EXPANSIONS: Expansions = {
   [OpenClStd.fabs]: hardware(GlslStd.FAbs),
   [OpenClStd.ceil]: hardware(GlslStd.Ceil),
   [OpenClStd.floor]: hardware(GlslStd.Floor),
-  [OpenClStd.trunc]: hardware(GlslStd.Trunc),
-  [OpenClStd.rint]: hardware(GlslStd.RoundEven),
+  [OpenClStd.trunc]: truncate,
+  [OpenClStd.rint]: roundToEven,
   [OpenClStd.fmax]: hardware(GlslStd.NMax),
   [OpenClStd.fmin]: hardware(GlslStd.NMin),
   [OpenClStd.fmax_common]: hardware(GlslStd.NMax),

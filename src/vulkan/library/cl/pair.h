@@ -54,7 +54,8 @@ INLINE pair divide_by_pair(real a, pair b) {
 INLINE real divide(real a, real b) {
   if (WIDTH == 64) return a / b;
   real reciprocal = 1 / b, quotient = a * reciprocal;
-  return mad(residual(-quotient, b, a), reciprocal, quotient);
+  // An unfused residual goes wrong once its partial products are flushed.
+  return GPU || fabs(a) > 0x1p-90f ? mad(residual(-quotient, b, a), reciprocal, quotient) : quotient;
 }
 
 // The square root of a finite x to about half an ULP.
