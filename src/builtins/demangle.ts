@@ -87,7 +87,8 @@ class Demangler {
       const hasArguments = this.text[this.at] === 'I';
       if (isFunction) this.isTemplate = hasArguments;
       const part = hasArguments ? this.argumentList() : this.identifier();
-      if (part === undefined) return undefined;
+      // Template arguments that cannot be read do not hide a function's name.
+      if (part === undefined) return isFunction && hasArguments && !isNested ? name : undefined;
       if (typeof part === 'string') name = name ? `${name}::${part}` : part;
       else if (isFunction) this.templateArguments = part;
     } while (isNested ? !this.eat('E') : this.text[this.at] === 'I');

@@ -152,7 +152,7 @@ export const MEMORY: Handlers = [
   [Op.UntypedPtrAccessChainKHR, accessChain(true, true, 0)],
   [Op.UntypedInBoundsPtrAccessChainKHR, accessChain(true, true, Flag.InBounds)],
   [Op.PtrDiff, pointerDifference],
-  [Op.SizeOf, (step) => sizeOf(step, step.pointee(0), step.type)],
+  [Op.SizeOf, (step) => sizeOf(step, step.lifter.pointee(step.spirv.typeOf(step.word(0)) || step.word(0)), step.type)],
   [Op.LifetimeStart, lifetime('lifetime.start')],
   [Op.LifetimeStop, lifetime('lifetime.end')],
 ];

@@ -9,11 +9,16 @@ import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
 import { importNvptx, isNvptx, nvptxLowering } from './nvptx/index.ts';
 import { recoverOpaqueTypes } from './opaque-types.ts';
+import { spvIntrinsicLowering } from './spv-intrinsics.ts';
 import { lowerBuiltInVariables } from './work-items.ts';
 
 /** clang marks each HIP translation unit with this variable. */
 function isHip(module: Module): boolean {
   return module.variables.some(({ name }) => name.startsWith('__hip_cuid_'));
+}
+
+function isShader({ triple, functions }: Module): boolean {
+  return triple.includes('vulkan') || functions.some(({ attributes }) => attributes.has('hlsl.shader'));
 }
 
 export function importModule(module: Module, environment: TargetEnvironment): void {
@@ -22,7 +27,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   if (fromNvptx) importNvptx(module);
   if (isOffload) passDynamicSharedMemory(module);
   importDecorations(module);
-  const callees = findCallees(module, fromNvptx ? nvptxLowering : undefined);
+  const callees = findCallees(module, fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering);
   recoverOpaqueTypes(module, callees);
   lowerBuiltInVariables(module);
   lowerCalls(module, environment, callees);

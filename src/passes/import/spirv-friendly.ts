@@ -18,7 +18,9 @@ import {
 import { enumerants, type GrammarEntry, INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
 import type { BuiltinCall, Lowering } from './call.ts';
 import { texelExtension } from './images.ts';
+import { smallFloatLowering } from './small-floats.ts';
 import { decorateConversion, roundingModeIn, splatScalars } from './values.ts';
+import { VENDOR_FUNCTIONS } from './vendor-functions.ts';
 import { lowerBuiltInCall } from './work-items.ts';
 
 /** Where the image operands of each texel access are. */
@@ -121,10 +123,13 @@ function extendedLowering(name: string): Lowering {
 
 /** Undefined if the name is not of this kind. No instruction starts with a small letter, so such a name is a user's. */
 export function spirvFriendlyLowering({ name }: Signature): Lowering | undefined {
+  if (name.startsWith('__builtin_spirv_')) return smallFloatLowering(name);
   if (name.startsWith('__spirv_ocl_')) return extendedLowering(name.slice('__spirv_ocl_'.length));
   const match = /^(?:__spirv_|cl::__spirv::Op)([A-Z][A-Za-z0-9]*)(.*)/.exec(name);
   if (!match) return undefined;
   const [, stem, postfix] = match;
+  const special = VENDOR_FUNCTIONS.get(stem);
+  if (special) return special;
   const entry = INSTRUCTIONS.named(`Op${stem}`);
   if (entry) return (call) => lowerInstruction(call, entry, postfix);
   const variable = enumerants(OperandKind.BuiltIn).named(stem.replace(/^BuiltIn/, ''));
