@@ -54,16 +54,16 @@ function floatToHalf(builder: Builder, magnitude: Value): Value {
   return builder.select(isSubnormal, subnormal, atMost(builder, normal, HALF_INFINITY));
 }
 
-/** A double as the bits of a float that is odd if it is inexact, so that rounding it again is like rounding once. */
+/**
+ * A double as the bits of a float, keeping 13 bits of fraction whose last is set if anything was cut off. That is
+ * exact in a float wherever it matters, and rounds to 16 bits as the double does.
+ */
 function roundToOdd(builder: Builder, double: Value): Value {
   const { types } = builder;
-  const nearest = builder.cast(Opcode.FPTrunc, double, types.f32);
-  const back = builder.cast(Opcode.FPExt, nearest, types.f64);
-  const isInexact = builder.compare(Predicate.FOne, back, double);
-  const isNegative = builder.compare(Predicate.FOlt, double, 0);
-  const overshoots = builder.and(isInexact, builder.xor(builder.compare(Predicate.FOgt, back, double), isNegative));
-  const truncated = builder.sub(builder.bitcast(nearest, types.i32), builder.resize(overshoots, types.i32));
-  return builder.or(truncated, builder.resize(isInexact, types.i32));
+  const cut = (1n << 39n) - 1n;
+  const bits = builder.bitcast(double, types.i64);
+  const kept = builder.and(builder.or(bits, builder.add(builder.and(bits, cut), cut)), ~cut);
+  return builder.bitcast(builder.cast(Opcode.FPTrunc, builder.bitcast(kept, types.f64), types.f32), types.i32);
 }
 
 function narrow(builder: Builder, value: Value, { format }: FloatType): Value {
