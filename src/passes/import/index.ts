@@ -1,6 +1,7 @@
 // Brings what a front end wrote into the one form that back ends know.
 // Requires a verified module with its blocks ordered. Afterwards no builtin call or builtin global is left, images,
 // samplers and their kin have target types, decorations are in their fields, and address spaces are SPIR's.
+import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { findCallees, lowerCalls } from './callees.ts';
@@ -21,11 +22,19 @@ function isShader({ triple, functions }: Module): boolean {
   return triple.includes('vulkan') || functions.some(({ attributes }) => attributes.has('hlsl.shader'));
 }
 
+/** Drivers pick their library by the source's version, and OpenCL 1's has no builtins for generic pointers. */
+function declareOpenCl2({ namedMetadata, constants }: Module): void {
+  namedMetadata.set('opencl.ocl.version', [metadataNode([constants.i32(2), constants.i32(0)])]);
+}
+
 export function importModule(module: Module, environment: TargetEnvironment): void {
   const fromNvptx = isNvptx(module);
   const isOffload = fromNvptx || isHip(module);
   if (fromNvptx) importNvptx(module);
-  if (isOffload) passDynamicSharedMemory(module);
+  if (isOffload) {
+ passDynamicSharedMemory(module);
+ declareOpenCl2(module);
+}
   importDecorations(module);
   const callees = findCallees(module, fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering);
   recoverOpaqueTypes(module, callees);
