@@ -47,7 +47,7 @@ function kernelSource(type, expressions) {
     }`;
 }
 
-describe('builtins on Vulkan', needsDriver('vulkan', 'intel', 'clang-22'), () => {
+describe('builtins on Vulkan', needsDriver('vulkan', 'intel-opencl', 'clang-22'), () => {
   async function compare(type, expressions) {
     const devices = [await testDevice('vulkan'), await testDevice('intel')];
     const flags = ['-x', 'cl', '-target', 'spir64', '-cl-std=CL2.0', '-O1', '-c', '-emit-llvm', '-o', '-', '-'];

@@ -2,15 +2,18 @@
 
 typedef struct {
   real n, f;
+  // x, scaled if subnormal. A device may flush x in that product and not in a comparison, so this is what to test.
+  real normal;
 } log_parts;
 
-// For a positive, finite x.
+// n and f are for a positive, finite x.
 INLINE log_parts split_for_log(real x) {
   bool subnormal = x < from_bits(IMPLICIT_BIT);
-  word bits = bits_of(subnormal ? x * power_of_two(FRACTION_BITS) : x);
+  real normal = subnormal ? x * power_of_two(FRACTION_BITS) : x;
+  word bits = bits_of(normal);
   word exponent = (bits - bits_of(ROOT_HALF)) & ~FRACTION_MASK;
   real n = (int)((signed_word)exponent >> FRACTION_BITS);
-  return (log_parts){subnormal ? n - FRACTION_BITS : n, from_bits(bits - exponent) - 1};
+  return (log_parts){subnormal ? n - FRACTION_BITS : n, from_bits(bits - exponent) - 1, normal};
 }
 
 // log(1 + f) - f. In double a polynomial in f would be too long, so this is 2 atanh(s) - f, where 2 s - f = -s f.
@@ -26,18 +29,18 @@ INLINE real with_log_specials(real x, real result) {
 
 real log(real x) {
   log_parts p = split_for_log(x);
-  return with_log_specials(x, mad(p.n, LN2, p.f + log_tail(p.f)));
+  return with_log_specials(p.normal, mad(p.n, LN2, p.f + log_tail(p.f)));
 }
 
 real log2(real x) {
   log_parts p = split_for_log(x);
-  return with_log_specials(x, p.n + mad(p.f, LOG2_E, log_tail(p.f) * LOG2_E));
+  return with_log_specials(p.normal, p.n + mad(p.f, LOG2_E, log_tail(p.f) * LOG2_E));
 }
 
 real log10(real x) {
   log_parts p = split_for_log(x);
   real small = mad(log_tail(p.f), LOG10_E, mad(p.f, LOG10_E_LOW, p.n * LOG10_2_LOW));
-  return with_log_specials(x, mad(p.n, LOG10_2, mad(p.f, LOG10_E, small)));
+  return with_log_specials(p.normal, mad(p.n, LOG10_2, mad(p.f, LOG10_E, small)));
 }
 
 real log1p(real x) {

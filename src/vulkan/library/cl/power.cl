@@ -3,9 +3,10 @@
 // |x|^y for y other than zero, and not 1^infinity.
 real magnitude_power(real x, real y_high, real y_low) {
   x = fabs(x);
-  if (RARELY(!(x > 0 && x < INFINITY))) {
+  bool zero = split_for_log(x).normal == 0;
+  if (RARELY(zero || !(x < INFINITY))) {
     if (is_nan(x) || is_nan(y_high)) return NAN;
-    return (x == 0) == (y_high < 0) ? INFINITY : 0;
+    return zero == (y_high < 0) ? INFINITY : 0;
   }
   pair exponent = multiply_pairs(extended_log(x), (pair)(y_high, y_low));
   return scaled_exp(exponent.head, exponent.tail, 0);
@@ -19,8 +20,8 @@ real pow(real x, real y) {
 }
 
 real powr(real x, real y) {
-  bool undefined = !(x >= 0) || (x == 1 && !is_finite(y)) || (y == 0 && (x == 0 || x == INFINITY));
-  return undefined ? NAN : x == 1 ? 1 : magnitude_power(x, y, 0);
+  bool undefined = is_nan(x) || bits_of(x) > SIGN_BIT || (x == 1 && !is_finite(y)) || (y == 0 && (x == 0 || x == INFINITY));
+  return undefined ? NAN : x == 1 || y == 0 ? 1 : magnitude_power(x, y, 0);
 }
 
 // A float does not hold every int.

@@ -31,7 +31,7 @@ pair modf(real x) {
 pair fract(real x) {
   real whole = floor(x), fraction = x - whole;
   if (fraction == 1) fraction = from_bits(bits_of(1) - 1);
-  return (pair)(x == 0 || fabs(x) == INFINITY ? copysign(0, x) : fraction, whole);
+  return (pair)(fabs(x) == INFINITY ? copysign(0, x) : whole == 0 ? copysign(fraction, x) : fraction, whole);
 }
 
 real round(real x) { return trunc(x + copysign(from_bits(bits_of(0.5f) - 1), x)); }
