@@ -1,0 +1,56 @@
+// From text that holds one SPIR-V module to its binary.
+import { VoluteError } from '../support/diagnostic.ts';
+import type { TargetEnvironment } from '../target/environment.ts';
+import { resolveTarget } from '../target/resolve.ts';
+import { definitionOf } from './dialect/index.ts';
+import { upgradeLegacyModule } from './dialect/legacy.ts';
+import { readChunk } from './input.ts';
+import { Failure, fail, note } from './ir/failure.ts';
+import { findAll, type Operation } from './ir/operation.ts';
+import { targetEnvironmentOf } from './ir/target.ts';
+import { foldLayoutCasts } from './passes/fold-layout-casts.ts';
+import { lowerAbiAttributes, needsAbiLowering } from './passes/lower-abi.ts';
+import { updateVce } from './passes/update-vce.ts';
+import { serialize } from './serialize/module.ts';
+import { parseModule } from './text/operation-parser.ts';
+import { verify } from './verify/index.ts';
+
+export interface CompileMlirOptions {
+  /** The name that diagnostics give the input. */
+  readonly file: string;
+  /** A target that the user named: the binary must suit it, and it stands in for a missing `spirv.target_env`. */
+  readonly environment?: TargetEnvironment;
+}
+
+function onlyModule(root: Operation): Operation {
+  const [module, second] = findAll(root, ({ name }) => name === 'spirv.module' || name === 'spv.module');
+  if (!module) fail(0, root.body.length === 0 ? 'the file is empty' : "the file has no 'spirv.module'");
+  if (second)
+    fail(second.offset, 'a binary holds one module, and this is a second', note(module.offset, 'the first is here'));
+  if (module.name === 'spv.module') upgradeLegacyModule(module, definitionOf);
+  return module;
+}
+
+function compileText(text: string, named: TargetEnvironment | undefined): Uint8Array {
+  const root = parseModule(text, { allowUnregisteredDialect: true, skipHostCode: true });
+  verify(root);
+  const module = onlyModule(root);
+  const environment = targetEnvironmentOf(module) ?? named;
+  if (needsAbiLowering(module)) {
+    lowerAbiAttributes(module, environment);
+    verify(module);
+  }
+  foldLayoutCasts(module);
+  if (!module.attributes.has('vce_triple')) updateVce(module, environment);
+  return serialize(module, { policy: named ?? resolveTarget({ target: 'spv1.6', extensions: ['+all'] }) });
+}
+
+/** Runs the ABI and requirement passes if the module still needs them. */
+export function compileMlir(input: string | Uint8Array, { file, environment }: CompileMlirOptions): Uint8Array {
+  const chunk = readChunk(input, file);
+  try {
+    return compileText(chunk.text, environment);
+  } catch (error) {
+    throw error instanceof Failure ? new VoluteError(error.reports.map((report) => chunk.diagnostic(report))) : error;
+  }
+}

@@ -1,0 +1,65 @@
+// Writes global variables and specialization constants.
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/words.ts';
+import { INITIAL_VALUE } from '../dialect/instructions.ts';
+import { type AttributeOf, elementsOf, textOf } from '../ir/attributes.ts';
+import type { Operation } from '../ir/operation.ts';
+import { scalarWords, writeConstant } from './constants.ts';
+import type { Context } from './context.ts';
+import { decorate, otherAttributes } from './decorations.ts';
+
+/** The attributes of symbols that are not decorations. */
+const STRUCTURAL: readonly string[] = [
+  ...[
+    'sym_name',
+    'sym_visibility',
+    'type',
+    'initializer',
+    INITIAL_VALUE,
+    'default_value',
+    'constituents',
+    'constituent',
+  ],
+  ...['function_type', 'function_control', 'arg_attrs', 'res_attrs'],
+];
+
+function writeVariable(context: Context, op: Operation): Id {
+  const type = op.typeOf<'pointer'>('type');
+  const typeId = context.types.idOf(type);
+  const value = op.attributes.get('initializer') ?? op.attributes.get(INITIAL_VALUE);
+  const initializer = value && writeConstant(context, value, type.element);
+  context.enter(op);
+  return context.builder.globalVariable(typeId, type.storage, initializer);
+}
+
+function writeSpecConstant(context: Context, op: Operation): Id {
+  const { type, bits } = op.attributes.get('default_value') as AttributeOf<'number'>;
+  const [opcode, words] = scalarWords(context, type, bits, true);
+  return context.builder.registry.distinct(opcode, context.types.idOf(type), words);
+}
+
+function writeComposite(context: Context, op: Operation): Id {
+  const replicated = op.attributes.get('constituent');
+  const parts = (replicated ? [replicated] : elementsOf(op.attributes.get('constituents'))).map((part) =>
+    context.idOfName(textOf(part)),
+  );
+  const opcode = replicated ? Op.SpecConstantCompositeReplicateEXT : Op.SpecConstantComposite;
+  return context.builder.registry.distinct(opcode, context.types.idOf(op.typeOf('type')), parts);
+}
+
+const WRITERS: Readonly<Record<string, (context: Context, op: Operation) => Id>> = {
+  'spirv.GlobalVariable': writeVariable,
+  'spirv.SpecConstant': writeSpecConstant,
+  'spirv.SpecConstantComposite': writeComposite,
+  'spirv.EXT.SpecConstantCompositeReplicate': writeComposite,
+  // Its body follows when the module's walk comes to it.
+  'spirv.func': ({ builder }) => builder.newId(),
+};
+
+export function writeSymbol(context: Context, op: Operation): Id {
+  context.enter(op);
+  const id = (WRITERS[op.name] ?? op.fail('cannot be serialized'))(context, op);
+  context.builder.name(id, op.symbolName);
+  decorate(context, id, otherAttributes(op, STRUCTURAL));
+  return id;
+}

@@ -1,0 +1,108 @@
+// Reads MLIR's own types, and hands those of the dialect to spirv-types.ts.
+import { LIMITS } from '../../support/limits.ts';
+import { DYNAMIC, excessOf, floatType, functionType, integerType, isNumber, makeType, type Type } from '../ir/types.ts';
+import type { Parser } from './parser.ts';
+import { parseSpirvType } from './spirv-types.ts';
+
+const FLOAT_NAME = /^(?:f(16|32|64|80|128)|bf(16)|tf(32)|f([468])E\dM\d\w*)$/;
+const TYPE_WORD = /^([su]?i\d+|index|none|vector|tensor|memref|complex|tuple)$/;
+
+export function startsType(parser: Parser): boolean {
+  const word = parser.peekWord() ?? '';
+  return parser.next === '!' || parser.next === '(' || TYPE_WORD.test(word) || FLOAT_NAME.test(word);
+}
+
+/** Sizes such as `4x?x`, each followed by its `x`. */
+export function parseShape(parser: Parser, allowsDynamic: boolean): number[] {
+  const shape: number[] = [];
+  for (let size = parser.match(/\d+|\?/y); size; size = parser.match(/\d+|\?/y)) {
+    if (size === '?' && !allowsDynamic) parser.fail('expected static shape', parser.previousEnd - 1);
+    if (Number(size) > Number.MAX_SAFE_INTEGER) parser.fail('invalid dimension', parser.previousEnd);
+    if (shape.push(size === '?' ? DYNAMIC : Number(size)) > LIMITS.nesting) parser.fail('too many dimensions');
+    if (!parser.match(/x/y)) parser.expected("'x' in dimension list");
+  }
+  return shape;
+}
+
+/** Nothing for `*x`. */
+export function parseRankedShape(parser: Parser): number[] | undefined {
+  if (!parser.accept('*')) return parseShape(parser, true);
+  return parser.match(/x/y) ? undefined : parser.expected("'x' in dimension list");
+}
+
+function parseVector(parser: Parser): Type {
+  parser.expect('<', ' in vector type');
+  const start = parser.at;
+  const scalable = parser.match(/\[\d+\]x/y);
+  const shape = scalable ? [Number.parseInt(scalable.slice(1), 10)] : parseShape(parser, false);
+  const element = parser.type();
+  parser.expect('>', ' in vector type');
+  if (!isNumber(element) && element.kind !== 'other') {
+    parser.fail("failed to verify 'elementType': VectorElementTypeInterface instance", start);
+  }
+  if (shape.includes(0)) parser.fail('vector types must have positive constant sizes', start);
+  return makeType({ kind: 'vector', shape, isScalable: scalable !== undefined, element });
+}
+
+function parseTensor(parser: Parser): Type {
+  parser.expect('<', ' in tensor type');
+  const shape = parseRankedShape(parser);
+  const element = parser.type();
+  parser.expect('>', ' in tensor type');
+  return makeType({ kind: 'tensor', shape, element });
+}
+
+export function parseTypesInParentheses(parser: Parser): Type[] {
+  parser.expect('(');
+  return parser.listUntil(')', () => parser.type());
+}
+
+/** The right side of an arrow. */
+export function parseResultTypes(parser: Parser): Type[] {
+  return parser.next === '(' ? parseTypesInParentheses(parser) : [parser.type()];
+}
+
+function parseDialectType(parser: Parser): Type {
+  const start = parser.at;
+  const name = parser.prefixedName().slice(1);
+  if (name.startsWith('spirv.')) return parseSpirvType(parser, name.slice('spirv.'.length), start);
+  const hasBody = parser.text[parser.previousEnd] === '<';
+  if (!hasBody && !name.includes('.')) {
+    return parser.typeAliases.get(name) ?? parser.fail(`undefined symbol alias id '${name}'`, start);
+  }
+  parser.checkDialect(name, start, 'type');
+  return makeType({ kind: 'other', text: `!${name}${hasBody ? parser.balanced() : ''}` });
+}
+
+function parseWordType(parser: Parser): Type {
+  const start = parser.at;
+  const word = parser.word();
+  const float = FLOAT_NAME.exec(word);
+  if (float) return floatType(Number(float.slice(1).join('')), word);
+  if (word === 'vector') return parseVector(parser);
+  if (word === 'tensor') return parseTensor(parser);
+  if (word === 'index' || word === 'none') return makeType({ kind: 'other', text: word });
+  const [, sign, digits] = /^([su]?)i(\d+)$/.exec(word) ?? [];
+  if (digits === undefined) {
+    if (parser.next !== '<') parser.expected(`'<' in ${word} type`);
+    return makeType({ kind: 'other', text: word + parser.balanced() });
+  }
+  if (Number(digits) > LIMITS.integerBits)
+    parser.fail(`integer bitwidth is limited to ${LIMITS.integerBits} bits`, start);
+  return integerType(Number(digits), sign as '' | 's' | 'u');
+}
+
+function parseUnchecked(parser: Parser): Type {
+  if (parser.next === '!') return parseDialectType(parser);
+  if (parser.next !== '(') return startsType(parser) ? parseWordType(parser) : parser.expected('non-function type');
+  const inputs = parseTypesInParentheses(parser);
+  parser.expect('->', ' in function type');
+  return functionType(inputs, parseResultTypes(parser));
+}
+
+export function parseType(parser: Parser): Type {
+  const start = parser.at;
+  const type = parser.nested(() => parseUnchecked(parser));
+  const excess = excessOf(type);
+  return excess ? parser.fail(excess, start) : type;
+}
