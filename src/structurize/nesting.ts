@@ -74,9 +74,9 @@ function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Ar
   /** How much code an edge holds if that never falls through; else infinity. */
   const sizeIfLeaving = ({ to }: Edge): number => {
     if (to === 'exit') return 0;
-    if (to === 'repeat' || to.placement !== 'inline') return Infinity;
+    if (to === 'repeat') return Infinity;
     const index = indexOf.get(to) as number;
-    return reach[index] < 0 ? size[index] : Infinity;
+    return waysIn[index] === 1 && reach[index] < 0 ? size[index] : Infinity;
   };
 
   for (const index of preorder.toReversed()) {
