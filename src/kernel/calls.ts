@@ -6,6 +6,7 @@ import type { InlineAsm, Value } from '../ir/value.ts';
 import { Capability, Op } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import type { KernelFunction } from './kernel-function.ts';
+import { ultimateCallee } from './prepare/calls.ts';
 
 export function emitCall(emitter: KernelFunction, call: Instruction): void {
   const callee = call.operands[call.operands.length - 1];
@@ -38,7 +39,11 @@ function passedAsTheyAre(emitter: KernelFunction, call: Instruction): { args: Id
 }
 
 function emitIndirectCall(emitter: KernelFunction, call: Instruction, callee: Value): void {
-  emitter.owner.needs.requireCapability(Capability.FunctionPointersINTEL, 'a call through a function pointer');
+  const known = ultimateCallee(call);
+  const what = known
+    ? `a call that does not have the type that '${known.name}' is declared with`
+    : 'a call through a function pointer';
+  emitter.owner.needs.requireCapability(Capability.FunctionPointersINTEL, what);
   const { args, functionType } = passedAsTheyAre(emitter, call);
   emitter.defineList(call, Op.FunctionPointerCallINTEL, [emitter.pointerTo(callee, functionType), ...args]);
 }

@@ -17,9 +17,9 @@ export interface Survey {
   readonly isIrregular: boolean;
 }
 
-function isIrregular(instruction: Instruction): boolean {
+function isIrregular(module: Module, instruction: Instruction): boolean {
   if (instruction.op !== Opcode.Call) return isOversizedChoice(instruction) || isAbort(instruction);
-  return isMismatched(instruction) || calledFunction(instruction)?.isKernel === true;
+  return isMismatched(module, instruction) || calledFunction(instruction)?.isKernel === true;
 }
 
 export function surveyModule(module: Module): Survey {
@@ -27,7 +27,7 @@ export function surveyModule(module: Module): Survey {
   const pointees = new Pointees(module);
   let found = false;
   for (const fn of module.functions) {
-    found ||= someInstruction(fn, isIrregular);
+    found ||= someInstruction(fn, (instruction) => isIrregular(module, instruction));
     references.scan(fn);
     pointees.scan(fn);
   }

@@ -1,14 +1,16 @@
 // Calls that LLVM allows and SPIR-V does not: through the wrong signature, and to a kernel.
 import { Builder } from '../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
+import type { DataLayout } from '../../ir/layout.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention, Opcode } from '../../ir/opcode.ts';
-import { forEachInstruction, rewriteMatching } from '../../ir/rewrite.ts';
-import type { Type } from '../../ir/type.ts';
+import { forEachInstruction, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
+import { isAggregate, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { removeDeadCode } from '../../passes/optimize/dead-code.ts';
 
 /** The function behind a call's casts and aliases. */
-function ultimateCallee(call: Instruction): IrFunction | undefined {
+export function ultimateCallee(call: Instruction): IrFunction | undefined {
   let callee = call.operands[call.operands.length - 1];
   const seen = new Set<Value>();
   while (callee.kind !== 'function' && !seen.has(callee)) {
@@ -20,42 +22,64 @@ function ultimateCallee(call: Instruction): IrFunction | undefined {
   return callee.kind === 'function' ? callee : undefined;
 }
 
-export function isMismatched(call: Instruction): boolean {
-  if (call.op !== Opcode.Call) return false;
-  const direct = calledFunction(call);
-  if (!direct) return ultimateCallee(call) !== undefined;
-  return call.elementType !== direct.functionType || (direct.functionType.variadic && !direct.isDeclaration);
+/** Whether one type is another way to write the other, as when two modules name one struct differently. */
+function isInterchangeable(layout: DataLayout, first: Type, second: Type): boolean {
+  if (first === second) return true;
+  const isAddressOrAggregate = (type: Type): boolean => type.kind === 'pointer' || isAggregate(type);
+  return (
+    (isAddressOrAggregate(first) || isAddressOrAggregate(second)) && layout.sizeOf(first) === layout.sizeOf(second)
+  );
 }
 
-/** The value as the other side of a call would see it in a register or on the stack. */
-function reinterpret(builder: Builder, value: Value | undefined, type: Type): Value {
-  if (!value || value.type.kind === 'void') return builder.constants.undef(type);
+/** A call of a known function through another signature that passes the same data. Any other needs function pointers. */
+export function isMismatched({ layout }: Module, call: Instruction): boolean {
+  if (call.op !== Opcode.Call) return false;
+  const direct = calledFunction(call);
+  if (direct)
+    return direct.functionType.variadic && !direct.isDeclaration && call.operands.length > direct.arguments.length + 1;
+  const callee = ultimateCallee(call);
+  if (!callee) return false;
+  const { parameters, result } = callee.functionType;
+  const args = callArguments(call);
+  return (
+    parameters.every((type, index) => index < args.length && isInterchangeable(layout, type, args[index].type)) &&
+    (call.type.kind === 'void' || isInterchangeable(layout, result, call.type))
+  );
+}
+
+function reinterpret(builder: Builder, value: Value, type: Type): Value {
   const from = value.type;
   if (from === type) return value;
-  if (from.kind === 'int' && type.kind === 'int') return builder.resize(value, type);
   if (from.kind === 'pointer' && type.kind === 'pointer') return builder.cast(Opcode.AddrSpaceCast, value, type);
   if (from.kind === 'pointer' && type.kind === 'int') return builder.cast(Opcode.PtrToInt, value, type);
   if (from.kind === 'int' && type.kind === 'pointer') return builder.cast(Opcode.IntToPtr, value, type);
   const { layout } = builder.module;
-  const larger = layout.sizeOf(from) > layout.sizeOf(type) ? from : type;
-  const slot = builder.alloca(larger, Math.max(layout.alignOf(from), layout.alignOf(type)));
+  const slot = builder.alloca(type, Math.max(layout.alignOf(from), layout.alignOf(type)));
   builder.store(value, slot);
   return builder.load(type, slot);
 }
 
-/** Afterwards every call of a known function names it, and has its signature. */
+function callDirectly(call: Instruction, builder: Builder): Value | null {
+  const callee = ultimateCallee(call) as IrFunction;
+  const { parameters, variadic } = callee.functionType;
+  const args = callArguments(call);
+  // A definition that reads its variable arguments is refused there.
+  const extra = variadic && callee.isDeclaration ? args.slice(parameters.length) : [];
+  const fixed = parameters.map((type, index) => reinterpret(builder, args[index], type));
+  const result = builder.call(callee, fixed.concat(extra));
+  result.name = call.name;
+  return call.type.kind === 'void' ? null : reinterpret(builder, result, call.type);
+}
+
 export function matchCallSignatures(module: Module): void {
-  rewriteMatching(module, isMismatched, (call, builder) => {
-    const callee = ultimateCallee(call) as IrFunction;
-    const { parameters, variadic } = callee.functionType;
-    const args = callArguments(call);
-    // A definition that reads its variable arguments is refused there.
-    const extra = variadic && callee.isDeclaration ? args.slice(parameters.length) : [];
-    const fixed = parameters.map((type, index) => reinterpret(builder, args[index], type));
-    const result = builder.call(callee, fixed.concat(extra));
-    result.name = call.name;
-    return call.type.kind === 'void' ? null : reinterpret(builder, result, call.type);
-  });
+  for (const fn of module.definitions) {
+    if (!someInstruction(fn, (call) => isMismatched(module, call))) continue;
+    rewriteFunction(module, fn, (call, builder) =>
+      isMismatched(module, call) ? callDirectly(call, builder) : undefined,
+    );
+    // The casts of the callees would need function pointers.
+    removeDeadCode(fn);
+  }
 }
 
 /** An entry point may not be called, so a called kernel's body moves to a function that the kernel calls too. */
