@@ -1,4 +1,5 @@
 // Builtins with exact results give the same bits on Vulkan as on an OpenCL driver, which implements them itself.
+// What that driver gets wrong (mad_sat, and NaN in step and in conversions) is in values.test.ts.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { needsDriver, testDevice } from '../support/launch.ts';
@@ -75,7 +76,7 @@ describe('builtins on Vulkan', needsDriver('vulkan', 'intel-opencl', 'clang-22')
         ...['abs_diff', 'add_sat', 'sub_sat', 'hadd', 'rhadd', 'mul_hi', 'rotate', 'max'].map(
           (name) => `${name}(a, b)`,
         ),
-        ...['mad_hi', 'mad_sat', 'bitselect', 'select'].map((name) => `${name}(a, b, c)`),
+        ...['mad_hi', 'bitselect', 'select'].map((name) => `${name}(a, b, c)`),
         `shuffle2(a, b, as_u${type.replace(/^u/, '')}4(c))`,
         ...INTEGERS.map((to) => `convert_${to}4_sat(a)`),
         ...MODES.flatMap((mode) => [`convert_float4_${mode}(a)`, `convert_double4_${mode}(a)`]),
@@ -86,10 +87,10 @@ describe('builtins on Vulkan', needsDriver('vulkan', 'intel-opencl', 'clang-22')
     test(`${type} functions and conversions`, () =>
       compare(type, [
         ...['sign', 'isnormal', 'isfinite', 'signbit'].map((name) => `${name}(a)`),
-        ...['copysign', 'nextafter', 'step', 'isordered', 'islessgreater'].map((name) => `${name}(a, b)`),
+        ...['copysign', 'nextafter', 'isordered', 'islessgreater'].map((name) => `${name}(a, b)`),
         ...['fmax', 'fmin', 'maxmag', 'minmag'].map((name) => `${name}(a, b == 0 ? 1 : b)`),
         ...MODES.flatMap((mode, index) => [
-          ...INTEGERS.filter((_, at) => at % 2 === index % 2).map((to) => `convert_${to}4_sat_${mode}(a)`),
+          ...INTEGERS.filter((_, at) => at % 2 === index % 2).map((to) => `convert_${to}4_sat_${mode}(a == a ? a : 0)`),
           `convert_float4_${mode}(a)`,
           `(vstore_half4_${mode}(a, 0, room), vload_half4(0, room))`,
         ]),
