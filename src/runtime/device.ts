@@ -10,7 +10,7 @@ import { DeviceBuffer, DeviceImage } from './memory.ts';
 import { Program } from './program.ts';
 import type { Resource } from './resource.ts';
 import { isTypedArray } from './scalars.ts';
-import { specializationsOf } from './specialization.ts';
+import { specialize } from './specialization.ts';
 import type {
   ArrayType,
   DeviceInfo,
@@ -61,11 +61,10 @@ export class Device {
     const { file, print = (text: string): unknown => process.stdout.write(text) } = options;
     const target = loadableTarget(this.info);
     const data = typeof input === 'string' || input instanceof Uint8Array ? input : input.binary;
-    const binary = await binaryOf(data, target, file);
+    const binary = specialize(await binaryOf(data, target, file), options);
     const reflection = reflect(binary, { file });
     checkSuits(target, reflection, file);
-    const specializations = specializationsOf(reflection, options.specConstants);
-    return this.#build(() => this.#driver.loadBinary({ binary, reflection, specializations, file, print }));
+    return this.#build(() => this.#driver.loadBinary({ binary, reflection, file, print }));
   }
 
   /** Has an OpenCL driver build OpenCL C with its own compiler. */

@@ -32,15 +32,9 @@ export interface DriverMemory {
   release(): void;
 }
 
-export interface Specialization {
-  readonly id: number;
-  readonly bytes: Uint8Array;
-}
-
 export interface BinaryModule {
   readonly binary: Uint8Array;
   readonly reflection: Reflection;
-  readonly specializations: readonly Specialization[];
   readonly file: string | undefined;
   readonly print: (text: string) => void;
 }

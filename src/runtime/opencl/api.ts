@@ -23,7 +23,6 @@ export const cl = bindFunctions(loader, 'i32', {
   clGetKernelWorkGroupInfo: `ptr ptr ${INFO}`,
   clGetEventProfilingInfo: `ptr ${INFO}`,
   clBuildProgram: 'ptr u32 ptr str ptr ptr',
-  clSetProgramSpecializationConstant: 'ptr u32 size ptr',
   clSetKernelArg: 'ptr u32 size ptr',
   clEnqueueNDRangeKernel: `ptr ptr u32 ptr ptr ptr ${EVENTS}`,
   clEnqueueFillBuffer: `ptr ptr ptr size size size ${EVENTS}`,

@@ -3,7 +3,7 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
 import type { BinaryModule, DriverKernel, DriverProgram } from '../driver.ts';
 import { callAsync, type Handle } from '../native.ts';
-import { check, cl, clCreate, create, failureText, infoText } from './api.ts';
+import { cl, clCreate, create, failureText, infoText } from './api.ts';
 import { OpenClKernel } from './kernel.ts';
 import type { Queue } from './queue.ts';
 import { entryPointOf } from './source-reflection.ts';
@@ -55,13 +55,8 @@ async function build(queue: Queue, program: Handle, options: string, file: strin
 }
 
 export async function buildBinary(queue: Queue, module: BinaryModule): Promise<DriverProgram> {
-  const { binary, specializations, reflection, file } = module;
+  const { binary, reflection, file } = module;
   const program = create('load the module', clCreate.clCreateProgramWithIL, queue.context, binary, binary.length);
-  for (const { id, bytes } of specializations) {
-    const code = cl.clSetProgramSpecializationConstant(program, id, bytes.length, bytes);
-    if (code !== 0) cl.clReleaseProgram(program);
-    check(code, `set specialization constant ${id}`);
-  }
   await build(queue, program, '', file);
   return new OpenClProgram(queue, program, reflection.entryPoints);
 }

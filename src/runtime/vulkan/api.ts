@@ -156,7 +156,7 @@ export const Struct = {
   ),
   SpecializationInfo: defineStruct('u32 count, ptr entries, size bytes, ptr data'),
   SpecializationMapEntry: defineStruct('u32 id, u32 offset, size bytes'),
-  Words: defineStruct('u32 word'),
+  Word: defineStruct('u32 word'),
   PushConstantRange: defineStruct('u32 stages, u32 offset, u32 size'),
   DescriptorSetLayoutBinding: defineStruct('u32 binding, u32 type, u32 count, u32 stages, ptr samplers'),
   DescriptorPoolSize: defineStruct('u32 type, u32 count'),

@@ -1,7 +1,7 @@
 // Launches an entry point: a kernel with our ABI, or a plain compute shader whose arguments are its bindings.
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, Triple } from '../../target/reflection.ts';
-import type { BoundArgument, DriverKernel, GroupLimits, Launch, Specialization } from '../driver.ts';
+import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
 import { chooseLocalSize } from '../work-size.ts';
@@ -19,7 +19,6 @@ export interface KernelHost extends ModuleMemory {
   readonly context: Context;
   readonly queue: Queue;
   readonly module: Handle;
-  readonly specializations: readonly Specialization[];
   /** Called after a launch that may print. */
   drainPrintf(): void;
 }
@@ -84,16 +83,8 @@ export class VulkanKernel implements DriverKernel {
       ranges: Struct.PushConstantRange({ stages: SHADER_STAGE_COMPUTE, size }),
     });
     this.#layout = create('make a pipeline layout', vkTry.vkCreatePipelineLayout, device, info, null);
-    const { module, specializations } = host;
     const specIds = this.#block?.specIds ?? [];
-    this.#pipelines = new Pipelines({
-      device,
-      module,
-      name: entry.name,
-      layout: this.#layout,
-      specializations,
-      specIds,
-    });
+    this.#pipelines = new Pipelines({ device, module: host.module, name: entry.name, layout: this.#layout, specIds });
   }
 
   prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {

@@ -1,7 +1,5 @@
 // The pipelines of one entry point: one for each choice of the constants that a launch sets.
-import type { Specialization } from '../driver.ts';
 import { callAsync, type Handle } from '../native.ts';
-import { bytesOf } from '../scalars.ts';
 import { check, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
 
 export interface PipelineSource {
@@ -9,26 +7,18 @@ export interface PipelineSource {
   readonly module: Handle;
   readonly name: string;
   readonly layout: Handle;
-  /** The constants that were set when the module was loaded. */
-  readonly specializations: readonly Specialization[];
   readonly specIds: readonly number[];
 }
 
 const SHADER_STAGE_CREATE_INFO = 18;
 
-function specializationInfo(constants: readonly Specialization[]): unknown {
-  if (constants.length === 0) return null;
-  const data = new Uint8Array(8 * constants.length);
-  const entries = constants.map(({ id, bytes }, index) => {
-    data.set(bytes, 8 * index);
-    return { id, offset: 8 * index, bytes: bytes.length };
-  });
+function specializationInfo(ids: readonly number[], values: readonly number[]): unknown {
   return Struct.SpecializationInfo({
-    count: entries.length,
-    entries: Struct.SpecializationMapEntry(entries),
-    bytes: data.length,
-    // An array is copied into the call, so that it lasts as long as the call does.
-    data: Struct.Words([...new Uint32Array(data.buffer)].map((word) => ({ word }))),
+    count: ids.length,
+    entries: Struct.SpecializationMapEntry(ids.map((id, index) => ({ id, offset: 4 * index, bytes: 4 }))),
+    bytes: 4 * values.length,
+    // Unlike a typed array, structs are copied, so they last as long as a call on another thread does.
+    data: Struct.Word(values.map((word) => ({ word }))),
   });
 }
 
@@ -65,14 +55,13 @@ export class Pipelines {
   }
 
   #arguments(specValues: readonly number[]): unknown[] {
-    const { device, module, name, layout, specializations, specIds } = this.#source;
-    const ofLaunch = specIds.map((id, index) => ({ id, bytes: bytesOf(Uint32Array.of(specValues[index])) }));
+    const { device, module, name, layout, specIds } = this.#source;
     const info = Struct.ComputePipelineCreateInfo({
       stageType: SHADER_STAGE_CREATE_INFO,
       stage: SHADER_STAGE_COMPUTE,
       module,
       name,
-      specialization: specializationInfo([...specializations, ...ofLaunch]),
+      specialization: specializationInfo(specIds, specValues),
       layout,
     });
     return [device, null, 1, info, null];

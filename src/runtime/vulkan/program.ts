@@ -1,6 +1,6 @@
 // A shader module, with the memory that its kernels share.
 import type { EntryPoint, ProgramData } from '../../target/reflection.ts';
-import type { BinaryModule, DriverKernel, DriverProgram, Specialization } from '../driver.ts';
+import type { BinaryModule, DriverKernel, DriverProgram } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { bytesOf } from '../scalars.ts';
 import { create, Struct, vk, vkTry } from './api.ts';
@@ -28,7 +28,6 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   readonly queue: Queue;
   readonly module: Handle;
   readonly entryPoints: readonly EntryPoint[];
-  readonly specializations: readonly Specialization[];
   readonly #source: BinaryModule;
   readonly #kernels: VulkanKernel[] = [];
   readonly #buffers: VulkanBuffer[] = [];
@@ -36,14 +35,11 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   #printf: VulkanBuffer | undefined;
 
   constructor(context: Context, queue: Queue, source: BinaryModule) {
-    // The copy is aligned to words, as the driver requires.
-    const code = new Uint8Array(source.binary);
-    const info = Struct.ShaderModuleCreateInfo({ bytes: code.length, code });
+    const info = Struct.ShaderModuleCreateInfo({ bytes: source.binary.length, code: source.binary });
     this.module = create('load the module', vkTry.vkCreateShaderModule, context.device, info, null);
     this.context = context;
     this.queue = queue;
     this.entryPoints = source.reflection.entryPoints;
-    this.specializations = source.specializations;
     this.#source = source;
   }
 

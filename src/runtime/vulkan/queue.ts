@@ -15,11 +15,13 @@ const MEMORY_BARRIER = Uint32Array.of(46, 0, 0, 0, ACCESS_READ_WRITE, ACCESS_REA
 interface Recording {
   readonly batch: Batch;
   count: number;
-  submitted: boolean;
+  /** Why it could not be submitted. */
+  failure?: unknown;
   /** Each records a last command. */
   readonly closers: Set<() => void>;
   /** Each takes a result from the device. */
   readonly readers: (() => void)[];
+  /** Work on other threads, which ends before the batch counts as done. */
   readonly included: Promise<void>[];
 }
 
@@ -102,7 +104,7 @@ export class Queue {
   #begin(): Recording {
     const batch = this.#spare.pop() ?? new Batch(this.#context);
     batch.begin();
-    this.#recording = { batch, count: 0, submitted: false, closers: new Set(), readers: [], included: [] };
+    this.#recording = { batch, count: 0, closers: new Set(), readers: [], included: [] };
     this.#cleanups = [];
     this.#done = this.#complete(this.#recording, this.#done, this.#cleanups);
     // Nobody need await a launch: a failure comes out at the next wait.
@@ -116,10 +118,10 @@ export class Queue {
       for (const record of recording.closers) record();
       this.#barrier(recording.batch, STAGE_HOST);
       recording.batch.submit(this.#handle);
-      recording.submitted = true;
-    } finally {
-      this.#recording = undefined;
+    } catch (error) {
+      recording.failure = error;
     }
+    this.#recording = undefined;
   }
 
   async #complete(recording: Recording, earlier: Promise<void>, cleanups: (() => void)[]): Promise<void> {
@@ -129,8 +131,9 @@ export class Queue {
     await undefined;
     try {
       if (this.#recording === recording) this.#submit(recording);
+      if (recording.failure) throw recording.failure;
       // One wait at a time, so that a device takes one worker thread.
-      await earlier.finally(() => recording.submitted && batch.wait());
+      await earlier.finally(() => batch.wait());
       for (const read of recording.readers) read();
       batch.reset();
       reusable = true;
