@@ -12,7 +12,7 @@ function runNode(args, variables = {}) {
     env,
     encoding: 'utf8',
   });
-  assert.equal(status, 0, stdout + stderr);
+  assert.equal(status, 0, stdout + stderr.replace(/^LAYER:.*\n/gm, ''));
   return { stdout, stderr };
 }
 
