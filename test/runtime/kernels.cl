@@ -32,7 +32,7 @@ kernel void reverse(global int *data, local int *scratch) {
 
 __attribute__((reqd_work_group_size(4, 1, 1))) kernel void fixed(global int *out) { out[get_global_id(0)] = get_group_id(0); }
 
-kernel void optional(global int *out, global const int *in) { out[0] = in ? in[0] : -1; }
+kernel void optional(global int *out, global const int *in) { out[0] = in ? 1 : -1; }
 
 kernel void constants(global int *out, int i) { out[0] = PRIMES[i], out[1] = THIRD[i]; }
 
