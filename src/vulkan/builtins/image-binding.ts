@@ -1,17 +1,23 @@
 // One image argument as a descriptor in set 0, and the plain accesses to it.
 import { type ImageShape, imageShapeOf } from '../../builtins/opaque-types.ts';
 import type { Builder } from '../../ir/builder.ts';
-import type { GlobalVariable } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { AddressSpace, type Type } from '../../ir/type.ts';
+import { AddressSpace, laneCount, type Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { AccessQualifier, Dim, ImageFormat, ImageOperands, Op } from '../../spirv/enums.generated.ts';
 import { bindAt, type Kernel, type Program } from '../program.ts';
+import type { Prologue } from './prologue.ts';
 
 /** A texel's scalar type as the image holds it, and for integers the image operand that gives their signedness. */
 export interface TexelKind {
   readonly scalar: Type;
   readonly extension: number;
+}
+
+export function firstLanes(builder: Builder, value: Value, count: number): Value {
+  if (laneCount(value.type) < count) unsupported('the image has more dimensions than there are coordinates');
+  if (laneCount(value.type) === count) return value;
+  return count === 1 ? builder.extract(value, 0) : builder.shuffle(value, value, [0, 1, 2].slice(0, count));
 }
 
 export class ImageBinding {
@@ -21,28 +27,36 @@ export class ImageBinding {
   usualScalar: Type;
   private readonly program: Program;
   private readonly kernel: Kernel;
-  /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
-  private readonly variables = new Map<Type, GlobalVariable>();
+  private readonly prologue: Prologue;
 
-  constructor(program: Program, kernel: Kernel, argument: Argument) {
+  constructor(program: Program, kernel: Kernel, prologue: Prologue, argument: Argument) {
     this.program = program;
     this.kernel = kernel;
+    this.prologue = prologue;
     this.argument = argument;
     this.shape = imageShapeOf(argument.type) as ImageShape;
     this.usualScalar = program.module.types.f32;
   }
 
   /** Width, height and depth as far as it has them, then its layers. */
-  size(builder: Builder): Value[] {
-    const { types } = builder;
-    const count = this.shape.dimensions + Number(this.shape.isArrayed);
-    const type = count > 1 ? types.vector(types.i32, count) : types.i32;
-    const image = this.load(builder, this.usualScalar);
-    return builder.members(
-      this.hasLevels
+  size(): Value {
+    return this.once('size', (builder) => {
+      const { i32 } = builder.types;
+      const type = this.coordinateCount > 1 ? builder.types.vector(i32, this.coordinateCount) : i32;
+      const image = this.handle(this.usualScalar);
+      return this.hasLevels
         ? builder.spirv(Op.ImageQuerySizeLod, type, [image, 0])
-        : builder.spirv(Op.ImageQuerySize, type, [image]),
-    );
+        : builder.spirv(Op.ImageQuerySize, type, [image]);
+    });
+  }
+
+  /** The size without the layers. */
+  extent(): Value {
+    return this.once('extent', (builder) => firstLanes(builder, this.size(), this.shape.dimensions));
+  }
+
+  lastIndex(): Value {
+    return this.once('last', (builder) => builder.sub(this.extent(), 1));
   }
 
   /** OpenCL's channel order and channel data type. */
@@ -52,17 +66,25 @@ export class ImageBinding {
   }
 
   /** Gives four lanes. */
-  read(builder: Builder, coordinates: readonly Value[], { scalar, extension }: TexelKind): Value {
+  read(builder: Builder, coordinates: Value, { scalar, extension }: TexelKind): Value {
     const details = this.hasLevels ? [ImageOperands.Lod | extension, 0] : extension ? [extension] : [];
-    const position = this.position(builder, coordinates);
+    const position = firstLanes(builder, coordinates, this.coordinateCount);
     const op = this.isSampled ? Op.ImageFetch : Op.ImageRead;
-    return builder.spirv(op, builder.types.vector(scalar, 4), [this.load(builder, scalar), position, ...details]);
+    return builder.spirv(op, builder.types.vector(scalar, 4), [this.handle(scalar), position, ...details]);
   }
 
-  write(builder: Builder, coordinates: readonly Value[], texel: Value, { scalar, extension }: TexelKind): void {
-    const position = this.position(builder, coordinates);
-    const operands = [this.load(builder, scalar), position, texel, ...(extension ? [extension] : [])];
-    builder.spirv(Op.ImageWrite, builder.types.void, operands);
+  write(builder: Builder, coordinates: Value, texel: Value, { scalar, extension }: TexelKind): void {
+    const position = firstLanes(builder, coordinates, this.coordinateCount);
+    builder.spirv(Op.ImageWrite, builder.types.void, [
+      this.handle(scalar),
+      position,
+      texel,
+      ...(extension ? [extension] : []),
+    ]);
+  }
+
+  private get coordinateCount(): number {
+    return this.shape.dimensions + Number(this.shape.isArrayed);
   }
 
   private get isSampled(): boolean {
@@ -73,23 +95,19 @@ export class ImageBinding {
     return this.isSampled && this.shape.dim !== Dim.Buffer;
   }
 
-  /** OpenCL pads three coordinates to four. */
-  private position(builder: Builder, coordinates: readonly Value[]): Value {
-    const used = coordinates.slice(0, this.shape.dimensions + Number(this.shape.isArrayed));
-    return used.length > 1 ? builder.compose(builder.types.vector(used[0].type, used.length), used) : used[0];
-  }
-
-  private load(builder: Builder, scalar: Type): Value {
+  /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
+  private handle(scalar: Type): Value {
     const { program, kernel, argument, shape } = this;
     if (shape.isMultisampled) unsupported('multisampled images are not supported on Vulkan');
-    let variable = this.variables.get(scalar);
-    if (!variable) {
+    return this.once(scalar.kind, (builder) => {
       const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];
       const type = builder.types.target('spirv.Image', [scalar], literals);
       const { name, binding = 0 } = kernel.arguments[argument.id];
-      variable = bindAt(program.addVariable(name, AddressSpace.Constant, type), 0, binding);
-      this.variables.set(scalar, variable);
-    }
-    return builder.load(variable.valueType, variable);
+      return builder.load(type, bindAt(program.addVariable(name, AddressSpace.Constant, type), 0, binding));
+    });
+  }
+
+  private once(what: string, build: (builder: Builder) => Value): Value {
+    return this.prologue.once(`image ${this.argument.id} ${what}`, (builder) => [build(builder)])[0];
   }
 }

@@ -13,6 +13,7 @@ import type { Value } from '../../ir/value.ts';
 import { ImageOperands, Op } from '../../spirv/enums.generated.ts';
 import type { Kernel, Program } from '../program.ts';
 import { ImageBinding, type TexelKind } from './image-binding.ts';
+import type { Prologue } from './prologue.ts';
 import { FIRST_CHANNEL_ORDER, Sampling, samplerFlags } from './sampling.ts';
 
 const FIRST_CHANNEL_DATA_TYPE = 0x10d0;
@@ -60,11 +61,11 @@ export class Images {
   /** The image type of each value that has become an index. */
   private readonly formerTypes = new Map<Value, Type>();
 
-  constructor(program: Program, kernel: Kernel) {
+  constructor(program: Program, kernel: Kernel, prologue: Prologue) {
     const { fn } = kernel;
     const { types, constants } = program.module;
     const images = fn.arguments.filter(({ type }) => isOpaque(type, IMAGE));
-    this.bindings = images.map((argument) => new ImageBinding(program, kernel, argument));
+    this.bindings = images.map((argument) => new ImageBinding(program, kernel, prologue, argument));
     if (!types.all.some(isHandle)) return;
     forEachInstruction(fn, (instruction) => {
       const { operands, type } = instruction;
@@ -123,9 +124,7 @@ function accessImage(instruction: Instruction, texel: TexelKind, image: ImageBin
   const { subop, operands, type } = instruction;
   const details = operands.slice(subop === Op.ImageWrite ? 4 : 3);
   if (!details.every(isZero)) unsupported('mipmapped images are not supported on Vulkan');
-  const coordinates = builder.members(operands[1]);
-  if (coordinates.length < image.shape.dimensions + Number(image.shape.isArrayed))
-    unsupported('too few image coordinates');
+  const coordinates = operands[1];
   if (subop === Op.ImageWrite) {
     image.write(builder, coordinates, convertTexel(builder, operands[2], builder.types.vector(texel.scalar, 4)), texel);
     return [];
@@ -145,7 +144,7 @@ function applyToImage(instruction: Instruction, image: ImageBinding, builder: Bu
   switch (subop) {
     case Op.ImageQuerySize:
     case Op.ImageQuerySizeLod: {
-      const size = image.size(builder);
+      const size = builder.members(image.size());
       if (size.length !== laneCount(type)) unsupported("the result does not fit the image's dimensions");
       return [
         builder.compose(

@@ -7,6 +7,7 @@ import type { Kernel, Program } from '../program.ts';
 import { comparePointers, lowerCheckedCast, lowerPointerCast, lowerPointerSemantics } from './generic-pointers.ts';
 import { Images } from './images.ts';
 import { lowerPrintf } from './printf.ts';
+import { Prologue } from './prologue.ts';
 import { lowerSubGroupFunction } from './sub-groups.ts';
 import { lowerAtomicFlag } from './synchronization.ts';
 import { buildBarrier, isWorkGroupFunction, lowerAsyncCopy, WorkGroupFunctions } from './work-groups.ts';
@@ -34,11 +35,16 @@ const REWRITES: Partial<Record<Op, Rewrite>> = {
 };
 
 export function lowerBuiltins(program: Program, kernel: Kernel): void {
-  const images = new Images(program, kernel);
+  const prologue = new Prologue(program.module, kernel.fn);
+  const images = new Images(program, kernel, prologue);
   const workGroup = new WorkGroupFunctions(program, kernel);
   rewriteFunction(program.module, kernel.fn, (instruction, builder) => {
     const { op, subop } = instruction;
-    if (op === Opcode.BuiltIn) return lowerWorkItem(instruction, builder, kernel);
+    if (op === Opcode.BuiltIn) {
+      return prologue.once(`${subop} ${instruction.type.id}`, (start) => [
+        lowerWorkItem(instruction, start, kernel),
+      ])[0];
+    }
     if (op === Opcode.OpenClStd && subop === OpenClStd.printf)
       return lowerPrintf(instruction, builder, kernel, program);
     if (op === Opcode.OpenClStd && subop === OpenClStd.prefetch) return null;
@@ -49,4 +55,5 @@ export function lowerBuiltins(program: Program, kernel: Kernel): void {
     const lowered = lowerSubGroupFunction(instruction, builder, kernel);
     return lowered !== undefined || kernel.isShader ? lowered : images.lower(instruction, builder);
   });
+  prologue.finish();
 }

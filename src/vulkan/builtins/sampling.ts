@@ -1,11 +1,12 @@
 // Sampling by OpenCL's rules, out of plain fetches. Vulkan's own samplers cannot do all that OpenCL's do without
-// normalized coordinates. A sampler is its `CLK_*` flags, so for a constant one the choices below fold away.
+// normalized coordinates. A sampler is its `CLK_*` flags, and a constant one gets only the code that it needs.
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
+import { laneCount, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { GlslStd, SamplerAddressingMode, SamplerFilterMode } from '../../spirv/enums.generated.ts';
-import type { ImageBinding, TexelKind } from './image-binding.ts';
+import { GlslStd, Op, SamplerAddressingMode, SamplerFilterMode } from '../../spirv/enums.generated.ts';
+import { firstLanes, type ImageBinding, type TexelKind } from './image-binding.ts';
 
 const NORMALIZED = 0x1;
 const ADDRESSING = 0xe;
@@ -20,120 +21,155 @@ export function samplerFlags(addressing: number, normalized: number, filter: num
   return (addressing << 1) | normalized | (filter === SamplerFilterMode.Linear ? LINEAR : NEAREST);
 }
 
+/** Works on all axes at once: a position or an index has a lane for each. */
 export class Sampling {
   private readonly builder: Builder;
   private readonly image: ImageBinding;
   private readonly flags: Value;
   private readonly texel: TexelKind;
-  private readonly size: Value[];
+  private layer: Value | undefined = undefined;
 
   constructor(builder: Builder, image: ImageBinding, flags: Value, texel: TexelKind) {
     this.builder = builder;
     this.image = image;
     this.flags = flags;
     this.texel = texel;
-    this.size = image.size(builder);
   }
 
-  sample(coordinates: readonly Value[]): Value {
-    const { builder } = this;
-    const { dimensions, isArrayed } = this.image.shape;
-    const axes = coordinates.slice(0, dimensions);
-    const layer = isArrayed ? [this.layerOf(coordinates[dimensions])] : [];
-    if (axes[0].type.kind === 'int') return this.fetch(axes, layer, builder.constants.bool(false));
-    const positions = axes.map((coordinate, axis) => this.unnormalize(coordinate, axis));
-    const repeats = this.hasAddressing(SamplerAddressingMode.Repeat);
-    const nearest = (): Value[] => [
-      this.fetch(
-        positions.map((position) => this.floorOf(position)),
-        layer,
-        repeats,
-      ),
-    ];
-    if (this.texel.scalar.kind !== 'float') return nearest()[0];
-    return buildIfElse(builder, this.hasFlag(LINEAR), () => [this.blend(positions, [], layer)], nearest)[0];
-  }
-
-  /** Linear filtering along each of the axes that `chosen` has no index for yet. */
-  private blend(positions: readonly Value[], chosen: readonly Value[], layer: readonly Value[]): Value {
-    const { builder } = this;
-    if (chosen.length === positions.length)
-      return this.fetch(chosen, layer, this.hasAddressing(SamplerAddressingMode.Repeat));
-    const shifted = builder.binary(Opcode.FSub, positions[chosen.length], 0.5);
-    const index = this.floorOf(shifted);
-    const weight = builder.binary(Opcode.FSub, shifted, this.glsl(GlslStd.Floor, shifted));
-    const weights = [builder.binary(Opcode.FSub, builder.constants.of(weight.type, 1), weight), weight];
-    const [low, high] = weights.map((share, step) => {
-      const texel = this.blend(positions, [...chosen, builder.add(index, step)], layer);
-      return builder.binary(Opcode.FMul, texel, builder.splat(share, texel.type), Flag.AllowContract);
-    });
-    return builder.binary(Opcode.FAdd, low, high, Flag.AllowContract);
-  }
-
-  private unnormalize(coordinate: Value, axis: number): Value {
-    const { builder } = this;
-    const wrapped = builder.binary(Opcode.FSub, coordinate, this.glsl(GlslStd.Floor, coordinate));
-    const evenPart = builder.binary(
-      Opcode.FMul,
-      this.glsl(GlslStd.RoundEven, builder.binary(Opcode.FMul, coordinate, 0.5)),
-      2,
+  sample(coordinates: Value): Value {
+    const { builder, image } = this;
+    const { dimensions, isArrayed } = image.shape;
+    const axes = firstLanes(builder, coordinates, dimensions);
+    if (isArrayed) this.layer = this.layerOf(builder.extract(coordinates, dimensions));
+    if (scalarOf(axes.type).kind === 'int') return this.fetch(axes);
+    const position = this.choose(
+      this.hasFlag(NORMALIZED),
+      () => this.unnormalize(axes),
+      () => axes,
     );
-    const mirrored = this.glsl(GlslStd.FAbs, builder.binary(Opcode.FSub, coordinate, evenPart));
-    const unrepeated = builder.select(this.hasAddressing(SamplerAddressingMode.RepeatMirrored), mirrored, coordinate);
-    const fraction = builder.select(this.hasAddressing(SamplerAddressingMode.Repeat), wrapped, unrepeated);
-    const scaled = builder.binary(Opcode.FMul, fraction, builder.cast(Opcode.SIToFP, this.size[axis], coordinate.type));
-    return builder.select(this.hasFlag(NORMALIZED), scaled, coordinate);
+    const nearest = (): Value[] => [this.fetch(this.indexOf(position))];
+    if (this.texel.scalar.kind !== 'float') return nearest()[0];
+    return buildIfElse(builder, this.hasFlag(LINEAR), () => [this.filter(position)], nearest)[0];
   }
 
-  private fetch(indices: readonly Value[], layer: readonly Value[], repeats: Value): Value {
-    const { builder, size } = this;
-    const isUnchecked = this.hasAddressing(SamplerAddressingMode.None);
-    const inside = indices.map((index, axis) => {
-      const raised = builder.select(builder.compare(Predicate.Slt, index, 0), builder.add(index, size[axis]), index);
-      const wrapped = builder.select(
-        builder.compare(Predicate.Sge, index, size[axis]),
-        builder.sub(index, size[axis]),
-        raised,
-      );
-      return builder.select(isUnchecked, index, builder.select(repeats, wrapped, this.clampIndex(index, axis)));
-    });
-    const texel = this.image.read(builder, [...inside, ...layer], this.texel);
-    const hasBorder = this.hasAddressing(SamplerAddressingMode.Clamp);
-    if (hasBorder === builder.constants.bool(false)) return texel;
-    const isOutside = indices
-      .map((index, axis) => builder.compare(Predicate.Uge, index, size[axis]))
-      .reduce((either, other) => builder.or(either, other));
-    return builder.select(builder.and(hasBorder, isOutside), this.borderColour(texel), texel);
-  }
-
-  private borderColour({ type }: Value): Value {
+  private filter(position: Value): Value {
     const { builder } = this;
-    const { scalar } = this.texel;
-    const order = builder.sub(this.image.format(builder)[0], FIRST_CHANNEL_ORDER);
+    const shifted = builder.binary(Opcode.FSub, position, 0.5);
+    const first = this.indexOf(shifted);
+    const fractions = builder.members(this.fractionOf(shifted));
+    /** Blends along the axes that `steps` has no step for yet. */
+    const blend = (steps: readonly number[]): Value => {
+      if (steps.length === fractions.length) {
+        return this.fetch(
+          builder.add(
+            first,
+            builder.compose(
+              first.type,
+              steps.map((step) => builder.constants.i32(step)),
+            ),
+          ),
+        );
+      }
+      const fraction = fractions[steps.length];
+      const weights = [builder.binary(Opcode.FSub, builder.constants.of(fraction.type, 1), fraction), fraction];
+      const [low, high] = weights.map((weight, step) => {
+        const texel = blend([...steps, step]);
+        return builder.binary(Opcode.FMul, texel, builder.splat(weight, texel.type), Flag.AllowContract);
+      });
+      return builder.binary(Opcode.FAdd, low, high, Flag.AllowContract);
+    };
+    return blend([]);
+  }
+
+  private unnormalize(coordinates: Value): Value {
+    const { builder } = this;
+    const mirrored = (): Value => {
+      const turns = this.glsl(GlslStd.RoundEven, builder.binary(Opcode.FMul, coordinates, 0.5));
+      return this.glsl(GlslStd.FAbs, builder.binary(Opcode.FSub, coordinates, builder.binary(Opcode.FMul, turns, 2)));
+    };
+    const unrepeated = (): Value =>
+      this.choose(this.hasAddressing(SamplerAddressingMode.RepeatMirrored), mirrored, () => coordinates);
+    const fraction = this.choose(
+      this.hasAddressing(SamplerAddressingMode.Repeat),
+      () => this.fractionOf(coordinates),
+      unrepeated,
+    );
+    return builder.binary(Opcode.FMul, fraction, builder.cast(Opcode.SIToFP, this.image.extent(), coordinates.type));
+  }
+
+  private fetch(index: Value): Value {
+    const { builder, image, layer } = this;
+    const clamped = (): Value =>
+      this.glsl(GlslStd.SClamp, index, builder.constants.zero(index.type), image.lastIndex());
+    const checked = (): Value =>
+      this.choose(this.hasAddressing(SamplerAddressingMode.Repeat), () => this.wrap(index), clamped);
+    const inside = this.choose(this.hasAddressing(SamplerAddressingMode.None), () => index, checked);
+    const lanes = layer ? [...builder.members(inside), layer] : [];
+    const texel = image.read(
+      builder,
+      layer ? builder.compose(builder.types.vector(layer.type, lanes.length), lanes) : inside,
+      this.texel,
+    );
+    return this.choose(
+      this.hasAddressing(SamplerAddressingMode.Clamp),
+      () => this.withBorder(texel, index),
+      () => texel,
+    );
+  }
+
+  /** The index is at most one step outside. */
+  private wrap(index: Value): Value {
+    const { builder } = this;
+    const extent = this.image.extent();
+    const raised = builder.select(builder.compare(Predicate.Slt, index, 0), builder.add(index, extent), index);
+    return builder.select(builder.compare(Predicate.Sge, index, extent), builder.sub(index, extent), raised);
+  }
+
+  private withBorder(texel: Value, index: Value): Value {
+    const { builder, image } = this;
+    const beyond = builder.compare(Predicate.Uge, index, image.extent());
+    const isOutside = laneCount(beyond.type) > 1 ? builder.spirv(Op.Any, builder.types.i1, [beyond]) : beyond;
+    const order = builder.sub(image.format(builder)[0], FIRST_CHANNEL_ORDER);
     const isOpaque = builder.and(builder.lshr(builder.constants.i32(OPAQUE_BORDERS), order), 1);
-    return builder.insert(builder.constants.zero(type), builder.cast(Opcode.UIToFP, isOpaque, scalar), 3);
+    const alpha = builder.cast(Opcode.UIToFP, isOpaque, this.texel.scalar);
+    return builder.select(isOutside, builder.insert(builder.constants.zero(texel.type), alpha, 3), texel);
   }
 
   private layerOf(coordinate: Value): Value {
-    const index = coordinate.type.kind === 'int' ? coordinate : this.floorOf(this.glsl(GlslStd.RoundEven, coordinate));
-    return this.clampIndex(index, this.image.shape.dimensions);
-  }
-
-  private clampIndex(index: Value, axis: number): Value {
-    const { builder } = this;
-    const last = builder.sub(this.size[axis], 1);
-    return this.glsl(GlslStd.SMax, this.glsl(GlslStd.SMin, index, last), builder.constants.i32(0));
+    const { builder, image } = this;
+    const index = coordinate.type.kind === 'int' ? coordinate : this.indexOf(this.glsl(GlslStd.RoundEven, coordinate));
+    return this.glsl(
+      GlslStd.SClamp,
+      index,
+      builder.constants.i32(0),
+      builder.sub(builder.extract(image.size(), image.shape.dimensions), 1),
+    );
   }
 
   /** Bounded first, as a conversion that overflows may give any value. */
-  private floorOf(position: Value): Value {
-    const { builder } = this;
-    const [low, high] = [-2, 2 ** 30].map((bound) => builder.constants.of(position.type, bound));
-    return builder.cast(
-      Opcode.FPToSI,
-      this.glsl(GlslStd.Floor, this.glsl(GlslStd.NClamp, position, low, high)),
-      builder.types.i32,
+  private indexOf(position: Value): Value {
+    const { constants, types } = this.builder;
+    const bounded = this.glsl(
+      GlslStd.NClamp,
+      position,
+      constants.of(position.type, -2),
+      constants.of(position.type, 2 ** 30),
     );
+    return this.builder.cast(
+      Opcode.FPToSI,
+      this.glsl(GlslStd.Floor, bounded),
+      types.shapedLike(position.type, types.i32),
+    );
+  }
+
+  private fractionOf(position: Value): Value {
+    return this.builder.binary(Opcode.FSub, position, this.glsl(GlslStd.Floor, position));
+  }
+
+  /** A select that builds only the side that a constant condition picks. */
+  private choose(condition: Value, whenTrue: () => Value, whenFalse: () => Value): Value {
+    if (condition.kind === 'int') return condition.signed ? whenTrue() : whenFalse();
+    return this.builder.select(condition, whenTrue(), whenFalse());
   }
 
   private hasFlag(flag: number): Value {
