@@ -74,6 +74,11 @@ export function constantText(value: Value): string | undefined {
   return new TextDecoder().decode(Uint8Array.from(end < 0 ? bytes : bytes.slice(0, end)));
 }
 
+/** These ask about a type, for which the IR passes a value of it. */
+function takesType({ op, subop }: Instruction): boolean {
+  return op === Opcode.Spirv && (subop === Op.CooperativeMatrixLengthKHR || subop === Op.CooperativeMatrixLengthNV);
+}
+
 class OperandEncoder {
   private readonly emitter: FunctionEmitter;
   private readonly instruction: Instruction;
@@ -124,6 +129,7 @@ class OperandEncoder {
     if (value.kind === 'int' && kind === OperandKind.IdScope) words.push(registry.scope(value.signed));
     else if (value.kind === 'int' && kind === OperandKind.IdMemorySemantics)
       words.push(registry.semantics(value.signed));
+    else if (takesType(instruction)) words.push(emitter.typeOf(value));
     else if (isIdUse(kind)) words.push(emitter.canonicalOperand(instruction, index));
     else for (const word of this.literalWords(kind, value) ?? this.refuseLiteral(index)) words.push(word);
   }

@@ -1,6 +1,6 @@
 // Kernels as entry points, and what the module says of its source. Requires the functions to be emitted.
 import { metadataInt } from '../ir/annotation.ts';
-import type { GlobalValue, IrFunction } from '../ir/module.ts';
+import type { GlobalValue, IrFunction, Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
 import { Capability, ExecutionMode, ExecutionModel, SourceLanguage } from '../spirv/enums.generated.ts';
@@ -8,16 +8,27 @@ import type { Id } from '../spirv/words.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 import type { KernelModule } from './kernel-module.ts';
 
-export function emitSource({ module, builder }: KernelModule): void {
+const OPENCL_C_2_0 = 200_000;
+const OPENCL_2_FEATURES = [Capability.GenericPointer, Capability.Groups, Capability.Pipes, Capability.DeviceEnqueue];
+
+function statedSource({ namedMetadata }: Module): readonly [SourceLanguage, number] {
   const numbers = (name: string): (number | undefined)[] =>
-    module.namedMetadata.get(name)?.[0]?.operands.map(metadataInt) ?? [];
+    namedMetadata.get(name)?.[0]?.operands.map(metadataInt) ?? [];
+  const [language, version = 0] = numbers('spirv.Source');
+  if (language && language in SourceLanguage) return [language, version];
   const [major, minor = 0] = numbers('opencl.ocl.version');
-  const fromOpenCl = major ? [SourceLanguage.OpenCL_C, major * 100_000 + minor * 1000] : [];
-  const stated = numbers('spirv.Source');
-  const [language = SourceLanguage.Unknown, version = 0] = stated.length > 0 ? stated : fromOpenCl;
+  return major ? [SourceLanguage.OpenCL_C, major * 100_000 + minor * 1000] : [SourceLanguage.Unknown, 0];
+}
+
+/** Intel's driver picks its library by this, and without OpenCL C 2.0 lacks what came with that version. */
+export function emitSource({ module, builder, needs }: KernelModule): void {
+  const stated = statedSource(module);
+  const isOld =
+    stated[0] === SourceLanguage.Unknown || (stated[0] === SourceLanguage.OpenCL_C && stated[1] < OPENCL_C_2_0);
+  const needsNew = OPENCL_2_FEATURES.some((capability) => needs.has(capability));
+  const [language, version] = isOld && needsNew ? [SourceLanguage.OpenCL_C, OPENCL_C_2_0] : stated;
   const file = module.functions.find((fn) => fn.location)?.location?.file;
-  const known = language in SourceLanguage ? language : SourceLanguage.Unknown;
-  builder.source(known, version, file === undefined ? undefined : builder.string(file));
+  builder.source(language, version, file === undefined ? undefined : builder.string(file));
 }
 
 /** The Khronos translator's way to keep what `clGetKernelArgInfo` reports, which drivers and reflection read. */

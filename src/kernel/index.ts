@@ -10,6 +10,7 @@ import { endBlocksAtAborts } from './prepare/aborts.ts';
 import { matchCallSignatures, wrapCalledKernels } from './prepare/calls.ts';
 import { lowerOversizedChoices } from './prepare/choices.ts';
 import { writeAddressesLate } from './prepare/late-addresses.ts';
+import { importLinkerLists } from './prepare/linker-lists.ts';
 import { splitLongConstants } from './prepare/long-constants.ts';
 import { moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
@@ -35,6 +36,7 @@ function regularize(module: Module, environment: TargetEnvironment): void {
 export function compileKernel(module: Module, target: TargetEnvironment, options: KernelOptions = {}): Uint8Array {
   const environment = environmentForTriple(module, target);
   refuseUnsupported(module);
+  importLinkerLists(module);
   importVendorHints(module, environment);
   writeAddressesLate(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
@@ -49,11 +51,11 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
 
   const emitter = new KernelModule(module, environment, survey);
   refuseRecursion(emitter);
-  emitSource(emitter);
   emitter.declareVariables();
   for (const fn of module.functions) {
     if (!fn.isDeclaration || emitter.references.isUsed(fn)) emitter.attempt(fn, () => emitFunction(emitter, fn));
   }
   emitEntryPoints(emitter);
+  emitSource(emitter);
   return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();
 }

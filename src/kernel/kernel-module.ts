@@ -178,7 +178,6 @@ export class KernelModule extends ModuleEmitter {
   private declareVariable(variable: GlobalVariable): void {
     const { builder } = this;
     const { name, align, initializer } = variable;
-    if (name === 'llvm.global_ctors' || name === 'llvm.global_dtors') return;
     const storage = this.spaces.storageOfVariable(variable);
     let value = initializer && !isUndefined(initializer) && hasNull(initializer.type) ? initializer : undefined;
     if (initializer && storage === StorageClass.UniformConstant) value ??= this.module.constants.zero(initializer.type);

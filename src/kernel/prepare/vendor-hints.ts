@@ -1,11 +1,8 @@
-// Attributes, metadata and annotations that stand for decorations. Each is dropped where the target lacks it.
-import { constantText } from '../../emit/canonical.ts';
+// Attributes and metadata that stand for decorations. Each is dropped where the target lacks it.
 import { type Attributes, type Decoration as IrDecoration, metadataInt } from '../../ir/annotation.ts';
-import type { Constant } from '../../ir/constant.ts';
-import type { GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
 import { Capability, Decoration, FunctionParameterAttribute } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
-import { collectGlobals } from '../references.ts';
 
 interface Decorated {
   decorations: IrDecoration[] | undefined;
@@ -73,32 +70,8 @@ function importFunctionMetadata(fn: IrFunction, environment: TargetEnvironment):
   }
 }
 
-function globalIn(constant: Constant | undefined): GlobalValue | undefined {
-  const found = new Set<GlobalValue>();
-  if (constant) collectGlobals(constant, found);
-  return [...found][0];
-}
-
-/** Each entry of `llvm.global.annotations` starts with the global and its text. */
-function importAnnotations({ initializer }: GlobalVariable): void {
-  for (const entry of initializer?.kind === 'composite' ? initializer.elements : []) {
-    const [target, holder] = entry.kind === 'composite' ? entry.elements.map(globalIn) : [];
-    const text = holder && constantText(holder);
-    if (target && text) add(target, Decoration.UserSemantic, [text]);
-  }
-}
-
-/** Lists such as `llvm.used` speak to LLVM's linker alone. Constructors are refused where variables are declared. */
-function isLinkerList({ name }: GlobalVariable): boolean {
-  return name === 'llvm.used' || name === 'llvm.compiler.used' || name === 'llvm.global.annotations';
-}
-
 export function importVendorHints(module: Module, environment: TargetEnvironment): void {
-  for (const variable of module.variables) {
-    importAttributes(variable, variable.attributes);
-    if (variable.name === 'llvm.global.annotations') importAnnotations(variable);
-  }
-  module.variables = module.variables.filter((variable) => !isLinkerList(variable));
+  for (const variable of module.variables) importAttributes(variable, variable.attributes);
   for (const fn of module.functions) {
     importAttributes(fn, fn.attributes);
     for (const argument of fn.arguments) importAttributes(argument, argument.attributes);
