@@ -43,15 +43,21 @@ export const DARKTABLE_BENCHMARKS = {
     ],
     { pictures: 3, tolerance: 1e-3 },
   ),
-  // It picks a direction by comparing two sums, so rounding may flip a near tie.
+  // It picks a direction by comparing two sums, so rounding may flip a near tie. Only green is always written.
   'demosaic_ppg/ppg_demosaic_green': pointFilter('ppg_demosaic_green', [BAYER_RGGB, { localBytes: 4 * 38 * 14 }], {
     channels: 'r',
     outliers: 1e-4,
+    defined: (index) => index % 4 === 1,
   }),
-  'extended/vignette': filter('vignette', (input, output, { width, height }) => [
-    ...[input, output, width, height, [2 / width, 2 / height], [1, 1], [2, 0.5]],
-    ...[0.4, 0.5, -0.5, -0.5, 1 / 256, 0],
-  ]),
+  // Dither starts at a threshold, which rounding may move.
+  'extended/vignette': filter(
+    'vignette',
+    (input, output, { width, height }) => [
+      ...[input, output, width, height, [2 / width, 2 / height], [1, 1], [2, 0.5]],
+      ...[0.4, 0.5, -0.5, -0.5, 1 / 256, 0],
+    ],
+    { outliers: 1e-3 },
+  ),
 };
 
 function gaussianColumns({ size, floats }) {

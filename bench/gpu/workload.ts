@@ -2,6 +2,7 @@
 //   launches   [kernel, options, args]; a typed array or `picture` among the arguments goes to device memory
 //   output     the argument to check; `reference(index)` gives one of its elements, where the host can compute it
 //   tolerance  the error allowed, relative to 1 + the value; `outliers` is the share that may pass it
+//   defined    which elements the kernel gives a value, if not all
 //   bytes, flops or doubleFlops   the work done, for a rate
 import { Random } from '../../test/support/random.ts';
 
@@ -50,11 +51,12 @@ export function instantiate(device, program, { launches, output }) {
 }
 
 /** Says how the result differs from `wanted(index)` at the indices, if it does. */
-function difference(result, count, indexAt, wanted, { tolerance = 0, outliers = 0 }) {
+function difference(result, count, indexAt, wanted, { tolerance = 0, outliers = 0, defined = () => true }) {
   let misses = 0;
   let first = '';
   for (let sample = 0; sample < count; sample++) {
     const index = indexAt(sample);
+    if (!defined(index)) continue;
     const value = wanted(index);
     if (Object.is(result[index], value) || Math.abs(result[index] - value) <= tolerance * (1 + Math.abs(value)))
       continue;

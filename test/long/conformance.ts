@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { lift } from '../../src/api/lift.ts';
 import { compile } from '../../src/index.ts';
 import { openDevice } from '../../src/runtime/index.ts';
 import { bitcodeOf, piglitNames, piglitProgram } from '../support/corpus.ts';
@@ -65,7 +66,7 @@ function programRunner() {
     if (tests.length === 0 || config.device_regex) return { stage: 'skipped', cause: 'it has no test for this device' };
     let stage = 'compile';
     try {
-      const ir = flags.lift ? (await import('../../src/index.ts')).lift(input, { file: name }) : input;
+      const ir = flags.lift ? lift(input, { file: name }) : input;
       const binary = flags.source ? undefined : compile(ir, { file: name, target: device.info.description }).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
@@ -74,7 +75,7 @@ function programRunner() {
       if (passed.has(key)) return undefined;
       stage = 'build';
       using program = await (binary
-        ? device.load(binary)
+        ? device.load({ binary })
         : device.loadSource(source, { buildOptions: options.join(' ') }));
       const miss = await runTests(device, program, tests, flags.strict);
       if (!miss && flags['skip-passed']) appendFileSync(passedPath, `${key}\n`);
