@@ -1,7 +1,7 @@
 // `memcpy`, `memmove` and `memset` of any length, as loads and stores: unrolled when short, else in loops.
 import type { Builder } from '../../ir/builder.ts';
 import { isZero } from '../../ir/constant.ts';
-import { buildFor, buildIfElse } from '../../ir/control.ts';
+import { buildFor } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
@@ -115,33 +115,36 @@ function unrolledChunks(transfer: Transfer): Chunk[] | undefined {
   return length <= UNROLLED_CHUNKS * size ? wordChunks(module, 0, length, size) : undefined;
 }
 
-/** Whole units, then what is left in the widest words that are known to fit. */
-function runsOf(transfer: Transfer): Run[] {
+/** Whole units, then what is left in the widest words that are known to fit; or with `inOneRun`, only such words. */
+function runsOf(transfer: Transfer, inOneRun: boolean): Run[] {
   const { builder, length } = transfer;
+  const { layout } = builder.module;
   const unit = unitOf(transfer);
-  const size = builder.module.layout.sizeOf(unit);
-  const divide = (bytes: Value, by: number): Value => builder.lshr(bytes, Math.log2(by));
-  const body = { type: unit, start: builder.constants.zero(length.type), count: divide(length, size) };
+  const size = layout.sizeOf(unit);
+  const run = (type: Type, start: Value, bytes: Value): Run => ({
+    type,
+    start,
+    count: builder.lshr(bytes, Math.log2(layout.sizeOf(type))),
+  });
+  const zero = builder.constants.zero(length.type);
   const factor = knownFactor(length);
-  if (factor >= size) return [body];
-  const count = divide(builder.and(length, size - 1), factor);
-  return [body, { type: wordOf(builder.module, factor), start: builder.and(length, -size), count }];
+  if (factor >= size) return [run(unit, zero, length)];
+  const word = wordOf(builder.module, factor);
+  if (inOneRun) return [run(word, zero, length)];
+  return [run(unit, zero, length), run(word, builder.and(length, -size), builder.and(length, size - 1))];
 }
 
-function transferRuns(transfer: Transfer, runs: readonly Run[], backwards: boolean): Value[] {
+function transferRun(transfer: Transfer, { type, start, count }: Run, backwards: Value): void {
   const { builder } = transfer;
-  for (const { type, start, count } of backwards ? runs.toReversed() : runs) {
-    const size = builder.module.layout.sizeOf(type);
-    const [zero, one] = [0, 1].map((value) => builder.constants.of(count.type, value));
-    buildFor(builder, zero, count, one, (step) => {
-      const index = backwards ? builder.sub(builder.sub(count, 1), step) : step;
-      transferChunks(transfer, [{ offset: 0, type }], ({ pointer, align }) => ({
-        pointer: builder.gep(type, isZero(start) ? pointer : builder.offsetPointer(pointer, start), [index]),
-        align: Math.min(align, size),
-      }));
-    });
-  }
-  return [];
+  const size = builder.module.layout.sizeOf(type);
+  const [zero, one] = [0, 1].map((value) => builder.constants.of(count.type, value));
+  buildFor(builder, zero, count, one, (step) => {
+    const index = isZero(backwards) ? step : builder.select(backwards, builder.sub(builder.sub(count, 1), step), step);
+    transferChunks(transfer, [{ offset: 0, type }], ({ pointer, align }) => ({
+      pointer: builder.gep(type, isZero(start) ? pointer : builder.offsetPointer(pointer, start), [index]),
+      align: Math.min(align, size),
+    }));
+  });
 }
 
 /** Whether the target starts above the source; false where the two cannot overlap. */
@@ -163,17 +166,11 @@ function expand(transfer: Transfer, mayOverlap: boolean): void {
     transferChunks(transfer, chunks);
     return;
   }
-  const runs = runsOf(transfer);
   const backwards =
     mayOverlap && 'pointer' in source
       ? mustGoBackwards(builder, target.pointer, source.pointer)
       : builder.constants.bool(false);
-  buildIfElse(
-    builder,
-    backwards,
-    () => transferRuns(transfer, runs, true),
-    () => transferRuns(transfer, runs, false),
-  );
+  for (const run of runsOf(transfer, !isZero(backwards))) transferRun(transfer, run, backwards);
 }
 
 function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null {
