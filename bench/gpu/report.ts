@@ -25,7 +25,7 @@ export function tableRow({ name, failure, ms, baselineMs, ratio, unit, rate }, c
     ms.toFixed(3),
     baselineMs.toFixed(3),
     ratio.toFixed(2),
-    `${rate.toFixed(0)} ${UNITS[unit]}`,
+    `${rate.toFixed(rate < 100 ? 1 : 0)} ${UNITS[unit]}`,
     share,
   ];
   return `| ${cells.join(' | ')} |${failure ? ` WRONG: ${failure}` : ''}`;

@@ -9,6 +9,8 @@ import { bytesOf } from './scalars.ts';
 import type { KernelSignatures, LaunchOptions, TypedArray } from './types.ts';
 import { checkedLaunch, checkLocalMemory } from './work-size.ts';
 
+const NAMES_SHOWN = 10;
+
 interface Kernel {
   readonly entry: EntryPoint;
   readonly driverKernel: DriverKernel;
@@ -53,7 +55,8 @@ export function findEntryPoint(entryPoints: readonly EntryPoint[], name: string)
   const entry = entryPoints.find((candidate) => candidate.name === name);
   if (entry) return entry;
   const names = entryPoints.map((candidate) => candidate.name);
-  const hint = suggestion(name, names) || `; it has ${names.join(', ') || 'none'}`;
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  const hint = suggestion(name, names) || `; it has ${names.slice(0, NAMES_SHOWN).join(', ') || 'none'}${more}`;
   return refuse(`the module has no kernel '${name}'${hint}`);
 }
 

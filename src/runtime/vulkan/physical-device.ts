@@ -33,6 +33,7 @@ const LARGEST_PROPERTY_WORDS = 256;
 /** Words into VkPhysicalDeviceProperties. */
 const AT = {
   apiVersion: 0,
+  vendorId: 2,
   deviceId: 3,
   deviceType: 4,
   name: 5,
@@ -47,6 +48,16 @@ const AT = {
 } as const;
 
 const KINDS: readonly DeviceInfo['kind'][] = ['other', 'integrated-gpu', 'discrete-gpu', 'other', 'cpu'];
+
+const VENDORS: ReadonlyMap<number, string> = new Map([
+  [0x1002, 'AMD'],
+  [0x1010, 'Imagination'],
+  [0x106b, 'Apple'],
+  [0x10de, 'NVIDIA'],
+  [0x13b5, 'ARM'],
+  [0x5143, 'Qualcomm'],
+  [0x8086, 'Intel'],
+]);
 
 const ALWAYS = [
   'Shader',
@@ -115,6 +126,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
     capabilities: features.capabilities,
     extensions: features.extensions,
     name,
+    vendor: VENDORS.get(core[AT.vendorId]),
     deviceType: kind,
     deviceId: core[AT.deviceId],
     limits: {
