@@ -22,7 +22,8 @@ function partsOf(value: Value): readonly Value[] {
   return value.kind === 'composite' ? value.elements : value.kind === 'expression' ? value.operands : [];
 }
 
-class Verifier {
+/** Adds to `module.problems`, and changes the ids of blocks and instructions. */
+export class Verifier {
   private readonly module: Module;
   private readonly types: TypeChecker;
   private readonly checkedConstants = new Set<Value>();
@@ -34,15 +35,23 @@ class Verifier {
     this.types = new TypeChecker(module.layout, module.types.all.length);
   }
 
-  verify(): void {
+  /** The variables and aliases. */
+  verifyGlobals(): void {
     const { module } = this;
     for (const variable of module.variables) this.attempt(variable, () => this.checkVariable(variable));
     for (const alias of module.aliases) this.attempt(alias, () => this.checkAlias(alias));
-    for (const fn of module.functions) this.attempt(fn, () => this.checkFunction(fn));
+  }
+
+  /** Says whether it is well formed. */
+  verifyFunction(fn: IrFunction): boolean {
+    const known = this.module.problems.length;
+    this.attempt(fn, () => this.checkFunction(fn));
+    return this.module.problems.length === known;
   }
 
   private attempt(global: GlobalValue, check: () => void): void {
     try {
+      demand(!global.name.includes('\0'), 'a name cannot hold a zero byte');
       check();
     } catch (error) {
       recordProblem(this.module.problems, error, global);
@@ -157,7 +166,8 @@ class Verifier {
   }
 }
 
-/** Adds to `module.problems`, and changes the ids of blocks and instructions. */
 export function verifyModule(module: Module): void {
-  new Verifier(module).verify();
+  const verifier = new Verifier(module);
+  verifier.verifyGlobals();
+  for (const fn of module.functions) verifier.verifyFunction(fn);
 }

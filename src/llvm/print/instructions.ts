@@ -15,7 +15,7 @@ export function printAddressSpace(pointer: Type): string {
 }
 
 function label(printer: Printer, block: Block): string {
-  return `label %${printer.localName(block)}`;
+  return `label %${printer.blockName(block)}`;
 }
 
 function labels(printer: Printer, blocks: readonly Block[]): string {
@@ -34,12 +34,15 @@ function access(printer: Printer, { op, operands, atomic, align }: Instruction):
 function call(printer: Printer, { operands, elementType, subop, attributes }: Instruction): string {
   const type = elementType as FunctionType;
   const callee = operands[operands.length - 1];
-  const list = operands.slice(0, -1).map((argument, index) => {
-    return `${printer.type(argument.type)}${printer.attributes(attributes?.parameters[index])} ${printer.value(argument)}`;
-  });
+  let list = '';
+  for (let index = 0; index < operands.length - 1; index++) {
+    const argument = operands[index];
+    const marks = printer.attributes(attributes?.parameters[index]);
+    list += `${list && ', '}${printer.type(argument.type)}${marks} ${printer.value(argument)}`;
+  }
   const before = `${printCallingConvention(subop)}${printer.attributes(attributes?.result)}${printAddressSpace(callee.type)}`;
   const signature = `${printer.type(type.variadic ? type : type.result)} ${printer.value(callee)}`;
-  return `${before} ${signature}(${list.join(', ')})${printer.attributes(attributes?.function)}`;
+  return `${before} ${signature}(${list})${printer.attributes(attributes?.function)}`;
 }
 
 function switchCases(printer: Printer, { operands, targets }: Instruction): string {
@@ -115,11 +118,11 @@ function phiEntries(
   { type, operands, targets }: Instruction,
   predecessors?: readonly Block[],
 ): string {
-  const values = new Map(targets.map((from, index) => [from, operands[index]]));
   const isComplete = !predecessors || predecessors.length <= targets.length;
+  const values = isComplete ? undefined : new Map(targets.map((from, index) => [from, operands[index]]));
   const entries = (isComplete ? targets : predecessors).map((from, index) => {
-    const value = isComplete ? operands[index] : values.get(from);
-    return `[ ${value ? printer.value(value) : UNKNOWN}, %${printer.localName(from)} ]`;
+    const value = values ? values.get(from) : operands[index];
+    return `[ ${value ? printer.value(value) : UNKNOWN}, %${printer.blockName(from)} ]`;
   });
   return ` ${printer.type(type)} ${entries.join(', ')}`;
 }
@@ -143,5 +146,5 @@ function operation(printer: Printer, instruction: Instruction, predecessors?: re
 /** Without metadata. The printer has entered the function. `predecessors` has a block for each edge that leads here. */
 export function printOperation(printer: Printer, instruction: Instruction, predecessors?: readonly Block[]): string {
   const text = operation(printer, instruction, predecessors);
-  return instruction.type.kind === 'void' ? text : `${printer.value(instruction)} = ${text}`;
+  return instruction.type === printer.module.types.void ? text : `${printer.value(instruction)} = ${text}`;
 }

@@ -1,4 +1,5 @@
 // Writes IR text that LLVM 22 reads. Source locations and SPIR-V decorations are not written.
+// Printing a function numbers its blocks and values, as `numberBlocks` and `numberValues` do.
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
 import { printAddressSpace, printOperation } from './instructions.ts';
@@ -57,11 +58,11 @@ function printSignature(printer: Printer, fn: IrFunction): string {
   ].join('');
 }
 
-/** A predecessor is listed once for each edge. */
-function incomingEdges(fn: IrFunction): Map<Block, Block[]> {
-  const edges = new Map(fn.blocks.map((block): [Block, Block[]] => [block, []]));
+/** By block id. A predecessor is listed once for each edge. */
+function incomingEdges(fn: IrFunction): Block[][] {
+  const edges = fn.blocks.map((): Block[] => []);
   for (const block of fn.blocks) {
-    for (const successor of block.instructions.at(-1)?.targets ?? []) edges.get(successor)?.push(block);
+    for (const { id } of block.instructions.at(-1)?.targets ?? []) edges[id]?.push(block);
   }
   return edges;
 }
@@ -71,8 +72,8 @@ function printDefinition(printer: Printer, fn: IrFunction): string {
   const edges = incomingEdges(fn);
   const lines = [`define${printSignature(printer, fn)}${printer.attachments(fn.metadata, ' ')} {`];
   for (const block of fn.blocks) {
-    lines.push(`${block === fn.blocks[0] ? '' : '\n'}${printer.localName(block)}:`);
-    const predecessors = edges.get(block);
+    lines.push(`${block === fn.blocks[0] ? '' : '\n'}${printer.blockName(block)}:`);
+    const predecessors = edges[block.id];
     for (const instruction of block.instructions) {
       lines.push(
         `  ${printOperation(printer, instruction, predecessors)}${printer.attachments(instruction.metadata, ', ')}`,
@@ -108,14 +109,34 @@ function printStructs(printer: Printer): string[] {
   return lines;
 }
 
+/** Prints a module whose bodies need not all exist at once. */
+export class ModuleWriter {
+  private readonly printer: Printer;
+  private readonly definitions = new Map<IrFunction, string>();
+
+  constructor(module: Module) {
+    this.printer = new Printer(module);
+  }
+
+  /** Prints the function now, so that its blocks may be dropped. */
+  define(fn: IrFunction): void {
+    this.definitions.set(fn, printDefinition(this.printer, fn));
+  }
+
+  finish(): string {
+    const { printer } = this;
+    const { module } = printer;
+    const variables = module.variables.map((variable) => printVariable(printer, variable));
+    const aliases = module.aliases.map((alias) => printAlias(printer, alias));
+    const functions = module.functions.map((fn) => [this.definitions.get(fn) ?? printFunctionWith(printer, fn)]);
+    const metadata = printMetadata(printer);
+    const sections = [printHeader(module), printStructs(printer), variables, aliases, ...functions, metadata];
+    return sections.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');
+  }
+}
+
 export function printModule(module: Module): string {
-  const printer = new Printer(module);
-  const variables = module.variables.map((variable) => printVariable(printer, variable));
-  const aliases = module.aliases.map((alias) => printAlias(printer, alias));
-  const functions = module.functions.map((fn) => [printFunctionWith(printer, fn)]);
-  const metadata = printMetadata(printer);
-  const sections = [printHeader(module), printStructs(printer), variables, aliases, ...functions, metadata];
-  return sections.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');
+  return new ModuleWriter(module).finish();
 }
 
 export function printFunction(module: Module, fn: IrFunction): string {

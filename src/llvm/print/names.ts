@@ -21,28 +21,18 @@ export function printMetadataName(name: string): string {
   return `!${name.replace(/^\d|[^-\w$.]+/g, escaped)}`;
 }
 
-/** Gives each thing a name of its own: the one that it asks for, with a suffix if that is taken, or else a number. */
-export class Namespace<T> {
-  private readonly names = new Map<T, string>();
+export class Namespace {
   /** With the last suffix that was tried. */
   private readonly taken = new Map<string, number>();
   private nextNumber = 0;
 
-  add(thing: T, wanted: string): string {
-    const name = wanted === '' ? `${this.nextNumber++}` : printName(this.unique(wanted));
-    this.names.set(thing, name);
-    return name;
-  }
-
-  get(thing: T): string | undefined {
-    return this.names.get(thing);
-  }
-
-  private unique(wanted: string): string {
+  /** The name that is wanted, with a suffix if that is taken; a number if none is wanted. */
+  claim(wanted: string): string {
+    if (wanted === '') return `${this.nextNumber++}`;
     let name = wanted;
     let suffix = this.taken.get(wanted) ?? 0;
     while (this.taken.has(name)) name = `${wanted}.${++suffix}`;
     this.taken.set(name, 0).set(wanted, suffix);
-    return name;
+    return printName(name);
   }
 }

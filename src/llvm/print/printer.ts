@@ -2,10 +2,11 @@
 import type { Attachments, Attributes, Metadata, MetadataNode } from '../../ir/annotation.ts';
 import type { ConstantComposite, ConstantExpression, ConstantFloat, ConstantInt } from '../../ir/constant.ts';
 import { decodeFloat } from '../../ir/float-bits.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, isCast, Opcode } from '../../ir/opcode.ts';
 import type { StructType, Type } from '../../ir/type.ts';
-import type { InlineAsm, Value } from '../../ir/value.ts';
+import type { Argument, InlineAsm, Value } from '../../ir/value.ts';
 import { HEX_LETTERS, swapHalves, widenToDouble } from '../float-literal.ts';
 import { CALLING_CONVENTIONS, FLAGS, OPCODE_NAMES, predicateName } from '../keywords.ts';
 import { escapeByte, Namespace, printMetadataName, printString } from './names.ts';
@@ -45,6 +46,11 @@ function printInlineAsm({ hasSideEffects, text, constraints }: InlineAsm): strin
   return `asm${hasSideEffects ? ' sideeffect' : ''} ${printString(text)}, ${printString(constraints)}`;
 }
 
+function remember<K>(texts: Map<K, string>, key: K, text: string): string {
+  texts.set(key, text);
+  return text;
+}
+
 export const UNKNOWN = '<unknown>';
 
 export class Printer {
@@ -53,33 +59,44 @@ export class Printer {
   readonly structs: StructType[] = [];
   readonly nodes = new Map<MetadataNode, number>();
   private readonly typeTexts = new Map<Type, string>();
-  private readonly structNames = new Namespace<Type>();
-  private readonly globalNames = new Namespace<GlobalValue>();
-  private localNames = new Namespace<Value | Block>();
+  private readonly structNames = new Namespace();
+  private readonly globalNames = new Namespace();
+  private readonly globalTexts = new Map<GlobalValue, string>();
+  private readonly attributeTexts = new Map<Attributes, string>();
+  private readonly floatTexts = new Map<ConstantFloat, string>();
+  /** The entered function's values and blocks, and their names with the sigil, by id. */
+  private locals: Value[] = [];
+  private localNames: string[] = [];
+  private blockNames: string[] = [];
 
   constructor(module: Module) {
     this.module = module;
     for (const globals of [module.variables, module.aliases, module.functions]) {
-      for (const global of globals) this.globalNames.add(global, global.name);
+      for (const global of globals) this.global(global);
     }
   }
 
-  /** Names the function's values and blocks. */
+  /** Numbers and names the function's values and blocks. */
   enter(fn: IrFunction): void {
-    const names = new Namespace<Value | Block>();
-    for (const argument of fn.arguments) names.add(argument, argument.name);
-    for (const block of fn.blocks) {
-      names.add(block, block.name);
-      for (const instruction of block.instructions) {
-        if (instruction.type.kind !== 'void') names.add(instruction, instruction.name);
-      }
-    }
-    this.localNames = names;
+    const names = new Namespace();
+    const add = (value: Argument | Instruction): void => {
+      value.id = this.locals.push(value) - 1;
+      this.localNames.push(value.type === this.module.types.void ? '' : `%${names.claim(value.name)}`);
+    };
+    this.locals = [];
+    this.localNames = [];
+    fn.arguments.forEach(add);
+    this.blockNames = fn.blocks.map((block, id) => {
+      const name = names.claim(block.name);
+      block.id = id;
+      block.instructions.forEach(add);
+      return name;
+    });
   }
 
   /** Without the sigil. */
-  localName(local: Value | Block): string {
-    return this.localNames.get(local) ?? UNKNOWN;
+  blockName({ id }: Block): string {
+    return this.blockNames[id] ?? UNKNOWN;
   }
 
   type(type: Type): string {
@@ -87,10 +104,9 @@ export class Printer {
     if (text !== undefined) return text;
     if (type.kind === 'struct' && type.name !== undefined) {
       this.structs.push(type);
-      text = `%${this.structNames.add(type, type.name)}`;
+      text = `%${this.structNames.claim(type.name)}`;
     } else text = printTypeWith(type, (part) => this.type(part));
-    this.typeTexts.set(type, text);
-    return text;
+    return remember(this.typeTexts, type, text);
   }
 
   /** A value with its type. */
@@ -99,18 +115,20 @@ export class Printer {
   }
 
   operands(values: readonly Value[]): string {
-    return values.map((value) => this.operand(value)).join(', ');
+    let text = '';
+    for (const value of values) text += text ? `, ${this.operand(value)}` : this.operand(value);
+    return text;
   }
 
   value(value: Value): string {
     switch (value.kind) {
       case 'instruction':
       case 'argument':
-        return `%${this.localNames.get(value) ?? (value.name || UNKNOWN)}`;
+        return this.locals[value.id] === value ? this.localNames[value.id] : `%${value.name || UNKNOWN}`;
       case 'int':
         return printInteger(value);
       case 'float':
-        return this.float(value);
+        return this.floatTexts.get(value) ?? remember(this.floatTexts, value, this.float(value));
       case 'null':
         return value.type.kind === 'pointer' ? 'null' : value.type.kind === 'token' ? 'none' : 'zeroinitializer';
       case 'undef':
@@ -125,7 +143,7 @@ export class Printer {
       case 'metadata':
         return value.metadata === null ? '!{}' : this.metadata(value.metadata);
       default:
-        return `@${this.globalNames.get(value) ?? (value.name || UNKNOWN)}`;
+        return this.global(value);
     }
   }
 
@@ -137,14 +155,17 @@ export class Printer {
 
   /** Each with a space before it. */
   attributes(attributes: Attributes | undefined): string {
+    if (!attributes?.size) return '';
+    const known = this.attributeTexts.get(attributes);
+    if (known) return known;
     let text = '';
-    for (const [name, value] of attributes ?? []) {
+    for (const [name, value] of attributes) {
       if (value === true) text += ` ${name}`;
       else if (typeof value === 'string') text += ` ${printString(name)}${value && `=${printString(value)}`}`;
       else if (typeof value === 'object') text += ` ${name}(${this.type(value)})`;
       else text += name === 'align' ? ` align ${value}` : ` ${name}(${value})`;
     }
-    return text;
+    return remember(this.attributeTexts, attributes, text);
   }
 
   metadata(metadata: Metadata): string {
@@ -162,6 +183,12 @@ export class Printer {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([kind, node]) => `${separator}${printMetadataName(kind)} ${this.metadata(node)}`)
       .join('');
+  }
+
+  private global(global: GlobalValue): string {
+    return (
+      this.globalTexts.get(global) ?? remember(this.globalTexts, global, `@${this.globalNames.claim(global.name)}`)
+    );
   }
 
   /** LLVM takes a decimal only if it is the exact value as a double, which JavaScript's shortest form is. */
