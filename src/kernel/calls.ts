@@ -6,11 +6,11 @@ import type { InlineAsm, Value } from '../ir/value.ts';
 import { Capability, Op } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import type { KernelFunction } from './kernel-function.ts';
-import { ultimateCallee } from './prepare/calls.ts';
+import { passesParameters, ultimateCallee } from './prepare/calls.ts';
 
 export function emitCall(emitter: KernelFunction, call: Instruction): void {
   const callee = call.operands[call.operands.length - 1];
-  if (callee.kind === 'function') emitDirectCall(emitter, call, callee);
+  if (callee.kind === 'function' && passesParameters(call, callee)) emitDirectCall(emitter, call, callee);
   else if (callee.kind === 'asm') emitAssemblyCall(emitter, call, callee);
   else emitIndirectCall(emitter, call, callee);
 }

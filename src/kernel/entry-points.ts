@@ -3,7 +3,8 @@ import { metadataInt } from '../ir/annotation.ts';
 import type { GlobalValue, IrFunction, Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
-import { Capability, ExecutionMode, ExecutionModel, SourceLanguage } from '../spirv/enums.generated.ts';
+import { Section } from '../spirv/builder.ts';
+import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 import type { KernelModule } from './kernel-module.ts';
@@ -29,6 +30,10 @@ export function emitSource({ module, builder, needs }: KernelModule): void {
   const [language, version] = isOld && needsNew ? [SourceLanguage.OpenCL_C, OPENCL_C_2_0] : stated;
   const file = module.functions.find((fn) => fn.location)?.location?.file;
   builder.source(language, version, file === undefined ? undefined : builder.string(file));
+  const extensions = module.namedMetadata.get('opencl.used.extensions')?.flatMap(({ operands }) => operands);
+  for (const name of new Set(extensions)) {
+    if (typeof name === 'string') builder.section(Section.Sources).effectList(Op.SourceExtension, [name]);
+  }
 }
 
 /** The Khronos translator's way to keep what `clGetKernelArgInfo` reports, which drivers and reflection read. */

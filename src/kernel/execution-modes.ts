@@ -4,8 +4,9 @@ import { type Metadata, metadataInt, metadataOperands } from '../ir/annotation.t
 import type { IrFunction, Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
 import { laneCount, scalarOf } from '../ir/type.ts';
-import { Capability, ExecutionMode, OperandKind } from '../spirv/enums.generated.ts';
+import { Capability, ExecutionMode, FPDenormMode, FPOperationMode, OperandKind } from '../spirv/enums.generated.ts';
 import { enumerants } from '../spirv/grammar.ts';
+import { floatControlsOf } from './float-control.ts';
 import type { KernelModule } from './kernel-module.ts';
 
 export interface Mode {
@@ -61,33 +62,27 @@ const METADATA_READERS = new Map<string, Reader>([
   ['ip_interface', hardwareInterface],
 ]);
 
+/** By FPRoundingMode. */
 const ROUNDING_MODES = [
   ExecutionMode.RoundingModeRTE,
+  ExecutionMode.RoundingModeRTZ,
   ExecutionMode.RoundingModeRTPINTEL,
   ExecutionMode.RoundingModeRTNINTEL,
-  ExecutionMode.RoundingModeRTZ,
 ];
 
-/** Each width, with the bit of `VCFloatControl` that keeps its denormals. */
-const DENORMAL_BITS = [
-  [64, 0x40],
-  [32, 0x80],
-  [16, 0x400],
-];
-
-function vectorComputeModes({ attributes }: IrFunction): Mode[] {
+function vectorComputeModes(kernel: IrFunction): Mode[] {
+  const { attributes } = kernel;
   const modes: Mode[] = [];
   const add = (mode: ExecutionMode, value: unknown): void => void modes.push({ mode, parameters: [Number(value)] });
   if (attributes.has('VCSLMSize')) add(ExecutionMode.SharedLocalMemorySizeINTEL, attributes.get('VCSLMSize'));
   if (attributes.has('VCNamedBarrierCount')) {
     add(ExecutionMode.NamedBarrierCountINTEL, attributes.get('VCNamedBarrierCount'));
   }
-  if (!attributes.has('VCFloatControl')) return modes;
-  const control = Number(attributes.get('VCFloatControl'));
-  for (const [width, bit] of DENORMAL_BITS) {
-    add(ROUNDING_MODES[(control >> 4) & 3], width);
-    add(control & 1 ? ExecutionMode.FloatingPointModeALTINTEL : ExecutionMode.FloatingPointModeIEEEINTEL, width);
-    add(control & bit ? ExecutionMode.DenormPreserve : ExecutionMode.DenormFlushToZero, width);
+  for (const { width, rounding, denormals, operation } of floatControlsOf(kernel)) {
+    const isAlternative = operation === FPOperationMode.ALT;
+    add(ROUNDING_MODES[rounding], width);
+    add(isAlternative ? ExecutionMode.FloatingPointModeALTINTEL : ExecutionMode.FloatingPointModeIEEEINTEL, width);
+    add(denormals === FPDenormMode.Preserve ? ExecutionMode.DenormPreserve : ExecutionMode.DenormFlushToZero, width);
   }
   return modes;
 }

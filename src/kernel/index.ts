@@ -2,11 +2,13 @@
 import type { Module } from '../ir/module.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../passes/legalize/index.ts';
+import { Capability } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { emitEntryPoints, emitSource } from './entry-points.ts';
 import { emitFunction } from './kernel-function.ts';
 import { KernelModule } from './kernel-module.ts';
 import { endBlocksAtAborts } from './prepare/aborts.ts';
+import { importAnnotationCalls, importCacheControls } from './prepare/annotations.ts';
 import { matchCallSignatures, wrapCalledKernels } from './prepare/calls.ts';
 import { lowerOversizedChoices } from './prepare/choices.ts';
 import { writeAddressesLate } from './prepare/late-addresses.ts';
@@ -37,6 +39,8 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   const environment = environmentForTriple(module, target);
   refuseUnsupported(module);
   importLinkerLists(module);
+  importAnnotationCalls(module);
+  if (environment.allowsCapability(Capability.CacheControlsINTEL)) importCacheControls(module);
   importVendorHints(module, environment);
   writeAddressesLate(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });

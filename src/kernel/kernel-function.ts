@@ -57,8 +57,10 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
   /** Writes an instruction whose result must have the given type, and casts that to the value's own. */
   defineAs(instruction: Instruction, op: Op, type: Id, operands: readonly number[]): void {
     const own = this.typeOf(instruction);
-    if (type === own) this.defineList(instruction, op, operands);
-    else this.bind(instruction, this.cast(this.body.valueList(op, type, operands), type, own));
+    const id = this.body.valueList(op, type, operands, type === own ? this.id(instruction) : undefined);
+    if (type === own) return;
+    this.annotate(instruction, id);
+    this.bind(instruction, this.cast(id, type, own));
   }
 
   pointeeOf(pointer: Value): Id {

@@ -22,6 +22,14 @@ export function ultimateCallee(call: Instruction): IrFunction | undefined {
   return callee.kind === 'function' ? callee : undefined;
 }
 
+/** Whether the call has the function's result and starts with its parameters. */
+export function passesParameters({ type, operands }: Instruction, { functionType }: IrFunction): boolean {
+  const { result, parameters, variadic } = functionType;
+  const extra = operands.length - 1 - parameters.length;
+  if (type !== result || extra < 0 || (extra > 0 && !variadic)) return false;
+  return parameters.every((parameter, index) => operands[index].type === parameter);
+}
+
 /** Whether one type is another way to write the other, as when two modules name one struct differently. */
 function isInterchangeable(layout: DataLayout, first: Type, second: Type): boolean {
   if (first === second) return true;
@@ -35,8 +43,9 @@ function isInterchangeable(layout: DataLayout, first: Type, second: Type): boole
 export function isMismatched({ layout }: Module, call: Instruction): boolean {
   if (call.op !== Opcode.Call) return false;
   const direct = calledFunction(call);
-  if (direct)
-    return direct.functionType.variadic && !direct.isDeclaration && call.operands.length > direct.arguments.length + 1;
+  if (direct && passesParameters(call, direct)) {
+    return !direct.isDeclaration && call.operands.length > direct.arguments.length + 1;
+  }
   const callee = ultimateCallee(call);
   if (!callee) return false;
   const { parameters, result } = callee.functionType;

@@ -1,32 +1,23 @@
 // The globals through which LLVM speaks to its linker. Annotations become decorations, constructors and destructors
 // become the module's Initializer and Finalizer, and the lists themselves go.
-import { constantText } from '../../emit/canonical.ts';
 import { metadataNode } from '../../ir/annotation.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Constant } from '../../ir/constant.ts';
-import type { GlobalValue, GlobalVariable, Module } from '../../ir/module.ts';
+import type { GlobalVariable, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
-import { Decoration, ExecutionMode } from '../../spirv/enums.generated.ts';
-import { collectGlobals } from '../references.ts';
+import { ExecutionMode } from '../../spirv/enums.generated.ts';
+import { annotate, globalIn } from './annotations.ts';
 
 function entriesOf({ initializer }: GlobalVariable): (readonly Constant[])[] {
   const entries = initializer?.kind === 'composite' ? initializer.elements : [];
   return entries.map((entry) => (entry.kind === 'composite' ? entry.elements : []));
 }
 
-function globalIn(constant: Constant | undefined): GlobalValue | undefined {
-  const found = new Set<GlobalValue>();
-  if (constant) collectGlobals(constant, found);
-  return [...found][0];
-}
-
 /** Each entry starts with the global and its text. */
 function importAnnotations(_: Module, list: GlobalVariable): void {
   for (const entry of entriesOf(list)) {
-    const [target, holder] = entry.map(globalIn);
-    const text = holder && constantText(holder);
-    if (!target || !text) continue;
-    target.decorations = [...(target.decorations ?? []), { decoration: Decoration.UserSemantic, operands: [text] }];
+    const target = globalIn(entry[0]);
+    if (target) annotate(target, entry);
   }
 }
 

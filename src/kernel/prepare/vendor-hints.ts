@@ -3,6 +3,7 @@ import { type Attributes, type Decoration as IrDecoration, metadataInt } from '.
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Capability, Decoration, FunctionParameterAttribute } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
+import { floatControlsOf } from '../float-control.ts';
 
 interface Decorated {
   decorations: IrDecoration[] | undefined;
@@ -70,11 +71,21 @@ function importFunctionMetadata(fn: IrFunction, environment: TargetEnvironment):
   }
 }
 
+/** A kernel's become execution modes. */
+function importFloatControls(fn: IrFunction): void {
+  for (const { width, rounding, denormals, operation } of floatControlsOf(fn)) {
+    add(fn, Decoration.FunctionRoundingModeINTEL, [width, rounding]);
+    add(fn, Decoration.FunctionDenormModeINTEL, [width, denormals]);
+    add(fn, Decoration.FunctionFloatingPointModeINTEL, [width, operation]);
+  }
+}
+
 export function importVendorHints(module: Module, environment: TargetEnvironment): void {
   for (const variable of module.variables) importAttributes(variable, variable.attributes);
   for (const fn of module.functions) {
     importAttributes(fn, fn.attributes);
     for (const argument of fn.arguments) importAttributes(argument, argument.attributes);
+    if (!fn.isKernel && environment.allowsCapability(Capability.VectorComputeINTEL)) importFloatControls(fn);
     if (fn.metadata.size > 0) importFunctionMetadata(fn, environment);
   }
 }
