@@ -57,7 +57,7 @@ export function imageShapeOf(type: Type): ImageShape | undefined {
 /** An image or pipe with another access; any other type as it is. */
 export function withAccess(type: TargetType, access: AccessQualifier, types: TypeTable): TargetType {
   if (type.name === PIPE) return types.target(PIPE, [], [access]);
-  if (type.name !== IMAGE) return type;
+  if (type.name !== IMAGE || type.literals[ACCESS_LITERAL] === access) return type;
   return types.target(IMAGE, type.types, [...type.literals.slice(0, ACCESS_LITERAL), access]);
 }
 

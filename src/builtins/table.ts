@@ -360,6 +360,9 @@ export function extendedName(opcode: OpenClStd): string {
   return OPENCL_STD.nameOf(opcode).replace(/^[su]_|(?<=^v(load|store).*)(n|n?_r)$/, '');
 }
 
+/** A name means the same without these: the arguments tell the overloads apart. */
+const SYNONYMOUS_PARTS = /(?<=^atomic_\w+)_explicit$|^intel_(?=sub_group_(broadcast|reduce_|scan_))/;
+
 export class BuiltinTable {
   private readonly rows = [
     ...workItemRows(),
@@ -374,7 +377,7 @@ export class BuiltinTable {
   private readonly byName = new Map(this.rows.map((builtin) => [builtin.name, builtin]));
 
   named(name: string): Builtin | undefined {
-    const listed = this.byName.get(name.replace(/(?<=^atomic_.*)_explicit$/, ''));
+    const listed = this.byName.get(name.replace(SYNONYMOUS_PARTS, ''));
     if (listed) return listed;
     const family = FAMILIES.find(([pattern]) => pattern.test(name));
     return family ? row(name, family[1], family[2]) : extendedRow(name);

@@ -18,7 +18,8 @@ function operand(step: FunctionLifter, index: number, kind: Kind): Value {
 }
 
 function pair(step: FunctionLifter, kind: Kind): Value[] {
-  const [left, right] = [operand(step, 0, kind), step.value(1)];
+  const left = operand(step, 0, kind);
+  const right = step.value(1);
   return left.type === right.type ? [left, right] : unsupported('the operands have different types');
 }
 
@@ -89,7 +90,8 @@ function convert(from: Kind, to: Kind, cast: Opcode, narrowing: Opcode = cast): 
     const { annotations } = step.lifter;
     const value = operand(step, 0, from);
     const hasMode =
-      annotations.has(id, Decoration.SaturatedConversion) || annotations.has(id, Decoration.FPRoundingMode);
+      step.lifter.isDecorated(id) &&
+      (annotations.has(id, Decoration.SaturatedConversion) || annotations.has(id, Decoration.FPRoundingMode));
     if (hasMode) return liftAsCall(step);
     if (scalarOf(type).kind !== to || laneCount(type) !== laneCount(value.type))
       unsupported('it cannot convert to this type');

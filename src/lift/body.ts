@@ -50,10 +50,14 @@ export class FunctionLifter {
   at = 0;
   first = 0;
   end = 0;
+  id: Id = 0;
+  /** Void for an instruction without a result. */
+  type: Type;
   private readonly blocks = new Map<Id, Block>();
   private readonly materialized = new Map<Id, Value>();
   /** Constants that take instructions to make; they go at the start of the function. */
   private readonly prologue = new Block();
+  private readonly defined: Id[] = [];
   private depth = 0;
   /** Ids are defined outside any function before `globalsEnd`, and in this function from `start`. */
   private readonly globalsEnd: number;
@@ -66,20 +70,7 @@ export class FunctionLifter {
     this.builder = new Builder(lifter.module, fn);
     this.globalsEnd = globalsEnd;
     this.start = start;
-  }
-
-  get id(): Id {
-    return this.spirv.resultId(this.at);
-  }
-
-  get typeId(): Id {
-    return this.spirv.resultType(this.at);
-  }
-
-  /** Void for an instruction without a result. */
-  get type(): Type {
-    const { typeId } = this;
-    return typeId === 0 ? this.builder.types.void : this.lifter.type(typeId);
+    this.type = lifter.module.types.void;
   }
 
   get count(): number {
@@ -101,7 +92,9 @@ export class FunctionLifter {
   }
 
   values(from: number): Value[] {
-    return this.words(from).map((id) => this.valueOf(id));
+    const values: Value[] = [];
+    for (let index = from; index < this.count; index++) values.push(this.value(index));
+    return values;
   }
 
   /** What the operand's type points to. */
@@ -127,7 +120,7 @@ export class FunctionLifter {
     const at = this.spirv.definition(id);
     if (this.spirv.opcode(at) !== Op.Label || at < this.start || at >= this.limit)
       unsupported(`%${id} is not a block of this function`);
-    const block = new Block(this.lifter.annotations.nameOf(id));
+    const block = new Block(this.lifter.nameOf(id));
     this.blocks.set(id, block);
     return block;
   }
@@ -173,6 +166,9 @@ export class FunctionLifter {
     this.op = this.spirv.opcode(at);
     this.first = this.spirv.firstOperand(at);
     this.end = this.spirv.end(at);
+    const hasType = this.first === at + 3;
+    this.id = this.first > at + 1 ? this.spirv.words[this.first - 1] : 0;
+    this.type = hasType ? this.lifter.type(this.spirv.words[at + 1]) : this.builder.types.void;
   }
 
   /** Gives whether it ends its block. */
@@ -187,26 +183,28 @@ export class FunctionLifter {
     if (value && id !== 0 && this.type.kind !== 'void') {
       if (value.type !== this.type) unsupported('the operands of this instruction do not fit its result type');
       lifter.values[id] = value;
+      this.defined.push(id);
       if (value === last || this.op === Op.Variable) this.describe(id, value as Instruction);
     }
     return last !== undefined && isTerminator(last.op);
   }
 
   private describe(id: Id, instruction: Instruction): void {
-    const { annotations } = this.lifter;
-    instruction.name = annotations.nameOf(id) ?? '';
-    if (annotations.decorations.has(id)) decorateInstruction(this.lifter, id, instruction);
+    instruction.name = this.lifter.nameOf(id);
+    if (this.lifter.isDecorated(id)) decorateInstruction(this.lifter, id, instruction);
   }
 
   private inPrologue(id: Id, definition: number): Value {
-    const { builder, op, at, first, end } = this;
+    const { builder, op, at, first } = this;
     const { block } = builder;
     if (this.limit === 0 || definition >= at) unsupported(`%${id} is not a constant that has been declared`);
     if (++this.depth > LIMITS.nesting) unsupported(`constants nest more than ${LIMITS.nesting} deep`);
     builder.block = this.prologue;
     this.take(definition);
     const value = materialize(this);
-    Object.assign(this, { op, at, first, end });
+    this.take(at);
+    this.op = op;
+    this.first = first;
     builder.block = block;
     this.depth--;
     this.materialized.set(id, value);
@@ -226,6 +224,8 @@ export class FunctionLifter {
     if (this.prologue.instructions.length > 0)
       entry.instructions = [...this.prologue.instructions, ...entry.instructions];
     if (this.spare.length > 0) this.dropSpare();
+    // So that a body which has been printed can be freed.
+    for (const id of this.defined) this.lifter.values[id] = undefined;
   }
 
   /** A spare instruction may use earlier ones, so they are weighed from the last. */

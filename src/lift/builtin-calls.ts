@@ -2,6 +2,7 @@
 // one, and otherwise of `__spirv_X`, which takes any instruction's operands as they are.
 import { extendedName } from '../builtins/table.ts';
 import { isPerDimension } from '../builtins/variables.ts';
+import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import { unsupported } from '../ir/problem.ts';
 import { laneCount, scalarOf } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
@@ -94,7 +95,7 @@ const UNSIGNED_AT: ReadonlyMap<OpenClStd, number> = new Map([
 ]);
 
 /** OpenCL C has the width and the rounding mode in the name. */
-function vectorMemoryCall(step: FunctionLifter, opcode: OpenClStd, args: CallArgument[]): Value {
+function vectorMemoryCall(step: FunctionLifter, opcode: OpenClStd, args: CallArgument[]): Instruction {
   const own = OPENCL_STD.nameOf(opcode);
   const isLoad = own.startsWith('vload');
   const lanes = laneCount(isLoad ? step.type : args[0].value.type);
@@ -107,7 +108,7 @@ function vectorMemoryCall(step: FunctionLifter, opcode: OpenClStd, args: CallArg
   );
 }
 
-function printf(step: FunctionLifter, [format, ...rest]: CallArgument[]): Value {
+function printf(step: FunctionLifter, [format, ...rest]: CallArgument[]): Instruction {
   const { builder, lifter } = step;
   const fn = lifter.declare('printf', builder.types.function(step.type, [format.value.type], true));
   return builder.call(
@@ -118,9 +119,21 @@ function printf(step: FunctionLifter, [format, ...rest]: CallArgument[]): Value 
 
 export function liftExtended(step: FunctionLifter): Value | undefined {
   const set = step.spirv.extendedSets.get(step.word(0))?.name ?? '';
-  if (/^NonSemantic\.|DebugInfo|^SPIRV\.debug/.test(set)) return undefined;
-  if (set !== OPENCL_STD.name) unsupported(`the extended instruction set '${set}' cannot be lifted`);
-  const opcode = step.word(1);
+  if (set !== OPENCL_STD.name) {
+    return /^NonSemantic\.|DebugInfo|^SPIRV\.debug/.test(set)
+      ? undefined
+      : unsupported(`the extended instruction set '${set}' cannot be lifted`);
+  }
+  // Most calls are like an earlier one: the instruction and the SPIR-V types decide the function.
+  let overload = step.lifter.overloads.child(step.word(1)).child(step.type.id);
+  for (let index = 2; index < step.count; index++) overload = overload.child(step.spirv.typeOf(step.word(index)));
+  if (overload.fn) return step.builder.call(overload.fn, step.values(2));
+  const call = callExtended(step, step.word(1));
+  if (step.word(1) < OpenClStd.vloadn || step.word(1) > OpenClStd.vstorea_halfn_r) overload.fn = calledFunction(call);
+  return call;
+}
+
+function callExtended(step: FunctionLifter, opcode: OpenClStd): Instruction {
   const own = OPENCL_STD.nameOf(opcode);
   const [isLoad, isStore] = [own.startsWith('vload'), own.startsWith('vstore')];
   const unsignedAt = isLoad ? 0 : isStore ? 1 : UNSIGNED_AT.get(opcode);
@@ -141,9 +154,10 @@ export function loadBuiltIn(step: FunctionLifter, builtIn: BuiltIn): Value {
   if (!isPerDimension(builtIn) || type.kind !== 'vector') return callMangled(step, name, type, []);
   const { instructions } = builder.block;
   const before = instructions.length;
-  const lanes = Array.from({ length: type.length }, (_, lane) =>
-    callMangled(step, name, scalarOf(type), [plain(builder.constants.i32(lane), row !== undefined)]),
-  );
+  const lanes: Value[] = [];
+  for (let lane = 0; lane < type.length; lane++) {
+    lanes.push(callMangled(step, name, scalarOf(type), [plain(builder.constants.i32(lane), row !== undefined)]));
+  }
   const vector = builder.compose(type, lanes);
   step.lanes.set(vector, lanes);
   for (const instruction of instructions.slice(before)) step.spare.push(instruction);

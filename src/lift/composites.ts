@@ -9,28 +9,35 @@ import { liftAsCall } from './builtin-calls.ts';
 import { constituentsOf } from './constants.ts';
 import { continuedOperands } from './types.ts';
 
-function checkPath(type: Type, path: readonly number[]): Type {
-  const inside = (outer: Type, index: number): Type =>
-    index < memberCount(outer) ? memberType(outer, index) : unsupported(`there is no member ${index}`);
-  return path.reduce(inside, type);
+/** The type that the indices from operand `from` on lead to. */
+function checkPath(step: FunctionLifter, composite: Value, from: number): Type {
+  let { type } = composite;
+  for (let position = from; position < step.count; position++) {
+    const index = step.word(position);
+    type = index < memberCount(type) ? memberType(type, index) : unsupported(`there is no member ${index}`);
+  }
+  return type;
 }
 
 function extract(step: FunctionLifter): Value | undefined {
   const composite = step.value(0);
   if (composite.type.kind === 'target') return liftAsCall(step);
-  const path = step.words(1);
-  checkPath(composite.type, path);
-  return (
-    step.lanes.get(composite)?.[path[0]] ?? path.reduce((whole, index) => step.builder.extract(whole, index), composite)
-  );
+  checkPath(step, composite, 1);
+  const lane = step.lanes.get(composite)?.[step.word(1)];
+  let member = composite;
+  for (let position = 1; position < step.count && !lane; position++)
+    member = step.builder.extract(member, step.word(position));
+  return lane ?? member;
 }
 
 function insert(step: FunctionLifter): Value | undefined {
   const { builder } = step;
-  const [member, composite] = [step.value(0), step.value(1)];
+  const member = step.value(0);
+  const composite = step.value(1);
   if (composite.type.kind === 'target') return liftAsCall(step);
+  if (checkPath(step, composite, 2) !== member.type) unsupported('the member has another type');
+  if (step.count === 3) return builder.insert(composite, member, step.word(2));
   const path = step.words(2);
-  if (checkPath(composite.type, path) !== member.type) unsupported('the member has another type');
   const outers = [composite];
   for (const index of path.slice(0, -1)) outers.push(builder.extract(outers[outers.length - 1], index));
   return path.reduceRight((inner, index, level) => builder.insert(outers[level], inner, index), member);
@@ -63,20 +70,24 @@ const UNDEFINED_LANE = 0xffffffff;
 /** LLVM wants two vectors of one length. */
 function shuffle(step: FunctionLifter): Value {
   const { builder } = step;
-  const vectors = [vectorAt(step, 0), vectorAt(step, 1)];
-  const [first, second] = vectors.map(({ type }) => laneCount(type));
-  const lanes = step.words(2);
-  const isInRange = lanes.every((lane) => lane === UNDEFINED_LANE || lane < first + second);
-  if (!isInRange || scalarOf(vectors[0].type) !== scalarOf(vectors[1].type))
-    unsupported('these lanes cannot be picked');
-  const length = Math.max(first, second);
-  const [left, right] = vectors.map((vector) => {
-    const own = laneCount(vector.type);
-    const padding = (): number[] => Array.from({ length }, (_, lane) => (lane < own ? lane : -1));
-    return own === length ? vector : builder.shuffle(vector, builder.constants.poison(vector.type), padding());
+  const left = vectorAt(step, 0);
+  const right = vectorAt(step, 1);
+  const first = laneCount(left.type);
+  const length = Math.max(first, laneCount(right.type));
+  if (scalarOf(left.type) !== scalarOf(right.type)) unsupported('the vectors have lanes of different types');
+  const mask = step.words(2).map((lane) => {
+    if (lane === UNDEFINED_LANE) return -1;
+    if (lane >= first + laneCount(right.type)) unsupported(`there is no lane ${lane}`);
+    return lane < first ? lane : lane - first + length;
   });
-  const mask = lanes.map((lane) => (lane === UNDEFINED_LANE ? -1 : lane < first ? lane : lane - first + length));
-  return builder.shuffle(left, right, mask);
+  return builder.shuffle(padded(step, left, length), padded(step, right, length), mask);
+}
+
+function padded({ builder }: FunctionLifter, vector: Value, length: number): Value {
+  const own = laneCount(vector.type);
+  if (own === length) return vector;
+  const mask = Array.from({ length }, (_, lane) => (lane < own ? lane : -1));
+  return builder.shuffle(vector, builder.constants.poison(vector.type), mask);
 }
 
 function extractDynamic(step: FunctionLifter): Value | undefined {

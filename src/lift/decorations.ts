@@ -1,5 +1,5 @@
 // Decorations as the IR's flags and attributes, and as `!spirv.Decorations` where the IR has nothing for them.
-import { type Attributes, type Metadata, type MetadataNode, metadataNode } from '../ir/annotation.ts';
+import { type Attributes, type Metadata, type MetadataNode, metadataNode, NO_ATTRIBUTES } from '../ir/annotation.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, isBinary, Opcode } from '../ir/opcode.ts';
 import { scalarOf, type Type } from '../ir/type.ts';
@@ -46,7 +46,10 @@ export function operandsAsMetadata(lifter: Lifter, at: number, from: number): Me
   return operands;
 }
 
+const NO_DECORATIONS = metadataNode([]);
+
 export function decorationList(lifter: Lifter, id: Id): MetadataNode {
+  if (!lifter.isDecorated(id)) return NO_DECORATIONS;
   const kept = lifter.annotations
     .of(id)
     .filter(({ decoration, member }) => member === NO_MEMBER && !EXPRESSED.has(decoration));
@@ -94,6 +97,7 @@ const POINTER_ATTRIBUTES: ReadonlyMap<FunctionParameterAttribute, string> = new 
 
 /** For a parameter, or with a function's id for its result. LLVM refuses an attribute on a type that it does not fit. */
 export function attributesOf(lifter: Lifter, id: Id, type: Type, pointee: Type | undefined): Attributes {
+  if (!lifter.isDecorated(id)) return NO_ATTRIBUTES;
   const { annotations, spirv } = lifter;
   const attributes = new Map<string, true | number | Type>();
   for (const { decoration, parameters } of annotations.of(id)) {

@@ -11,22 +11,19 @@ import { operandsAsMetadata } from './decorations.ts';
 import { parametersOf } from './globals.ts';
 import type { Lifter } from './lifter.ts';
 
+const WRAPPER: readonly Op[] = [Op.FunctionCall, Op.Return, Op.FunctionEnd];
+const WITHOUT_EFFECT: ReadonlySet<Op> = new Set([Op.Function, Op.FunctionParameter, Op.Label, Op.Line, Op.NoLine]);
+
 /** llvm-spirv makes an entry point that only calls a function of the same name. This gives that function. */
 function wrappedFunction(lifter: Lifter, id: Id, name: string): Id | undefined {
   const { spirv, annotations } = lifter;
-  const parameters = parametersOf(lifter, spirv.definition(id));
   const body: number[] = [];
-  for (let at = spirv.definition(id); at < spirv.words.length && body.length < 4; at = spirv.end(at)) {
-    const op = spirv.opcode(at);
-    if (![Op.Function, Op.FunctionParameter, Op.Label, Op.Line, Op.NoLine].includes(op)) body.push(at);
+  for (let at = spirv.definition(id); body.length < WRAPPER.length; at = spirv.end(at)) {
+    if (at >= spirv.words.length) return undefined;
+    if (spirv.opcode(at) === WRAPPER[body.length]) body.push(at);
+    else if (!WITHOUT_EFFECT.has(spirv.opcode(at))) return undefined;
   }
-  if (
-    body
-      .slice(0, 3)
-      .map((at) => spirv.opcode(at))
-      .join() !== [Op.FunctionCall, Op.Return, Op.FunctionEnd].join()
-  )
-    return undefined;
+  const parameters = parametersOf(lifter, spirv.definition(id));
   const [callee, ...args] = spirv.operands(body[0]);
   const linkage = annotations.find(callee, Decoration.LinkageAttributes);
   const isNamesake = linkage && spirv.string(linkage.parameters) === name && callee !== id;
@@ -37,10 +34,10 @@ function wrappedFunction(lifter: Lifter, id: Id, name: string): Id | undefined {
 export function findKernels(lifter: Lifter): Map<Id, Id> {
   const { spirv } = lifter;
   const calls = new Map<Id, number>();
-  for (const at of spirv.all(Op.FunctionCall))
+  for (const at of lifter.all(Op.FunctionCall))
     calls.set(spirv.words[at + 3], (calls.get(spirv.words[at + 3]) ?? 0) + 1);
   const kernels = new Map<Id, Id>();
-  for (const at of spirv.all(Op.EntryPoint)) {
+  for (const at of lifter.all(Op.EntryPoint)) {
     lifter.at = at;
     const [model, id] = spirv.operands(at);
     if (model !== ExecutionModel.Kernel) {
@@ -81,7 +78,7 @@ export function liftExecutionModes(lifter: Lifter, kernels: ReadonlyMap<Id, Id>)
   const { spirv, module } = lifter;
   const { constants, namedMetadata } = module;
   const others: Metadata[][] = [];
-  for (const at of [...spirv.all(Op.ExecutionMode), ...spirv.all(Op.ExecutionModeId)]) {
+  for (const at of [...lifter.all(Op.ExecutionMode), ...lifter.all(Op.ExecutionModeId)]) {
     lifter.at = at;
     const [id, mode, first] = spirv.operands(at);
     const fn = lifter.values[kernels.get(id) ?? unsupported(`%${id} is not an entry point`)] as IrFunction;

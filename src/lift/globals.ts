@@ -24,8 +24,7 @@ const LINKAGES: readonly Linkage[] = ['external', 'external', 'linkonce_odr', 'w
 function symbolOf(lifter: Lifter, id: Id): LinkedName {
   const { annotations, spirv } = lifter;
   const applied = annotations.find(id, Decoration.LinkageAttributes);
-  if (!applied)
-    return { name: annotations.nameOf(id)?.replace(/^llvm\./, 'llvm_') ?? '', linkage: 'internal', isImported: false };
+  if (!applied) return { name: lifter.nameOf(id).replace(/^llvm\./, 'llvm_'), linkage: 'internal', isImported: false };
   const type = spirv.words[spirv.end(applied.at) - 1];
   return {
     name: spirv.string(applied.parameters),
@@ -134,7 +133,7 @@ export function parametersOf({ spirv }: Lifter, at: number): Id[] {
 }
 
 export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void {
-  const { spirv, annotations } = lifter;
+  const { spirv } = lifter;
   const id = spirv.resultId(at);
   const type = lifter.type(spirv.operands(at)[1]);
   const parameters = parametersOf(lifter, at);
@@ -146,7 +145,7 @@ export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void 
   fn.arguments = parameters.map((parameter, index) => {
     const argument = new Argument(type.parameters[index], index);
     if (lifter.type(spirv.typeOf(parameter)) !== argument.type) unsupported(`parameter ${index + 1} has another type`);
-    argument.name = annotations.nameOf(parameter) ?? '';
+    argument.name = lifter.nameOf(parameter);
     argument.pointeeHint = lifter.types[lifter.pointeeId(spirv.typeOf(parameter))];
     argument.attributes = attributesOf(lifter, parameter, argument.type, argument.pointeeHint);
     lifter.values[parameter] = argument;

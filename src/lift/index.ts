@@ -18,7 +18,7 @@ export type { LiftOptions } from './lifter.ts';
 
 function liftAddressing(lifter: Lifter): void {
   const { spirv, module } = lifter;
-  lifter.at = spirv.all(Op.MemoryModel)[0] ?? refuse('the module has no OpMemoryModel', { file: spirv.file });
+  lifter.at = lifter.all(Op.MemoryModel)[0] ?? refuse('the module has no OpMemoryModel', { file: spirv.file });
   const [addressing] = spirv.operands(lifter.at);
   if (addressing !== AddressingModel.Physical32 && addressing !== AddressingModel.Physical64) {
     if (spirv.operands(lifter.at)[1] !== MemoryModel.OpenCL)
@@ -55,7 +55,7 @@ function liftDeclarations(lifter: Lifter): void {
 
 function liftFunctions(lifter: Lifter): void {
   const { spirv, module } = lifter;
-  const starts = spirv.all(Op.Function);
+  const starts = lifter.all(Op.Function);
   const each = (step: (at: number, fn: IrFunction, index: number) => void): void => {
     starts.forEach((at, index) => {
       lifter.at = at;
@@ -70,12 +70,13 @@ function liftFunctions(lifter: Lifter): void {
   module.functions = module.functions.filter((fn) => !wrappers.has(fn));
   nameGlobals(lifter);
   liftExecutionModes(lifter, kernels);
-  each((at, fn, index) => {
-    if (!wrappers.has(fn))
-      new FunctionLifter(lifter, fn, starts[0], at).liftBody(starts[index + 1] ?? spirv.words.length);
-  });
-  const strings = spirv.all(Op.String).map((at) => spirv.string(at + 2));
+  const strings = lifter.all(Op.String).map((at) => spirv.string(at + 2));
   for (const kernel of kernels.values()) describeKernel(lifter, kernel, strings);
+  each((at, fn, index) => {
+    if (wrappers.has(fn)) return;
+    new FunctionLifter(lifter, fn, starts[0], at).liftBody(starts[index + 1] ?? spirv.words.length);
+    lifter.options.onFunction?.(fn, module);
+  });
 }
 
 /** Their loads have become calls, so most are left without a use. */

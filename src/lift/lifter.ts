@@ -22,6 +22,40 @@ export interface LiftOptions {
    * kernel metadata holds only the types that the source declared.
    */
   readonly recompile?: boolean;
+  /** Sees each function when it is complete, and may free its body. All but builtins have their names by then. */
+  readonly onFunction?: (fn: IrFunction, module: Module) => void;
+}
+
+const NAMED = 1;
+const DECORATED = 2;
+
+/** The instructions that are looked for by opcode. */
+const INDEXED = [
+  Op.Source,
+  Op.SourceExtension,
+  Op.Name,
+  Op.String,
+  Op.MemoryModel,
+  Op.EntryPoint,
+  Op.ExecutionMode,
+  Op.ExecutionModeId,
+  Op.Function,
+  Op.FunctionCall,
+] as const;
+
+/** A tree of keys with a function at each leaf: finding one builds no string. */
+export class Overloads {
+  fn: IrFunction | undefined = undefined;
+  private readonly children = new Map<string | number, Overloads>();
+
+  child(key: string | number): Overloads {
+    let child = this.children.get(key);
+    if (!child) {
+      child = new Overloads();
+      this.children.set(key, child);
+    }
+    return child;
+  }
 }
 
 const BUILTIN_ATTRIBUTES: Attributes = new Map([['nounwind', true]]);
@@ -43,6 +77,11 @@ export class Lifter {
   specConstantsAreFixed = false;
   private readonly declarations = new Map<string, IrFunction>();
   private readonly symbols = new Set<string>();
+  /** By id, so that the many without any cost no look-up. */
+  private readonly marks: Uint8Array;
+  private readonly offsets = new Map<Op, number[]>(INDEXED.map((op) => [op, []]));
+  /** By the name and types that a builtin's symbol is made from. */
+  readonly overloads = new Overloads();
   private table: BuiltinTable | undefined = undefined;
   private readonly rows = new Map<number, Builtin[]>();
   private suffix = 0;
@@ -54,6 +93,27 @@ export class Lifter {
     this.module = new Module(spirv.file);
     this.types = new Array(spirv.definitions.length).fill(undefined);
     this.values = new Array(spirv.definitions.length).fill(undefined);
+    this.marks = new Uint8Array(spirv.definitions.length);
+    const { instructions, words } = spirv;
+    for (let index = 0; index < instructions.length; index++) {
+      const op = spirv.opcode(instructions[index]);
+      if (op <= Op.FunctionCall || op === Op.ExecutionModeId) this.offsets.get(op)?.push(instructions[index]);
+    }
+    for (const at of this.all(Op.Name)) this.marks[words[at + 1]] |= NAMED;
+    for (const id of this.annotations.decorations.keys()) this.marks[id] |= DECORATED;
+  }
+
+  all(op: (typeof INDEXED)[number]): readonly number[] {
+    return this.offsets.get(op) ?? [];
+  }
+
+  /** Empty without an OpName. */
+  nameOf(id: Id): string {
+    return (this.marks[id] & NAMED && this.annotations.nameOf(id)) || '';
+  }
+
+  isDecorated(id: Id): boolean {
+    return (this.marks[id] & DECORATED) !== 0;
   }
 
   /** Runs a step that may throw Unsupported, and refuses the input at the instruction in hand if it does. */
@@ -104,6 +164,7 @@ export class Lifter {
 
   /** From Alignment or AlignmentId; 0 without one. */
   alignmentOf(id: Id): number {
+    if (!this.isDecorated(id)) return 0;
     const byId = this.annotations.value(id, Decoration.AlignmentId);
     return checkedAlignment(byId ? this.integer(byId) : (this.annotations.value(id, Decoration.Alignment) ?? 0));
   }

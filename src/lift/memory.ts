@@ -132,7 +132,10 @@ function lifetime(name: string): Handler {
 
 export const MEMORY: Handlers = [
   [[Op.Variable, Op.UntypedVariableKHR], variable],
-  [Op.VariableLengthArrayINTEL, (step) => allocate(step, step.lifter.pointee(step.typeId), step.value(0))],
+  [
+    Op.VariableLengthArrayINTEL,
+    (step) => allocate(step, step.lifter.pointee(step.spirv.resultType(step.at)), step.value(0)),
+  ],
   [Op.UntypedVariableLengthArrayINTEL, (step) => allocate(step, step.lifter.type(step.word(0)), step.value(1))],
   [Op.SaveMemoryINTEL, (step) => callIntrinsic(step, 'stacksave', step.type, [], [step.type])],
   [

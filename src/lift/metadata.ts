@@ -1,6 +1,6 @@
 // The metadata that OpenCL's tools expect of a module and of each kernel.
 import { ACCESS_NAMES, imageShapeOf, openClNamesOf, PIPE } from '../builtins/opaque-types.ts';
-import { type Metadata, metadataNode } from '../ir/annotation.ts';
+import { type Metadata, type MetadataNode, metadataNode } from '../ir/annotation.ts';
 import type { IrFunction } from '../ir/module.ts';
 import { AddressSpace, addressSpaceOf, type Type } from '../ir/type.ts';
 import type { Argument } from '../ir/value.ts';
@@ -32,6 +32,7 @@ function accessOf(type: Type): number | undefined {
 }
 
 function qualifiersOf({ annotations }: Lifter, { type, attributes }: Argument, id: Id): string {
+  if (type.kind !== 'pointer' && type.kind !== 'target') return '';
   const qualifiers = [
     addressSpaceOf(type) === AddressSpace.Constant && 'const',
     (attributes.has('noalias') || annotations.has(id, Decoration.Restrict)) && 'restrict',
@@ -45,12 +46,13 @@ function qualifiersOf({ annotations }: Lifter, { type, attributes }: Argument, i
 export function describeKernel(lifter: Lifter, id: Id, strings: readonly string[]): void {
   const fn = lifter.values[id] as IrFunction;
   const ids = parametersOf(lifter, lifter.spirv.definition(id));
-  const describe = (kind: string, entry: (argument: Argument) => Metadata): void => {
-    fn.metadata.set(`kernel_arg_${kind}`, metadataNode(fn.arguments.map(entry)));
+  const describe = (kind: string, entry: (argument: Argument) => Metadata): MetadataNode => {
+    const node = metadataNode(fn.arguments.map(entry));
+    fn.metadata.set(`kernel_arg_${kind}`, node);
+    return node;
   };
   const declared = declaredArgumentTypes(strings, fn.name);
   const qualifiers = declaredArgumentTypes(strings, fn.name, 'kernel_arg_type_qual');
-  const typeName = (argument: Argument): string => declared[argument.id] || argumentTypeName(argument);
   describe('addr_space', ({ type }) =>
     lifter.module.constants.i32(
       accessOf(type) === undefined ? Math.max(addressSpaceOf(type), 0) : AddressSpace.Global,
@@ -58,25 +60,28 @@ export function describeKernel(lifter: Lifter, id: Id, strings: readonly string[
   describe('access_qual', ({ type }) => ACCESS_NAMES[accessOf(type) ?? -1] ?? 'none');
   describe('type_qual', (argument) => qualifiers[argument.id] || qualifiersOf(lifter, argument, ids[argument.id]));
   if (declared[0] || !lifter.options.recompile) {
-    describe('type', typeName);
-    describe('base_type', typeName);
+    fn.metadata.set(
+      'kernel_arg_base_type',
+      describe('type', (argument) => declared[argument.id] || argumentTypeName(argument)),
+    );
   }
   if (fn.arguments.some(({ name }) => name)) describe('name', ({ name }) => name);
 }
 
-export function describeModule({ spirv, module }: Lifter): void {
+export function describeModule(lifter: Lifter): void {
+  const { spirv, module } = lifter;
   const set = (name: string, numbers: ArrayLike<number>): void => {
     module.namedMetadata.set(name, [metadataNode(Array.from(numbers, (number) => module.constants.i32(number)))]);
   };
-  const [source] = spirv.all(Op.Source);
+  const [source] = lifter.all(Op.Source);
   const [language = SourceLanguage.Unknown, version = 0] = source ? spirv.operands(source) : [];
-  set('spirv.MemoryModel', spirv.operands(spirv.all(Op.MemoryModel)[0]));
+  set('spirv.MemoryModel', spirv.operands(lifter.all(Op.MemoryModel)[0]));
   set('spirv.Source', [language, version]);
   if (language === SourceLanguage.OpenCL_C) {
     const openClVersion = [Math.floor(version / 100000), Math.floor(version / 1000) % 100];
     set('opencl.spir.version', openClVersion[0] < 2 ? [1, 2] : [2, 0]);
     set('opencl.ocl.version', openClVersion);
   }
-  const extensions = spirv.all(Op.SourceExtension).map((at) => spirv.string(at + 1));
+  const extensions = lifter.all(Op.SourceExtension).map((at) => spirv.string(at + 1));
   if (extensions.length > 0) module.namedMetadata.set('opencl.used.extensions', [metadataNode(extensions)]);
 }

@@ -7,7 +7,7 @@ import { isBool, laneCount, scalarBits, scalarOf, type Type } from '../ir/type.t
 import type { Value } from '../ir/value.ts';
 import { Decoration, Op } from '../spirv/enums.generated.ts';
 import { isIdUse } from '../spirv/module.ts';
-import type { FunctionLifter } from './body.ts';
+import type { FunctionLifter, Handler } from './body.ts';
 import { liftImageAccess } from './opencl-images.ts';
 import { liftAtomic, liftBarrier } from './opencl-synchronization.ts';
 import { argumentAt, type CallArgument, callMangled, callNamed, openClTypeName, plain } from './signatures.ts';
@@ -84,6 +84,8 @@ function liftCore(step: FunctionLifter, row: Builtin): Value | undefined {
       ? plain(builder.resize(argument.value, builder.types.i32))
       : argument,
   );
+  if (op === Op.EnqueueMarker) widened[2] = { ...widened[2], qualifiers: 'K' };
+  if (op === Op.CaptureEventProfilingInfo) widened[2] = plain(widened[2].value);
   return callBuiltin(step, row.name, widened);
 }
 
@@ -128,6 +130,36 @@ function liftGetFence(step: FunctionLifter, { name }: Builtin): Value | undefine
   return step.type.kind === 'int' ? step.builder.shl(callBuiltin(step, name, [plain(step.value(0))]), 8) : undefined;
 }
 
+const BLOCK_SUFFIXES: Readonly<Record<number, string>> = { 8: '_uc', 16: '_us', 32: '', 64: '_ul' };
+
+/** The name has the width and the number of the lanes. */
+function liftBlockAccess(step: FunctionLifter, verb: string): Value | undefined {
+  const data = verb === 'read' ? step.type : step.value(step.count - 1).type;
+  const suffix = scalarOf(data).kind === 'int' ? BLOCK_SUFFIXES[scalarBits(data)] : undefined;
+  if (suffix === undefined) return undefined;
+  const isImage = step.value(0).type.kind === 'target';
+  const args = argumentsFrom(step, 0, (index) => !isImage || index !== 1);
+  args[0] = { ...args[0], pointee: scalarOf(data), qualifiers: verb === 'read' ? 'K' : '' };
+  return callBuiltin(step, `intel_sub_group_block_${verb}${suffix}${data.kind === 'vector' ? data.length : ''}`, args);
+}
+
+function liftBfloat16(step: FunctionLifter): Value {
+  const lanes = step.type.kind === 'vector' ? step.type.length : '';
+  const isToBits = step.op === Op.ConvertFToBF16INTEL;
+  const name = isToBits ? `bfloat16${lanes}_as_ushort${lanes}` : `as_bfloat16${lanes}_float${lanes}`;
+  return callBuiltin(step, `intel_convert_${name}`, [argumentAt(step, 0, true)]);
+}
+
+/** Those that the table has as families of names. */
+const FAMILIES: ReadonlyMap<Op, Handler> = new Map<Op, Handler>([
+  [Op.SubgroupBlockReadINTEL, (step) => liftBlockAccess(step, 'read')],
+  [Op.SubgroupImageBlockReadINTEL, (step) => liftBlockAccess(step, 'read')],
+  [Op.SubgroupBlockWriteINTEL, (step) => liftBlockAccess(step, 'write')],
+  [Op.SubgroupImageBlockWriteINTEL, (step) => liftBlockAccess(step, 'write')],
+  [Op.ConvertFToBF16INTEL, liftBfloat16],
+  [Op.ConvertBF16ToFINTEL, liftBfloat16],
+]);
+
 const FORMS: Partial<Record<Form, (step: FunctionLifter, row: Builtin) => Value | undefined>> = {
   core: liftCore,
   anyAll: liftAnyAll,
@@ -149,5 +181,5 @@ export function liftAsOpenCl(step: FunctionLifter, op: Op): Value | undefined {
     const value = FORMS[row.form]?.(step, row);
     if (value) return value;
   }
-  return liftImageAccess(step);
+  return FAMILIES.get(op)?.(step) ?? liftImageAccess(step);
 }

@@ -43,7 +43,9 @@ function details(step: FunctionLifter): CallArgument[] {
   const values = step.values(maskIndex(step) + 1);
   return maskOf(step) & ImageOperands.Lod && values.length === 1 && isZero(values[0])
     ? []
-    : values.map((value) => plain(value));
+    : values.map((value) =>
+        plain(laneCount(value.type) === 3 ? step.builder.shuffle(value, value, [0, 1, 2, -1]) : value),
+      );
 }
 
 function read(step: FunctionLifter): Value | undefined {

@@ -4,6 +4,7 @@ import { FLOAT_CODES, INTEGER_CODES, type MangledType } from '../builtins/mangle
 import { openClNamesOf } from '../builtins/opaque-types.ts';
 import { NO_ATTRIBUTES } from '../ir/annotation.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import type { IrFunction } from '../ir/module.ts';
 import { AddressSpace, isAggregate, isBool, type TargetType, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import type { FunctionLifter } from './body.ts';
@@ -21,13 +22,15 @@ export interface CallArgument {
 }
 
 export function plain(value: Value, isUnsigned = false): CallArgument {
-  return { value, isUnsigned };
+  return { value, isUnsigned, qualifiers: '', pointee: undefined };
 }
 
 export function argumentAt(step: FunctionLifter, index: number, isUnsigned = false, qualifiers = ''): CallArgument {
   const { lifter, spirv } = step;
   const id = step.word(index);
-  return { value: step.valueOf(id), isUnsigned, qualifiers, pointee: lifter.types[lifter.pointeeId(spirv.typeOf(id))] };
+  const value = step.valueOf(id);
+  const pointee = value.type.kind === 'pointer' ? lifter.types[lifter.pointeeId(spirv.typeOf(id))] : undefined;
+  return { value, isUnsigned, qualifiers, pointee };
 }
 
 const INTEGER_NAMES: Readonly<Record<number, string>> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
@@ -114,6 +117,23 @@ export function callNamed(step: FunctionLifter, symbol: string, type: Type, args
   return builder.call(lifter.declare(symbol, builder.types.function(type, parameters)), args);
 }
 
+function declareMangled(
+  { builder: { types }, lifter }: FunctionLifter,
+  name: string,
+  type: Type,
+  args: readonly CallArgument[],
+): IrFunction {
+  const symbol = mangle(
+    name,
+    args.map((argument) => mangledTypeOf(argument, !name.startsWith('__spirv_'))),
+  );
+  const parameters = args.map(({ value }) => value.type);
+  if (!isAggregate(type)) return lifter.declare(symbol, types.function(type, parameters));
+  const fn = lifter.declare(symbol, types.function(types.void, [types.pointer(AddressSpace.Private), ...parameters]));
+  fn.arguments[0].attributes = new Map([['sret', type]]);
+  return fn;
+}
+
 /** An aggregate result comes back through an `sret` pointer, as it does from C. */
 export function callMangled(
   step: FunctionLifter,
@@ -122,14 +142,21 @@ export function callMangled(
   args: readonly CallArgument[],
 ): Instruction {
   const { builder } = step;
-  const isOpenCl = !name.startsWith('__spirv_');
-  const parameters = args.map((argument) => mangledTypeOf(argument, isOpenCl));
-  const symbol = mangle(name, parameters);
   const values = args.map(({ value }) => value);
-  if (!isAggregate(type)) return callNamed(step, symbol, type, values);
+  let overload = step.lifter.overloads.child(name).child(type.id);
+  for (const { value, isUnsigned, pointee, qualifiers } of args) {
+    overload = overload.child(value.type.id * 2 + (isUnsigned ? 1 : 0));
+    if (value.type.kind === 'pointer') overload = overload.child(pointee?.id ?? -1).child(qualifiers ?? '');
+  }
+  overload.fn ??= declareMangled(step, name, type, args);
+  if (!isAggregate(type)) return builder.call(overload.fn, values);
   const slot = builder.alloca(type);
-  const call = callNamed(step, symbol, builder.types.void, [slot, ...values]);
-  call.attributes = { function: NO_ATTRIBUTES, result: NO_ATTRIBUTES, parameters: [new Map([['sret', type]])] };
+  const call = builder.call(overload.fn, [slot, ...values]);
+  call.attributes = {
+    function: NO_ATTRIBUTES,
+    result: NO_ATTRIBUTES,
+    parameters: [overload.fn.arguments[0].attributes],
+  };
   return builder.load(type, slot);
 }
 

@@ -135,7 +135,7 @@ export class TypeLifter {
   private struct(at: number, id: Id): Type {
     const { lifter } = this;
     const members = continuedOperands(lifter, at, Op.TypeStructContinuedINTEL).map((member) => this.member(member));
-    const type = lifter.module.types.namedStruct(lifter.annotations.nameOf(id) || 'structtype');
+    const type = lifter.module.types.namedStruct(lifter.nameOf(id) || 'structtype');
     type.members = members;
     type.packed = lifter.annotations.has(id, Decoration.CPacked);
     type.opaque = false;

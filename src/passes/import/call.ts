@@ -74,7 +74,7 @@ export class BuiltinCall {
   /** What the first pointer points to, where the mangled name tells. */
   get pointee(): Type | undefined {
     const index = this.args.findIndex(({ type }) => type.kind === 'pointer');
-    return irTypeOf(mangledPointee(this.signature.parameters[index]), this.builder.types);
+    return index < 0 ? undefined : irTypeOf(mangledPointee(this.signature.parameters[index]), this.builder.types);
   }
 
   /** The row's opcode for values of this type, with the sign of the first argument. */
@@ -129,9 +129,9 @@ export class BuiltinCall {
 
   /** Against the grammar: their number, and that a literal is a constant. */
   private checkOperands(entry: GrammarEntry, operands: readonly Value[]): void {
-    const expected = entry.operands.slice(Number(entry.hasResultType) + Number(entry.hasResult));
+    let expected = entry.operands;
     let index = 0;
-    for (let position = 0; position < expected.length; position++) {
+    for (let position = Number(entry.hasResultType) + Number(entry.hasResult); position < expected.length; position++) {
       const { kind, quantifier, enumerants } = expected[position];
       if (quantifier === '*') return;
       const value = operands[index];
@@ -142,7 +142,7 @@ export class BuiltinCall {
       if (value.kind !== 'int') this.refuse(`operand ${index} of ${entry.name} must be an integer constant`);
       if (!enumerants) continue;
       const known = enumerants.entriesOf(Number(value.value)) ?? this.refuse(`${value.value} is no ${enumerants.name}`);
-      expected.splice(position + 1, 0, ...known.flatMap((enumerant) => enumerant.operands));
+      expected = expected.toSpliced(position + 1, 0, ...known.flatMap((enumerant) => enumerant.operands));
     }
     if (index < operands.length) this.refuse(`${entry.name} takes no more than ${index} operands`);
   }

@@ -2,16 +2,17 @@
 import { demangle, type Signature } from '../../builtins/demangle.ts';
 import { isClass } from '../../builtins/mangled-type.ts';
 import { type Builtin, BuiltinTable, type Form } from '../../builtins/table.ts';
+import type { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { rewriteMatching } from '../../ir/rewrite.ts';
+import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import { isAggregate } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
 import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
 import { lowerAsyncCopy, lowerBlockAccess, lowerBroadcast } from './groups.ts';
 import { lowerImageQuery, lowerImageSize, lowerReadImage, lowerSampler, lowerWriteImage } from './images.ts';
-import { addressedGlobals } from './references.ts';
 import { spirvFriendlyLowering } from './spirv-friendly.ts';
 import { lowerAtomic, lowerBarrier, lowerFence, lowerGetFence, lowerLegacyAtomic } from './synchronization.ts';
 import {
@@ -91,22 +92,29 @@ export function findCallees(module: Module, frontEnd?: (name: string) => Lowerin
   return callees;
 }
 
-export function lowerCalls(module: Module, environment: TargetEnvironment, callees: Callees): void {
-  if (callees.size === 0) return;
+function lowerCall(
+  instruction: Instruction,
+  builder: Builder,
+  environment: TargetEnvironment,
+  callee: Callee,
+): Value | null {
+  const call = new BuiltinCall(builder, environment, instruction, callee.signature);
+  const result = callee.lower(call);
+  if (call.type.kind === 'void') return null;
+  if (result.type !== call.type) call.refuse('its result has the wrong type');
+  if (result.kind === 'instruction') result.name ||= instruction.name;
+  return call.resultPointer ? builder.store(result, call.resultPointer) : result;
+}
+
+/** The declarations stay, since the address of one may be taken. */
+export function lowerCalls(module: Module, fn: IrFunction, environment: TargetEnvironment, callees: Callees): void {
   const calleeOf = (instruction: Instruction): Callee | undefined => {
-    const fn = calledFunction(instruction);
-    return fn && callees.get(fn);
+    const called = calledFunction(instruction);
+    return called && callees.get(called);
   };
-  const isBuiltinCall = (instruction: Instruction): boolean => calleeOf(instruction) !== undefined;
-  rewriteMatching(module, isBuiltinCall, (instruction, builder) => {
-    const { signature, lower } = calleeOf(instruction) as Callee;
-    const call = new BuiltinCall(builder, environment, instruction, signature);
-    const result = lower(call);
-    if (call.type.kind === 'void') return null;
-    if (result.type !== call.type) call.refuse('its result has the wrong type');
-    if (result.kind === 'instruction') result.name ||= instruction.name;
-    return call.resultPointer ? builder.store(result, call.resultPointer) : result;
+  if (!someInstruction(fn, (instruction) => calleeOf(instruction) !== undefined)) return;
+  rewriteFunction(module, fn, (instruction, builder) => {
+    const callee = calleeOf(instruction);
+    return callee && lowerCall(instruction, builder, environment, callee);
   });
-  const addressed = addressedGlobals(module);
-  module.functions = module.functions.filter((fn) => !callees.has(fn) || addressed.has(fn));
 }

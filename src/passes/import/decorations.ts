@@ -1,14 +1,9 @@
 // `!spirv.Decorations` and `!spirv.ParameterDecorations`, moved from metadata to the `decorations` fields.
-import {
-  type Attachments,
-  type Decoration,
-  type Metadata,
-  metadataInt,
-  metadataOperands,
-} from '../../ir/annotation.ts';
+import { type Decoration, type Metadata, metadataInt, metadataOperands } from '../../ir/annotation.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { GlobalValue, Module } from '../../ir/module.ts';
+import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { recordProblem, unsupported } from '../../ir/problem.ts';
+import { forEachInstruction } from '../../ir/rewrite.ts';
 import { OperandKind, Decoration as SpirvDecoration } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
 
@@ -40,31 +35,37 @@ function decorationOf(node: Metadata): Decoration {
   return { decoration, operands };
 }
 
-function decorationsIn(list: Metadata | undefined): Decoration[] | undefined {
-  const nodes = metadataOperands(list);
-  return nodes.length > 0 ? nodes.map(decorationOf) : undefined;
+function decorationsIn(
+  module: Module,
+  list: Metadata | undefined,
+  global: GlobalValue,
+  at?: Instruction,
+): Decoration[] | undefined {
+  try {
+    const nodes = metadataOperands(list);
+    return nodes.length > 0 ? nodes.map(decorationOf) : undefined;
+  } catch (error) {
+    recordProblem(module.problems, error, global, at);
+    return undefined;
+  }
 }
 
-export function importDecorations(module: Module): void {
-  const read = (list: Metadata | undefined, global: GlobalValue, at?: Instruction): Decoration[] | undefined => {
-    try {
-      return decorationsIn(list);
-    } catch (error) {
-      recordProblem(module.problems, error, global, at);
-      return undefined;
-    }
-  };
-  const listOf = (metadata: Attachments): Metadata | undefined => metadata.get('spirv.Decorations');
+const KIND = 'spirv.Decorations';
+
+export function importGlobalDecorations(module: Module): void {
   for (const global of [...module.variables, ...module.functions]) {
-    global.decorations ??= read(listOf(global.metadata), global);
+    global.decorations ??= decorationsIn(module, global.metadata.get(KIND), global);
   }
-  for (const fn of module.functions) {
-    const lists = metadataOperands(fn.metadata.get('spirv.ParameterDecorations'));
-    for (const argument of fn.arguments) argument.decorations ??= read(lists[argument.id], fn);
-    for (const block of fn.blocks) {
-      for (const instruction of block.instructions) {
-        if (instruction.metadata) instruction.decorations ??= read(listOf(instruction.metadata), fn, instruction);
-      }
-    }
+}
+
+/** Those of its arguments and instructions. */
+export function importLocalDecorations(module: Module, fn: IrFunction): void {
+  const lists = metadataOperands(fn.metadata.get('spirv.ParameterDecorations'));
+  for (const argument of fn.arguments.slice(0, lists.length)) {
+    argument.decorations ??= decorationsIn(module, lists[argument.id], fn);
   }
+  forEachInstruction(fn, (instruction) => {
+    const list = instruction.metadata?.get(KIND);
+    if (list) instruction.decorations ??= decorationsIn(module, list, fn, instruction);
+  });
 }

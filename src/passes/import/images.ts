@@ -8,7 +8,7 @@ import {
   samplerLiterals,
 } from '../../builtins/opaque-types.ts';
 import type { Builtin } from '../../builtins/table.ts';
-import type { Operand } from '../../ir/builder.ts';
+import type { Builder, Operand } from '../../ir/builder.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { laneCount, scalarOf, type TargetType, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -43,6 +43,11 @@ export function lowerSampler(call: BuiltinCall): Value {
   return samplerFrom(call, call.arg(0, 'integer'));
 }
 
+/** OpenCL C pads the gradients of a volume to four lanes. */
+function withoutFourthLane(builder: Builder, value: Value): Value {
+  return laneCount(value.type) === 4 ? builder.shuffle(value, value, [0, 1, 2]) : value;
+}
+
 /** After the coordinates may come a level of detail, or two gradients. */
 function sampleImage(call: BuiltinCall, extension: number): Value {
   const { builder, type } = call;
@@ -50,7 +55,10 @@ function sampleImage(call: BuiltinCall, extension: number): Value {
   const image = call.arg(0).type as TargetType;
   const sampledType = types.target(SAMPLED_IMAGE, image.types, image.literals);
   const sampled = builder.spirv(Op.SampledImage, sampledType, [call.arg(0), samplerFrom(call, call.arg(1))]);
-  const details = call.args.length > 3 ? call.args.slice(3) : [builder.constants.zero(types.f32)];
+  const details =
+    call.args.length > 3
+      ? call.args.slice(3).map((detail) => withoutFourthLane(builder, detail))
+      : [builder.constants.zero(types.f32)];
   const mask = (details.length > 1 ? ImageOperands.Grad : ImageOperands.Lod) | extension;
   // Sampling gives four lanes even from a depth image.
   const texelType = types.vector(scalarOf(type), 4);

@@ -5,7 +5,7 @@ import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { findCallees, lowerCalls } from './callees.ts';
-import { importDecorations } from './decorations.ts';
+import { importGlobalDecorations, importLocalDecorations } from './decorations.ts';
 import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
 import { importNvptx, isNvptx, nvptxLowering } from './nvptx/index.ts';
@@ -32,13 +32,17 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   const isOffload = fromNvptx || isHip(module);
   if (fromNvptx) importNvptx(module);
   if (isOffload) {
- passDynamicSharedMemory(module);
- declareOpenCl2(module);
-}
-  importDecorations(module);
+    passDynamicSharedMemory(module);
+    declareOpenCl2(module);
+  }
+  importGlobalDecorations(module);
   const callees = findCallees(module, fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering);
   recoverOpaqueTypes(module, callees);
   lowerBuiltInVariables(module);
-  lowerCalls(module, environment, callees);
+  // Function by function, so that the second walk finds the instructions in the cache.
+  for (const fn of module.functions) {
+    importLocalDecorations(module, fn);
+    lowerCalls(module, fn, environment, callees);
+  }
   if (isOffload) narrowGenericPointers(module);
 }

@@ -12,11 +12,11 @@ import {
   SAMPLER,
   withAccess,
 } from '../../builtins/opaque-types.ts';
-import { metadataOperands } from '../../ir/annotation.ts';
+import { type Metadata, metadataOperands } from '../../ir/annotation.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import type { TargetType, Type, TypeTable } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
-import { AccessQualifier, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
 import type { Callee } from './callees.ts';
 
@@ -34,30 +34,41 @@ function asTarget(type: Type | undefined): TargetType | undefined {
   return type?.kind === 'target' ? type : undefined;
 }
 
-function kernelArgumentType(fn: IrFunction, argument: Argument, types: TypeTable): TargetType | undefined {
-  const text = (kind: string): string => {
-    const entry = metadataOperands(fn.metadata.get(`kernel_arg_${kind}`))[argument.id];
-    return typeof entry === 'string' ? entry : '';
-  };
-  const { pointeeHint } = argument;
-  const type =
-    asTarget(argument.type) ??
-    (pointeeHint?.kind === 'struct' && pointeeHint.opaque
-      ? opaqueTypeNamed(pointeeHint.name ?? '', types)
-      : undefined) ??
-    (text('type_qual').includes('pipe') ? types.target(PIPE, [], [AccessQualifier.ReadOnly]) : undefined) ??
-    (argument.attributes.has('byval') ? undefined : opaqueTypeNamed(text('base_type') || text('type'), types));
-  const access = ACCESS_NAMES.indexOf(text('access_qual'));
-  return type && access >= 0 ? withAccess(type, access, types) : type;
+const METADATA_KINDS = ['kernel_arg_base_type', 'kernel_arg_type', 'kernel_arg_type_qual', 'kernel_arg_access_qual'];
+
+function textOf(entry: Metadata | undefined): string {
+  return typeof entry === 'string' ? entry : '';
+}
+
+/** What a typed pointer or the `kernel_arg_…` entries call the argument, if that can be an opaque type's name. */
+function opaqueName(
+  { type, pointeeHint, attributes }: Argument,
+  sourceType: string,
+  qualifiers: string,
+): string | undefined {
+  if (type.kind === 'int') return sourceType === 'sampler_t' ? sourceType : undefined;
+  if (type.kind !== 'pointer' || attributes.has('byval')) return undefined;
+  if (pointeeHint?.kind === 'struct' && pointeeHint.opaque) return pointeeHint.name;
+  if (qualifiers.includes('pipe')) return 'pipe_t';
+  return sourceType.endsWith('_t') ? sourceType : undefined;
 }
 
 /** These outrank what names say. */
 export function argumentSeeds(fn: IrFunction, types: TypeTable): Seed[] {
-  return fn.arguments.flatMap((argument) => {
-    const type = kernelArgumentType(fn, argument, types);
-    const canBe = argument.type.kind !== 'int' || type?.name === SAMPLER;
-    return type && canBe && type !== argument.type ? [{ position: argument.id, isPointee: false, type }] : [];
-  });
+  const [baseTypes, sourceTypes, qualifiers, accesses] = METADATA_KINDS.map((kind) =>
+    metadataOperands(fn.metadata.get(kind)),
+  );
+  const seeds: Seed[] = [];
+  for (const argument of fn.arguments) {
+    const { id } = argument;
+    const name = opaqueName(argument, textOf(baseTypes[id] ?? sourceTypes[id]), textOf(qualifiers[id]));
+    const stated = name ? opaqueTypeNamed(name, types) : asTarget(argument.type);
+    if (!stated) continue;
+    const access = ACCESS_NAMES.indexOf(textOf(accesses[id]));
+    const type = access < 0 ? stated : withAccess(stated, access, types);
+    if (type !== argument.type) seeds.push({ position: id, isPointee: false, type });
+  }
+  return seeds;
 }
 
 function nameSeeds(fn: IrFunction, { parameters }: Signature, types: TypeTable): Seed[] {
