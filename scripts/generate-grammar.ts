@@ -34,15 +34,16 @@ interface JsonGrammar {
   operand_kinds?: JsonKind[];
 }
 
-/** The name that a module imports each set by, and its file. A name that ends in a dot is followed by a revision. */
+/**
+ * The name that a module imports each set by, and its file. A name that ends in a dot is followed by a revision.
+ * DebugPrintf and DebugBreak are left out, because SPIRV-Tools' text gives their instructions by number.
+ */
 const OTHER_SETS: Record<string, string> = {
   DebugInfo: 'debuginfo',
   'OpenCL.DebugInfo.100': 'opencl.debuginfo.100',
   'NonSemantic.Shader.DebugInfo.': 'nonsemantic.shader.debuginfo',
   'NonSemantic.ClspvReflection.': 'nonsemantic.clspvreflection',
   'NonSemantic.VkspReflection.': 'nonsemantic.vkspreflection',
-  'NonSemantic.DebugBreak': 'nonsemantic.debugbreak',
-  'NonSemantic.DebugPrintf': 'nonsemantic.debugprintf',
   SPV_AMD_gcn_shader: 'spv-amd-gcn-shader',
   SPV_AMD_shader_ballot: 'spv-amd-shader-ballot',
   SPV_AMD_shader_explicit_vertex_parameter: 'spv-amd-shader-explicit-vertex-parameter',

@@ -359,16 +359,6 @@ export const SET_SOURCES: readonly (readonly [name: string, rows: string, kinds:
 `, [
 
 ]],
-['NonSemantic.DebugBreak', `
-1 DebugBreak |
-`, [
-
-]],
-['NonSemantic.DebugPrintf', `
-1 DebugPrintf |60,60*
-`, [
-
-]],
 ['SPV_AMD_gcn_shader', `
 1 CubeFaceIndexAMD |60||||AMD_gcn_shader
 2 CubeFaceCoordAMD |60||||AMD_gcn_shader

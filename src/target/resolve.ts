@@ -1,6 +1,7 @@
 // From what a user names, `--target` and `--spirv-ext`, to a target environment.
 import { Capability, OperandKind } from '../spirv/enums.generated.ts';
-import { enumerants } from '../spirv/grammar.ts';
+import { capabilityClosure, enumerants } from '../spirv/grammar.ts';
+import { Version } from '../spirv/version.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { type DeviceDescription, deviceOptions } from './device-description.ts';
 import { TargetEnvironment, type TargetOptions } from './environment.ts';
@@ -36,8 +37,17 @@ function withExtensions(options: TargetOptions, list: ExtensionList): TargetOpti
     const cameByExtension = version > options.version && sources.some((name) => before.includes(name));
     return !cameByExtension || sources.some((name) => extensions.includes(name));
   });
-  const brought = table.all().filter((entry) => entry.extensions.some((name) => added.includes(name)));
-  return { ...options, extensions, capabilities: [...new Set([...kept, ...brought.map(({ value }) => value)])] };
+  return { ...options, extensions, capabilities: [...new Set([...kept, ...broughtBy(added, kept)])] };
+}
+
+/** Never one that rests on a capability the target lacks: `+all` must not give Vulkan the Kernel capability. */
+function broughtBy(extensions: readonly string[], present: readonly Capability[]): Capability[] {
+  const defined = enumerants(OperandKind.Capability)
+    .all()
+    .filter((entry) => entry.version > Version.V1_0 && entry.extensions.some((name) => extensions.includes(name)))
+    .map(({ value }) => value);
+  const available = new Set([...capabilityClosure(present), ...defined]);
+  return defined.filter((capability) => [...capabilityClosure([capability])].every((base) => available.has(base)));
 }
 
 export function resolveTarget({ target = DEFAULT_PRESET.name, extensions = [] }: TargetChoice = {}): TargetEnvironment {

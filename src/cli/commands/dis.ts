@@ -21,6 +21,10 @@ export const command = defineCommand({
     const input = singleInput(inputs);
     const binary = await readInput(input);
     const file = displayName(input);
+    if (format === 'mlir') {
+      const { disassembleToMlir } = await import('../../mlir/disassemble.ts');
+      return writeOutput(output, disassembleToMlir(binary, file));
+    }
     const color =
       !flags['no-color'] && (flags.color ?? (output === '-' && paletteFor(process.stdout).isColorSupported));
     writeOutput(
