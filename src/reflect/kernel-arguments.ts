@@ -1,6 +1,7 @@
 // The arguments of an OpenCL kernel, from its parameters and the C types that the compiler left in a string.
 import { Decoration, FunctionParameterAttribute, Op, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
+import { declaredArgumentTypes } from '../target/declared-arguments.ts';
 import type { KernelArgument } from '../target/reflection.ts';
 import type { ModuleTypes } from './types.ts';
 
@@ -27,20 +28,6 @@ export function declaredType(cType: string): string | undefined {
   const [, scalar, lanes] = /^([a-z]+)(\d*) ?\*?$/.exec(spelled) ?? [];
   const name = C_TYPES.get(scalar);
   return name && lanes ? `${name}x${lanes}` : name;
-}
-
-/** The list in `kernel_arg_type.KERNEL.type,type,`. A template's own commas do not split it. */
-function cTypesOf(strings: readonly string[], kernel: string): string[] {
-  const prefix = `kernel_arg_type.${kernel}.`;
-  const list = strings.find((text) => text.startsWith(prefix))?.slice(prefix.length) ?? '';
-  const types = [''];
-  let depth = 0;
-  for (const character of list) {
-    if (character === ',' && depth === 0) types.push('');
-    else types[types.length - 1] += character;
-    depth += Number('<('.includes(character)) - Number('>)'.includes(character));
-  }
-  return types;
 }
 
 function valueArgument(types: ModuleTypes, type: Id, declared: string | undefined): Omit<KernelArgument, 'name'> {
@@ -91,7 +78,7 @@ export function kernelArguments(
   strings: readonly string[],
 ): KernelArgument[] {
   const { module, annotations } = types;
-  const cTypes = cTypesOf(strings, name);
+  const cTypes = declaredArgumentTypes(strings, name);
   const found: KernelArgument[] = [];
   for (let at = module.definition(entry); at < module.words.length; at = module.end(at)) {
     const op = module.opcode(at);

@@ -1,5 +1,5 @@
 // A module's names and decorations by id, with decoration groups applied.
-import { type Decoration, Op } from './enums.generated.ts';
+import { Decoration, type LinkageType, Op } from './enums.generated.ts';
 import type { SpirvModule } from './module.ts';
 import type { Id } from './words.ts';
 
@@ -63,6 +63,11 @@ export class Annotations {
   value(id: Id, decoration: Decoration, member: number = NO_MEMBER): number | undefined {
     const applied = this.find(id, decoration, member);
     return applied && this.module.words[applied.parameters];
+  }
+
+  linkageOf(id: Id): LinkageType | undefined {
+    const applied = this.find(id, Decoration.LinkageAttributes);
+    return applied && this.module.words[this.module.stringEnd(applied.parameters)];
   }
 
   private add(id: Id, applied: AppliedDecoration): void {

@@ -1,6 +1,6 @@
 // The core grammar and the two standard extended sets. The tables only remember what they have decoded, so sharing
 // them between compilations shares no state.
-import { type Capability, type Op, OperandKind } from './enums.generated.ts';
+import { type Capability, type Op, OpClass, OperandKind } from './enums.generated.ts';
 import {
   EXTENSION_NAMES,
   GLSL_STD_ROWS,
@@ -39,6 +39,16 @@ export function instructionOf(op: Op): GrammarEntry {
   const entry = INSTRUCTIONS.get(op);
   if (!entry) throw new RangeError(`opcode ${op} is not in the grammar`);
   return entry;
+}
+
+export function declaresType(op: Op): boolean {
+  const entry = instructionOf(op);
+  return entry.hasResult && entry.name.startsWith('OpType');
+}
+
+export function declaresConstant(op: Op): boolean {
+  const entry = instructionOf(op);
+  return entry.class === OpClass.ConstantCreation || /^Op(Spec)?Constant/.test(entry.name);
 }
 
 /** Finds an extended set by the name that a module imports. */

@@ -1,7 +1,7 @@
 // What every rule may ask about the module. The first broken rule ends validation.
 import { Annotations } from '../spirv/annotations.ts';
-import { AddressingModel, type Capability, MemoryModel, Op, OpClass, OperandKind } from '../spirv/enums.generated.ts';
-import { capabilityClosure, enumerants, instructionOf } from '../spirv/grammar.ts';
+import { AddressingModel, type Capability, MemoryModel, Op, OperandKind } from '../spirv/enums.generated.ts';
+import { capabilityClosure, declaresConstant, enumerants } from '../spirv/grammar.ts';
 import type { SpirvModule } from '../spirv/module.ts';
 import { FriendlyNames } from '../spirv/text/friendly-names.ts';
 import { instructionText } from '../spirv/text/printer.ts';
@@ -15,16 +15,6 @@ export type Rule = (context: Context, at: number) => void;
 export type Rules = readonly (readonly [ops: readonly Op[], rule: Rule])[];
 
 const MAX_PRINTED_LENGTH = 400;
-
-export function declaresType(op: Op): boolean {
-  const entry = instructionOf(op);
-  return entry.hasResult && entry.name.startsWith('OpType');
-}
-
-export function declaresConstant(op: Op): boolean {
-  const entry = instructionOf(op);
-  return entry.class === OpClass.ConstantCreation || /^Op(Spec)?Constant/.test(entry.name);
-}
 
 export class Context {
   readonly module: SpirvModule;

@@ -1,11 +1,11 @@
 // Every id that is used is defined, early enough, and is a type or a value as its place demands.
 // After this, rules may index by any id operand, and types hold no cycle but through pointers.
 import { Op, OpClass, OperandKind } from '../spirv/enums.generated.ts';
-import { instructionOf } from '../spirv/grammar.ts';
+import { declaresType, instructionOf } from '../spirv/grammar.ts';
 import { isIdUse } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
 import { LIMITS } from '../support/limits.ts';
-import { type Context, declaresType } from './context.ts';
+import type { Context } from './context.ts';
 import { isAuxiliary } from './layout.ts';
 
 enum Sort {
@@ -28,6 +28,7 @@ const ACCEPTED: readonly (readonly [number, readonly Op[]])[] = [
   [Sort.Value | Sort.Label | Sort.Later, [Op.Phi]],
   [Sort.Value | Sort.Label, [Op.Branch, Op.BranchConditional, Op.Switch, Op.LoopMerge, Op.SelectionMerge]],
   [Sort.Type, [Op.Function]],
+  [Sort.Value | Sort.Type, [Op.SizeOf]],
   [Sort.Value | Sort.Function, [Op.FunctionCall, Op.EnqueueKernel, Op.ConstantFunctionPointerINTEL]],
   [Sort.Value | Sort.Function, [Op.GetKernelNDrangeSubGroupCount, Op.GetKernelNDrangeMaxSubGroupSize]],
   [Sort.Value | Sort.Function, [Op.GetKernelWorkGroupSize, Op.GetKernelPreferredWorkGroupSizeMultiple]],

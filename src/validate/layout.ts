@@ -1,8 +1,8 @@
 // The order of a module's sections, and the shape of functions and blocks. It finds the functions for later rules.
-import { Decoration, LinkageType, Op, OpClass, StorageClass } from '../spirv/enums.generated.ts';
-import { instructionOf } from '../spirv/grammar.ts';
+import { LinkageType, Op, OpClass, StorageClass } from '../spirv/enums.generated.ts';
+import { declaresConstant, declaresType, instructionOf } from '../spirv/grammar.ts';
 import type { Id } from '../spirv/words.ts';
-import { type Context, declaresConstant, declaresType } from './context.ts';
+import type { Context } from './context.ts';
 
 /** `first` and `last` index `SpirvModule.instructions`: the label and the terminator. */
 export interface Block {
@@ -85,11 +85,6 @@ export function isAuxiliary({ module }: Context, at: number): boolean {
   if (op !== Op.ExtInst && op !== Op.ExtInstWithForwardRefsKHR) return op === Op.Line || op === Op.NoLine;
   const name = module.extendedSets.get(module.words[at + 3])?.name ?? '';
   return name.startsWith('NonSemantic.') || name.includes('DebugInfo');
-}
-
-export function linkageOf({ module, annotations }: Context, id: Id): LinkageType | undefined {
-  const applied = annotations.find(id, Decoration.LinkageAttributes);
-  return applied && module.words[module.stringEnd(applied.parameters)];
 }
 
 class LayoutChecker {
@@ -180,7 +175,7 @@ class LayoutChecker {
 
   private closeFunction(body: FunctionBody, end: number): void {
     const { context, functions } = this;
-    const isImported = linkageOf(context, body.id) === LinkageType.Import;
+    const isImported = context.annotations.linkageOf(body.id) === LinkageType.Import;
     if (isImported !== (body.blocks.length === 0)) {
       context.fail(
         body.at,

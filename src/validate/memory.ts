@@ -24,7 +24,7 @@ import {
   UINTS,
 } from './constraints.ts';
 import type { Context, Rule, Rules } from './context.ts';
-import { isVariable, linkageOf } from './layout.ts';
+import { isVariable } from './layout.ts';
 import { Holds, type Type } from './type.ts';
 
 const READ_ONLY: readonly StorageClass[] = [
@@ -75,7 +75,7 @@ function checkInitializer(context: Context, at: number, position: number, pointe
   if (!isGlobal && !context.isConstant(initializer))
     context.fail(at, `the initializer %${initializer} is not a constant or a global variable`);
   if (context.typeAt(position) !== pointee) context.fail(at, `the initializer must be of type %${pointee.id}`);
-  if (linkageOf(context, words[at + 2]) === LinkageType.Import)
+  if (context.annotations.linkageOf(words[at + 2]) === LinkageType.Import)
     context.fail(at, 'an imported variable cannot have an initializer');
   if (storage === StorageClass.Input || (context.isVulkan && !INITIALIZED_IN_VULKAN.includes(storage))) {
     context.fail(at, `a variable in ${context.storageName(storage)} cannot have an initializer`);

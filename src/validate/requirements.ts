@@ -43,13 +43,10 @@ export function checkEnumerant(context: Context, at: number, kind: OperandKind, 
   if (kind === OperandKind.BuiltIn && FREE_BUILT_INS.includes(value)) return;
   if (kind === OperandKind.GroupOperation && context.extensions.has('SPV_AMD_shader_ballot')) return;
   for (const entry of table.entriesOf(value) ?? context.fail(at, `${value} is not a valid ${table.name}`)) {
-    checkEntry(
-      context,
-      at,
-      entry,
-      `${table.name} ${entry.name}`,
-      undeclared(context, entry, kind === OperandKind.Capability),
-    );
+    const missing = undeclared(context, entry, kind === OperandKind.Capability);
+    // The grammar names no extension for a scope, though one may bring it along with its capability.
+    const comesWithCapability = kind === OperandKind.Scope && !missing?.capabilities;
+    checkEntry(context, at, entry, `${table.name} ${entry.name}`, comesWithCapability ? undefined : missing);
   }
 }
 

@@ -1,8 +1,9 @@
 // Builds a `Type` for each type declaration, checks it, and gives each value its type.
 import { Capability, Dim, ImageFormat, Op, StorageClass } from '../spirv/enums.generated.ts';
+import { declaresType } from '../spirv/grammar.ts';
 import { describeMissing } from '../spirv/needs.ts';
 import { LIMITS } from '../support/limits.ts';
-import { type Context, declaresType } from './context.ts';
+import type { Context } from './context.ts';
 import { Holds, Type, UNKNOWN_LENGTH } from './type.ts';
 
 type Declare = (context: Context, at: number, type: Type) => void;

@@ -25,7 +25,8 @@ function operandOf(module, at, random, wanted) {
 
 /** Each changes the instruction at `at`. Most keep it well-formed, so that the rules beyond the reader are reached. */
 const MUTATIONS = {
-  'any id': (module, at, random) => replace(module, operandOf(module, at, random, isIdUse), 1 + random.below(module.bound)),
+  'any id': (module, at, random) =>
+    replace(module, operandOf(module, at, random, isIdUse), 1 + random.below(module.bound)),
   'like id': (module, at, random) => {
     const position = operandOf(module, at, random, isIdUse);
     const alike = module.all(module.opcodeOf(module.words[position]));
@@ -62,7 +63,24 @@ export function mutateModule(module, random) {
   return { kind, at, binary: new Uint8Array(MUTATIONS[kind](module, at, random).buffer) };
 }
 
-const STRAY_WORDS = ['', '"', '%', '=', '!7', '!', '-1', '0x', '1e999', '0x1p99999', '4294967296', 'Op', 'None|', '\\', 'é', '\0'];
+const STRAY_WORDS = [
+  '',
+  '"',
+  '%',
+  '=',
+  '!7',
+  '!',
+  '-1',
+  '0x',
+  '1e999',
+  '0x1p99999',
+  '4294967296',
+  'Op',
+  'None|',
+  '\\',
+  'é',
+  '\0',
+];
 
 export function mutateText(text, random) {
   const words = text.split(/(?<=\s)(?=\S)/);
