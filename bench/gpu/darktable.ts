@@ -71,10 +71,20 @@ function gaussianColumns({ size, floats }) {
 export const DARKTABLE_PICTURES = {
   ...DARKTABLE_BENCHMARKS,
   'basic/exposure': pointFilter('exposure', [0.05, 1.7]),
-  'basic/clip_and_zoom': filter(
-    'clip_and_zoom',
-    (input, output, { width, height }) => [...[input, output, width, height], ...[0, 0, width, height, 1.37]],
-    { tolerance: 1e-2 },
+  // It turns the picture by 0.3 radians with a linear sampler, whose weights OpenCL allows to be coarse.
+  'basic/clip_rotate_bilinear': filter(
+    'clip_rotate_bilinear',
+    (input, output, { width, height }) => [
+      ...[input, output, width, height, width, height, [0, 0], [0, 0], 1, 1, 0, [width / 2, height / 2], [0, 0]],
+      ...[
+        [0.955, 0.296, -0.296, 0.955],
+        [0, 0, 0, 0],
+        [0, 0],
+        [0, 0, 0, 0],
+        [0, 0],
+      ],
+    ],
+    { tolerance: 1e-2, outliers: 1e-3 },
   ),
   'extended/velvia': pointFilter('velvia', [0.6, 0.3]),
   'extended/splittoning': pointFilter('splittoning', [0.1, 0.5, 0.1, 0.6, 0.7, 0.4]),
