@@ -1,5 +1,5 @@
 // The sorts that signatures name: what each accepts, and how MLIR's diagnostics describe it.
-import { type Attribute, elementsOf, typeOfValue } from '../ir/attributes.ts';
+import { type Attribute, elementsOf, type Field, typeOfValue } from '../ir/attributes.ts';
 import { enumerationTitled } from '../ir/enums.ts';
 import { I1, I32, isBool, isComposite, isScalar, lanesOf, scalarOf, type Type } from '../ir/types.ts';
 
@@ -125,6 +125,13 @@ export const TYPE_CONSTRAINTS: Readonly<Record<string, TypeConstraint>> = /* @__
 /** The type that a syntax need not give. */
 export function fixedTypeOf(sort: string): Type | undefined {
   return sort === 'bool' ? I1 : sort === 'int32' ? I32 : undefined;
+}
+
+/** The one kind of type that a field takes, which MLIR already checks as it parses. */
+export function builtinKindOf(field: Field | undefined): 'integer' | 'vector' | undefined {
+  if (field?.quantifier !== '') return undefined;
+  if (/^(bool|u?int(32)?)$/.test(field.sort)) return 'integer';
+  return /vector|x\d|ballot|texel|fetched/i.test(field.sort) ? 'vector' : undefined;
 }
 
 function isI32(attribute: Attribute): boolean {

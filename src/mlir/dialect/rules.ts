@@ -78,10 +78,11 @@ export function derived(
     infer(types: KnownTypes, op: Operation): string | undefined {
       const type = types.get(source);
       if (!type || types.has(target)) return undefined;
-      const result = derive(type);
-      if (result) types.set(target, result);
-      const sort = op.definition?.operands.find(({ name }) => name === source)?.sort ?? 'any';
-      return result ? undefined : `'${source}' must be ${TYPE_CONSTRAINTS[sort][0]}, but got ${cite(type)}`;
+      const [description, accepts] = TYPE_CONSTRAINTS[op.definition?.valueField(source)?.sort ?? 'any'];
+      const result = accepts(type) && derive(type);
+      if (!result) return `'${source}' must be ${description}, but got ${cite(type)}`;
+      types.set(target, result);
+      return undefined;
     },
   };
 }

@@ -82,6 +82,10 @@ export class OpDefinition {
     this.results = fieldsOf(results);
   }
 
+  valueField(name: string): Field | undefined {
+    return this.operands.find((field) => field.name === name) ?? this.results.find((field) => field.name === name);
+  }
+
   attributeField(name: string): Field | undefined {
     return this.attributes.find((field) => field.name === name);
   }

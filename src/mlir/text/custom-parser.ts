@@ -1,5 +1,6 @@
 // Reads an operation's custom form as its syntax lays it out, then works out the types that the form leaves out.
-import { fixedTypeOf } from '../dialect/constraints.ts';
+import { cite } from '../ir/type-text.ts';
+import { builtinKindOf, fixedTypeOf } from '../dialect/constraints.ts';
 import { attributeText } from '../ir/attribute-text.ts';
 import {
   type Attribute,
@@ -34,8 +35,18 @@ export interface Draft {
 }
 
 function isList({ definition }: Draft, name: string): boolean {
-  const isVariadic = (field: Field): boolean => field.name === name && field.quantifier === '*';
-  return name === '*' || definition.operands.some(isVariadic) || definition.results.some(isVariadic);
+  return name === '*' || definition.valueField(name)?.quantifier === '*';
+}
+
+function parseTypes(parser: Parser, draft: Draft, name: string): Type[] {
+  if (isList(draft, name)) return startsType(parser) ? parser.list(() => parser.type()) : [];
+  const start = parser.at;
+  const type = parser.type();
+  const kind = builtinKindOf(draft.definition.valueField(name));
+  if (kind && type.kind !== kind) {
+    parser.fail(`invalid kind of type specified: expected builtin.${kind}, but found ${cite(type)}`, start);
+  }
+  return [type];
 }
 
 export function parseQuotedEnumerant(parser: Parser, name: string, enumeration: Enumeration): Attribute {
@@ -94,10 +105,8 @@ function parsePart(parser: Parser, draft: Draft, part: Part): void {
   else if (sigil === 'group') parseGroup(parser, draft, part.parts);
   else if (sigil === '&') DIRECTIVES[name].parse(parser, draft);
   else if (sigil === '%') draft.uses.set(name, isList(draft, name) ? parser.uses() : [parser.use()]);
-  else if (sigil === '!') {
-    const parseList = (): Type[] => (startsType(parser) ? parser.list(() => parser.type()) : []);
-    draft.types.set(name, isList(draft, name) ? parseList() : [parser.type()]);
-  } else if (sigil !== '{') draft.op.attributes.set(name, parseAttributePart(parser, draft, part));
+  else if (sigil === '!') draft.types.set(name, parseTypes(parser, draft, name));
+  else if (sigil !== '{') draft.op.attributes.set(name, parseAttributePart(parser, draft, part));
   else if (name ? parser.accept(name) : parser.next === '{') parseDictionary(parser, draft.op.attributes);
 }
 

@@ -1,0 +1,153 @@
+// Kernels in the gpu, scf, arith, math, memref and vector dialects, and their lowering to the spirv dialect by mlir-opt.
+import { mlirOpt } from './support.ts';
+
+export const SIZE = 16;
+
+/** `out[i] = body(x = a[i], y = b[i])`; the body defines `%r`. `expected` gives that value. */
+function elementwise(type, body, expected) {
+  return { type, body, expected };
+}
+
+const unary = (name, expected) => elementwise('f32', `%r = ${name} %x : f32`, expected);
+const sum = (count, term) => Array.from({ length: count }, (_, k) => term(k)).reduce((a, b) => a + b, 0);
+
+export const KERNELS = {
+  add: elementwise('f32', '%r = arith.addf %x, %y : f32', (x, y) => x + y),
+  multiplyAdd: elementwise('f32', '%r = math.fma %x, %y, %x : f32', (x, y) => x * y + x),
+  squareRoot: unary('math.sqrt', Math.sqrt),
+  sine: unary('math.sin', Math.sin),
+  floor: unary('math.floor', Math.floor),
+  logarithm: unary('math.log1p', Math.log1p),
+  maximum: elementwise('f32', '%r = arith.maximumf %x, %y : f32', Math.max),
+  copySign: elementwise('f32', '%n = arith.negf %y : f32\n%r = math.copysign %x, %n : f32', (x) => -x),
+  remainder: elementwise('i32', '%r = arith.remsi %x, %y : i32', (x, y) => x % y),
+  bits: elementwise('i32', '%s = arith.shli %x, %y : i32\n%r = arith.xori %s, %y : i32', (x, y) => (x << y) ^ y),
+  population: elementwise('i32', '%r = math.ctpop %x : i32', (x) => x.toString(2).replaceAll('0', '').length),
+  wide: elementwise('i32', '%low, %r = arith.mulsi_extended %x, %y : i32', () => 0),
+  viaLong: elementwise(
+    'i32',
+    '%l = arith.extsi %x : i32 to i64\n%m = arith.muli %l, %l : i64\n%r = arith.trunci %m : i64 to i32',
+    (x) => x * x,
+  ),
+  viaDouble: elementwise(
+    'f32',
+    '%d = arith.extf %x : f32 to f64\n%m = arith.mulf %d, %d : f64\n%r = arith.truncf %m : f64 to f32',
+    (x) => x * x,
+  ),
+  viaByte: elementwise('i32', '%n = arith.trunci %x : i32 to i8\n%r = arith.extui %n : i8 to i32', (x) => x & 255),
+  select: elementwise('i32', '%c = arith.cmpi ult, %x, %y : i32\n%r = arith.select %c, %x, %y : i32', Math.min),
+  convert: elementwise('f32', '%n = arith.fptosi %x : f32 to i32\n%r = arith.sitofp %n : i32 to f32', Math.trunc),
+  branch: elementwise(
+    'f32',
+    `%c = arith.cmpf ogt, %x, %y : f32
+    %r = scf.if %c -> f32 { %d = arith.subf %x, %y : f32
+      scf.yield %d : f32 } else { scf.yield %y : f32 }`,
+    (x, y) => (x > y ? x - y : y),
+  ),
+  loop: elementwise(
+    'f32',
+    `%r = scf.for %k = %c0 to %i step %c1 iter_args(%s = %y) -> f32 { %t = arith.addf %s, %x : f32
+      scf.yield %t : f32 }`,
+    (x, y, i) => y + i * x,
+  ),
+  nestedLoops: elementwise(
+    'i32',
+    `%r = scf.for %k = %c0 to %i step %c1 iter_args(%s = %y) -> i32 {
+      %u = scf.for %m = %c0 to %k step %c1 iter_args(%t = %s) -> i32 {
+        %c = arith.cmpi sgt, %x, %y : i32
+        %v = scf.if %c -> i32 { scf.yield %x : i32 } else { scf.yield %y : i32 }
+        %w = arith.addi %t, %v : i32
+        scf.yield %w : i32 }
+      scf.yield %u : i32 }`,
+    (x, y, i) => y + sum(i, (k) => k * Math.max(x, y)),
+  ),
+  whileLoop: elementwise(
+    'i32',
+    `%r = scf.while (%v = %x) : (i32) -> i32 { %c = arith.cmpi sge, %v, %y : i32
+      scf.condition(%c) %v : i32 } do { ^bb0(%w: i32): %n = arith.subi %w, %y : i32
+      scf.yield %n : i32 }`,
+    (x, y) => x % y,
+  ),
+  vector: elementwise(
+    'f32',
+    `%v = vector.broadcast %x : f32 to vector<4xf32>
+    %w = vector.insert %y, %v [2] : f32 into vector<4xf32>
+    %p = arith.mulf %w, %v : vector<4xf32>
+    %r = vector.reduction <add>, %p : vector<4xf32> into f32`,
+    (x, y) => 3 * x * x + x * y,
+  ),
+  shuffle: elementwise(
+    'i32',
+    `%v = vector.from_elements %x, %y : vector<2xi32>
+    %k = arith.constant dense<[10, 20]> : vector<2xi32>
+    %s = vector.shuffle %v, %k [3, 1, 0] : vector<2xi32>, vector<2xi32>
+    %r = vector.extract %s[1] : i32 from vector<3xi32>`,
+    (_, y) => y,
+  ),
+  shared: elementwise(
+    'f32',
+    `%tile = memref.alloc() : memref<${SIZE}xf32, #spirv.storage_class<Workgroup>>
+    memref.store %x, %tile[%i] : memref<${SIZE}xf32, #spirv.storage_class<Workgroup>>
+    gpu.barrier
+    %first = memref.load %tile[%c0] : memref<${SIZE}xf32, #spirv.storage_class<Workgroup>>
+    %r = arith.addf %first, %y : f32`,
+    (_, y) => 1.5 + y,
+  ),
+  atomic: elementwise('i32', '%r = memref.atomic_rmw addi %y, %b[%i] : (i32, !buffer) -> i32', (_, y) => y),
+  dimensions: elementwise(
+    'i32',
+    '%g = gpu.block_id x\n%n = gpu.grid_dim y\n%s = arith.addi %g, %n : index\n%r = arith.index_cast %s : index to i32',
+    () => 1,
+  ),
+  subgroup: elementwise('i32', '%r = gpu.subgroup_reduce add %x : (i32) -> i32'),
+};
+
+const COMMON = 'Int8, Int64, Float64, GroupNonUniformArithmetic';
+
+const APIS = {
+  vulkan: {
+    triple: `v1.3, [Shader, ${COMMON}], [SPV_KHR_storage_buffer_storage_class]`,
+    storage: 'StorageBuffer',
+    convert: 'convert-gpu-to-spirv',
+    finish: 'spirv.module(spirv-lower-abi-attrs,spirv-update-vce)',
+  },
+  opencl: {
+    triple: `v1.3, [Kernel, Addresses, ${COMMON}], []`,
+    storage: 'CrossWorkgroup',
+    convert: 'convert-gpu-to-spirv{use-64bit-index=true}',
+    finish: 'gpu.module(spirv.module(spirv-lower-abi-attrs,spirv-update-vce))',
+  },
+};
+
+function programOf({ type, body }, { triple, storage }) {
+  return `!buffer = memref<${SIZE}x${type}, #spirv.storage_class<${storage}>>
+module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<#spirv.vce<${triple}>, #spirv.resource_limits<>>} {
+  gpu.module @kernels {
+    gpu.func @main(%a: !buffer, %b: !buffer, %out: !buffer) kernel
+        attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [${SIZE}, 1, 1]>} {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %i = gpu.thread_id x
+      %x = memref.load %a[%i] : !buffer
+      %y = memref.load %b[%i] : !buffer
+      ${body}
+      memref.store %r, %out[%i] : !buffer
+      gpu.return
+    }
+  }
+}`;
+}
+
+/** Each kernel as mlir-opt converts it, still beside its source, and as mlir-opt's two passes then leave it. */
+export function lowerKernels(api) {
+  const { convert, finish } = APIS[api];
+  const sources = Object.values(KERNELS).map((kernel) => programOf(kernel, APIS[api]));
+  const converted = mlirOpt(sources, `--pass-pipeline=builtin.module(${convert})`);
+  const finished = mlirOpt(converted, `--pass-pipeline=builtin.module(${finish})`);
+  return Object.keys(KERNELS).map((name, index) => ({ name, converted: converted[index], finished: finished[index] }));
+}
+
+/** Leaves out the gpu.func, whose body is in other dialects' custom forms. */
+export function withoutSource(text) {
+  return text.replace(/^( +)gpu\.func [\s\S]*?^\1\}\n/m, '');
+}
