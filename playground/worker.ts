@@ -1,8 +1,8 @@
 // Compiles off the page's thread.
 import { readIr } from '../src/api/compile.ts';
+import { compileMlir, disassembleToMlir } from '../src/api/mlir.ts';
 import { compile, type Diagnostic, disassemble, lift, reflect, VoluteError } from '../src/index.ts';
 import { printModule } from '../src/llvm/print/module.ts';
-import { compileMlir, disassembleToMlir } from '../src/mlir/index.ts';
 import { flowsOf, MOST_BLOCKS } from './flows.ts';
 import type { Content, Request, Response } from './messages.ts';
 
@@ -19,7 +19,7 @@ function diagnosticsOf(error: unknown): readonly Diagnostic[] {
 function contentOf(request: Request, binary: Uint8Array): Content {
   const { input, file, view } = request;
   if (view === 'spirv') return { text: disassemble(binary) };
-  if (view === 'mlir') return { text: disassembleToMlir(binary, file) };
+  if (view === 'mlir') return { text: disassembleToMlir(binary, { file }) };
   if (view === 'llvm') return { text: lift(binary, { file }) };
   if (view === 'kernels') return { reflection: reflect(binary) };
   const flows = flowsOf(readIr(isMlir(request) ? binary : input, file));
@@ -34,7 +34,7 @@ function respond(request: Request): Response {
   try {
     if (typeof input !== 'string') inputText = printModule(readIr(input, file));
     binary = isMlir(request)
-      ? compileMlir(input, { file })
+      ? compileMlir(input, { file }).binary
       : compile(input, { file, target, extensions: allExtensions ? '+all' : [] }).binary;
   } catch (error) {
     return { diagnostics: diagnosticsOf(error), milliseconds: 0, inputText };

@@ -6,6 +6,7 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     index: 'src/index.ts',
+    mlir: 'src/api/mlir.ts',
     runtime: 'src/runtime/index.ts',
     plugin: 'src/plugin/index.ts',
     cli: 'src/cli/main.ts',

@@ -1,11 +1,13 @@
+import type { Module } from '../ir/module.ts';
 import { compileKernel } from '../kernel/index.ts';
+import { liftModule } from '../lift/index.ts';
 import { readModule } from '../llvm/read.ts';
 import { lowerAbi } from '../passes/abi/lower-abi.ts';
-import { reflect } from '../reflect/index.ts';
-import type { Reflection } from '../target/reflection.ts';
+import { isSpirvBinary } from '../spirv/reader.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { compileVulkan } from '../vulkan/index.ts';
-import { checkModule, compileModule } from './pipeline.ts';
+import { checkModule, compileModule, RECOMPILING } from './pipeline.ts';
+import { type CompileResult, resultOf } from './result.ts';
 
 export interface CompileOptions extends TargetChoice {
   /** The input's name in diagnostics. */
@@ -14,24 +16,16 @@ export interface CompileOptions extends TargetChoice {
   readonly lowerAbi?: boolean;
 }
 
-export interface CompileResult {
-  /** The SPIR-V module. */
-  readonly binary: Uint8Array;
-  readonly reflection: Reflection;
+/** The checked IR of any input that `compile` takes. */
+export function readIr(input: string | Uint8Array, file: string): Module {
+  const isSpirv = typeof input !== 'string' && isSpirvBinary(input);
+  return checkModule(isSpirv ? liftModule(input, file, RECOMPILING) : readModule(input, file));
 }
 
-/** Compiles LLVM IR, as text or bitcode. Throws `VoluteError` if the input is refused. */
+/** Compiles LLVM IR, as text or bitcode, or retargets an OpenCL SPIR-V module. Throws `VoluteError` if the input is refused. */
 export function compile(input: string | Uint8Array, options: CompileOptions = {}): CompileResult {
   const environment = resolveTarget(options);
-  const module = checkModule(readModule(input, options.file ?? '<input>'));
+  const module = readIr(input, options.file ?? '<input>');
   if (options.lowerAbi) lowerAbi(module);
-  const binary = compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
-  let reflection: Reflection | undefined;
-  return {
-    binary,
-    get reflection(): Reflection {
-      reflection ??= reflect(binary);
-      return reflection;
-    },
-  };
+  return resultOf(compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel));
 }

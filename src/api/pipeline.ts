@@ -11,6 +11,9 @@ export interface BackEndOptions {
   readonly allowUnknownIntrinsics?: string[];
 }
 
+/** How SPIR-V is lifted when it is the input of a compilation. */
+export const RECOMPILING = { builtins: 'spirv', recompile: true } as const;
+
 /** Records problems in the module, and then need not give a binary. */
 export type BackEnd = (
   module: Module,

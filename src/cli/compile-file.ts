@@ -1,12 +1,14 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
-import { type BackEnd, type BackEndOptions, checkModule, compileModule } from '../api/pipeline.ts';
+import { type BackEnd, type BackEndOptions, checkModule, compileModule, RECOMPILING } from '../api/pipeline.ts';
+import type { Module } from '../ir/module.ts';
 import { readModule } from '../llvm/read.ts';
 import { Capability } from '../spirv/enums.generated.ts';
+import { isSpirvBinary } from '../spirv/reader.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import type { ClangOptions } from './clang.ts';
 import { displayName } from './files.ts';
-import { isKernelSource } from './input-kind.ts';
+import { isKernelSource, isMlir } from './input-kind.ts';
 
 export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions {
   readonly lowerAbi?: boolean;
@@ -17,15 +19,25 @@ async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
   return (await import('../kernel/index.ts')).compileKernel;
 }
 
+async function loadIr(
+  path: string,
+  bytes: Uint8Array,
+  environment: TargetEnvironment,
+  options: FileOptions,
+): Promise<Module> {
+  const file = displayName(path);
+  if (isSpirvBinary(bytes)) return (await import('../lift/index.ts')).liftModule(bytes, file, RECOMPILING);
+  if (!isKernelSource(path)) return readModule(bytes, file);
+  const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
+  return readModule((await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers), file);
+}
+
 /** `bytes` are the file's, which the caller has read. */
 export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  if (isMlir(path, bytes))
+    return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
   const environment = resolveTarget(options);
-  const file = displayName(path);
-  const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  const ir = isKernelSource(path)
-    ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers)
-    : bytes;
-  const module = checkModule(readModule(ir, file));
+  const module = checkModule(await loadIr(path, bytes, environment, options));
   if (options.lowerAbi) (await import('../passes/abi/lower-abi.ts')).lowerAbi(module);
   return compileModule(module, environment, await loadBackEnd(environment), options);
 }

@@ -18,3 +18,10 @@ export function isKernelSource(path: string): boolean {
 export function isCompilable(path: string): boolean {
   return isKernelSource(path) || ['.ll', '.bc', '.mlir'].includes(extensionOf(path));
 }
+
+/** Standard input has no name, so there the text must show the dialect's module. */
+export function isMlir(path: string, bytes: Uint8Array): boolean {
+  return path === '-'
+    ? /^\s*"?(spirv|spv)\.module\b/m.test(new TextDecoder().decode(bytes))
+    : extensionOf(path) === '.mlir';
+}
