@@ -1,6 +1,6 @@
-import { verifyModule } from '../ir/verify.ts';
-import { liftModule } from '../lift/index.ts';
-import { printModule } from '../llvm/print/module.ts';
+import { Verifier } from '../ir/verify.ts';
+import { startLifting } from '../lift/index.ts';
+import { ModuleWriter } from '../llvm/print/module.ts';
 import { throwProblems } from './problems.ts';
 
 export interface LiftOptions {
@@ -14,8 +14,16 @@ export interface LiftOptions {
 
 /** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */
 export function lift(binary: Uint8Array, { file = '<input>', builtins, specConstants }: LiftOptions = {}): string {
-  const module = liftModule(binary, file, { builtins, specConstants });
-  verifyModule(module);
+  // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
+  const { module, bodies } = startLifting(binary, file, { builtins, specConstants });
+  const verifier = new Verifier(module);
+  const writer = new ModuleWriter(module);
+  for (const fn of bodies) {
+    if (!verifier.verifyFunction(fn) || fn.isDeclaration) continue;
+    writer.define(fn);
+    fn.blocks = [];
+  }
+  verifier.verifyGlobals();
   throwProblems(module);
-  return printModule(module);
+  return writer.finish();
 }

@@ -130,6 +130,7 @@ export class FunctionLifter {
     const { spirv, builder, lifter } = this;
     const { fn } = builder;
     this.limit = limit;
+    lifter.at = this.start;
     fn.blocks = [];
     let isOpen = false;
     for (let at = spirv.end(this.start); at < limit; at = spirv.end(at)) {

@@ -135,6 +135,7 @@ export function parametersOf({ spirv }: Lifter, at: number): Id[] {
 export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void {
   const { spirv } = lifter;
   const id = spirv.resultId(at);
+  lifter.at = at;
   const type = lifter.type(spirv.operands(at)[1]);
   const parameters = parametersOf(lifter, at);
   if (type.kind !== 'function' || type.parameters.length !== parameters.length) {

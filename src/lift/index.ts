@@ -53,30 +53,22 @@ function liftDeclarations(lifter: Lifter): void {
   }
 }
 
-function liftFunctions(lifter: Lifter): void {
+/** All but the bodies. Gives the functions that the module keeps, by the offset of their OpFunction. */
+function liftOutline(lifter: Lifter): Map<number, IrFunction> {
   const { spirv, module } = lifter;
-  const starts = lifter.all(Op.Function);
-  const each = (step: (at: number, fn: IrFunction, index: number) => void): void => {
-    starts.forEach((at, index) => {
-      lifter.at = at;
-      step(at, lifter.values[spirv.resultId(at)] as IrFunction, index);
-    });
-  };
-  each((at) => declareFunction(lifter, at));
+  liftAddressing(lifter);
+  const functions = new Map(lifter.all(Op.Function).map((at) => [at, declareFunction(lifter, at)]));
   const kernels = findKernels(lifter);
   liftDeclarations(lifter);
-  each((at, fn) => liftSignature(lifter, at, fn));
-  const wrappers = new Set([...kernels].flatMap(([entry, kernel]) => (entry === kernel ? [] : lifter.values[entry])));
-  module.functions = module.functions.filter((fn) => !wrappers.has(fn));
+  for (const [at, fn] of functions) liftSignature(lifter, at, fn);
+  for (const [entry, kernel] of kernels) if (entry !== kernel) functions.delete(spirv.definition(entry));
+  module.functions = [...functions.values()];
   nameGlobals(lifter);
   liftExecutionModes(lifter, kernels);
   const strings = lifter.all(Op.String).map((at) => spirv.string(at + 2));
   for (const kernel of kernels.values()) describeKernel(lifter, kernel, strings);
-  each((at, fn, index) => {
-    if (wrappers.has(fn)) return;
-    new FunctionLifter(lifter, fn, starts[0], at).liftBody(starts[index + 1] ?? spirv.words.length);
-    lifter.options.onFunction?.(fn, module);
-  });
+  describeModule(lifter);
+  return functions;
 }
 
 /** Their loads have become calls, so most are left without a use. */
@@ -85,15 +77,35 @@ function dropUnusedBuiltIns({ module, builtIns, values, usedBuiltIns }: Lifter):
   module.variables = module.variables.filter((variable) => !unused.has(variable));
 }
 
-/** Throws VoluteError. The result is well formed only as far as lifting needs: `verifyModule` checks the rest. */
-export function liftModule(binary: Uint8Array, file: string, options: LiftOptions = {}): Module {
+function* liftBodies(lifter: Lifter, functions: ReadonlyMap<number, IrFunction>): Generator<IrFunction> {
+  const starts = lifter.all(Op.Function);
+  for (const [index, at] of starts.entries()) {
+    const fn = functions.get(at);
+    if (!fn) continue;
+    const limit = starts[index + 1] ?? lifter.spirv.words.length;
+    lifter.located(() => new FunctionLifter(lifter, fn, starts[0], at).liftBody(limit));
+    yield fn;
+  }
+  dropUnusedBuiltIns(lifter);
+}
+
+export interface Lifting {
+  /** Complete once `bodies` has run out. */
+  readonly module: Module;
+  /** Lifts one function's body at each step, and may throw VoluteError. */
+  readonly bodies: Iterable<IrFunction>;
+}
+
+export function startLifting(binary: Uint8Array, file: string, options: LiftOptions = {}): Lifting {
   const lifter = new Lifter(readModule(binary, file), options);
   checkSpecIds(lifter);
-  lifter.located(() => {
-    liftAddressing(lifter);
-    liftFunctions(lifter);
-    describeModule(lifter);
-  });
-  dropUnusedBuiltIns(lifter);
-  return lifter.module;
+  const functions = lifter.located(() => liftOutline(lifter));
+  return { module: lifter.module, bodies: liftBodies(lifter, functions) };
+}
+
+/** Throws VoluteError. The result is well formed only as far as lifting needs: `verifyModule` checks the rest. */
+export function liftModule(binary: Uint8Array, file: string, options: LiftOptions = {}): Module {
+  const { module, bodies } = startLifting(binary, file, options);
+  Array.from(bodies);
+  return module;
 }

@@ -22,8 +22,6 @@ export interface LiftOptions {
    * kernel metadata holds only the types that the source declared.
    */
   readonly recompile?: boolean;
-  /** Sees each function when it is complete, and may free its body. All but builtins have their names by then. */
-  readonly onFunction?: (fn: IrFunction, module: Module) => void;
 }
 
 const NAMED = 1;
@@ -117,12 +115,12 @@ export class Lifter {
   }
 
   /** Runs a step that may throw Unsupported, and refuses the input at the instruction in hand if it does. */
-  located(step: () => void): void {
+  located<T>(step: () => T): T {
     try {
-      step();
+      return step();
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      this.spirv.refuse(this.at, error.message);
+      return this.spirv.refuse(this.at, error.message);
     }
   }
 
