@@ -1,7 +1,7 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
 import { reflect } from '../reflect/index.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
-import { refuse } from '../support/diagnostic.ts';
+import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
 import type { Driver, DriverProgram } from './driver.ts';
@@ -23,11 +23,19 @@ import type {
 
 const API_NAMES = { vulkan: 'Vulkan', opencl: 'OpenCL' } as const;
 
-/** A program that loads only SPIR-V never loads the compiler. */
-async function binaryOf(input: Uint8Array | string, target: DeviceDescription, file?: string): Promise<Uint8Array> {
-  if (typeof input !== 'string' && isSpirvBinary(input)) return input;
-  const { compile } = await import('../api/compile.ts');
-  return compile(input, { file, target }).binary;
+/** Drivers crash on invalid modules, so SPIR-V that does not come as a compiled module is validated. */
+async function binaryOf(
+  input: KernelModule | Uint8Array | string,
+  target: DeviceDescription,
+  file?: string,
+): Promise<Uint8Array> {
+  if (typeof input !== 'string' && !(input instanceof Uint8Array)) return input.binary;
+  if (typeof input === 'string' || !isSpirvBinary(input)) {
+    return (await import('../api/compile.ts')).compile(input, { file, target }).binary;
+  }
+  const faults = (await import('../validate/index.ts')).validate(input, { file });
+  if (faults.length > 0) throw new VoluteError(faults);
+  return input;
 }
 
 function checkSuits(device: DeviceDescription, { api, spirvVersion }: Reflection, file: string | undefined): void {
@@ -60,8 +68,7 @@ export class Device {
   ): Promise<Program<Kernels>> {
     const { file, print = (text: string): unknown => process.stdout.write(text) } = options;
     const target = loadableTarget(this.info);
-    const data = typeof input === 'string' || input instanceof Uint8Array ? input : input.binary;
-    const binary = specialize(await binaryOf(data, target, file), options);
+    const binary = specialize(await binaryOf(input, target, file), options);
     const reflection = reflect(binary, { file });
     checkSuits(target, reflection, file);
     return this.#build(() => this.#driver.loadBinary({ binary, reflection, file, print }));

@@ -64,7 +64,7 @@ async function comparePicture({ vulkan, opencl }, name, bitcode, { source, optio
 /** Gives what each task that passed returned. */
 async function runTasks(run, task, names) {
   const results = [];
-  for (const name of names.filter((each) => each.includes(flags.only))) {
+  for (const name of names) {
     const program = darktableProgram(name.replace(/\/.*/, '.cl'));
     const bitcode = await bitcodeOf(program, { optimization: flags.opt });
     await run({ task, name, bitcode, program }).then(
@@ -95,13 +95,12 @@ if (flags.worker) {
     env: environmentFor('intel'),
     timeout: 600_000,
   });
-  const kernelCounts = await runTasks(run, 'buildPipelines', darktableNames());
+  const [programs, pictured] = [darktableNames(), Object.keys(DARKTABLE_PICTURES)].map((names) =>
+    names.filter((name) => name.includes(flags.only)),
+  );
+  const kernelCounts = await runTasks(run, 'buildPipelines', programs);
   const kernels = kernelCounts.reduce((sum, count) => sum + count, 0);
-  console.log(
-    `${kernelCounts.length}/${darktableNames().length} programs are valid and build their ${kernels} pipelines`,
-  );
-  const pictures = await runTasks(run, 'comparePicture', Object.keys(DARKTABLE_PICTURES));
-  console.log(
-    `${pictures.length}/${Object.keys(DARKTABLE_PICTURES).length} kernels give the picture that their source gives`,
-  );
+  console.log(`${kernelCounts.length}/${programs.length} programs are valid and build their ${kernels} pipelines`);
+  const pictures = await runTasks(run, 'comparePicture', pictured);
+  console.log(`${pictures.length}/${pictured.length} kernels give the picture that their source gives`);
 }

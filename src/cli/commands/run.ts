@@ -3,7 +3,7 @@ import { type Device, loadableTarget } from '../../runtime/device.ts';
 import { openDevice } from '../../runtime/discovery.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
 import { findEntryPoint } from '../../runtime/program.ts';
-import type { LaunchOptions, LoadOptions } from '../../runtime/types.ts';
+import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
@@ -85,12 +85,12 @@ function savedArray(key: string, names: readonly string[], given: readonly Given
 
 async function launch(
   device: Device,
-  binary: Uint8Array,
+  module: KernelModule | Uint8Array,
   file: string,
   given: readonly GivenArgument[],
   flags: RunFlags,
 ): Promise<void> {
-  const program = await device.load(binary, { file, specConstants: readSpecConstants(flags) });
+  const program = await device.load(module, { file, specConstants: readSpecConstants(flags) });
   const entry = chooseEntryPoint(program.entryPoints, flags.kernel);
   const placed = placeArguments(device, entry, given);
   const names = parametersOf(entry).map(({ name }, index) => name || `argument ${index + 1}`);
@@ -136,7 +136,7 @@ export const command = defineCommand({
     }
     try {
       const binary = fixed ?? (await compileFile(path, input, { ...options, target: loadableTarget(device.info) }));
-      await launch(device, binary, file, given, flags);
+      await launch(device, binary === input ? input : { binary }, file, given, flags);
     } finally {
       await device.dispose();
     }

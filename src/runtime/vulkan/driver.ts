@@ -5,6 +5,7 @@ import { check, create, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import { Context } from './context.ts';
 import { createImage } from './image.ts';
+import { checkRunnable } from './module-check.ts';
 import type { PhysicalDevice } from './physical-device.ts';
 import { VulkanProgram } from './program.ts';
 import { Queue } from './queue.ts';
@@ -33,11 +34,7 @@ export class VulkanDriver implements Driver {
   }
 
   async loadBinary(module: BinaryModule): Promise<DriverProgram> {
-    const { features, info } = this.#context.physical;
-    // A Vulkan driver does not check: it would crash, or compute something else.
-    const lacking = module.reflection.capabilities.filter((name) => !features.allows(name));
-    if (lacking.length > 0)
-      refuse(`the module needs ${lacking.join(', ')}, which ${info.name} lacks`, { file: module.file });
+    checkRunnable(this.#context.physical, module);
     return new VulkanProgram(this.#context, this.#queue, module);
   }
 

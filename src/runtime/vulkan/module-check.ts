@@ -1,0 +1,28 @@
+// Refuses a module that a Vulkan driver would take without a word, and then crash on or run wrongly.
+import { Annotations } from '../../spirv/annotations.ts';
+import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { readModule } from '../../spirv/reader.ts';
+import { refuse } from '../../support/diagnostic.ts';
+import type { BinaryModule } from '../driver.ts';
+import { isShader } from '../parameters.ts';
+import type { PhysicalDevice } from './physical-device.ts';
+
+function checkNoDescriptorArray({ binary, file = '<input>' }: BinaryModule): void {
+  const module = readModule(binary, file);
+  const annotations = new Annotations(module);
+  for (const at of module.all(Op.Variable)) {
+    const variable = module.resultId(at);
+    if (!annotations.has(variable, Decoration.Binding)) continue;
+    const [, pointee] = module.operands(module.definition(module.resultType(at)));
+    if (![Op.TypeArray, Op.TypeRuntimeArray].includes(module.opcodeOf(pointee))) continue;
+    const name = annotations.nameOf(variable) || `%${variable}`;
+    refuse(`'${name}' is an array of descriptors, which this runtime cannot bind`, { file });
+  }
+}
+
+export function checkRunnable({ features, info }: PhysicalDevice, module: BinaryModule): void {
+  const { reflection, file } = module;
+  const lacking = reflection.capabilities.filter((name) => !features.allows(name));
+  if (lacking.length > 0) refuse(`the module needs ${lacking.join(', ')}, which ${info.name} lacks`, { file });
+  if (reflection.entryPoints.some(isShader)) checkNoDescriptorArray(module);
+}
