@@ -40,10 +40,20 @@ async function isConfirmed(program, actual) {
   return false;
 }
 
+/** Drivers spend most of their time on optimizations, which are not what is tested. Intel's vectorizer also crashes. */
+const DRIVER_SETTINGS = {
+  CL_CONFIG_USE_VECTORIZER: 'False',
+  GALLIVM_PERF: 'nopt',
+  LP_NATIVE_VECTOR_WIDTH: '128',
+  MESA_SHADER_CACHE_DISABLE: 'true',
+};
+
 function launcherFor(target) {
-  // Intel's vectorizer takes most of the driver's time, and crashes on some valid programs.
-  const env = { CL_CONFIG_USE_VECTORIZER: 'False', ...environmentFor(target.split('-')[0]) };
-  return worker(launcher, { args: [target], env });
+  return worker(launcher, {
+    args: [target],
+    env: { ...DRIVER_SETTINGS, ...environmentFor(target.split('-')[0]) },
+    timeout: 300_000,
+  });
 }
 
 function runOnDevice(launch, programs) {

@@ -3,8 +3,8 @@
 import { FLOATS, i1, i8, i32, i64, int, leavesOf, like, pointer, randomConstant, struct, vector } from './types.ts';
 import { constant, globalPointer, typed } from './writer.ts';
 
-export const ARENA_BYTES = 64;
-const WINDOW = 32;
+export const ARENA_BYTES = 32;
+const WINDOW = 16;
 const GENERIC = 4;
 
 function somePointer(w) {
@@ -12,7 +12,7 @@ function somePointer(w) {
 }
 
 /** An address with `size` bytes after it, and its alignment. */
-function place(w, size, align = w.random.pick([1, 2, 4, 8]), base = somePointer(w)) {
+function place(w, size, align = w.random.pick([1, 2, 4, 4, 8, 8]), base = somePointer(w)) {
   const index = w.resize(w.below(Math.floor((WINDOW - size) / align) + 1), int(w.random.pick([7, 16, 32, 64])));
   return [w.emit(base.type, `getelementptr inbounds i${align * 8}, ${typed(base)}, ${typed(index)}`), align];
 }
@@ -67,7 +67,7 @@ function carryPointer(w) {
 }
 
 function memoryIntrinsic(w) {
-  const most = w.random.pick([0, 3, 8, 16, 21, WINDOW]);
+  const most = w.random.pick([0, 3, 8, 13, WINDOW]);
   const length = w.resize(w.random.chance(0.5) ? constant(i32, most) : w.below(most + 1), w.random.pick([i32, i64]));
   const name = w.random.pick(['memmove', 'memmove', 'memcpy', 'memset']);
   const sources = {
@@ -79,11 +79,11 @@ function memoryIntrinsic(w) {
 }
 
 function masked(w) {
-  const type = vector(int(w.random.pick([8, 16, 32])), w.random.pick([2, 3, 4, 6]));
+  const type = vector(int(w.random.pick([8, 16, 32])), w.random.pick([1, 2, 3, 4]));
   const isScattered = w.random.chance(0.5);
   let [address] = place(w, isScattered ? WINDOW : type.bits / 8, type.element.bits / 8);
   if (isScattered) {
-    const indices = w.binary('and', w.value(like(type, i8)), 7);
+    const indices = w.binary('and', w.value(like(type, i8)), 3);
     address = w.emit(
       like(type, address.type),
       `getelementptr ${type.element.text}, ${typed(address)}, ${typed(indices)}`,

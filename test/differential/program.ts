@@ -42,7 +42,7 @@ export class Program {
     this.kernel = `k${seed}`;
     this.workItems = random.pick([1, 1, 5, 8, 13]);
     this.hasBarriers = this.workItems > 1 && random.chance(0.5);
-    this.memoryShare = random.pick([0, 0.2, 0.6]);
+    this.memoryShare = random.pick([0, 0, 0.3, 0.7]);
     this.types = [randomNumeric(random), randomNumeric(random), random.pick([randomNumeric, randomAggregate])(random)];
     const byte = () => (random.chance(0.7) ? random.below(256) : random.pick([0, 0, 0xff, 0x80, 0x7f, 1]));
     this.input = Uint8Array.from({ length: INPUT_BYTES }, byte);
@@ -112,11 +112,11 @@ export class Program {
   /** Gives a function that copies them to the output. */
   private writeArenas(w, id) {
     const { random } = this;
-    const word = int(random.pick([8, 16, 32, 64]));
+    const word = int(random.pick([8, 16, 32, 32, 32, 64, 64, 64]));
     const type = array(word, (ARENA_BYTES * 8) / word.bits);
     const inOutput = () => w.offset(globalPointer('%out'), this.reserve(ARENA_BYTES, 8, 'an arena'));
     const makers = [() => w.variable(type, 8), inOutput, () => this.localArray(type)(w, id)];
-    const arenas = [random.pick(makers)(), random.pick(makers)()];
+    const arenas = Array.from({ length: 1 + random.below(2) }, () => random.pick(makers)());
     const copy = (target, source) => transfer(w, 'memcpy', [target, 8], [source, 8], constant(i64, ARENA_BYTES));
     for (const arena of arenas) {
       copy(arena, w.offset(globalPointer('%in'), 8 * random.below(16)));
@@ -131,14 +131,14 @@ export class Program {
     const { random } = this;
     const divergent = (size, mayReturn) =>
       writeRegion(w, size, () => {
-        this.statements(w, random.below(3), 1);
+        this.statements(w, random.pick([0, 0, 1, 1, 2]), 1);
         if (!mayReturn || !random.chance(0.1)) return;
         const [leave, stay] = [w.name('leave'), w.name('stay')];
         w.effect(`br ${typed(w.value(i1))}, label %${leave}, label %${stay}`);
         w.lines.push(`${leave}:`, '  ret void');
         w.enter(stay);
       });
-    this.statements(w, 2 + random.below(4), 2);
+    this.statements(w, 1 + random.below(3), 2);
     if (!this.hasBarriers) return divergent(2 + random.below(8), true);
     const fill = () => {
       if (random.chance(0.5)) divergent(3 + random.below(2), false);

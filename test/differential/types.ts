@@ -52,7 +52,7 @@ export function randomNumeric(random) {
   const scalar = randomScalar(random);
   if (random.chance(0.6) || scalar.bits > 128) return scalar;
   const isCheap = [1, 8, 16, 32].includes(scalar.bits) && scalar.text !== 'bfloat' && scalar.text !== 'half';
-  return vector(scalar, random.pick(isCheap ? [1, 2, 3, 4, 4, 5, 6, 7, 8, 11, 16, 18] : [1, 2, 2, 3, 5]));
+  return vector(scalar, random.pick(isCheap ? [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 17] : [1, 2, 2, 2, 3, 5]));
 }
 
 export function randomAggregate(random, depth = 2) {

@@ -158,7 +158,7 @@ export class Writer {
       if (bytes.type.bits % 8 !== 0) {
         bytes = this.resize(this.cast('bitcast', bytes, int(bytes.type.bits)), int(Math.ceil(bytes.type.bits / 8) * 8));
       }
-      const align = this.random.pick([1, 4, 8, 8, 16]);
+      const align = this.random.pick([1, 4, 4, 8, 8, 8, 16, 16]);
       const at = this.program.reserve(bytes.type.bits / 8, align, value.text);
       this.store(bytes, this.offset(globalPointer('%out'), at), align);
     }
@@ -180,7 +180,7 @@ export class Writer {
       const whole = this.cast('sitofp', this.readInput(like(type, int(8))), type);
       return this.binary('fmul', whole, random.pick(['0.25', '0.5', '3.0']));
     }
-    const align = random.pick([1, 4, 8, 8]);
+    const align = random.pick([1, 4, 4, 8, 8, 8, 8, 8]);
     const address = this.offset(globalPointer('%in'), align * random.below(INPUT_BYTES / 2 / align));
     if (type.bits % 8 === 0) return this.tidy(this.load(type, address, align));
     const bytes = this.load(int(Math.ceil(type.bits / 8) * 8), address, align);

@@ -16,7 +16,7 @@ import {
   openClStd,
 } from './intrinsic.ts';
 
-function isBFloat(type: Type): boolean {
+export function isBFloat(type: Type): boolean {
   const scalar = scalarOf(type);
   return scalar.kind === 'float' && scalar.format === 'bfloat';
 }
@@ -80,11 +80,11 @@ export const FLOAT_EXTREMA = {
 } satisfies Record<string, BinaryBuilder>;
 
 function direct(op: OpenClStd, signature = 'f:='): Intrinsic {
-  return [signature, ({ builder, args }) => math(builder, op, args)];
+  return [signature, ({ builder, args }) => math(builder, op, args), op];
 }
 
-function binary(operation: BinaryBuilder): Intrinsic {
-  return ['f:==', ({ builder, args }) => operation(builder, args[0], args[1])];
+function binary(operation: BinaryBuilder, equivalent?: OpenClStd): Intrinsic {
+  return ['f:==', ({ builder, args }) => operation(builder, args[0], args[1]), equivalent];
 }
 
 function roundToInteger(op: OpenClStd): Intrinsic {
@@ -173,8 +173,8 @@ export const FLOAT_INTRINSICS: IntrinsicTable = {
   ldexp: withExponent(OpenClStd.ldexp, 'f:=i'),
   fma: direct(OpenClStd.fma, 'f:==='),
   fmuladd: direct(OpenClStd.mad, 'f:==='),
-  fabs: ['f:=', ({ builder, args }) => withSign(builder, args[0])],
-  copysign: binary(withSign),
+  fabs: ['f:=', ({ builder, args }) => withSign(builder, args[0]), OpenClStd.fabs],
+  copysign: binary(withSign, OpenClStd.copysign),
   floor: direct(OpenClStd.floor),
   ceil: direct(OpenClStd.ceil),
   trunc: direct(OpenClStd.trunc),

@@ -1,17 +1,17 @@
 // Lowers LLVM's target-independent intrinsics and its atomic instructions to plain IR and canonical instructions.
 // Requires ordered blocks, and keeps them so. The code that it makes may have any type: legalization comes after.
-import type { Builder } from '../../ir/builder.ts';
 import { orderBlocks } from '../../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
-import type { Value } from '../../ir/value.ts';
+import { rewriteFunction } from '../../ir/rewrite.ts';
+import type { OpenClStd } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { isMissingAtomic, lowerAtomic, lowerMissingAtomic } from './atomics.ts';
 import { findIntrinsic } from './catalogue.ts';
-import { applyIntrinsic, type Intrinsic } from './intrinsic.ts';
+import { isBFloat } from './float.ts';
+import { applyIntrinsic, fitsSignature, hasStandardWidth, type Intrinsic } from './intrinsic.ts';
 import { endsAfterCall, leaveFunction, TRAP_INTRINSICS } from './trap.ts';
 
 export interface IntrinsicOptions {
@@ -19,35 +19,70 @@ export interface IntrinsicOptions {
   readonly allowUnknown?: boolean | readonly string[];
 }
 
-/** By declaration. An intrinsic that stays a call has no entry. */
-function intrinsicsOf(module: Module, kept: readonly string[]): Map<IrFunction | undefined, Intrinsic> {
-  const declarations = module.functions.filter((fn) => fn.isDeclaration && fn.name.startsWith('llvm.'));
-  const intrinsics = new Map<IrFunction | undefined, Intrinsic>();
-  for (const fn of declarations) {
-    const known = findIntrinsic(fn.name);
-    const refusal: Intrinsic = ['?:*', () => unsupported(`the intrinsic ${fn.name} has no equivalent in SPIR-V`)];
-    if (known || !kept.some((prefix) => fn.name.startsWith(prefix))) intrinsics.set(fn, known ?? refusal);
-  }
-  return intrinsics;
-}
+class IntrinsicLowering {
+  private readonly module: Module;
+  private readonly environment: TargetEnvironment;
+  /** By declaration. An intrinsic that stays a call has no entry. */
+  private readonly intrinsics = new Map<IrFunction | undefined, Intrinsic>();
+  /** The declarations whose calls are OpenCL.std instructions as they stand, which most calls in real code are. */
+  private readonly equivalents = new Map<IrFunction | undefined, OpenClStd>();
 
-export function lowerIntrinsics(module: Module, environment: TargetEnvironment, options: IntrinsicOptions = {}): void {
-  const allowed = options.allowUnknown === true ? ['llvm.'] : options.allowUnknown || [];
-  const intrinsics = intrinsicsOf(module, environment.api === 'vulkan' ? ['llvm.spv.', ...allowed] : allowed);
-  const needsLowering = (instruction: Instruction): boolean => {
-    if (instruction.op === Opcode.Call) return intrinsics.has(calledFunction(instruction));
-    if (instruction.op === Opcode.Spirv) return isMissingAtomic(instruction, environment);
-    return instruction.atomic !== undefined;
-  };
-  for (const fn of module.definitions) {
-    const deadEnds = new Set(fn.blocks.filter(endsAfterCall).map((block) => block.terminator));
-    if (deadEnds.size === 0 && !someInstruction(fn, needsLowering)) continue;
+  constructor(module: Module, environment: TargetEnvironment, keptPrefixes: readonly string[]) {
+    this.module = module;
+    this.environment = environment;
+    for (const fn of module.functions) {
+      if (!fn.isDeclaration || !fn.name.startsWith('llvm.')) continue;
+      const known = findIntrinsic(fn.name);
+      const refusal: Intrinsic = ['?:*', () => unsupported(`the intrinsic ${fn.name} has no equivalent in SPIR-V`)];
+      if (known || !keptPrefixes.some((prefix) => fn.name.startsWith(prefix)))
+        this.intrinsics.set(fn, known ?? refusal);
+      const { result } = fn.functionType;
+      const hasType = known?.[2] !== undefined && hasStandardWidth(result) && !isBFloat(result);
+      if (hasType && fitsSignature(known[0], result, fn.arguments)) this.equivalents.set(fn, known[2] as OpenClStd);
+    }
+  }
+
+  run(): void {
+    for (const fn of this.module.definitions) {
+      const deadEnds = new Set<Instruction>();
+      let needsRewrite = false;
+      for (const block of fn.blocks) {
+        if (endsAfterCall(block)) deadEnds.add(block.terminator);
+        for (const instruction of block.instructions) {
+          if (this.needsLowering(instruction) && !this.convertInPlace(instruction)) needsRewrite = true;
+        }
+      }
+      if (needsRewrite || deadEnds.size > 0) this.rewrite(fn, deadEnds);
+    }
+    this.module.functions = this.module.functions.filter((fn) => !this.intrinsics.has(fn));
+  }
+
+  private needsLowering(instruction: Instruction): boolean {
+    const { op } = instruction;
+    if (op === Opcode.Call) return this.intrinsics.has(calledFunction(instruction));
+    if (op === Opcode.Spirv) return isMissingAtomic(instruction, this.environment);
+    return op >= Opcode.Load && instruction.atomic !== undefined;
+  }
+
+  private convertInPlace(call: Instruction): boolean {
+    const callee = calledFunction(call);
+    const equivalent = this.equivalents.get(callee);
+    if (equivalent === undefined || call.elementType !== callee?.functionType) return false;
+    call.op = Opcode.OpenClStd;
+    call.subop = equivalent;
+    call.operands.pop();
+    call.elementType = undefined;
+    return true;
+  }
+
+  private rewrite(fn: IrFunction, deadEnds: ReadonlySet<Instruction>): void {
+    const { environment } = this;
     let hasTrap = false;
-    rewriteFunction(module, fn, (instruction: Instruction, builder: Builder): Value | null | undefined => {
+    rewriteFunction(this.module, fn, (instruction, builder) => {
       if (instruction.op === Opcode.Unreachable && deadEnds.has(instruction)) return leaveFunction(builder);
-      if (!needsLowering(instruction)) return undefined;
+      if (!this.needsLowering(instruction)) return undefined;
       if (instruction.op === Opcode.Spirv) return lowerMissingAtomic(instruction, builder, environment);
-      const intrinsic = intrinsics.get(calledFunction(instruction));
+      const intrinsic = this.intrinsics.get(calledFunction(instruction));
       if (!intrinsic) return lowerAtomic(instruction, builder, environment);
       hasTrap ||= intrinsic === TRAP_INTRINSICS.trap;
       const args = callArguments(instruction);
@@ -55,5 +90,9 @@ export function lowerIntrinsics(module: Module, environment: TargetEnvironment, 
     });
     if (hasTrap) orderBlocks(fn);
   }
-  module.functions = module.functions.filter((fn) => !intrinsics.has(fn));
+}
+
+export function lowerIntrinsics(module: Module, environment: TargetEnvironment, options: IntrinsicOptions = {}): void {
+  const allowed = options.allowUnknown === true ? ['llvm.'] : options.allowUnknown || [];
+  new IntrinsicLowering(module, environment, environment.api === 'vulkan' ? ['llvm.spv.', ...allowed] : allowed).run();
 }

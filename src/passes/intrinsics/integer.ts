@@ -115,8 +115,8 @@ function saturating(operation: CheckedOperation, limit: 'signed' | 0 | -1, op?: 
   });
 }
 
-function binary(operation: BinaryBuilder): Intrinsic {
-  return ['i:==', ({ builder, args }) => operation(builder, args[0], args[1])];
+function binary(operation: BinaryBuilder, equivalent?: OpenClStd): Intrinsic {
+  return ['i:==', ({ builder, args }) => operation(builder, args[0], args[1]), equivalent];
 }
 
 function threeWayCompare(greater: Predicate, less: Predicate): Intrinsic {
@@ -161,10 +161,10 @@ export const INTEGER_INTRINSICS: IntrinsicTable = {
     ({ builder, type, args: [value] }) =>
       builder.select(isNegative(builder, value), builder.sub(builder.constants.zero(type), value), value),
   ],
-  smin: binary(signedMin),
-  smax: binary(signedMax),
-  umin: binary(unsignedMin),
-  umax: binary(unsignedMax),
+  smin: binary(signedMin, OpenClStd.s_min),
+  smax: binary(signedMax, OpenClStd.s_max),
+  umin: binary(unsignedMin, OpenClStd.u_min),
+  umax: binary(unsignedMax, OpenClStd.u_max),
   scmp: threeWayCompare(Predicate.Sgt, Predicate.Slt),
   ucmp: threeWayCompare(Predicate.Ugt, Predicate.Ult),
   'sadd.with.overflow': withOverflow(signedAdd),

@@ -27,8 +27,9 @@ export type Lowering = (call: IntrinsicCall) => Value | null;
  * `I`, `P`, `B`: one integer, pointer or bool; `C`: an integer constant; `V`: a vector of any length;
  * `=`: the result's type; `0`: the first argument's type; `e`: that type's element; `-`: void; `?`: anything;
  * `{…}`: a struct of two; `*`: any further arguments.
+ * An `equivalent` does the same on the same operands, where OpenCL.std has their type.
  */
-export type Intrinsic = readonly [signature: string, lowering: Lowering];
+export type Intrinsic = readonly [signature: string, lowering: Lowering, equivalent?: OpenClStd];
 
 /** By name, without `llvm.` and the type suffixes. */
 export type IntrinsicTable = Readonly<Record<string, Intrinsic>>;
@@ -41,7 +42,8 @@ const LANE_KINDS: Readonly<Record<string, (scalar: Type) => boolean>> = {
   x: ({ kind }) => kind === 'int' || kind === 'float' || kind === 'pointer',
 };
 
-function fitsSignature(signature: string, { type, args }: IntrinsicCall): boolean {
+export function fitsSignature(signature: string, type: Type, args: readonly Value[]): boolean {
+  if (signature === '-:*') return type.kind === 'void';
   let lanes: number | undefined;
   const fits = (letter: string, actual: Type | undefined): boolean => {
     if (actual === undefined) return false;
@@ -76,7 +78,7 @@ export function requireArguments(condition: boolean): asserts condition {
 }
 
 export function applyIntrinsic([signature, lowering]: Intrinsic, call: IntrinsicCall): Value | null {
-  requireArguments(fitsSignature(signature, call));
+  requireArguments(fitsSignature(signature, call.type, call.args));
   return lowering(call);
 }
 

@@ -7,40 +7,64 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import { laneCount, scalarBits } from '../../ir/type.ts';
-import type { Value } from '../../ir/value.ts';
+import type { Argument, Value } from '../../ir/value.ts';
 import { constantMapper } from './constant-expressions.ts';
 
 const POISON_FLAGS =
   Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Exact | Flag.Disjoint | Flag.NonNegative | Flag.NoNaNs | Flag.NoInfs;
 
-type Located = readonly [Instruction, IrFunction];
-
-function callSitesOf(module: Module): Map<IrFunction | undefined, Located[]> {
-  const sites = new Map<IrFunction | undefined, Located[]>(module.functions.map((fn) => [fn, []]));
-  for (const fn of module.definitions) {
-    forEachInstruction(fn, (instruction) => sites.get(calledFunction(instruction))?.push([instruction, fn]));
-  }
-  return sites;
-}
-
 /** Walks back from frozen values to memory and constants, across calls. */
-class FrozenSources {
-  /** By function: the instructions whose result is poison when an operand is out of range. */
-  readonly unbounded = new Map<IrFunction, Set<Instruction>>();
+export class FreezeRemover {
   private readonly module: Module;
+  private readonly definite: (constant: Constant) => Constant;
   private readonly seen = new Set<Value>();
   private readonly pending: [Value, IrFunction][] = [];
-  private readonly definite: (constant: Constant) => Constant;
-  private callSites: Map<IrFunction | undefined, Located[]> | undefined;
+  /** Arguments wait until every call is known. */
+  private readonly waiting: [Argument, IrFunction][] = [];
+  private readonly callSites = new Map<IrFunction, [call: Instruction, caller: IrFunction][]>();
+  /** By function: the instructions whose result is poison when an operand is out of range. */
+  private readonly unbounded = new Map<IrFunction, Set<Instruction>>();
 
   constructor(module: Module) {
     this.module = module;
     this.definite = constantMapper(module, (part) => (isUndefined(part) ? module.constants.zero(part.type) : part));
   }
 
-  settle(freeze: Instruction, fn: IrFunction): void {
-    this.follow(freeze, 0, fn);
+  noteCall(call: Instruction, caller: IrFunction): void {
+    const callee = calledFunction(call);
+    if (!callee || callee.isDeclaration) return;
+    if (!this.callSites.get(callee)?.push([call, caller])) this.callSites.set(callee, [[call, caller]]);
+  }
+
+  removeFrom(fn: IrFunction): void {
+    forEachInstruction(fn, (instruction) => {
+      if (instruction.op === Opcode.Freeze) this.follow(instruction, 0, fn);
+    });
+    this.drain();
+    this.rewrite(fn);
+  }
+
+  /** Requires every call in the module to have been noted. */
+  finish(): void {
+    for (const [argument, fn] of this.waiting) {
+      for (const [call, caller] of this.callSites.get(fn) ?? [])
+        this.follow(call, fn.arguments.indexOf(argument), caller);
+      this.drain();
+    }
+    for (const fn of this.unbounded.keys()) this.rewrite(fn);
+  }
+
+  private drain(): void {
     for (let next = this.pending.pop(); next; next = this.pending.pop()) this.visit(...next);
+  }
+
+  private rewrite(fn: IrFunction): void {
+    const unbounded = this.unbounded.get(fn);
+    this.unbounded.delete(fn);
+    rewriteFunction(this.module, fn, (instruction, builder) => {
+      if (unbounded?.has(instruction)) keepInBounds(instruction, builder);
+      return instruction.op === Opcode.Freeze ? instruction.operands[0] : undefined;
+    });
   }
 
   private follow(user: Instruction, index: number, fn: IrFunction): void {
@@ -59,10 +83,7 @@ class FrozenSources {
     if (value.kind === 'instruction') this.visitInstruction(value, fn);
     else if (value.kind === 'function') {
       for (const { terminator } of value.blocks) if (terminator.op === Opcode.Ret) this.follow(terminator, 0, value);
-    } else if (value.kind === 'argument' && !fn.isKernel) {
-      this.callSites ??= callSitesOf(this.module);
-      for (const [call, caller] of this.callSites.get(fn) ?? []) this.follow(call, fn.arguments.indexOf(value), caller);
-    }
+    } else if (value.kind === 'argument') this.waiting.push([value, fn]);
   }
 
   private visitInstruction(instruction: Instruction, fn: IrFunction): void {
@@ -96,21 +117,4 @@ function keepInBounds(instruction: Instruction, builder: Builder): void {
       ? builder.and(last, bound - 1)
       : builder.binary(Opcode.URem, builder.resize(last, builder.types.i32), bound),
   );
-}
-
-/** `functions` are those that have a `freeze`. */
-export function removeFreezes(module: Module, functions: readonly IrFunction[]): void {
-  const sources = new FrozenSources(module);
-  for (const fn of functions) {
-    forEachInstruction(fn, (instruction) => {
-      if (instruction.op === Opcode.Freeze) sources.settle(instruction, fn);
-    });
-  }
-  for (const fn of new Set([...functions, ...sources.unbounded.keys()])) {
-    const unbounded = sources.unbounded.get(fn);
-    rewriteFunction(module, fn, (instruction, builder) => {
-      if (unbounded?.has(instruction)) keepInBounds(instruction, builder);
-      return instruction.op === Opcode.Freeze ? instruction.operands[0] : undefined;
-    });
-  }
 }

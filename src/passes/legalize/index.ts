@@ -16,7 +16,7 @@ import { expandExpressionsIn, needsExpansion, resolveAliases } from './constant-
 import { emptyValues } from './empties.ts';
 import { needsPromotion, promote } from './float-arithmetic.ts';
 import { floatsAsIntegers } from './floats.ts';
-import { removeFreezes } from './freeze.ts';
+import { FreezeRemover } from './freeze.ts';
 import { integersAsLimbs } from './integers.ts';
 import { legalizeKernelArguments } from './kernel-arguments.ts';
 import { Legality, Work } from './legality.ts';
@@ -68,11 +68,13 @@ class Legalizer {
     const { module } = legality;
     resolveAliases(module);
     if (memory) legalizeKernelArguments(legality);
-    const surveys = module.functions.map((fn) => this.survey(fn));
-    removeFreezes(
-      module,
-      module.functions.filter((_, index) => surveys[index] & Work.Freeze),
-    );
+    const freezes = new FreezeRemover(module);
+    const surveys = module.functions.map((fn) => {
+      const work = this.survey(fn, freezes);
+      if (work & Work.Freeze) freezes.removeFrom(fn);
+      return work;
+    });
+    freezes.finish();
     for (const [index, fn] of module.functions.entries()) {
       memory?.lowerArguments(fn);
       let work = surveys[index];
@@ -86,11 +88,12 @@ class Legalizer {
   }
 
   /** The one scan that most functions get. */
-  private survey(fn: IrFunction): number {
+  private survey(fn: IrFunction, freezes?: FreezeRemover): number {
     const { legality } = this;
     let work = legality.workOf(fn.functionType);
     for (const block of fn.blocks) {
       for (const instruction of block.instructions) {
+        if (instruction.op === Opcode.Call) freezes?.noteCall(instruction, fn);
         work |= legality.workOf(instruction.type) | this.workOfOperation(instruction);
         for (const operand of instruction.operands) {
           if (operand.kind === 'instruction') continue;
