@@ -1,5 +1,7 @@
 // From text that holds one SPIR-V module to its binary.
-import { VoluteError } from '../support/diagnostic.ts';
+import { validate } from '../validate/index.ts';
+import { operationOffsetAt } from './serialize/offsets.ts';
+import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget } from '../target/resolve.ts';
 import { definitionOf } from './dialect/index.ts';
@@ -31,6 +33,26 @@ function onlyModule(root: Operation): Operation {
   return module;
 }
 
+function firstFault(binary: Uint8Array, target: TargetEnvironment | undefined): Diagnostic | undefined {
+  return validate(binary, { target }).find(({ severity }) => severity === 'error');
+}
+
+/** Serializes again with each operation's offset in an OpLine, and takes the last one before the fault. */
+function refuseInvalid(module: Operation, policy: TargetEnvironment, named: TargetEnvironment | undefined): never {
+  const binary = serialize(module, { policy, marksOffsets: true });
+  const { message = '', byteOffset = 0 } = firstFault(binary, named) ?? {};
+  return fail(operationOffsetAt(binary, byteOffset) ?? module.offset, `the module is not valid SPIR-V: ${message}`);
+}
+
+/** The module's `requires` is kept as written if it is enough. Otherwise what the target allows is added to it. */
+function serializeValid(module: Operation, named: TargetEnvironment | undefined): Uint8Array {
+  const asDeclared = serialize(module);
+  if (!firstFault(asDeclared, named)) return asDeclared;
+  const policy = named ?? targetEnvironmentOf(module) ?? resolveTarget({ target: 'spv1.6', extensions: ['+all'] });
+  const completed = serialize(module, { policy });
+  return firstFault(completed, named) ? refuseInvalid(module, policy, named) : completed;
+}
+
 function compileText(text: string, named: TargetEnvironment | undefined): Uint8Array {
   const root = parseModule(text, { allowUnregisteredDialect: true, skipHostCode: true });
   verify(root);
@@ -42,7 +64,7 @@ function compileText(text: string, named: TargetEnvironment | undefined): Uint8A
   }
   foldLayoutCasts(module);
   if (!module.attributes.has('vce_triple')) updateVce(module, environment);
-  return serialize(module, { policy: named ?? resolveTarget({ target: 'spv1.6', extensions: ['+all'] }) });
+  return serializeValid(module, named);
 }
 
 /** Runs the ABI and requirement passes if the module still needs them. */

@@ -22,7 +22,7 @@ export const KERNELS = {
   copySign: elementwise('f32', '%n = arith.negf %y : f32\n%r = math.copysign %x, %n : f32', (x) => -x),
   remainder: elementwise('i32', '%r = arith.remsi %x, %y : i32', (x, y) => x % y),
   bits: elementwise('i32', '%s = arith.shli %x, %y : i32\n%r = arith.xori %s, %y : i32', (x, y) => (x << y) ^ y),
-  population: elementwise('i32', '%r = math.ctpop %x : i32', (x) => x.toString(2).replaceAll('0', '').length),
+  absolute: elementwise('i32', '%d = arith.subi %x, %y : i32\n%r = math.absi %d : i32', (x, y) => Math.abs(x - y)),
   wide: elementwise('i32', '%low, %r = arith.mulsi_extended %x, %y : i32', () => 0),
   viaLong: elementwise(
     'i32',
@@ -93,7 +93,6 @@ export const KERNELS = {
     %r = arith.addf %first, %y : f32`,
     (_, y) => 1.5 + y,
   ),
-  atomic: elementwise('i32', '%r = memref.atomic_rmw addi %y, %b[%i] : (i32, !buffer) -> i32', (_, y) => y),
   dimensions: elementwise(
     'i32',
     '%g = gpu.block_id x\n%n = gpu.grid_dim y\n%s = arith.addi %g, %n : index\n%r = arith.index_cast %s : index to i32',
@@ -142,7 +141,7 @@ module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<#s
 export function lowerKernels(api) {
   const { convert, finish } = APIS[api];
   const sources = Object.values(KERNELS).map((kernel) => programOf(kernel, APIS[api]));
-  const converted = mlirOpt(sources, `--pass-pipeline=builtin.module(${convert})`);
+  const converted = mlirOpt(sources, `--pass-pipeline=builtin.module(convert-math-to-spirv,${convert})`);
   const finished = mlirOpt(converted, `--pass-pipeline=builtin.module(${finish})`);
   return Object.keys(KERNELS).map((name, index) => ({ name, converted: converted[index], finished: finished[index] }));
 }

@@ -25,7 +25,7 @@ export function mlirRefusals(inputs, ...flags) {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
-  if (signal) throw new Error(`mlir-opt ended with ${signal}`);
+  if (signal) throw new Error(`mlir-opt ended with ${signal} after:\n${stderr.split('PLEASE')[0].slice(-500)}`);
   const found = [...stderr.matchAll(/<stdin>:(\d+):\d+: (?:error|remark): (.*)/g)];
   let start = 1;
   return inputs.map((input) => {

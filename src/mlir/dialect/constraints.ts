@@ -130,8 +130,8 @@ export function fixedTypeOf(sort: string): Type | undefined {
 /** The one kind of type that a field takes, which MLIR already checks as it parses. */
 export function builtinKindOf(field: Field | undefined): 'integer' | 'vector' | undefined {
   if (field?.quantifier !== '') return undefined;
-  if (/^(bool|u?int(32)?)$/.test(field.sort)) return 'integer';
-  return /vector|x\d|ballot|texel|fetched/i.test(field.sort) ? 'vector' : undefined;
+  if (/^(bool|int|int32)$/.test(field.sort)) return 'integer';
+  return /vector|x\d|ballot/i.test(field.sort) ? 'vector' : undefined;
 }
 
 function isI32(attribute: Attribute): boolean {

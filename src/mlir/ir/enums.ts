@@ -8,6 +8,7 @@ const RENAMED: Readonly<Record<string, string>> = {
   '2D': 'Dim2D',
   '3D': 'Dim3D',
   Relaxed: 'None',
+  BlockingPipesALTERA: 'BlockingPipesALTERA',
   AllowContract: 'AllowContractFastINTEL',
   AllowReassoc: 'AllowReassocINTEL',
   OptNoneEXT: 'OptNoneINTEL',

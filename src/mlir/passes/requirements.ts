@@ -1,9 +1,9 @@
 // What operations and types need of a target, in the order in which MLIR gathers it.
-import { Capability, OperandKind, StorageClass } from '../../spirv/enums.generated.ts';
+import { Capability, Dim, OperandKind, StorageClass } from '../../spirv/enums.generated.ts';
 import { enumerants, GLSL_STD, type Requirements } from '../../spirv/grammar.ts';
 import { Version } from '../../spirv/version.ts';
 import { instructionNamed } from '../dialect/instructions.ts';
-import { type Attribute, entriesOf } from '../ir/attributes.ts';
+import type { Attribute } from '../ir/attributes.ts';
 import { ENUMS } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
 import { childTypes, isNumber, lanesOf, scalarOf, type Type, type TypeOf } from '../ir/types.ts';
@@ -16,6 +16,22 @@ const LOWEST_VERSIONS: Readonly<Partial<Record<Capability, Version>>> = {
   [Capability.MeshShadingEXT]: Version.V1_4,
   [Capability.CooperativeMatrixKHR]: Version.V1_6,
   [Capability.GroupNonUniformRotateKHR]: Version.V1_3,
+};
+
+/** MLIR asks for these versions even where the capability's extension is allowed. */
+const CAPABILITY_VERSIONS: Readonly<Partial<Record<Capability, Version>>> = {
+  [Capability.VulkanMemoryModel]: Version.V1_5,
+  [Capability.CooperativeMatrixKHR]: Version.V1_6,
+  [Capability.DotProduct]: Version.V1_6,
+};
+
+/** Alternatives for each image dimension that MLIR has beside the grammar's. */
+const DIM_CAPABILITIES: Readonly<Partial<Record<Dim, readonly Capability[]>>> = {
+  [Dim.Dim1D]: [Capability.Image1D],
+  [Dim.Dim2D]: [Capability.ImageMSArray, Capability.Kernel, Capability.Shader],
+  [Dim.Cube]: [Capability.ImageCubeArray],
+  [Dim.Rect]: [Capability.ImageRect],
+  [Dim.Buffer]: [Capability.ImageBuffer],
 };
 
 /** For 8 and for 16 bits. These let a narrow number be stored without arithmetic on it. */
@@ -62,12 +78,12 @@ function needOf({ version, capabilities, extensions }: Need): Need {
 /** The version from which a capability exists, unless an extension brings it. */
 export function capabilityVersion(capability: Capability): Version {
   const entry = enumerants(OperandKind.Capability).get(capability);
-  if (capability === Capability.CooperativeMatrixKHR) return Version.V1_6;
-  return entry && entry.extensions.length === 0 && entry.version !== Version.Never ? entry.version : Version.V1_0;
+  const isCoreOnly = entry?.extensions.length === 0 && entry.version !== Version.Never;
+ return CAPABILITY_VERSIONS[capability] ?? (isCoreOnly ? entry.version : Version.V1_0);
 }
 
 function attributeNeeds(attribute: Attribute | undefined): Need[] {
-  if (attribute?.kind === 'record') return [...entriesOf(attribute).values()].flatMap(attributeNeeds);
+  
   return attribute?.kind === 'enum' ? (attribute.enumeration.entriesOf(attribute.value) ?? []).map(needOf) : [];
 }
 
@@ -84,7 +100,8 @@ export function operationNeeds(op: Operation): Need[] {
   const { entry, set } = instructionNamed(op.name) ?? {};
   return [
     ...(set ? capabilityNeed(set === GLSL_STD ? Capability.Shader : Capability.Kernel) : []),
-    ...(entry ? [needOf(entry)] : []),
+    // In a shader, IsFinite is expanded when the module is compiled.
+...(entry && op.name !== 'spirv.IsFinite' ? [needOf(entry)] : []),
     ...capabilityNeed(dotCapability(op)),
     ...(op.definition?.attributes ?? []).flatMap(({ name }) => attributeNeeds(op.attributes.get(name))),
   ];
@@ -92,9 +109,9 @@ export function operationNeeds(op: Operation): Need[] {
 
 function numberNeeds(type: TypeOf<'integer' | 'float'>, storage: StorageClass | undefined): Need[] {
   const forStorage = storage === undefined ? undefined : STORAGE_CAPABILITIES[storage]?.[type.width / 8 - 1];
-  const own =
-    forStorage !== undefined && type.key !== 'bf16' ? undefined : NUMBER_CAPABILITIES[type.key.replace(/^[su]/, '')];
-  return [...capabilityNeed(own), ...capabilityNeed(forStorage)];
+  const own = capabilityNeed(NUMBER_CAPABILITIES[type.key.replace(/^[su]/, '')]);
+  if (forStorage === undefined) return own;
+  return [...own.map((need) => ({ ...need, capabilities: [] })), ...capabilityNeed(forStorage)];
 }
 
 function ownNeeds(type: Type, storage: StorageClass | undefined): Need[] {
