@@ -93,6 +93,26 @@ test('run shows buffers by name', onVulkan, () => {
   );
 });
 
+test('run binds the buffers and scalars of an MLIR shader', onVulkan, () => {
+  const input = `
+    module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Shader], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>>} {
+      spirv.module Logical GLSL450 {
+        spirv.func @square(
+          %x: f32 {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 0), StorageBuffer>},
+          %out: !spirv.ptr<!spirv.struct<(f32 [0])>, StorageBuffer> {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1)>}
+        ) "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>} {
+          %zero = spirv.Constant 0 : i32
+          %at = spirv.AccessChain %out[%zero] : !spirv.ptr<!spirv.struct<(f32 [0])>, StorageBuffer>, i32 -> !spirv.ptr<f32, StorageBuffer>
+          %square = spirv.FMul %x, %x : f32
+          spirv.Store "StorageBuffer" %at, %square : f32
+          spirv.Return
+        }
+      }
+    }`;
+  const { stdout, stderr } = volute('run - --global 1 --arg f32=1.5 --arg f32[1] --json'.split(' '), { input });
+  assert.equal(stdout, '{"args":[1.5,[2.25]]}\n', stderr);
+});
+
 test('images come from and go to .npy files', onVulkan, () => {
   const [input, output] = [join(folder, 'größe.npy'), join(folder, 'out.npy')];
   writeFileSync(input, npy("{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3)}", [0, 10, 20, 30, 40, 255]));

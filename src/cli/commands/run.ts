@@ -10,7 +10,7 @@ import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '.
 import { compileFile } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
-import { extensionOf } from '../input-kind.ts';
+import { isMlir } from '../input-kind.ts';
 import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
 import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
 import { type ShapedArray, writeNpy } from '../run/npy.ts';
@@ -125,8 +125,11 @@ export const command = defineCommand({
     const input = await readInput(path);
     const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags) };
     // SPIR-V and MLIR name their own API; other inputs are compiled for the device.
-    const isMlir = extensionOf(path) === '.mlir';
-    const fixed = isSpirvBinary(input) ? input : isMlir ? await compileFile(path, input, options) : undefined;
+    const fixed = isSpirvBinary(input)
+      ? input
+      : isMlir(path, input)
+        ? await compileFile(path, input, options)
+        : undefined;
     const api = chosenApi ?? (fixed && reflect(fixed, { file }).api);
     let device: Device;
     try {

@@ -1,5 +1,6 @@
 // The entry point of a kernel that the driver built from source, from the driver's own account of it.
 import { declaredType } from '../../reflect/kernel-arguments.ts';
+import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
 import type { Handle } from '../native.ts';
 import { cl, infoNumbers, infoText } from './api.ts';
@@ -19,6 +20,7 @@ function argumentOf(kernel: Handle, index: number): KernelArgument {
   const name = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.name);
   const typeName = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.typeName);
   const [space] = infoNumbers(cl.clGetKernelArgInfo, kernel, index, ARG.addressQualifier);
+  if (space === undefined) refuse("the OpenCL driver does not describe the kernel's arguments");
   const [qualifier] = infoNumbers(cl.clGetKernelArgInfo, kernel, index, ARG.accessQualifier);
   const [, rank, variant] = /\bimage(\dd)(_buffer|_array)?_t$/.exec(typeName) ?? [];
   if (rank) {
