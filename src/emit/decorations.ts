@@ -11,6 +11,12 @@ import type { ModuleEmitter } from './module-emitter.ts';
 
 export type Parameter = number | string | Constant;
 
+const PER_WIDTH: readonly Decoration[] = [
+  Decoration.FunctionRoundingModeINTEL,
+  Decoration.FunctionDenormModeINTEL,
+  Decoration.FunctionFloatingPointModeINTEL,
+];
+
 /** These change what a module computes. Any other is left out where the target lacks it. */
 const ESSENTIAL: readonly Decoration[] = [
   Decoration.SpecId,
@@ -18,9 +24,7 @@ const ESSENTIAL: readonly Decoration[] = [
   Decoration.SaturatedConversion,
   Decoration.FPRoundingMode,
   Decoration.SaturatedToLargestFloat8NormalConversionEXT,
-  Decoration.FunctionRoundingModeINTEL,
-  Decoration.FunctionDenormModeINTEL,
-  Decoration.FunctionFloatingPointModeINTEL,
+  ...PER_WIDTH,
 ];
 
 /** The stated decorations, and those of `defaults` that they do not override. Parameter attributes add up. */
@@ -36,6 +40,13 @@ function isWanted({ needs }: ModuleEmitter, decoration: Decoration): boolean {
   return ESSENTIAL.includes(decoration) || needs.canUseEnumerant(OperandKind.Decoration, decoration);
 }
 
+/** SPIRV-Tools takes no other hint twice on one id, so there the first counts. */
+function canRepeat(decoration: Decoration): boolean {
+  return (
+    decoration === Decoration.FuncParamAttr || decoration === Decoration.UserSemantic || PER_WIDTH.includes(decoration)
+  );
+}
+
 export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: readonly IrDecoration[]): void {
   const written = new Set<string>();
   for (const { decoration, operands } of decorations) {
@@ -45,7 +56,7 @@ export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: re
     const isSwitch = entry.operands.length === 0 && operands.length === 1;
     if (!isWanted(emitter, decoration) || (isSwitch && operands[0] === 0)) continue;
     const parameters = encodeParameters(emitter, entry, isSwitch ? [] : operands);
-    const key = `${decoration} ${parameters}`;
+    const key = canRepeat(decoration) ? `${decoration} ${parameters}` : `${decoration}`;
     if (!written.has(key)) emitter.builder.decorate(id, decoration, ...parameters);
     written.add(key);
   }

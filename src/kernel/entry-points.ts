@@ -58,7 +58,6 @@ function checkLimits({ environment, module }: KernelModule, modes: Mode[], reach
 }
 
 function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: readonly Mode[]): void {
-  if (kernel.functionType.result.kind !== 'void') unsupported('a kernel must return void');
   const reached = [...emitter.references.reachedFrom(kernel)];
   const facts = reached.flatMap((global) => (global.kind === 'function' && emitter.facts.get(global)) || []);
   const variables = reached.flatMap((global) => (global.kind === 'variable' && emitter.variableIds.get(global)) || []);

@@ -1,6 +1,9 @@
 // Attributes and metadata that stand for decorations. Each is dropped where the target lacks it.
 import { type Attributes, type Decoration as IrDecoration, metadataInt } from '../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
+import { someInstruction } from '../../ir/rewrite.ts';
+import { scalarBits, scalarOf } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
 import { Capability, Decoration, FunctionParameterAttribute } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { floatControlsOf } from '../float-control.ts';
@@ -74,6 +77,8 @@ function importFunctionMetadata(fn: IrFunction, environment: TargetEnvironment):
 /** A kernel's become execution modes. */
 function importFloatControls(fn: IrFunction): void {
   for (const { width, rounding, denormals, operation } of floatControlsOf(fn)) {
+    const hasWidth = ({ type }: Value): boolean => scalarOf(type).kind === 'float' && scalarBits(type) === width;
+    if (!someInstruction(fn, (instruction) => hasWidth(instruction) || instruction.operands.some(hasWidth))) continue;
     add(fn, Decoration.FunctionRoundingModeINTEL, [width, rounding]);
     add(fn, Decoration.FunctionDenormModeINTEL, [width, denormals]);
     add(fn, Decoration.FunctionFloatingPointModeINTEL, [width, operation]);

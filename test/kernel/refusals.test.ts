@@ -1,0 +1,68 @@
+// What OpenCL cannot do is refused at its line, with the way out where there is one.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { errorsOf } from './support.ts';
+
+const kernel = (body, rest = '') =>
+  `define spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n${body}\nret void\n}\n${rest}`;
+
+const REFUSALS = [
+  ['inline assembly', kernel('call void asm "nop", ""()'), /^2: .*--spirv-ext=\+SPV_INTEL_inline_assembly/],
+  ['module assembly', 'module asm "nop"', /module-level inline assembly/],
+  ['an indirect call', kernel('call addrspace(1) void %p()'), /^2: .*--spirv-ext=\+SPV_INTEL_function_pointers/],
+  ['a run-time alloca', kernel('%a = alloca i32, i32 %n'), /^2: .*--spirv-ext=\+SPV_INTEL_variable_length_array/],
+  ['va_arg', kernel('%v = va_arg ptr addrspace(1) %p, i32'), /^2: va_arg .*variadic/],
+  ['a variadic import', kernel('call void (...) @f(i32 1)', 'declare void @f(...)'), /^2: .*variadic/],
+  ['a call of the wrong type', kernel('call void @f(i32 1)', 'declare void @f(float)'), /^2: .*'f' is declared with/],
+  ['an indirect branch', kernel('indirectbr ptr addrspace(1) %p, [label %b]\nb:'), /^2: .*no indirect branches/],
+  ['an unknown address space', kernel('store i32 1, ptr addrspace(14) null'), /^2: .*no address space 14/],
+  ['host IR', 'target triple = "x86_64-pc-linux-gnu"', /'x86_64-pc-linux-gnu'.*--target=spir64/],
+  ['a cycle in constant memory', '@a = addrspace(2) constant ptr addrspace(2) @a', /^1: .*leads back/],
+  [
+    'recursion',
+    kernel('call void @f()', 'define void @f() {\ncall void @f()\nret void\n}'),
+    /^6: the call of 'f' is recursive/,
+  ],
+];
+
+for (const [name, ir, message] of REFUSALS) {
+  test(name, () => {
+    const errors = errorsOf(ir);
+    assert.equal(errors.length, 1, errors.join('\n'));
+    assert.match(errors[0], message);
+  });
+}
+
+test('all errors are reported together', () => {
+  const ir = kernel(
+    'invoke void @f() to label %ok unwind label %pad\npad:\n%e = landingpad i32 cleanup\nresume i32 %e\nok:',
+    'declare void @f()',
+  ).replace(' {', ' personality ptr @f {');
+  assert.deepEqual(
+    errorsOf(ir).map((error) => error.split(' cannot')[0]),
+    ['2: invoke', '4: landingpad', '5: resume'],
+  );
+});
+
+test('a feature that the target lacks names a target that has it', () => {
+  const [error] = errorsOf(kernel('%g = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)'), {
+    target: 'opencl1.2',
+  });
+  assert.match(error, /^2: .*GenericPointer.*--target opencl2\.0/);
+});
+
+test("a device's stated limits are checked", () => {
+  const target = {
+    formatVersion: 1,
+    api: 'opencl',
+    spirvVersion: '1.2',
+    capabilities: ['Kernel', 'Addresses', 'Int8'],
+    limits: { maxComputeWorkgroupInvocations: 64, maxComputeSharedMemorySize: 1024 },
+  };
+  const sized = (size) =>
+    `define spir_kernel void @k() !reqd_work_group_size !{i32 ${size}, i32 8, i32 1} { ret void }`;
+  assert.deepEqual(errorsOf(sized(8), { target }), []);
+  assert.match(errorsOf(sized(16), { target })[0], /128 work-items, over the device's limit of 64/);
+  const local = kernel('store i32 1, ptr addrspace(3) @tile', '@tile = internal addrspace(3) global [300 x i32] undef');
+  assert.match(errorsOf(local, { target })[0], /1200 bytes of local memory/);
+});
