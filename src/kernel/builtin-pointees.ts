@@ -61,13 +61,16 @@ const CORE_RULES: Readonly<Partial<Record<Op, Rule>>> = {
   [Op.RestoreMemoryINTEL]: bytes,
 };
 
+export function isAtomic({ op, subop }: Instruction): boolean {
+  return op === Opcode.Spirv && INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
+}
+
 /** Undefined where any pointee will do. */
 export function requiredPointee(types: TypeTable, instruction: Instruction, operand: number): Type | undefined {
   const { op, subop } = instruction;
   const rule = op === Opcode.OpenClStd ? OPENCL_STD_RULES[subop as OpenClStd] : CORE_RULES[subop as Op];
   if (rule) return rule(types, instruction, operand);
-  const isAtomic = op === Opcode.Spirv && INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
-  return isAtomic ? instruction.type : instruction.elementType;
+  return isAtomic(instruction) ? instruction.type : instruction.elementType;
 }
 
 const SAME_POINTEE: readonly Op[] = [Op.CopyMemory, Op.PtrEqual, Op.PtrNotEqual, Op.PtrDiff, Op.GroupAsyncCopy];

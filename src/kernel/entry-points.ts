@@ -9,8 +9,8 @@ import type { Id } from '../spirv/words.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 import type { KernelModule } from './kernel-module.ts';
 
-const OPENCL_C_2_0 = 200_000;
-const OPENCL_2_FEATURES = [Capability.GenericPointer, Capability.Groups, Capability.Pipes, Capability.DeviceEnqueue];
+/** What llc and SYCL compilers state for IR that did not come from OpenCL C. */
+const OPENCL_CPP = [SourceLanguage.OpenCL_CPP, 100_000] as const;
 
 function statedSource({ namedMetadata }: Module): readonly [SourceLanguage, number] {
   const numbers = (name: string): (number | undefined)[] =>
@@ -18,16 +18,13 @@ function statedSource({ namedMetadata }: Module): readonly [SourceLanguage, numb
   const [language, version = 0] = numbers('spirv.Source');
   if (language && language in SourceLanguage) return [language, version];
   const [major, minor = 0] = numbers('opencl.ocl.version');
-  return major ? [SourceLanguage.OpenCL_C, major * 100_000 + minor * 1000] : [SourceLanguage.Unknown, 0];
+  return major ? [SourceLanguage.OpenCL_C, major * 100_000 + minor * 1000] : OPENCL_CPP;
 }
 
-/** Intel's driver picks its library by this, and without OpenCL C 2.0 lacks what came with that version. */
-export function emitSource({ module, builder, needs }: KernelModule): void {
-  const stated = statedSource(module);
-  const isOld =
-    stated[0] === SourceLanguage.Unknown || (stated[0] === SourceLanguage.OpenCL_C && stated[1] < OPENCL_C_2_0);
-  const needsNew = OPENCL_2_FEATURES.some((capability) => needs.has(capability));
-  const [language, version] = isOld && needsNew ? [SourceLanguage.OpenCL_C, OPENCL_C_2_0] : stated;
+export function emitSource({ module, builder, facts }: KernelModule): void {
+  // Intel's driver picks its library by the language, and for OpenCL C links none that has generic atomics.
+  const needsCpp = [...facts.values()].some(({ hasGenericAtomics }) => hasGenericAtomics);
+  const [language, version] = needsCpp ? OPENCL_CPP : statedSource(module);
   const file = module.functions.find((fn) => fn.location)?.location?.file;
   builder.source(language, version, file === undefined ? undefined : builder.string(file));
   const extensions = module.namedMetadata.get('opencl.used.extensions')?.flatMap(({ operands }) => operands);

@@ -5,10 +5,10 @@ import type { IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import type { Value } from '../ir/value.ts';
-import { FunctionControl, Op, OperandKind } from '../spirv/enums.generated.ts';
+import { FunctionControl, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import type { CastWriter } from './address-spaces.ts';
-import { requiredPointee, sharesPointee } from './builtin-pointees.ts';
+import { isAtomic, requiredPointee, sharesPointee } from './builtin-pointees.ts';
 import { emitCall } from './calls.ts';
 import { emitBlocks } from './control-flow.ts';
 import { decorateInstruction } from './instruction-hints.ts';
@@ -18,7 +18,7 @@ import { INEXPRESSIBLE } from './refusals.ts';
 import { decorateSignature } from './signature.ts';
 
 export class KernelFunction extends FunctionEmitter<KernelModule> {
-  readonly facts: FunctionFacts = { builtIns: new Set(), multiplies: false, adds: false };
+  readonly facts: FunctionFacts = { builtIns: new Set(), multiplies: false, adds: false, hasGenericAtomics: false };
   private readonly pointerTypes = new Uint32Array(this.valueCount);
   /** The last cast of each pointer in this block. */
   private readonly casts = new Map<Id, { type: Id; id: Id }>();
@@ -82,6 +82,8 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
     const operand = instruction.operands[index];
     if (operand.kind === 'function') return owner.functionId(operand);
     if (operand.type.kind !== 'pointer') return this.id(operand);
+    this.facts.hasGenericAtomics ||=
+      isAtomic(instruction) && owner.spaces.storageOf(operand.type.addressSpace) === StorageClass.Generic;
     const shares = sharesPointee(instruction);
     if (shares && instruction.type.kind === 'pointer') return this.pointerTo(operand, this.pointeeOf(instruction));
     const required = requiredPointee(owner.module.types, instruction, index);
@@ -133,11 +135,19 @@ const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: KernelFunction, instru
   [Opcode.BuiltIn]: emitBuiltIn,
 };
 
-export function emitFunction(owner: KernelModule, fn: IrFunction): void {
-  const { builder } = owner;
+function controlOf(owner: KernelModule, fn: IrFunction): FunctionControl {
+  const control = functionControlOf(fn);
+  // Intel's driver gives wrong work-item ids to some functions that it may not inline.
+  if (control === FunctionControl.DontInline && !fn.isKernel && owner.references.readsBuiltIn(fn))
+    return FunctionControl.None;
   const isUnoptimized =
     fn.attributes.has('optnone') && owner.isFree(OperandKind.FunctionControl, FunctionControl.OptNoneEXT);
-  const control = functionControlOf(fn) | (isUnoptimized ? FunctionControl.OptNoneEXT : 0);
+  return isUnoptimized ? control | FunctionControl.OptNoneEXT : control;
+}
+
+export function emitFunction(owner: KernelModule, fn: IrFunction): void {
+  const { builder } = owner;
+  const control = controlOf(owner, fn);
   const body = builder.beginFunction(owner.functionId(fn), owner.resultType(fn), owner.signatureOf(fn), control);
   const emitter = new KernelFunction(owner, fn, body);
   owner.facts.set(fn, emitter.facts);

@@ -35,6 +35,7 @@ export interface FunctionFacts {
   /** Whether it multiplies, or adds, floats that may not be fused. */
   multiplies: boolean;
   adds: boolean;
+  hasGenericAtomics: boolean;
 }
 
 /** Images and samplers, among others, have no null value. */

@@ -2,6 +2,7 @@
 import type { Constant } from '../ir/constant.ts';
 import { calledFunction } from '../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, IrFunction, Module } from '../ir/module.ts';
+import { Opcode } from '../ir/opcode.ts';
 import type { Value } from '../ir/value.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
 
@@ -21,6 +22,7 @@ function collectAll(constants: readonly Constant[], found: Set<GlobalValue>): vo
 export class References {
   private readonly mentioned = new Map<GlobalValue, Set<GlobalValue>>();
   private readonly callees = new Map<IrFunction, Set<IrFunction>>();
+  private readonly builtInReaders = new Set<IrFunction>();
   private readonly used = new Set<GlobalValue>();
 
   /** Knows the initializers. Functions are added by `scan`. */
@@ -44,6 +46,11 @@ export class References {
     return this.callees.get(fn) ?? NONE;
   }
 
+  /** Itself or through a callee. */
+  readsBuiltIn(fn: IrFunction): boolean {
+    return this.builtInReaders.has(fn);
+  }
+
   /** The global, and all that it mentions directly or not. */
   reachedFrom(global: GlobalValue): Set<GlobalValue> {
     const reached = new Set([global]);
@@ -59,10 +66,18 @@ export class References {
         for (const operand of instruction.operands) if (operand.kind !== 'instruction') collectGlobals(operand, found);
         const callee = calledFunction(instruction);
         if (callee) callees.add(callee);
+        else if (instruction.op === Opcode.BuiltIn) this.builtInReaders.add(fn);
       }
     }
     this.record(fn, found);
     this.callees.set(fn, callees);
+  }
+
+  /** Once every function is scanned. */
+  settle(): void {
+    const callers = new Map([...this.callees.keys()].map((fn): [IrFunction, IrFunction[]] => [fn, []]));
+    for (const [fn, callees] of this.callees) for (const callee of callees) callers.get(callee)?.push(fn);
+    for (const fn of this.builtInReaders) for (const caller of callers.get(fn) ?? []) this.builtInReaders.add(caller);
   }
 
   private record(global: GlobalValue, found: Set<GlobalValue>): void {

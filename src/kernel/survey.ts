@@ -31,6 +31,7 @@ export function surveyModule(module: Module): Survey {
     references.scan(fn);
     pointees.scan(fn);
   }
+  references.settle();
   pointees.settle();
   return { references, pointees, isIrregular: found };
 }

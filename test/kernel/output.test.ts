@@ -225,5 +225,5 @@ test('debug info gives the file and the lines', () => {
     !2 = distinct !DISubprogram(name: "k", file: !1, line: 3, unit: !0)
     !3 = !DILocation(line: 4, column: 2, scope: !2)
     !4 = !{i32 2, !"Debug Info Version", i32 3}`);
-  assert.match(assembly, /(%\w+) = OpString "k.cl".*OpSource Unknown 0 \1.*OpLine \1 4 2/s);
+  assert.match(assembly, /(%\w+) = OpString "k.cl".*OpSource OpenCL_CPP 100000 \1.*OpLine \1 4 2/s);
 });
