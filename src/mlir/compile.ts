@@ -1,19 +1,21 @@
 // From text that holds one SPIR-V module to its binary.
-import { validate } from '../validate/index.ts';
-import { operationOffsetAt } from './serialize/offsets.ts';
+
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget } from '../target/resolve.ts';
+import { validate } from '../validate/index.ts';
 import { definitionOf } from './dialect/index.ts';
 import { upgradeLegacyModule } from './dialect/legacy.ts';
 import { readChunk } from './input.ts';
 import { Failure, fail, note } from './ir/failure.ts';
 import { findAll, type Operation } from './ir/operation.ts';
 import { targetEnvironmentOf } from './ir/target.ts';
+import { expandIsFinite } from './passes/expand-is-finite.ts';
 import { foldLayoutCasts } from './passes/fold-layout-casts.ts';
 import { lowerAbiAttributes, needsAbiLowering } from './passes/lower-abi.ts';
 import { updateVce } from './passes/update-vce.ts';
 import { serialize } from './serialize/module.ts';
+import { operationOffsetAt } from './serialize/offsets.ts';
 import { parseModule } from './text/operation-parser.ts';
 import { verify } from './verify/index.ts';
 
@@ -63,6 +65,7 @@ function compileText(text: string, named: TargetEnvironment | undefined): Uint8A
     verify(module);
   }
   foldLayoutCasts(module);
+  expandIsFinite(module);
   if (!module.attributes.has('vce_triple')) updateVce(module, environment);
   return serializeValid(module, named);
 }

@@ -1,7 +1,7 @@
-import { launch, needsDriver } from '../support/launch.ts';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compileMlir, disassembleToMlir } from '../../src/mlir/index.ts';
+import { launch, needsDriver } from '../support/launch.ts';
 import { needs } from '../support/tools.ts';
 import { KERNELS, lowerKernels, SIZE, withoutSource } from './programs.ts';
 import { print, spirvVal } from './support.ts';
@@ -13,7 +13,8 @@ async function assertRuns(driver, binary, name) {
   const b = Elements.from({ length: SIZE }, (_, i) => 9.25 - (i % 7));
   const wanted = Array.from(a, (x, i) => expected(x, b[i], i));
   const [, , out] = await launch(driver, binary, [a, b, new Elements(SIZE)], { global: SIZE, local: SIZE });
-  for (const [i, value] of out.entries()) assert.ok(Math.abs(value - wanted[i]) < 1e-3, `${name}[${i}]: ${value}, not ${wanted[i]}`);
+  for (const [i, value] of out.entries())
+    assert.ok(Math.abs(value - wanted[i]) < 1e-3, `${name}[${i}]: ${value}, not ${wanted[i]}`);
 }
 
 for (const [api, driver, environment] of [
@@ -25,24 +26,36 @@ for (const [api, driver, environment] of [
 
   test(`both passes agree with MLIR's on kernels lowered for ${api}`, needs('mlir-opt-22'), () => {
     for (const { name, converted, finished } of lowered()) {
-      assert.equal(print(withoutSource(converted), { lowerAbiAttrs: true, updateVce: true }), withoutSource(finished), name);
+      assert.equal(
+        print(withoutSource(converted), { lowerAbiAttrs: true, updateVce: true }),
+        withoutSource(finished),
+        name,
+      );
     }
   });
 
-  test(`kernels lowered for ${api} are valid and run right`, needsDriver(driver, 'mlir-opt-22', 'spirv-val'), async () => {
-    for (const { name, converted, finished } of lowered()) {
-      const binary = compileMlir(converted, { file: name });
-      assert.deepEqual(compileMlir(finished, { file: name }), binary);
-      spirvVal(binary, environment);
-      if (KERNELS[name].expected) await assertRuns(driver, binary, name);
-    }
-  });
+  test(
+    `kernels lowered for ${api} are valid and run right`,
+    needsDriver(driver, 'mlir-opt-22', 'spirv-val'),
+    async () => {
+      for (const { name, converted, finished } of lowered()) {
+        const binary = compileMlir(converted, { file: name });
+        assert.deepEqual(compileMlir(finished, { file: name }), binary);
+        spirvVal(binary, environment);
+        if (KERNELS[name].expected) await assertRuns(driver, binary, name);
+      }
+    },
+  );
 
-  test(`kernels with control flow for ${api} run right after a trip through text`, needsDriver(driver, 'mlir-opt-22'), async () => {
-    for (const { name, converted } of lowered().filter((kernel) => KERNELS[kernel.name].body.includes('scf.'))) {
-      const text = disassembleToMlir(compileMlir(converted, { file: name }), name);
-      assert.doesNotMatch(text, /Merge"/);
-      await assertRuns(driver, compileMlir(text, { file: name }), name);
-    }
-  });
+  test(
+    `kernels with control flow for ${api} run right after a trip through text`,
+    needsDriver(driver, 'mlir-opt-22'),
+    async () => {
+      for (const { name, converted } of lowered().filter((kernel) => KERNELS[kernel.name].body.includes('scf.'))) {
+        const text = disassembleToMlir(compileMlir(converted, { file: name }), name);
+        assert.doesNotMatch(text, /Merge"/);
+        await assertRuns(driver, compileMlir(text, { file: name }), name);
+      }
+    },
+  );
 }

@@ -16,7 +16,9 @@ function assertEach(actual, expected) {
 }
 
 test("the samples use all 306 of MLIR 22's operations", () => {
-  const used = new Set(SAMPLES.flatMap((text) => print(text, { printGeneric: true }).match(/(?<=")spirv\.[\w.]+(?="\()/g)));
+  const used = new Set(
+    SAMPLES.flatMap((text) => print(text, { printGeneric: true }).match(/(?<=")spirv\.[\w.]+(?="\()/g)),
+  );
   const defined = [...allDefinitions().keys()].filter((name) => name.startsWith('spirv.'));
   assert.deepEqual([...used].sort(), defined.sort());
   assert.equal(used.size, 306);
@@ -28,10 +30,19 @@ test("Volute and mlir-opt each read the other's print, in custom and generic for
   assertEach(mlirOpt(ours), theirs);
   // The last sample is a graph, whose type MLIR cannot write in generic form.
   assertEach(mlirOpt(SAMPLES.slice(0, -1).map((text) => print(text, { printGeneric: true }))), theirs.slice(0, -1));
-  assertEach(theirs.map((text) => print(text)), ours);
-  assertEach(mlirOpt(SAMPLES, GENERIC).map((text) => print(text)), ours);
+  assertEach(
+    theirs.map((text) => print(text)),
+    ours,
+  );
+  assertEach(
+    mlirOpt(SAMPLES, GENERIC).map((text) => print(text)),
+    ours,
+  );
   // mlir-opt leaves out this storage class, and then cannot read its own print.
-  assertEach(ours.map((text) => text.replace('BlockWrite "Workgroup"', 'BlockWrite')), theirs);
+  assertEach(
+    ours.map((text) => text.replace('BlockWrite "Workgroup"', 'BlockWrite')),
+    theirs,
+  );
 });
 
 test('each operation comes back from a binary as it does through mlir-translate', needs('mlir-translate-22'), () => {
@@ -39,5 +50,8 @@ test('each operation comes back from a binary as it does through mlir-translate'
   const flags = ['--no-implicit-module', '--split-input-file', '--test-spirv-roundtrip'];
   const theirs = String(runTool('mlir-translate-22', flags, samples.join(SPLIT))).split(/^(?=spirv\.module)/m);
   const ours = samples.map((text) => disassembleToMlir(serialize(parseModule(text, {}).body[0]), 'sample.spv'));
-  assertEach(ours.map((text) => text.replace('BlockWrite "Workgroup"', 'BlockWrite')), theirs);
+  assertEach(
+    ours.map((text) => text.replace('BlockWrite "Workgroup"', 'BlockWrite')),
+    theirs,
+  );
 });

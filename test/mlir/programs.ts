@@ -18,6 +18,7 @@ export const KERNELS = {
   sine: unary('math.sin', Math.sin),
   floor: unary('math.floor', Math.floor),
   logarithm: unary('math.log1p', Math.log1p),
+  finite: elementwise('f32', '%c = math.isfinite %x : f32\n%r = arith.select %c, %x, %y : f32', (x) => x),
   maximum: elementwise('f32', '%r = arith.maximumf %x, %y : f32', Math.max),
   copySign: elementwise('f32', '%n = arith.negf %y : f32\n%r = math.copysign %x, %n : f32', (x) => -x),
   remainder: elementwise('i32', '%r = arith.remsi %x, %y : i32', (x, y) => x % y),

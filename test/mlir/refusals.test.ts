@@ -84,7 +84,7 @@ const BODIES = [
   'spirv.FunctionCall @missing() : () -> ()',
   'spirv.mlir.addressof @sample : !pi',
   'spirv.mlir.referenceof @sample : !i',
-  'spirv.SpecConstantOperation wraps "spirv.IAdd"(%i, %one) : (i32, i32) -> i32',
+  '%x = spirv.Not %i : !i\nspirv.SpecConstantOperation wraps "spirv.IAdd"(%x, %one) : (i32, i32) -> i32',
   'spirv.SpecConstantOperation wraps "spirv.BitCount"(%one) : (i32) -> i32',
   'spirv.Return',
   'spirv.Branch ^nowhere\n^next:',
@@ -126,7 +126,10 @@ const TYPES_AND_ATTRIBUTES = [
 ];
 
 function targeting(triple, body) {
-  return moduleOf(`${body}\nspirv.Return`, `attributes {spirv.target_env = #spirv.target_env<#spirv.vce<${triple}>, #spirv.resource_limits<>>}`);
+  return moduleOf(
+    `${body}\nspirv.Return`,
+    `attributes {spirv.target_env = #spirv.target_env<#spirv.vce<${triple}>, #spirv.resource_limits<>>}`,
+  );
 }
 
 function assertSameRefusals(inputs, options, ...flags) {
@@ -135,7 +138,10 @@ function assertSameRefusals(inputs, options, ...flags) {
     const [ours, expected] = [refusal(input, { allowUnregisteredDialect: true, ...options }), theirs[index]];
     assert.ok(expected, `mlir-opt accepts ${input}`);
     assert.equal(ours?.line, expected.line, input);
-    assert.ok(ours.message.includes(expected.message.replace(/^'[\w.]+' op +/, '')), `${ours.message}\n${expected.message}`);
+    assert.ok(
+      ours.message.includes(expected.message.replace(/^'[\w.]+' op +/, '')),
+      `${ours.message}\n${expected.message}`,
+    );
   }
 }
 

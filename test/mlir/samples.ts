@@ -38,7 +38,10 @@ export const TYPES = {
 const ROWS = [
   ['FAdd FSub FMul FDiv FMod FRem Ordered Unordered', '%f4, %f4 : !f4'],
   ['FOrdEqual FOrdNotEqual FOrdGreaterThan FOrdGreaterThanEqual FOrdLessThan FOrdLessThanEqual', '%f, %f : !f'],
-  ['FUnordEqual FUnordNotEqual FUnordGreaterThan FUnordGreaterThanEqual FUnordLessThan FUnordLessThanEqual', '%d, %d : !d'],
+  [
+    'FUnordEqual FUnordNotEqual FUnordGreaterThan FUnordGreaterThanEqual FUnordLessThan FUnordLessThanEqual',
+    '%d, %d : !d',
+  ],
   ['IAdd ISub IMul', '%i, %i {no_signed_wrap} : !i'],
   ['SDiv UDiv SMod SRem UMod BitwiseAnd BitwiseOr BitwiseXor IEqual INotEqual', '%i2, %i2 : !i2'],
   ['SGreaterThan SGreaterThanEqual SLessThan SLessThanEqual', '%l, %l : !l'],
@@ -147,7 +150,10 @@ const ROWS = [
   ['ImageSampleProjDrefImplicitLod', '%sampled, %f3, %f : !sampled, !f3, !f -> !f'],
   ['EmitVertex EndPrimitive', ''],
   ['EXT.SetMeshOutputs', '%i, %i : !i, !i'],
-  ['Constant', 'dense<[[1.5, 0.1], [1.0e-20, 0x7FC00000]]> : tensor<2x2xf32> : !spirv.array<2 x !spirv.array<2 x f32>>'],
+  [
+    'Constant',
+    'dense<[[1.5, 0.1], [1.0e-20, 0x7FC00000]]> : tensor<2x2xf32> : !spirv.array<2 x !spirv.array<2 x f32>>',
+  ],
   ['EXT.ConstantCompositeReplicate', '[2.5 : f32] : !spirv.array<3 x vector<2xf32>>'],
   ['Undef', ': !s'],
   ['SpecConstantOperation', 'wraps "spirv.IAdd"(%one, %one) : (i32, i32) -> i32'],

@@ -79,11 +79,10 @@ function needOf({ version, capabilities, extensions }: Need): Need {
 export function capabilityVersion(capability: Capability): Version {
   const entry = enumerants(OperandKind.Capability).get(capability);
   const isCoreOnly = entry?.extensions.length === 0 && entry.version !== Version.Never;
- return CAPABILITY_VERSIONS[capability] ?? (isCoreOnly ? entry.version : Version.V1_0);
+  return CAPABILITY_VERSIONS[capability] ?? (isCoreOnly ? entry.version : Version.V1_0);
 }
 
 function attributeNeeds(attribute: Attribute | undefined): Need[] {
-  
   return attribute?.kind === 'enum' ? (attribute.enumeration.entriesOf(attribute.value) ?? []).map(needOf) : [];
 }
 
@@ -101,7 +100,7 @@ export function operationNeeds(op: Operation): Need[] {
   return [
     ...(set ? capabilityNeed(set === GLSL_STD ? Capability.Shader : Capability.Kernel) : []),
     // In a shader, IsFinite is expanded when the module is compiled.
-...(entry && op.name !== 'spirv.IsFinite' ? [needOf(entry)] : []),
+    ...(entry && op.name !== 'spirv.IsFinite' ? [needOf(entry)] : []),
     ...capabilityNeed(dotCapability(op)),
     ...(op.definition?.attributes ?? []).flatMap(({ name }) => attributeNeeds(op.attributes.get(name))),
   ];
@@ -119,12 +118,17 @@ function ownNeeds(type: Type, storage: StorageClass | undefined): Need[] {
   if (type.kind === 'vector') return capabilityNeed(lanesOf(type) > 4 ? Capability.Vector16 : undefined);
   if (type.kind === 'pointer') return (ENUMS.StorageClass.entriesOf(type.storage) ?? []).map(needOf);
   if (type.kind !== 'image') return capabilityNeed(KIND_CAPABILITIES[type.kind]);
-  return [...(ENUMS.Dim.entriesOf(type.traits[0]) ?? []), ...(ENUMS.ImageFormat.entriesOf(type.traits[5]) ?? [])].map(
+  const [dim, , , , , format] = type.traits;
+  const withOthers = (need: Need): Need => ({
+    ...need,
+    capabilities: [...(DIM_CAPABILITIES[dim as Dim] ?? []), ...need.capabilities],
+  });
+  return [...(ENUMS.Dim.entriesOf(dim) ?? []).map(withOthers), ...(ENUMS.ImageFormat.entriesOf(format) ?? [])].map(
     needOf,
   );
 }
 
-/** Skips the types in `seen`, and adds to it. A type's parts come before the type, except in an image or runtime array. */
+/** Skips the types in `seen`, and adds to it. A type's parts come before the type, except in an image. */
 export function typeNeeds(root: Type, seen: Set<string>): Need[] {
   const needs: Need[] = [];
   const pending: (Need[] | { type: Type; storage?: StorageClass })[] = [{ type: root }];
@@ -133,7 +137,7 @@ export function typeNeeds(root: Type, seen: Set<string>): Need[] {
     else if (!seen.has(`${item.storage} ${item.type.key}`)) {
       const { type, storage } = item;
       seen.add(`${storage} ${type.key}`);
-      if (type.kind === 'image' || type.kind === 'runtimeArray') needs.push(...ownNeeds(type, storage));
+      if (type.kind === 'image') needs.push(...ownNeeds(type, storage));
       else pending.push(ownNeeds(type, storage));
       for (const child of childTypes(type).toReversed()) {
         pending.push({ type: child, storage: type.kind === 'pointer' ? type.storage : storage });

@@ -8,6 +8,8 @@ import { attributeText } from '../ir/attribute-text.ts';
 import { type Attribute, type Attributes, fieldsOf, numberOf, RECORDS, UNIT } from '../ir/attributes.ts';
 import { decorationNamed, ENUMS } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
+import { I32 } from '../ir/types.ts';
+import { writeConstant } from './constants.ts';
 import type { Context } from './context.ts';
 
 function flatten(value: Attribute): readonly Attribute[] {
@@ -17,13 +19,12 @@ function flatten(value: Attribute): readonly Attribute[] {
   return value.kind === 'unit' || (value.kind === 'enum' && value.enumeration === ENUMS.Decoration) ? [] : [value];
 }
 
-/** A number, a string, an enumerant by its name, or for an id a number or a symbol. */
+/** A number, a string, an enumerant by its name, or for an id a constant. */
 function parameterValue(context: Context, { kind, enumerants }: Operand, value: Attribute): OperandValue | undefined {
   if (value.kind === 'string')
     return kind === OperandKind.LiteralString ? value.value : enumerants?.named(value.value)?.value;
-  if (value.kind === 'symbol') return isIdUse(kind) ? context.idOfName(value.name) : undefined;
-  const number = kind === OperandKind.LiteralString ? undefined : numberOf(value);
-  return number !== undefined && isIdUse(kind) ? context.builder.registry.u32(number) : number;
+  if (isIdUse(kind)) return writeConstant(context, value, I32);
+  return kind === OperandKind.LiteralString ? undefined : numberOf(value);
 }
 
 /** One list for each time that the decoration is applied: an array holds the parameters of several, one after another. */

@@ -3,24 +3,22 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { INITIAL_VALUE } from '../dialect/instructions.ts';
 import { type AttributeOf, elementsOf, textOf } from '../ir/attributes.ts';
+import { decorationNamed } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
 import { scalarWords, writeConstant } from './constants.ts';
 import type { Context } from './context.ts';
 import { decorate, otherAttributes } from './decorations.ts';
 
-/** The attributes of symbols that are not decorations. */
+/** The attributes of variables and constants that are not decorations. */
 const STRUCTURAL: readonly string[] = [
-  ...[
-    'sym_name',
-    'sym_visibility',
-    'type',
-    'initializer',
-    INITIAL_VALUE,
-    'default_value',
-    'constituents',
-    'constituent',
-  ],
-  ...['function_type', 'function_control', 'arg_attrs', 'res_attrs'],
+  'sym_name',
+  'sym_visibility',
+  'type',
+  'initializer',
+  INITIAL_VALUE,
+  'default_value',
+  'constituents',
+  'constituent',
 ];
 
 function writeVariable(context: Context, op: Operation): Id {
@@ -60,6 +58,10 @@ export function writeSymbol(context: Context, op: Operation): Id {
   context.enter(op);
   const id = (WRITERS[op.name] ?? op.fail('cannot be serialized'))(context, op);
   context.builder.name(id, op.symbolName);
-  decorate(context, id, otherAttributes(op, STRUCTURAL));
+  // Conversions leave attributes of their own on a function.
+  const foreign = op.is('function')
+    ? [...op.attributes.keys()].filter((name) => decorationNamed(name) === undefined)
+    : STRUCTURAL;
+  decorate(context, id, otherAttributes(op, foreign));
   return id;
 }

@@ -1,5 +1,5 @@
 // Reads an operation's custom form as its syntax lays it out, then works out the types that the form leaves out.
-import { cite } from '../ir/type-text.ts';
+
 import { builtinKindOf, fixedTypeOf } from '../dialect/constraints.ts';
 import { attributeText } from '../ir/attribute-text.ts';
 import {
@@ -13,6 +13,7 @@ import {
 import type { KnownTypes, OpDefinition } from '../ir/definition.ts';
 import { type Enumeration, enumerationTitled } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
+import { cite } from '../ir/type-text.ts';
 import { I32, type Type } from '../ir/types.ts';
 import { parseDictionary, parseNumber } from './attribute-parser.ts';
 import { DIRECTIVES } from './directives.ts';

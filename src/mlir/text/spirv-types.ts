@@ -19,9 +19,10 @@ import {
 import type { Parser } from './parser.ts';
 import { parseRankedShape, parseShape } from './type-parser.ts';
 
-/** MLIR 22 stops at 4 lanes here. Kernels also keep vectors of 8 and 16 in memory, and point at void. */
+/** MLIR 22 stops at 4 lanes here. Kernels also keep vectors of 8 and 16 in memory, and point at void and at functions. */
 function elementProblem(type: Type): string | undefined {
-  if (type.key.startsWith('!spirv.') || type.kind === 'float' || type.key === 'none') return undefined;
+  if (type.key.startsWith('!spirv.') || type.kind === 'float' || type.kind === 'function' || type.key === 'none')
+    return undefined;
   if (type.kind === 'integer') {
     return isScalar(type) ? undefined : `only 1/8/16/32/64-bit integer type allowed but found ${cite(type)}`;
   }

@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { compile } from '../../src/index.ts';
+import { compileMlir, disassembleToMlir } from '../../src/mlir/index.ts';
+import { launch, needsDriver } from '../support/launch.ts';
+import { Random } from '../support/random.ts';
+import { needs, runTool, scratchFolder } from '../support/tools.ts';
+import { mlirOpt, spirvVal } from './support.ts';
+
+const folder = scratchFolder();
+
+function glslang(source, stage = 'comp') {
+  const [input, output] = [join(folder, `shader.${stage}`), join(folder, 'shader.spv')];
+  writeFileSync(input, `#version 450\n${source}`);
+  runTool('glslang', ['-V', '--target-env', 'vulkan1.2', input, '-o', output]);
+  return readFileSync(output);
+}
+
+function roundTrip(binary) {
+  const text = disassembleToMlir(binary, 'in.spv');
+  return { text, binary: compileMlir(text, { file: 'in.mlir' }) };
+}
+
+/** Statements that leave their constructs in every way that GLSL has. */
+function randomStatements(random, depth, inLoop) {
+  const condition = () => `(x * ${random.below(9) + 1}u >> ${random.below(4)}) % 3u == 0u`;
+  const block = (isLoop = inLoop) => `{ ${randomStatements(random, depth + 1, isLoop)} }`;
+  const i = `i${depth}`;
+  const simple = [
+    () => `x = x * 5u + ${random.below(99)}u;`,
+    () => `x += (${condition()} && step(x)) ? 3u : 7u;`,
+    () => `if (${condition()}) { x++; ${random.pick(inLoop ? ['break', 'continue', 'return x'] : ['return x'])}; }`,
+  ];
+  const nested = [
+    () => `if (${condition()}) ${block()} else ${block()}`,
+    () => `for (uint ${i} = 0u; ${i} < 3u; ${i}++) ${block(true)}`,
+    () => `{ uint ${i} = 0u; do ${block(true)} while (++${i} < 3u && step(x)); }`,
+    () => `switch (x % 4u) { case 0u: ${block()} case 1u: ${block()} break; case 2u: break; default: ${block()} }`,
+  ];
+  return Array.from({ length: 2 }, () => random.pick(depth < 3 && random.chance(0.7) ? nested : simple)()).join('\n');
+}
+
+test(
+  'shaders with early exits compute the same after a trip through text',
+  needsDriver('vulkan', 'glslang', 'spirv-opt', 'spirv-val', 'mlir-opt-22'),
+  async () => {
+    const texts = [];
+    for (let seed = 0; seed < Number(process.env.SEEDS ?? 6); seed++) {
+      const plain = glslang(`layout(local_size_x = 32) in; layout(binding = 0) buffer Data { uint data[]; };
+      bool step(inout uint x) { x ^= x >> 3; return x % 2u == 0u; }
+      uint walk(uint x) { ${randomStatements(new Random(seed), 0, false)} return x; }
+      void main() { data[gl_GlobalInvocationID.x] = walk(gl_GlobalInvocationID.x); }`);
+      const inSsaForm = runTool('spirv-opt', ['--ssa-rewrite', '--merge-blocks', '-', '-o', '-'], plain);
+      const results = async (binary) => (await launch('vulkan', binary, [new Uint32Array(32)], { global: 32 }))[0];
+      const expected = await results(plain);
+      for (const { text, binary } of [plain, inSsaForm].map(roundTrip)) {
+        spirvVal(binary, 'vulkan1.2');
+        assert.deepEqual(await results(binary), expected, `seed ${seed}`);
+        texts.push(text);
+      }
+    }
+    for (const form of [/spirv.mlir.loop/, /spirv.mlir.selection ->/, /"spirv.SelectionMerge"/, /"spirv.LoopMerge"/])
+      assert.match(texts.join(), form);
+    assert.equal(mlirOpt(texts).length, texts.length);
+  },
+);
+
+test(
+  'specialization constants, push constants and buffer addresses survive',
+  needsDriver('vulkan', 'glslang', 'spirv-val'),
+  async () => {
+    const { binary } = roundTrip(
+      glslang(`layout(local_size_x_id = 1) in;
+      layout(constant_id = 0) const int count = 3;
+      layout(binding = 0) buffer Data { int data[]; };
+      struct Pair { int a; float b; };
+      const Pair pairs[2] = { Pair(1, 2.0), Pair(3, 4.0) };
+      shared int tile[count];
+      void main() { uint i = gl_LocalInvocationID.x; tile[0] = 100; data[i] = tile[0] + pairs[i % 2u].a * (count + 1); }`),
+    );
+    spirvVal(binary, 'vulkan1.2');
+    const [data] = await launch('vulkan', binary, [new Int32Array(2)], { global: 2, specConstants: { 0: 9, 1: 2 } });
+    assert.deepEqual([...data], [110, 130]);
+    const list = glslang(`#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Node;
+    layout(buffer_reference) buffer Node { Node next; mat3 weights; };
+    layout(push_constant) uniform Head { Node head; };
+    void main() { head.next.weights = transpose(head.weights); }`);
+    spirvVal(roundTrip(list).binary, 'vulkan1.2');
+  },
+);
+
+test('a fragment shader with samplers stays valid', needs('glslang', 'spirv-val'), () => {
+  const source = `layout(binding = 0) uniform texture2D picture; layout(binding = 1) uniform sampler filtering;
+    layout(location = 0) in vec2 uv; layout(location = 1) flat in int level; layout(location = 0) out vec4 color;
+    void main() { if (dFdx(uv.x) < 0.0) discard; color = textureLodOffset(sampler2D(picture, filtering), uv, level, ivec2(1)); }`;
+  spirvVal(roundTrip(glslang(source, 'frag')).binary, 'vulkan1.2');
+});
+
+test(
+  'a clang kernel computes the same after a trip through text',
+  needsDriver('intel', 'clang-22', 'spirv-val', 'mlir-opt-22'),
+  async () => {
+    const source = `typedef struct { int key; float value; } Entry;
+    constant Entry table[3] = {{1, 0.5f}, {2, 1.5f}, {0, 0}};
+    kernel void look(global float *restrict out, int n) {
+      size_t i = get_global_id(0);
+      for (int k = 0; k < n; k++) if (table[k].key == i) { out[i] = mad(table[k].value, 2.0f, vload2(0, out + 4).y); return; }
+      out[i] = -1;
+    }`;
+    const ir = runTool(
+      'clang-22',
+      ['-x', 'cl', '-cl-std=CL1.2', '--target=spir64', '-O2', '-emit-llvm', '-c', '-', '-o', '-'],
+      source,
+    );
+    const { text, binary } = roundTrip(compile(ir).binary);
+    spirvVal(binary);
+    assert.match(mlirOpt([text])[0], /"spirv.CL.mad"/);
+    const [out] = await launch('intel', binary, [Float32Array.of(0, 0, 0, 0, 0, 10), 2], { global: 4 });
+    assert.deepEqual([...out], [-1, 11, 13, -1, 0, 10]);
+  },
+);
