@@ -79,7 +79,8 @@ export function foldCompare(
 }
 
 export function foldCast(constants: ConstantTable, op: Opcode, value: Value, type: Type): Value | undefined {
-  if (value.type === type) return value;
+  // A function under a bit cast may be called with another type than its own, which a direct call never has.
+  if (value.type === type) return op === Opcode.BitCast && value.kind === 'function' ? undefined : value;
   if (value.kind === 'int' && type.kind === 'int') {
     return constants.int(type, op === Opcode.SExt ? signedValue(value) : value.value);
   }

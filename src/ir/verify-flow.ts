@@ -16,9 +16,9 @@ function mayBeEqual(a: Value, b: Value): boolean {
 /** Numbers the function's blocks and instructions. Its checks throw Unsupported. */
 export class FlowChecker {
   private readonly fn: IrFunction;
-  private readonly successors: Graph;
   /** By block: the id of its first instruction; then the number of instructions. */
   private readonly starts: number[] = [];
+  private graph: Graph | undefined = undefined;
   private predecessors: number[][] | undefined = undefined;
   private dominators: DominatorTree | undefined = undefined;
   /** By block: the last phi that had an entry from it, and that entry's position. */
@@ -27,51 +27,70 @@ export class FlowChecker {
 
   constructor(fn: IrFunction) {
     this.fn = fn;
-    this.successors = numberBlocks(fn);
     let count = 0;
     for (const block of fn.blocks) {
-      this.starts.push(count);
+      block.id = this.starts.push(count) - 1;
       for (const instruction of block.instructions) instruction.id = count++;
+      demand(count > this.starts[block.id] && isTerminator(block.terminator.op), 'a block has no terminator');
     }
     this.starts.push(count);
   }
 
-  check(instruction: Instruction, block: Block): void {
-    const { op, id, operands, targets } = instruction;
-    const index = id - this.starts[block.id];
-    demand(isTerminator(op) === (index === block.instructions.length - 1), 'a block must end in its only terminator');
-    for (const target of targets) demand(this.fn.blocks[target.id] === target, 'the block belongs to no function');
-    if (op === Opcode.Phi) {
-      demand(index === 0 || block.instructions[index - 1].op === Opcode.Phi, 'a phi must come first in its block');
-      this.checkPhi(instruction, block);
-      return;
+  checkTerminator(terminator: Instruction, block: Block): void {
+    demand(terminator === block.terminator, 'a terminator must come last in its block');
+    for (const target of terminator.targets) {
+      this.checkTarget(target);
+      demand(target.id !== 0, 'nothing may branch to the entry block');
     }
-    for (const target of targets) demand(target.id !== 0, 'nothing may branch to the entry block');
-    for (const operand of operands) if (operand.kind === 'instruction') this.checkUse(operand, block, id);
   }
 
-  private checkPhi(phi: Instruction, block: Block): void {
-    if (!this.predecessors) {
-      this.predecessors = transpose(this.successors).map((edges) => edges.filter((from, at) => from !== edges[at - 1]));
-      this.lastPhi = this.starts.map(() => -1);
-      this.lastEntry = this.starts.map(() => -1);
-    }
-    const { lastPhi, lastEntry } = this;
+  checkPhi(phi: Instruction, block: Block): void {
     const { id, operands, targets } = phi;
+    const index = id - this.starts[block.id];
+    demand(index === 0 || block.instructions[index - 1].op === Opcode.Phi, 'a phi must come first in its block');
+    demand(block.id !== 0, 'the entry block cannot have a phi');
+    const predecessors = (this.predecessors ?? this.findPredecessors())[block.id];
+    const { lastPhi, lastEntry } = this;
     let sources = 0;
     for (let entry = 0; entry < targets.length; entry++) {
       const from = targets[entry];
       const value = operands[entry];
+      this.checkTarget(from);
       if (lastPhi[from.id] !== id) sources++;
       else demand(mayBeEqual(operands[lastEntry[from.id]], value), 'the phi has two values for one block');
       lastPhi[from.id] = id;
       lastEntry[from.id] = entry;
       if (value.kind === 'instruction') this.checkUse(value, from, this.starts[from.id + 1]);
     }
-    demand(block.id !== 0, 'the entry block cannot have a phi');
-    for (const from of this.predecessors[block.id])
-      demand(lastPhi[from] === id, 'the phi lacks a value for a predecessor');
-    demand(sources === this.predecessors[block.id].length, 'the phi names a block that is not a predecessor');
+    for (const from of predecessors) demand(lastPhi[from] === id, 'the phi lacks a value for a predecessor');
+    demand(sources === predecessors.length, 'the phi names a block that is not a predecessor');
+  }
+
+  /** For a use in `block` by the instruction with the id `place`. */
+  checkUse(definition: Instruction, block: Block, place: number): void {
+    const { id } = definition;
+    const start = this.starts[block.id];
+    if (id < start || id >= place || block.instructions[id - start] !== definition) this.checkFarUse(definition, block);
+  }
+
+  private checkTarget(target: Block): void {
+    demand(this.fn.blocks[target.id] === target, 'the block belongs to no function');
+  }
+
+  private successors(): Graph {
+    this.graph ??= numberBlocks(this.fn);
+    return this.graph;
+  }
+
+  /** Each is listed once. */
+  private findPredecessors(): number[][] {
+    this.predecessors = transpose(this.successors());
+    this.predecessors.forEach((edges, block, all) => {
+      if (edges.length > 1) all[block] = edges.filter((from, at) => at === 0 || from !== edges[at - 1]);
+    });
+    this.lastPhi = this.starts.slice().fill(-1);
+    this.lastEntry = this.lastPhi.slice();
+    return this.predecessors;
   }
 
   private blockOf(id: number): number {
@@ -84,17 +103,14 @@ export class FlowChecker {
     return low;
   }
 
-  /** For a use in `block` by the instruction with the id `place`. */
-  private checkUse(definition: Instruction, block: Block, place: number): void {
+  private checkFarUse(definition: Instruction, block: Block): void {
     const { id } = definition;
-    const start = this.starts[block.id];
-    if (id >= start && id < place && block.instructions[id - start] === definition) return;
     const home = this.blockOf(id);
     if (this.fn.blocks[home].instructions[id - this.starts[home]] !== definition) {
       unsupported('an operand is no value of this function');
     }
     if (home === 0 && block.id !== 0) return;
-    this.dominators ??= new DominatorTree(this.successors);
+    this.dominators ??= new DominatorTree(this.successors());
     // Code that cannot be reached is dropped before any pass sees it.
     if (!this.dominators.reaches(block.id) || (home !== block.id && this.dominators.dominates(home, block.id))) return;
     unsupported(`${definition.name ? `'%${definition.name}'` : 'an operand'} is not defined on every path to this use`);

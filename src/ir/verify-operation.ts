@@ -1,17 +1,7 @@
-// The rules for the operands and the result of each operation, as an instruction or as a constant expression.
-import type { Instruction } from './instruction.ts';
-import { AtomicOperation, isBinary, isCast, Opcode, Ordering } from './opcode.ts';
+// The rules for the operands and the result of the operations that may be instructions or constant expressions.
+import { isBinary, isCast, Opcode } from './opcode.ts';
 import { unsupported } from './problem.ts';
-import {
-  addressSpaceOf,
-  type FunctionType,
-  isAggregate,
-  isBool,
-  laneCount,
-  scalarBits,
-  scalarOf,
-  type Type,
-} from './type.ts';
+import { addressSpaceOf, isAggregate, isBool, laneCount, scalarBits, scalarOf, type Type } from './type.ts';
 import { memberAtPath } from './typing.ts';
 import type { Value } from './value.ts';
 import type { TypeChecker } from './verify-types.ts';
@@ -61,7 +51,8 @@ function checkBitCast(from: Type, to: Type): void {
   }
 }
 
-function checkCast(op: Opcode, from: Type, to: Type): void {
+function checkCast({ op, type: to, operands }: Operation): void {
+  const from = operands[0].type;
   if (op === Opcode.BitCast) {
     checkBitCast(from, to);
     return;
@@ -102,6 +93,7 @@ function checkSelect({ type, operands }: Operation): void {
   const condition = operands[0].type;
   const fits = isBool(scalarOf(condition)) && (condition.kind !== 'vector' || sameShape(condition, type));
   demand(fits, 'the condition must be an i1, or one for each lane');
+  demand(type.kind !== 'token', 'only a call can give a token');
   demand(operands[1].type === type && operands[2].type === type, 'both choices must have one type');
 }
 
@@ -147,109 +139,28 @@ function checkAddress({ type, operands, elementType }: Operation, types: TypeChe
   }
 }
 
-/** Throws Unsupported. Says whether the operation is one that a constant expression can be. */
-export function checkOperation(operation: Operation, types: TypeChecker): boolean {
-  const { op, type, operands } = operation;
-  if (isBinary(op) || op === Opcode.FNeg) checkArithmetic(operation);
-  else if (isCast(op)) checkCast(op, operands[0].type, type);
-  else if (op === Opcode.ICmp || op === Opcode.FCmp) checkComparison(operation);
-  else if (op === Opcode.ExtractElement || op === Opcode.InsertElement) checkLaneAccess(operation);
-  else if (op === Opcode.GetElementPtr) checkAddress(operation, types);
-  else if (op === Opcode.Select) checkSelect(operation);
-  else if (op === Opcode.ShuffleVector) checkShuffle(operation);
-  else if (op === Opcode.ExtractValue || op === Opcode.InsertValue) {
-    const member = op === Opcode.ExtractValue ? type : operands[1].type;
-    demand(member === memberAtPath(operands[0].type, operation.indices), "the value must have the member's type");
-  } else return false;
-  return true;
+function checkMemberAccess({ op, type, operands, indices }: Operation): void {
+  const member = op === Opcode.ExtractValue ? type : operands[1].type;
+  demand(member === memberAtPath(operands[0].type, indices), "the value must have the member's type");
 }
 
-function checkOrdering({ op, atomic }: Instruction): void {
-  if (!atomic) return;
-  const { ordering, failureOrdering } = atomic;
-  const weakest =
-    op === Opcode.Fence ? Ordering.Acquire : op >= Opcode.CmpXchg ? Ordering.Monotonic : Ordering.Unordered;
-  const releases = (order: Ordering): boolean => order === Ordering.Release || order === Ordering.AcqRel;
-  demand(ordering >= weakest && failureOrdering >= weakest, 'the ordering is too weak for this operation');
-  if (op === Opcode.Load) demand(!releases(ordering), 'a load cannot release');
-  if (op === Opcode.Store)
-    demand(ordering !== Ordering.Acquire && ordering !== Ordering.AcqRel, 'a store cannot acquire');
-  if (op === Opcode.CmpXchg) demand(!releases(failureOrdering), 'a failed cmpxchg cannot release');
-}
+/** Throws Unsupported. */
+type Rule = (operation: Operation, types: TypeChecker) => void;
 
-function isFloatOperation(operation: AtomicOperation): boolean {
-  return (
-    operation >= AtomicOperation.FAdd && (operation <= AtomicOperation.FMin || operation >= AtomicOperation.FMaximum)
-  );
-}
+const RULES: Partial<Record<Opcode, Rule>> = {
+  [Opcode.FNeg]: checkArithmetic,
+  [Opcode.ICmp]: checkComparison,
+  [Opcode.FCmp]: checkComparison,
+  [Opcode.Select]: checkSelect,
+  [Opcode.ExtractElement]: checkLaneAccess,
+  [Opcode.InsertElement]: checkLaneAccess,
+  [Opcode.ShuffleVector]: checkShuffle,
+  [Opcode.ExtractValue]: checkMemberAccess,
+  [Opcode.InsertValue]: checkMemberAccess,
+  [Opcode.GetElementPtr]: checkAddress,
+};
 
-function checkAtomicType({ op, subop, operands }: Instruction, accessed: Type): void {
-  const { kind } = scalarOf(accessed);
-  const bits = scalarBits(accessed) * laneCount(accessed);
-  const isSized = kind === 'pointer' || (bits >= 8 && (bits & (bits - 1)) === 0);
-  demand(isSized, 'an atomic value must be a pointer, or a number whose size is a power of two bytes');
-  if (op === Opcode.CmpXchg) {
-    demand(accessed.kind === 'int' || accessed.kind === 'pointer', 'cmpxchg needs integers or pointers');
-    demand(operands[2].type === accessed, 'the expected and the new value must have one type');
-  } else if (op === Opcode.AtomicRmw && isFloatOperation(subop))
-    demand(kind === 'float', 'this operation needs a float');
-  else if (op === Opcode.AtomicRmw && subop !== AtomicOperation.Xchg) {
-    demand(accessed.kind === 'int', 'this operation needs an integer');
-  }
-}
-
-function checkAccess(access: Instruction, types: TypeChecker): void {
-  const { op, operands } = access;
-  const isStore = op === Opcode.Store;
-  const accessed = op === Opcode.Load ? access.type : operands[isStore ? 0 : 1].type;
-  demand(operands[isStore ? 1 : 0].type.kind === 'pointer', 'the address must be a pointer');
-  types.demandSize(accessed);
-  if (access.atomic) checkAtomicType(access, accessed);
-  checkOrdering(access);
-}
-
-function checkCall({ operands, elementType }: Instruction): void {
-  const { parameters, variadic } = elementType as FunctionType;
-  const count = operands.length - 1;
-  const callee = operands[count];
-  demand(callee.type.kind === 'pointer', 'the callee must be a pointer');
-  if (count < parameters.length || (count > parameters.length && !variadic)) {
-    unsupported(`the call has ${count} arguments, but its type has ${parameters.length} parameters`);
-  }
-  for (let index = 0; index < parameters.length; index++) {
-    if (operands[index].type !== parameters[index])
-      unsupported(`argument ${index + 1} does not have its parameter's type`);
-  }
-  if ((callee.kind === 'function' || callee.kind === 'asm') && callee.functionType !== elementType) {
-    unsupported('the types of the arguments and the result are not those that the callee is declared with');
-  }
-}
-
-function checkSwitch({ operands }: Instruction): void {
-  const { type } = operands[0];
-  const cases = operands.slice(1);
-  demand(type.kind === 'int', 'the selector must be an integer');
-  for (const value of cases)
-    demand(value.kind === 'int' && value.type === type, "a case must be a number of the selector's type");
-  demand(new Set(cases).size === cases.length, 'two cases have the same value');
-}
-
-/** All but what involves other instructions or blocks. Throws Unsupported. */
-export function checkInstruction(instruction: Instruction, result: Type, types: TypeChecker): void {
-  if (checkOperation(instruction, types)) return;
-  const { op, type, operands } = instruction;
-  if (op === Opcode.Call || op === Opcode.Invoke || op === Opcode.CallBr) checkCall(instruction);
-  else if (op === Opcode.CondBr) demand(isBool(operands[0].type), 'the condition must be an i1');
-  else if (op === Opcode.Load || op === Opcode.Store || op === Opcode.CmpXchg || op === Opcode.AtomicRmw) {
-    checkAccess(instruction, types);
-  } else if (op === Opcode.Phi || op === Opcode.Freeze) {
-    for (const operand of operands) demand(operand.type === type, "each operand must have the result's type");
-  } else if (op === Opcode.Ret) {
-    const matches = operands.length === 0 ? result.kind === 'void' : operands[0].type === result;
-    demand(matches, "the value does not have the function's result type");
-  } else if (op === Opcode.Alloca) {
-    types.demandSize(instruction.elementType as Type);
-    demand(operands[0].type.kind === 'int', 'the count must be an integer');
-  } else if (op === Opcode.Switch) checkSwitch(instruction);
-  else if (op === Opcode.Fence) checkOrdering(instruction);
+/** Undefined for an operation that no constant expression can be. */
+export function operationRule(op: Opcode): Rule | undefined {
+  return isBinary(op) ? checkArithmetic : isCast(op) ? checkCast : RULES[op];
 }

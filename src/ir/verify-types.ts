@@ -12,11 +12,13 @@ export class TypeChecker {
   private readonly layout: DataLayout;
   /** By type id: the scalars and aggregates in a value of the type; 0 until it is known. */
   private readonly partCounts: number[];
+  private readonly isValueType: boolean[];
   private readonly sized = new Set<Type>();
 
   constructor(layout: DataLayout, typeCount: number) {
     this.layout = layout;
     this.partCounts = new Array<number>(typeCount).fill(0);
+    this.isValueType = new Array<boolean>(typeCount).fill(false);
   }
 
   demandSize(type: Type): void {
@@ -28,12 +30,17 @@ export class TypeChecker {
 
   /** Passes take aggregate values apart. */
   demandValue(type: Type): void {
+    if (!this.isValueType[type.id]) this.checkValue(type);
+  }
+
+  private checkValue(type: Type): void {
     const parts = this.partsOf(type);
     if (parts > LIMITS.valueParts)
       unsupported(`a value may have at most ${LIMITS.valueParts} parts; keep it in memory`);
     if (parts === UNSIZED && type.kind !== 'void' && type.kind !== 'token') {
       unsupported('a value needs a type with a size; an opaque struct has none');
     }
+    this.isValueType[type.id] = true;
   }
 
   private partsOf(type: Type): number {

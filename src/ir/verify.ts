@@ -1,21 +1,22 @@
 // Finds what would make a pass crash or miscompile. Passes rely on these rules, and do not check them again.
 
 import { LIMITS } from '../support/limits.ts';
-import type { Attributes } from './annotation.ts';
-import type { Instruction } from './instruction.ts';
+import { Instruction } from './instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from './module.ts';
-import { Opcode } from './opcode.ts';
-import { recordProblem, unsupported } from './problem.ts';
-import type { Type } from './type.ts';
+import { isTerminator, Opcode } from './opcode.ts';
+import { recordProblem } from './problem.ts';
 import type { Value } from './value.ts';
 import { FlowChecker } from './verify-flow.ts';
-import { checkInstruction, checkOperation, demand } from './verify-operation.ts';
+import { checkParameterAttributes, INSTRUCTION_RULES } from './verify-instruction.ts';
+import { demand, operationRule } from './verify-operation.ts';
 import { TypeChecker } from './verify-types.ts';
-
-const IN_MEMORY_ATTRIBUTES = ['byval', 'byref', 'sret'];
 
 function isIntrinsic(value: Value): boolean {
   return value.kind === 'function' && value.name.startsWith('llvm.');
+}
+
+function isNumber({ kind }: Value): boolean {
+  return kind === 'int' || kind === 'float';
 }
 
 function partsOf(value: Value): readonly Value[] {
@@ -59,12 +60,14 @@ export class Verifier {
   }
 
   private checkConstant(value: Value): void {
-    demand(!isIntrinsic(value), 'an intrinsic can only be called');
-    demand(value.kind !== 'asm', 'inline assembly can only be called');
-    if ((value.kind !== 'composite' && value.kind !== 'expression') || this.checkedConstants.has(value)) return;
+    const { kind } = value;
+    if (kind === 'function') demand(!isIntrinsic(value), 'an intrinsic can only be called');
+    demand(kind !== 'asm', 'inline assembly can only be called');
+    const isFlat = value.type.kind === 'vector' && kind === 'composite' && value.elements.every(isNumber);
+    if ((kind !== 'composite' && kind !== 'expression') || isFlat || this.checkedConstants.has(value)) return;
     this.checkedConstants.add(value);
     for (const part of partsOf(value)) this.checkConstant(part);
-    if (value.kind === 'expression') checkOperation(value, this.types);
+    if (kind === 'expression') operationRule(value.op)?.(value, this.types);
   }
 
   private checkVariable({ valueType, initializer, isModuleLocal }: GlobalVariable): void {
@@ -95,16 +98,6 @@ export class Verifier {
     return depth;
   }
 
-  private checkParameterAttributes(attributes: Attributes, type: Type | undefined): void {
-    if (attributes.size === 0) return;
-    for (const name of IN_MEMORY_ATTRIBUTES) {
-      const pointee = attributes.get(name);
-      if (typeof pointee !== 'object') continue;
-      if (type?.kind !== 'pointer') unsupported(`only a pointer can be '${name}'`);
-      this.types.demandSize(pointee);
-    }
-  }
-
   private checkSignature(fn: IrFunction): void {
     const { result } = fn.functionType;
     const isBuiltIn = isIntrinsic(fn);
@@ -118,14 +111,13 @@ export class Verifier {
       if (type.kind === 'metadata' || type.kind === 'token')
         demand(isBuiltIn, 'only an intrinsic can take metadata or a token');
       else this.types.demandValue(type);
-      this.checkParameterAttributes(attributes, type);
+      checkParameterAttributes(attributes, type, this.types);
     }
   }
 
   private checkFunction(fn: IrFunction): void {
     this.checkSignature(fn);
     if (fn.isDeclaration) return;
-    for (const block of fn.blocks) demand(block.instructions.length > 0, 'a block has no terminator');
     const flow = new FlowChecker(fn);
     for (const block of fn.blocks) this.checkBlock(fn, block, flow);
   }
@@ -133,35 +125,33 @@ export class Verifier {
   private checkBlock(fn: IrFunction, block: Block, flow: FlowChecker): void {
     for (const instruction of block.instructions) {
       try {
-        flow.check(instruction, block);
-        this.checkValues(fn, instruction);
-        checkInstruction(instruction, fn.functionType.result, this.types);
+        const { op, operands } = instruction;
+        if (op === Opcode.Phi) flow.checkPhi(instruction, block);
+        else if (isTerminator(op)) flow.checkTerminator(instruction, block);
+        for (let index = 0; index < operands.length; index++) {
+          const operand = operands[index];
+          if (!(operand instanceof Instruction)) this.checkOperand(fn, instruction, index);
+          else if (op !== Opcode.Phi) flow.checkUse(operand, block, instruction.id);
+        }
+        this.types.demandValue(instruction.type);
+        INSTRUCTION_RULES[op]?.(instruction, this.types, fn);
       } catch (error) {
         recordProblem(this.module.problems, error, fn, instruction);
       }
     }
   }
 
-  private checkValues(fn: IrFunction, { op, type, operands, attributes }: Instruction): void {
+  private checkOperand(fn: IrFunction, { op, operands }: Instruction, index: number): void {
+    const operand = operands[index];
+    const { kind } = operand;
+    if (kind === 'int' || kind === 'float') return;
     const isCall = op === Opcode.Call || op === Opcode.Invoke || op === Opcode.CallBr;
-    const count = isCall ? operands.length - 1 : operands.length;
-    this.types.demandValue(type);
-    demand(isCall || type.kind !== 'token', 'only a call can give a token');
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      const { kind } = operand;
-      if (kind === 'instruction' || kind === 'int' || kind === 'float') continue;
-      if (kind === 'argument') demand(fn.arguments[operand.id] === operand, 'an operand is no value of this function');
-      else if (kind === 'metadata')
-        demand(index < count && isIntrinsic(operands[count] ?? fn), 'only an intrinsic can take metadata');
-      else if (index < count || (kind !== 'function' && kind !== 'asm')) {
-        this.types.demandValue(operand.type);
-        this.checkConstant(operand);
-      }
-    }
-    if (!attributes) return;
-    for (let index = 0; index < attributes.parameters.length; index++) {
-      this.checkParameterAttributes(attributes.parameters[index], index < count ? operands[index].type : undefined);
+    const last = operands.length - 1;
+    if (kind === 'argument') demand(fn.arguments[operand.id] === operand, 'an operand is no value of this function');
+    else if (kind === 'metadata') demand(isCall && isIntrinsic(operands[last]), 'only an intrinsic can take metadata');
+    else if (!isCall || index < last || (kind !== 'function' && kind !== 'asm')) {
+      this.types.demandValue(operand.type);
+      this.checkConstant(operand);
     }
   }
 }

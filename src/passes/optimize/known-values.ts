@@ -24,8 +24,6 @@ function undoes({ layout }: Module, outer: Instruction, inner: Instruction): boo
 
 function knownCast(module: Module, cast: Instruction): Value | undefined {
   const [value] = cast.operands;
-  // A cast function may be called with another type than its own.
-  if (value.kind === 'function') return undefined;
   if (value.kind !== 'instruction') return foldCast(module.constants, cast.op, value, cast.type);
   if (value.type === cast.type) return value;
   return isCast(value.op) && value.operands[0].type === cast.type && undoes(module, cast, value)
