@@ -108,11 +108,11 @@ export class ModuleBuilder implements ModuleContext {
   }
 
   name(id: Id, name: string): void {
-    this.section(Section.Names).effectList(Op.Name, [id, fitName(name)]);
+    this.section(Section.Names).effectList(Op.Name, [id, name.slice(0, MAX_NAME_LENGTH)]);
   }
 
   memberName(struct: Id, member: number, name: string): void {
-    this.section(Section.Names).effectList(Op.MemberName, [struct, member, fitName(name)]);
+    this.section(Section.Names).effectList(Op.MemberName, [struct, member, name.slice(0, MAX_NAME_LENGTH)]);
   }
 
   decorate(id: Id, decoration: Decoration, ...parameters: OperandValue[]): void {
@@ -189,9 +189,4 @@ export interface InlineAssembly {
 function takesIds(kind: OperandKind, value: number): boolean {
   const parameters = enumerants(kind).get(value)?.operands ?? [];
   return parameters.some((parameter) => isIdUse(parameter.kind));
-}
-
-/** A zero byte would end the string early. */
-function fitName(name: string): string {
-  return name.slice(0, MAX_NAME_LENGTH).replaceAll('\0', '_');
 }

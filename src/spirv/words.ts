@@ -9,9 +9,9 @@ export const MAGIC = 0x07230203;
 export const HEADER_WORDS = 5;
 export const MAX_INSTRUCTION_WORDS = 0xffff;
 
-/** UTF-8, with a closing zero byte, padded to whole words. */
+/** UTF-8, with a closing zero byte, padded to whole words. A zero inside would end it early, so it becomes `_`. */
 export function stringWords(text: string): Uint32Array {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = new TextEncoder().encode(text.replaceAll('\0', '_'));
   const words = new Uint32Array((bytes.length >> 2) + 1);
   new Uint8Array(words.buffer).set(bytes);
   return words;

@@ -126,6 +126,13 @@ function checkConstantOperands(context: Context, at: number): void {
   }
 }
 
+function checkComputable(context: Context, at: number): void {
+  const type = context.resultType(at);
+  if (!type.isPointer && type.holds & context.storageOnlyTypes) {
+    context.fail(at, 'a value of 8 or 16 bits needs capability Int8, Int16 or Float16');
+  }
+}
+
 function checkLiteral(context: Context, at: number): void {
   const { width, isSigned } = context.resultType(at);
   if (width >= 32) return;
@@ -197,6 +204,7 @@ function matchesLogically(a: Type, b: Type, known: Set<string>): boolean {
 export const COMPOSITE_RULES: Rules = [
   [[Op.ConstantTrue, Op.ConstantFalse, Op.SpecConstantTrue, Op.SpecConstantFalse], signature(BOOL)],
   [[Op.Constant, Op.SpecConstant], checkLiteral],
+  [[Op.Constant, Op.SpecConstant, Op.ConstantNull, Op.ConstantComposite, Op.CompositeConstruct, Op.Undef], checkComputable],
   [[Op.ConstantNull], signature(is('of a type that has a null value', (type) => !(type.holds & Holds.NoNull)))],
   [[Op.ConstantSampler], signature(ofKind(Op.TypeSampler, 'a sampler'))],
   [[Op.ConstantComposite, Op.SpecConstantComposite], checkConstantOperands],

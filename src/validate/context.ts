@@ -1,6 +1,6 @@
 // What every rule may ask about the module. The first broken rule ends validation.
 import { Annotations } from '../spirv/annotations.ts';
-import { AddressingModel, type Capability, MemoryModel, Op, OperandKind } from '../spirv/enums.generated.ts';
+import { AddressingModel, Capability, MemoryModel, Op, OperandKind } from '../spirv/enums.generated.ts';
 import { capabilityClosure, declaresConstant, enumerants } from '../spirv/grammar.ts';
 import type { SpirvModule } from '../spirv/module.ts';
 import { FriendlyNames } from '../spirv/text/friendly-names.ts';
@@ -8,7 +8,7 @@ import { instructionText } from '../spirv/text/printer.ts';
 import type { Id } from '../spirv/words.ts';
 import { refuse } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
-import { Type } from './type.ts';
+import { Holds, Type } from './type.ts';
 
 /** Checks one instruction. */
 export type Rule = (context: Context, at: number) => void;
@@ -60,6 +60,13 @@ export class Context {
   /** Whether pointers are abstract, but for those into physical storage buffers. */
   get isLogical(): boolean {
     return this.addressing === AddressingModel.Logical || this.addressing === AddressingModel.PhysicalStorageBuffer64;
+  }
+
+  /** The `Holds` of the narrow types that a shader may keep in buffers, but not compute with. */
+  get storageOnlyTypes(): number {
+    if (!this.has(Capability.Shader)) return 0;
+    const unless = (capability: Capability, holds: Holds): number => (this.has(capability) ? 0 : holds);
+    return unless(Capability.Int8, Holds.Int8) | unless(Capability.Int16, Holds.Int16) | unless(Capability.Float16, Holds.Float16);
   }
 
   resultType(at: number): Type {

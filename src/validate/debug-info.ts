@@ -13,7 +13,7 @@ interface Referent {
 
 const STRING: Referent = { expected: 'an OpString', ops: [Op.String] };
 /** A literal in the OpenCL set, and a constant in the non-semantic one. */
-const NUMBER: Referent = { expected: 'an integer constant', ops: [Op.Constant] };
+const NUMBER: Referent = { expected: 'an integer constant', ops: [Op.Constant, Op.ConstantNull] };
 const SIZE: Referent = {
   expected: 'an integer constant or DebugInfoNone',
   ops: [Op.Constant, Op.ConstantNull],

@@ -132,22 +132,12 @@ const PLACEMENT_OF: ReadonlyMap<Decoration, Placement> = new Map(
   PLACEMENTS.flatMap((placement) => placement.decorations.map((decoration) => [decoration, placement])),
 );
 
-const AT_MOST_ONCE: readonly Decoration[] = [
-  Decoration.ArrayStride,
-  Decoration.MatrixStride,
-  Decoration.Offset,
-  Decoration.Location,
-  Decoration.Component,
-  Decoration.Binding,
-  Decoration.DescriptorSet,
-  Decoration.BuiltIn,
-  Decoration.SpecId,
-  Decoration.Block,
-  Decoration.BufferBlock,
-  Decoration.RowMajor,
-  Decoration.ColMajor,
-  Decoration.LinkageAttributes,
-];
+/** Decorations from here on come from vendors' extensions, of which some repeat. */
+const FIRST_VENDOR_DECORATION = Decoration.ReferencedIndirectlyINTEL;
+
+function mayRepeat(decoration: Decoration): boolean {
+  return decoration === Decoration.FuncParamAttr || decoration >= FIRST_VENDOR_DECORATION;
+}
 
 const RIVALS: ReadonlyMap<Decoration, Decoration> = new Map([
   [Decoration.Block, Decoration.BufferBlock],
@@ -186,6 +176,10 @@ export function checkDecorations(context: Context): void {
     if (context.module.opcodeOf(id) === Op.DecorationGroup) continue;
     for (const applied of list) checkApplied(context, id, applied);
     if (list.length > 1) checkRepeats(context, id, list);
+    const builtIns = list.filter(({ decoration, member }) => decoration === Decoration.BuiltIn && member !== NO_MEMBER);
+    if (builtIns.length > 0 && builtIns.length < context.declaredTypes[id].length) {
+      context.fail(builtIns[0].at, `either all members of %${id} are built-ins, or none is`);
+    }
   }
 }
 
@@ -194,7 +188,7 @@ function checkRepeats(context: Context, id: Id, list: readonly AppliedDecoration
   const nameOf = (decoration: Decoration): string => context.enumerantName(OperandKind.Decoration, decoration);
   for (const { at, decoration, member } of list) {
     const key = `${decoration} ${member}`;
-    if (seen.has(key) && AT_MOST_ONCE.includes(decoration))
+    if (seen.has(key) && !mayRepeat(decoration))
       context.fail(at, `%${id} already has ${nameOf(decoration)}`);
     seen.add(key);
   }

@@ -74,7 +74,7 @@ const MODELS_OF_OPS: ModelTable<Op> = [
   [[Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation], [Fragment]],
   [
     [Op.DPdx, Op.DPdy, Op.Fwidth, Op.ImageSampleImplicitLod, Op.ImageSampleDrefImplicitLod, Op.ImageQueryLod],
-    [Fragment, GLCompute, MeshEXT, TaskEXT],
+    [Fragment, ...WITH_WORK_GROUPS],
   ],
   [[Op.EmitVertex, Op.EndPrimitive, Op.EmitStreamVertex, Op.EndStreamPrimitive], [Geometry]],
 ];

@@ -162,12 +162,12 @@ const SETS: ReadonlyMap<GrammarTable, ReadonlyMap<string, Signature>> = new Map(
 ]);
 
 export function checkExtendedInstruction(context: Context, at: number): void {
-  const set = context.module.extendedSets.get(context.words[at + 3])?.instructions;
+  const { name = '', instructions: set } = context.module.extendedSets.get(context.words[at + 3]) ?? {};
   const entry = set?.get(context.words[at + 4]);
   if (!set || !entry) return;
   const signatures = SETS.get(set);
   if (signatures) {
     const plain = OPENCL_INTEGER_NAMES.test(entry.name) ? ON_INTEGERS : ON_FLOATS;
     checkSignature(context, at, signatures.get(entry.name) ?? plain, at + 5);
-  } else if (/\.DebugInfo\./.test(set.name)) checkDebugInfo(context, at, set, entry.name);
+  } else if (name.endsWith('.DebugInfo.100')) checkDebugInfo(context, at, set, entry.name);
 }

@@ -65,6 +65,7 @@ function checkBuiltIn(
   const [, constraint, onlyStorage = storage, models = [model]] =
     BUILT_INS.find(([listed]) => listed.includes(builtIn)) ?? [];
   const name = context.enumerantName(OperandKind.BuiltIn, builtIn);
+  if (builtIn === BuiltIn.VertexId) context.fail(at, 'Vulkan has VertexIndex in place of VertexId');
   if (!constraint) return;
   // Stages that see several vertices or primitives have an array of each.
   const candidates =

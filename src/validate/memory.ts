@@ -32,12 +32,7 @@ const READ_ONLY: readonly StorageClass[] = [
   StorageClass.Input,
   StorageClass.PushConstant,
 ];
-const VISIBLE_TO_HOST: readonly StorageClass[] = [
-  StorageClass.UniformConstant,
-  StorageClass.Uniform,
-  StorageClass.PushConstant,
-  StorageClass.StorageBuffer,
-];
+const VISIBLE_TO_HOST: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
 const SHARED: readonly StorageClass[] = [
   StorageClass.Uniform,
   StorageClass.Workgroup,
@@ -103,17 +98,6 @@ function checkVulkanVariable(context: Context, at: number, storage: StorageClass
   }
 }
 
-/** Which narrow types a shader has declared for storage alone. */
-function storageOnlyTypes(context: Context): number {
-  if (!context.has(Capability.Shader)) return 0;
-  const unless = (capability: Capability, holds: Holds): number => (context.has(capability) ? 0 : holds);
-  return (
-    unless(Capability.Int8, Holds.Int8) |
-    unless(Capability.Int16, Holds.Int16) |
-    unless(Capability.Float16, Holds.Float16)
-  );
-}
-
 function checkVariable(context: Context, at: number): void {
   const pointer = context.resultType(at);
   const storage = context.words[at + 3];
@@ -142,7 +126,7 @@ function checkVariable(context: Context, at: number): void {
   }
   if (
     (storage === StorageClass.Function || storage === StorageClass.Private) &&
-    pointee.holds & storageOnlyTypes(context)
+    pointee.holds & context.storageOnlyTypes
   ) {
     context.fail(at, 'a private variable of 8 or 16 bits needs capability Int8, Int16 or Float16');
   }

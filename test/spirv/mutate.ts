@@ -1,10 +1,11 @@
 // Seeded single changes to a module or a text, and SPIRV-Tools' verdict on many modules at once.
 import { spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { INSTRUCTIONS, instructionOf } from '../../src/spirv/grammar.ts';
 import { isIdUse } from '../../src/spirv/module.ts';
-import { findTool, scratchFolder } from '../support/tools.ts';
+import { findTool } from '../support/tools.ts';
 
 function splice(words, start, end, inserted = []) {
   const result = new Uint32Array(words.length - (end - start) + inserted.length);
@@ -91,7 +92,7 @@ export function mutateText(text, random) {
 
 /** For each binary, spirv-val's error, or undefined if it is valid. */
 export function referenceErrors(binaries, target) {
-  const folder = scratchFolder();
+  const folder = mkdtempSync(join(tmpdir(), 'volute-'));
   for (const [index, binary] of binaries.entries()) writeFileSync(join(folder, `${index}.spv`), binary);
   const options = { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { signal, stderr } = spawnSync(findTool('spirv-val'), ['--target-env', target, '.'], options);
