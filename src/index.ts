@@ -2,6 +2,7 @@
 export { type CompileOptions, compile } from './api/compile.ts';
 export { type LiftOptions, lift } from './api/lift.ts';
 export type { CompileResult } from './api/result.ts';
+export { type LinkOptions, link } from './link/index.ts';
 export { type ReflectOptions, reflect } from './reflect/index.ts';
 export { type AssembleOptions, assemble } from './spirv/text/assemble.ts';
 export { type DisassembleOptions, disassemble } from './spirv/text/disassemble.ts';
@@ -13,3 +14,4 @@ export type { DeviceDescription } from './target/device-description.ts';
 export { TargetEnvironment } from './target/environment.ts';
 export type { Binding, EntryPoint, KernelArgument, Reflection } from './target/reflection.ts';
 export { resolveTarget, type TargetChoice } from './target/resolve.ts';
+export { type ValidateOptions, validate } from './validate/index.ts';

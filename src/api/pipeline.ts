@@ -1,7 +1,7 @@
 // The steps from an IR module to SPIR-V. The caller brings the back end, so that the command line loads only one.
 import { orderBlocks } from '../ir/cfg.ts';
 import type { Module } from '../ir/module.ts';
-import { verifyModule } from '../ir/verify.ts';
+import { Verifier } from '../ir/verify.ts';
 import { importModule } from '../passes/import/index.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { throwProblems } from './problems.ts';
@@ -23,9 +23,10 @@ export type BackEnd = (
 
 /** Refuses a module that is not well formed, and brings it into the form that passes require. */
 export function checkModule(module: Module): Module {
-  verifyModule(module);
+  const verifier = new Verifier(module);
+  verifier.verifyGlobals();
+  for (const fn of module.functions) if (verifier.verifyFunction(fn)) orderBlocks(fn);
   throwProblems(module);
-  for (const fn of module.functions) orderBlocks(fn);
   return module;
 }
 

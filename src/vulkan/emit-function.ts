@@ -4,7 +4,7 @@ import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { Block, IrFunction } from '../ir/module.ts';
 import { Flag, Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
-import { AddressSpace, addressSpaceOf, type Type } from '../ir/type.ts';
+import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import {
   BuiltIn,
@@ -100,6 +100,10 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
       case Opcode.SRem:
         this.emitRemainder(instruction);
         return;
+      case Opcode.LShr:
+        if (scalarBits(instruction.type) !== 16) break;
+        this.emitShortShift(instruction);
+        return;
       case Opcode.OpenClStd:
         unsupported('this OpenCL builtin is not supported on Vulkan');
     }
@@ -192,6 +196,15 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
       left,
       this.body.value(Op.IMul, type, this.body.value(Op.SDiv, type, left, right), right),
     );
+  }
+
+  /** NVIDIA's driver miscompiles a 16-bit byte swap, which it does not recognize in 32 bits. */
+  private emitShortShift(instruction: Instruction): void {
+    const { types } = this.owner.module;
+    const wide = this.owner.typeId(types.shapedLike(instruction.type, types.i32));
+    const [value, distance] = instruction.operands.map((operand) => this.id(operand));
+    const shifted = this.body.value(Op.ShiftRightLogical, wide, this.body.value(Op.UConvert, wide, value), distance);
+    this.define(instruction, Op.UConvert, shifted);
   }
 
   private emitTerminator({ op, operands, targets }: Instruction, construct: Construct | undefined): void {
