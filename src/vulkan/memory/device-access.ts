@@ -4,6 +4,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { BuiltIn } from '../../spirv/enums.generated.ts';
 import { accessedType } from './access.ts';
 import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
 
@@ -11,6 +12,16 @@ function pointerTo(builder: Builder, type: Type, address: Value): Value {
   const pointer = builder.emit(Opcode.IntToPtr, builder.types.pointer(AddressSpace.Global), [address]);
   pointer.elementType = type;
   return pointer;
+}
+
+/**
+ * The same address, but not provably the same in every invocation. lavapipe performs a load from a uniform address
+ * even in a branch that no invocation takes, and crashes if that address is null or tagged.
+ */
+export function asDivergent(builder: Builder, address: Value): Value {
+  const index = builder.emit(Opcode.BuiltIn, builder.types.i32, [], BuiltIn.LocalInvocationIndex);
+  const zero = builder.and(builder.mul(index, builder.add(index, 1)), 1);
+  return builder.add(address, builder.resize(zero, address.type));
 }
 
 /** Gives the value read, if any. */

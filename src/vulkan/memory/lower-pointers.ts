@@ -15,7 +15,7 @@ import type { Program } from '../program.ts';
 import { addressOperand } from './access.ts';
 import { accessArray } from './array-access.ts';
 import { ArrayLayout } from './array-layout.ts';
-import { accessDevice } from './device-access.ts';
+import { accessDevice, asDivergent } from './device-access.ts';
 import { type MemoryGroup, MemoryGroups } from './groups.ts';
 import { addSteps, stepsOf } from './offsets.ts';
 import { derivesPointer, isArraySpace, PointerSpaces, Space } from './spaces.ts';
@@ -140,9 +140,16 @@ class PointerLowering {
     const reachable = this.spaces.of(pointer) === Space.Mixed ? this.groups.tagged() : [];
     const result = group
       ? this.accessGroup(access, group, this.offsetOf(pointer, group))
-      : this.accessByTag(access, this.addressOf(pointer), reachable);
+      : this.accessByTag(access, this.addressFor(access, pointer, reachable), reachable);
     if (access.type.kind === 'void' || !result) return null;
     return original.type.kind === 'pointer' ? this.fromAddress(result, original) : result;
+  }
+
+  private addressFor({ op }: Instruction, pointer: Value, reachable: readonly MemoryGroup[]): Value {
+    const { builder } = this;
+    const isGuardedOnCpu = this.program.environment.deviceType === 'cpu' && builder.block !== builder.fn.blocks[0];
+    const address = this.addressOf(pointer);
+    return op === Opcode.Load && (isGuardedOnCpu || reachable.length > 0) ? asDivergent(builder, address) : address;
   }
 
   private accessGroup(access: Instruction, group: MemoryGroup, offset: Value): Value | undefined {
