@@ -127,7 +127,14 @@ function scale(w, type) {
 const floatArithmetic = (w, type) =>
   w.tidy(w.binary(w.random.pick(words('fadd fsub fmul')), w.value(type), w.value(type)));
 
+/** Exact everywhere, but through float for the 16-bit formats, whose `fma` may therefore round twice. */
+function exactArithmetic(w, type) {
+  if (scalarOf(type).bits > 16 && w.random.chance(0.5)) return calling('fma', 3)(w, type);
+  return w.tidy(w.binary('frem', w.value(type), w.value(type)));
+}
+
 export const FLOAT_EXPRESSIONS = [
+  exactArithmetic,
   floatArithmetic,
   floatArithmetic,
   comparison,

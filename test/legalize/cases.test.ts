@@ -1,37 +1,41 @@
 // Each file in cases/ shows one kind of IR that SPIR-V cannot express directly, with its right result.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { printModule } from '../../src/llvm/print/module.ts';
 import { launch, needsDriver } from '../support/launch.ts';
+import { CASES, legalized } from './support.ts';
 
-/** `@get` reads the nth input, which is n; `@put` writes a result. */
-const HELPERS = `
-target triple = "spir64-unknown-unknown"
+const input = Uint32Array.from({ length: 16 }, (_, index) => index + 1);
 
-define internal spir_func i32 @get(ptr addrspace(1) %in, i32 %n) {
-  %after = getelementptr i32, ptr addrspace(1) %in, i32 %n
-  %at = getelementptr i32, ptr addrspace(1) %after, i32 -1
-  %value = load i32, ptr addrspace(1) %at
-  ret i32 %value
+async function check(driver, text, expected) {
+  const [output] = await launch(driver, text, [new Uint32Array(expected.length), input]);
+  assert.deepEqual(output, expected);
 }
 
-define internal spir_func void @put(ptr addrspace(1) %out, i32 %index, i32 %value) {
-  %at = getelementptr i32, ptr addrspace(1) %out, i32 %index
-  store i32 %value, ptr addrspace(1) %at
-  ret void
-}
-`;
-
-const folder = new URL('cases/', import.meta.url);
-
-for (const file of readdirSync(folder)) {
-  const text = readFileSync(new URL(file, folder), 'utf8');
-  const expected = Uint32Array.from(text.match(/^; expect: (.*)/m)[1].split(' '), Number);
+for (const [file, { text, expected }] of CASES) {
   for (const driver of ['intel', 'pocl', 'vulkan']) {
-    test(`${file} on ${driver}`, needsDriver(driver), async () => {
-      const input = Uint32Array.from({ length: 16 }, (_, index) => index + 1);
-      const [output] = await launch(driver, HELPERS + text, [new Uint32Array(expected.length), input]);
-      assert.deepEqual(output, expected);
-    });
+    test(`${file} on ${driver}`, needsDriver(driver), () => check(driver, text, expected));
   }
 }
+
+for (const file of ['wide-integers.ll', 'odd-widths.ll', 'bool-masks.ll', 'struct-layouts.ll', 'bfloat.ll']) {
+  test(`${file} with no integers but i32`, needsDriver('intel'), () => {
+    const { text, expected } = CASES.get(file);
+    return check('intel', printModule(legalized(text, 'opencl', { integerWidths: [32] }).module), expected);
+  });
+}
+
+test('kernel arguments of illegal types are passed as their bytes', needsDriver('intel'), async () => {
+  const text = `target triple = "spir64"
+    define spir_kernel void @k(ptr addrspace(1) %out, i1 %flag, i24 %odd, i128 %wide) {
+      %high = lshr i128 %wide, 64
+      %part = trunc i128 %high to i32
+      %extended = zext i24 %odd to i32
+      %sum = add i32 %part, %extended
+      %result = select i1 %flag, i32 %sum, i32 0
+      store i32 %result, ptr addrspace(1) %out
+      ret void
+    }`;
+  const [output] = await launch('intel', text, [new Uint32Array(1), 1, 0x7f000005, BigUint64Array.of(1n, 20n)]);
+  assert.deepEqual([...output], [25]);
+});

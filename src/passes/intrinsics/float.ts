@@ -14,6 +14,7 @@ import {
   type IntrinsicTable,
   integersLike,
   openClStd,
+  requireArguments,
 } from './intrinsic.ts';
 
 export function isBFloat(type: Type): boolean {
@@ -131,6 +132,11 @@ function convertSaturating({ builder, type, args }: IntrinsicCall, signed: boole
   return builder.select(tooHigh, builder.constants.of(type, max), notTooLow);
 }
 
+function convertFromHalfBits({ builder, type, args: [bits] }: IntrinsicCall): Value {
+  requireArguments(bits.type === builder.types.i16);
+  return builder.cast(Opcode.FPExt, builder.bitcast(bits, builder.types.f16), type);
+}
+
 const ROUNDING_MODES = new Map<unknown, FPRoundingMode>([
   ['round.upward', FPRoundingMode.RTP],
   ['round.downward', FPRoundingMode.RTN],
@@ -198,8 +204,5 @@ export const FLOAT_INTRINSICS: IntrinsicTable = {
     'I:f',
     ({ builder, args }) => bitsOf(builder, builder.cast(Opcode.FPTrunc, args[0], builder.types.f16)),
   ],
-  'convert.from.fp16': [
-    'f:I',
-    ({ builder, type, args }) => builder.cast(Opcode.FPExt, builder.bitcast(args[0], builder.types.f16), type),
-  ],
+  'convert.from.fp16': ['f:I', convertFromHalfBits],
 };

@@ -86,6 +86,7 @@ export const HINT_INTRINSICS: IntrinsicTable = {
   'dbg.addr': dropped,
   'dbg.label': dropped,
   'fake.use': dropped,
+  'reloc.none': dropped,
   'instrprof.increment': dropped,
   'instrprof.increment.step': dropped,
   'instrprof.value.profile': dropped,

@@ -79,7 +79,9 @@ export function requireArguments(condition: boolean): asserts condition {
 
 export function applyIntrinsic([signature, lowering]: Intrinsic, call: IntrinsicCall): Value | null {
   requireArguments(fitsSignature(signature, call.type, call.args));
-  return lowering(call);
+  const result = lowering(call);
+  requireArguments((result ?? call).type === call.type);
+  return result;
 }
 
 /** The `align` attribute of an argument; 0 if it has none. */

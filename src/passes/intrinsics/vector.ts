@@ -38,6 +38,8 @@ export const REDUCTIONS: Readonly<Record<string, BinaryBuilder>> = {
   fmax: FLOAT_EXTREMA.maxnum,
   fminimum: FLOAT_EXTREMA.minimum,
   fmaximum: FLOAT_EXTREMA.maximum,
+  fminimumnum: FLOAT_EXTREMA.minimumnum,
+  fmaximumnum: FLOAT_EXTREMA.maximumnum,
 };
 
 /** In lane order, which `fadd` and `fmul` require; those two also take a start value. */

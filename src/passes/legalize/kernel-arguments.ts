@@ -1,5 +1,5 @@
 // The host passes a kernel's arguments as bytes, laid out as in memory. One whose type is not plain becomes the
-// integer of its size if there is one, and else a `byval` pointer.
+// integer of its size if there is one, and else a `byval` pointer to a struct, since drivers take no other kind.
 import { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
@@ -25,7 +25,7 @@ function changeParameters(kernel: IrFunction, legality: Legality): void {
     const type = passedType(old.type, legality);
     if (type === old.type) return old;
     const argument = Object.assign(new Argument(type, old.id), old, { type });
-    if (type.kind === 'pointer') argument.attributes = new Map([['byval', old.type]]);
+    if (type.kind === 'pointer') argument.attributes = new Map([['byval', module.types.struct([old.type])]]);
     values.set(old, type.kind === 'pointer' ? builder.load(old.type, argument) : builder.resize(argument, old.type));
     return argument;
   });
