@@ -11,16 +11,23 @@ function bitcodeOf(expressions, flags = []) {
   const source = `
     #pragma OPENCL EXTENSION cl_khr_fp16 : enable
     kernel void run(global double *out, float one, int n) {
+      half whole;
       ${expressions.map((text, index) => `out[${index}] = ${text};`).join('\n')}
     }`;
-  return runTool('clang-22', ['-x', 'cl', '-target', 'spir64', '-O1', ...flags, '-c', '-emit-llvm', '-o', '-', '-'], source);
+  return runTool(
+    'clang-22',
+    ['-x', 'cl', '-target', 'spir64', '-O1', ...flags, '-c', '-emit-llvm', '-o', '-', '-'],
+    source,
+  );
 }
 
 async function check(cases, tolerance = 0, flags = []) {
   const expressions = Object.keys(cases);
   const [results] = await launch('vulkan', bitcodeOf(expressions, flags), [new Float64Array(expressions.length), 1, 1]);
   const isClose = (found, wanted) => Object.is(found, wanted) || Math.abs(found / wanted - 1) <= tolerance;
-  const wrong = expressions.flatMap((text, index) => (isClose(results[index], cases[text]) ? [] : `${text} = ${results[index]}`));
+  const wrong = expressions.flatMap((text, index) =>
+    isClose(results[index], cases[text]) ? [] : `${text} = ${results[index]}`,
+  );
   assert.deepEqual(wrong, []);
 }
 
@@ -56,7 +63,7 @@ describe('values of builtins on Vulkan', needsDriver('vulkan', 'clang-22'), () =
       'atan2pi(INFINITY * one, -INFINITY)': 0.75,
       'atan2pi(INFINITY * (double)one, -(double)INFINITY)': 0.75,
       'acospi(-one)': 1,
-      'fract((half)(-1e-4f * one), &(half){0})': 1 - 2 ** -11,
+      'fract((half)(-1e-4f * one), &whole)': 1 - 2 ** -11,
     }));
 
   test('geometric functions neither overflow nor underflow', () =>
@@ -82,7 +89,10 @@ describe('values of builtins on Vulkan', needsDriver('vulkan', 'clang-22'), () =
 
   const relaxed = (prefix) => ({
     ...Object.fromEntries(
-      ['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'log10', 'sqrt'].map((name) => [`${prefix}${name}(0.7f * one)`, Math[name](0.7)]),
+      ['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'log10', 'sqrt'].map((name) => [
+        `${prefix}${name}(0.7f * one)`,
+        Math[name](0.7),
+      ]),
     ),
     [`${prefix}exp10(1.5f * one)`]: 10 ** 1.5,
     [`${prefix}powr(3 * one, 2.5f)`]: 3 ** 2.5,
@@ -90,7 +100,10 @@ describe('values of builtins on Vulkan', needsDriver('vulkan', 'clang-22'), () =
   });
 
   test('native and half-precision functions', () =>
-    check({ ...relaxed('native_'), ...relaxed('half_'), 'half_log(1.00001f * one)': Math.log(Math.fround(1.00001)) }, 1e-3));
+    check(
+      { ...relaxed('native_'), ...relaxed('half_'), 'half_log(1.00001f * one)': Math.log(Math.fround(1.00001)) },
+      1e-3,
+    ));
 
   test('fast math keeps the sign of a power', () => {
     const powers = { 'pow(-2 * one, 3 * one)': -8, 'pow(-2 * one, -2 * one)': 0.25, 'pown(-2 * one, -n)': -0.5 };
