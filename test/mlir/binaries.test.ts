@@ -35,7 +35,7 @@ function randomStatements(random, depth, inLoop) {
   ];
   const nested = [
     () => `if (${condition()}) ${block()} else ${block()}`,
-    () => `for (uint ${i} = 0u; ${i} < 3u; ${i}++) ${block(true)}`,
+    () => `${random.pick(['', '[[dependency_length(1)]]'])} for (uint ${i} = 0u; ${i} < 3u; ${i}++) ${block(true)}`,
     () => `{ uint ${i} = 0u; do ${block(true)} while (++${i} < 3u && step(x)); }`,
     () => `switch (x % 4u) { case 0u: ${block()} case 1u: ${block()} break; case 2u: break; default: ${block()} }`,
   ];
@@ -48,7 +48,8 @@ test(
   async () => {
     const texts = [];
     for (let seed = 0; seed < Number(process.env.SEEDS ?? 6); seed++) {
-      const plain = glslang(`layout(local_size_x = 32) in; layout(binding = 0) buffer Data { uint data[]; };
+      const plain = glslang(`#extension GL_EXT_control_flow_attributes : require
+      layout(local_size_x = 32) in; layout(binding = 0) buffer Data { uint data[]; };
       bool step(inout uint x) { x ^= x >> 3; return x % 2u == 0u; }
       uint walk(uint x) { ${randomStatements(new Random(seed), 0, false)} return x; }
       void main() { data[gl_GlobalInvocationID.x] = walk(gl_GlobalInvocationID.x); }`);

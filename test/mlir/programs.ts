@@ -9,7 +9,6 @@ function elementwise(type, body, expected) {
 }
 
 const unary = (name, expected) => elementwise('f32', `%r = ${name} %x : f32`, expected);
-const sum = (count, term) => Array.from({ length: count }, (_, k) => term(k)).reduce((a, b) => a + b, 0);
 
 export const KERNELS = {
   add: elementwise('f32', '%r = arith.addf %x, %y : f32', (x, y) => x + y),
@@ -19,12 +18,12 @@ export const KERNELS = {
   floor: unary('math.floor', Math.floor),
   logarithm: unary('math.log1p', Math.log1p),
   finite: elementwise('f32', '%c = math.isfinite %x : f32\n%r = arith.select %c, %x, %y : f32', (x) => x),
-  maximum: elementwise('f32', '%r = arith.maximumf %x, %y : f32', Math.max),
+  maximum: elementwise('f32', '%r = arith.maximumf %x, %y : f32', (x, y) => Math.max(x, y)),
   copySign: elementwise('f32', '%n = arith.negf %y : f32\n%r = math.copysign %x, %n : f32', (x) => -x),
   remainder: elementwise('i32', '%r = arith.remsi %x, %y : i32', (x, y) => x % y),
   bits: elementwise('i32', '%s = arith.shli %x, %y : i32\n%r = arith.xori %s, %y : i32', (x, y) => (x << y) ^ y),
   absolute: elementwise('i32', '%d = arith.subi %x, %y : i32\n%r = math.absi %d : i32', (x, y) => Math.abs(x - y)),
-  wide: elementwise('i32', '%low, %r = arith.mulsi_extended %x, %y : i32', () => 0),
+  wide: elementwise('i32', '%low, %r = arith.mulsi_extended %x, %y : i32'),
   viaLong: elementwise(
     'i32',
     '%l = arith.extsi %x : i32 to i64\n%m = arith.muli %l, %l : i64\n%r = arith.trunci %m : i64 to i32',
@@ -36,7 +35,7 @@ export const KERNELS = {
     (x) => x * x,
   ),
   viaByte: elementwise('i32', '%n = arith.trunci %x : i32 to i8\n%r = arith.extui %n : i8 to i32', (x) => x & 255),
-  select: elementwise('i32', '%c = arith.cmpi ult, %x, %y : i32\n%r = arith.select %c, %x, %y : i32', Math.min),
+  select: elementwise('i32', '%c = arith.cmpi ult, %x, %y : i32\n%r = arith.select %c, %x, %y : i32', (x, y) => Math.min(x, y)),
   convert: elementwise('f32', '%n = arith.fptosi %x : f32 to i32\n%r = arith.sitofp %n : i32 to f32', Math.trunc),
   branch: elementwise(
     'f32',
@@ -47,20 +46,20 @@ export const KERNELS = {
   ),
   loop: elementwise(
     'f32',
-    `%r = scf.for %k = %c0 to %i step %c1 iter_args(%s = %y) -> f32 { %t = arith.addf %s, %x : f32
+    `%r = scf.for %k = %c0 to %trips step %c1 iter_args(%s = %y) -> f32 { %t = arith.addf %s, %x : f32
       scf.yield %t : f32 }`,
-    (x, y, i) => y + i * x,
+    (x, y, i) => y + (i + 1) * x,
   ),
   nestedLoops: elementwise(
     'i32',
-    `%r = scf.for %k = %c0 to %i step %c1 iter_args(%s = %y) -> i32 {
-      %u = scf.for %m = %c0 to %k step %c1 iter_args(%t = %s) -> i32 {
+    `%r = scf.for %k = %c0 to %trips step %c1 iter_args(%s = %y) -> i32 {
+      %u = scf.for %m = %k to %trips step %c1 iter_args(%t = %s) -> i32 {
         %c = arith.cmpi sgt, %x, %y : i32
         %v = scf.if %c -> i32 { scf.yield %x : i32 } else { scf.yield %y : i32 }
         %w = arith.addi %t, %v : i32
         scf.yield %w : i32 }
       scf.yield %u : i32 }`,
-    (x, y, i) => y + sum(i, (k) => k * Math.max(x, y)),
+    (x, y, i) => y + (((i + 1) * (i + 2)) / 2) * Math.max(x, y),
   ),
   whileLoop: elementwise(
     'i32',
@@ -128,6 +127,8 @@ module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<#s
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %i = gpu.thread_id x
+      // MLIR leaves the result of a loop that never runs undefined.
+      %trips = arith.addi %i, %c1 : index
       %x = memref.load %a[%i] : !buffer
       %y = memref.load %b[%i] : !buffer
       ${body}

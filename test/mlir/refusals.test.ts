@@ -66,7 +66,7 @@ const BODIES = [
   'spirv.Constant dense<[1, 2]> : vector<3xi32>',
   'spirv.Constant dense<1> : tensor<4xi32> : !spirv.array<3 x i32>',
   'spirv.Constant [1 : i32, 2.0 : f32] : !spirv.array<2 x i32>',
-  'spirv.Constant "text" : i32',
+  'spirv.Constant unit : i32',
   'spirv.Variable : !spirv.ptr<f32, Private>',
   'spirv.Variable init(%f) : !spirv.ptr<f32, Function>',
   'spirv.Load "Private" %pi : !i',
