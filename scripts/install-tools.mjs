@@ -27,6 +27,7 @@ const CONDA_FOLDERS = {
   pocl: { proof: 'bin/llvm-spirv-19', packages: ['pocl-cpu=7.1', 'llvm-spirv-19'] },
   intel: { proof: 'etc/OpenCL/vendors', packages: ['intel-opencl-rt'] },
   layers: { proof: 'share/vulkan/explicit_layer.d', packages: ['vulkan-validation-layers'] },
+  node: { proof: 'bin/node', packages: ['nodejs'] },
   zig: { proof: 'bin/zig', packages: ['zig=0.15'] },
 };
 

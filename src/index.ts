@@ -11,7 +11,6 @@ export type { CRecord, CType } from './target/calling-convention/c-types.ts';
 export { classifySignature } from './target/calling-convention/classify.ts';
 export type { Classification, Convention, Passing, Signature } from './target/calling-convention/passing.ts';
 export type { DeviceDescription } from './target/device-description.ts';
-export { TargetEnvironment } from './target/environment.ts';
 export type { Binding, EntryPoint, KernelArgument, Reflection } from './target/reflection.ts';
-export { resolveTarget, type TargetChoice } from './target/resolve.ts';
+export type { TargetChoice } from './target/resolve.ts';
 export { type ValidateOptions, validate } from './validate/index.ts';

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { refuse } from '../support/diagnostic.ts';
 
 /** Something that a device holds until it, or the device, is disposed. */

@@ -20,6 +20,7 @@ const resources = {
   'intel-opencl': 'intel/etc/OpenCL/vendors',
   'pocl-opencl': 'pocl/etc/OpenCL/vendors',
   grammar: 'khronos/include/spirv/unified1',
+  'newest-node': 'node/bin/node',
   piglit: 'piglit',
   darktable: 'darktable',
 };

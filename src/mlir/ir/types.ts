@@ -4,7 +4,7 @@ import { LIMITS } from '../../support/limits.ts';
 import type { Attribute } from './attributes.ts';
 import { spellType } from './type-text.ts';
 
-interface Identity {
+export interface Identity {
   readonly key: string;
   /** How many types lie inside one another here. */
   depth: number;
