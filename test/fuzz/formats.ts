@@ -1,73 +1,90 @@
-// Each input format: where its seeds come from, how it is mutated, and everything that reads it.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { assemble, compile, disassemble, reflect, VoluteError } from '../../src/index.ts';
-import { liftModule } from '../../src/lift/index.ts';
-import { printModule } from '../../src/llvm/print/module.ts';
-import { root, runTool } from '../support/tools.ts';
+// Each input format: how it is mutated, and everything that reads it.
+import { readIr } from '../../src/api/compile.ts';
+import { compileMlir, disassembleToMlir, transformMlir } from '../../src/api/mlir.ts';
+import { assemble, compile, disassemble, lift, link, reflect, resolveTarget, validate } from '../../src/index.ts';
+import { kernelDeclarations } from '../../src/reflect/declarations.ts';
+import { reflectionTable } from '../../src/reflect/table.ts';
+import { VoluteError } from '../../src/support/diagnostic.ts';
+import { Random } from '../support/random.ts';
 import { mutateBytes, mutateText, mutateWords } from './mutate.ts';
 
-const SEED_FOLDERS = ['examples', 'test'].map((folder) => join(root, folder));
-const LONGEST_SEED = 40_000;
+const CORE = resolveTarget();
+const EXTENDED = resolveTarget({ extensions: '+all' });
+const VULKAN = resolveTarget({ target: 'vulkan1.3' });
+const ANY = resolveTarget({ target: 'spv1.6', extensions: '+all' });
 
-function filesIn(folders, extension) {
-  return (folders ?? SEED_FOLDERS)
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => path.endsWith(extension))
-    .sort()
-    .map((path) => readFileSync(path))
-    .filter((bytes) => bytes.length <= LONGEST_SEED);
+/** What `validate` checks against, by spirv-val's name for it. */
+export const ENVIRONMENTS = { 'spv1.6': ANY, 'vulkan1.3': VULKAN };
+
+function demandNone(diagnostics) {
+  if (diagnostics.length > 0) throw new VoluteError(diagnostics);
 }
 
-/** Undefined if the input is refused, by us or by a reference tool. */
-function unlessRefused(make) {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof VoluteError || error.status) return undefined;
-    throw error;
-  }
+function transform(input, options) {
+  const { text, diagnostics } = transformMlir(input, options);
+  demandNone(diagnostics);
+  return text;
 }
 
-const converted = (inputs, convert) => inputs.flatMap((input) => unlessRefused(() => [convert(input)]) ?? []);
-
-const toOpenCl = (input) => compile(input, { extensions: ['+all'] }).binary;
-const toVulkan = (input) => compile(input, { target: 'vulkan1.3' }).binary;
-
-function binaries(folders) {
-  const modules = filesIn(folders, '.ll');
-  return [
-    ...converted(modules, toOpenCl),
-    ...converted(modules, toVulkan),
-    ...converted(filesIn(folders, '.spvasm'), assemble),
-  ];
-}
-
-/** A reader with an `environment` gives SPIR-V that must be valid there. */
-const IR_READERS = {
-  opencl: { read: toOpenCl, environment: 'spv1.6' },
-  vulkan: { read: toVulkan, environment: 'vulkan1.3' },
-};
-
-export const FORMATS = {
-  ll: { seeds: (folders) => filesIn(folders, '.ll'), mutate: mutateText, readers: IR_READERS },
-  bc: {
-    seeds: (folders) => converted(filesIn(folders, '.ll'), (text) => runTool('llvm-as-22', ['-o', '-'], text)),
-    mutate: mutateBytes,
-    readers: IR_READERS,
+const backEndsAfter = (after) => ({
+  opencl: {
+    after,
+    read: (input, random) => compile(input, { target: random.pick([CORE, EXTENDED]) }).binary,
+    validIn: 'spv1.6',
   },
+  vulkan: { after, read: (input) => compile(input, { target: VULKAN }).binary, validIn: 'vulkan1.3' },
+});
+
+const IR_READERS = { read: { read: (input) => readIr(input, 'input') }, ...backEndsAfter('read') };
+
+/**
+ * A reader throws VoluteError or gives a result, which must be SPIR-V that is `validIn` an environment, or text that
+ * `readBack` takes. It is tried only on what the reader that it comes `after` has accepted.
+ */
+export const FORMATS = {
+  ll: { mutate: mutateText, readers: IR_READERS },
+  bc: { mutate: mutateBytes, readers: IR_READERS },
   spv: {
-    seeds: binaries,
     mutate: mutateWords,
     readers: {
-      dis: { read: disassemble },
-      reflect: { read: reflect },
-      lift: { read: (input) => printModule(liftModule(input, 'input')) },
+      dis: { read: (input, random) => disassemble(input, { rawId: random.chance(0.5) }) },
+      validate: {
+        read: (input, random) => demandNone(validate(input, { target: random.chance(0.8) ? ANY : VULKAN })),
+      },
+      reflect: {
+        read(input) {
+          const reflection = reflect(input);
+          return reflectionTable(reflection) + kernelDeclarations(reflection);
+        },
+      },
+      link: { read: (input) => link([input], { library: true }), validIn: 'spv1.6', onlyValidAfter: 'validate' },
+      lift: { read: (input) => lift(input), readBack: (text) => readIr(text, 'lifted') },
+      ...backEndsAfter('lift'),
+      mlir: { read: (input) => disassembleToMlir(input) },
     },
   },
   spvasm: {
-    seeds: (folders) => binaries(folders).map((binary) => Buffer.from(disassemble(binary))),
     mutate: mutateText,
-    readers: { as: { read: assemble } },
+    readers: { as: { read: (input, random) => assemble(input, { preserveNumericIds: random.chance(0.2) }) } },
+  },
+  mlir: {
+    mutate: mutateText,
+    readers: {
+      print: {
+        read: (input, random) => transform(input, { printGeneric: random.chance(0.2) }),
+        readBack: (text) => transform(text),
+      },
+      passes: { after: 'print', read: (input) => transform(input, { lowerAbiAttrs: true, updateVce: true }) },
+      compile: { read: (input) => compileMlir(input).binary, validIn: 'spv1.6' },
+    },
   },
 };
+
+/** The same seeds and number always give the same input. `random` goes on to choose the readers' options. */
+export function mutatedInput(format, seeds, number) {
+  const random = new Random(number);
+  let input = random.pick(seeds);
+  do input = FORMATS[format].mutate(random, input, random.pick(seeds));
+  while (random.chance(0.3));
+  return { input, random };
+}

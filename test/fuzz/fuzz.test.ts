@@ -1,18 +1,18 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { needs, root } from '../support/tools.ts';
+import { needs } from '../support/tools.ts';
 import { fuzz } from './campaign.ts';
 import { FORMATS } from './formats.ts';
+import { SEED_TOOLS, seedSource } from './seeds.ts';
 
-const folders = [join(root, 'test/llvm/inputs')];
+const seedsOf = seedSource();
 
-for (const format of Object.keys(FORMATS)) {
-  test(`mutated .${format} files give a valid result or a diagnostic`, needs('llvm-as-22', 'spirv-val'), async () => {
+for (const [format, { readers }] of Object.entries(FORMATS)) {
+  test(`mutated .${format} files give a valid result or a diagnostic`, needs(...SEED_TOOLS, 'spirv-val'), async () => {
     const faults = [];
     const report = ({ number, reader, message }) => faults.push(`input ${number}, ${reader}: ${message}`);
-    const accepted = await fuzz(format, { count: 300, folders, report });
+    const { accepted } = await fuzz(format, { seeds: seedsOf(format), count: 200, report });
     assert.deepEqual(faults, []);
-    assert.ok(accepted > 0);
+    assert.deepEqual(Object.keys(accepted).sort(), Object.keys(readers).sort(), 'each reader gets to a result');
   });
 }

@@ -14,13 +14,13 @@ export function serve(handle) {
 }
 
 /** In the parent: gives a function that sends a message to `script` and awaits the answer. Calls run one at a time. */
-export function worker(script, { args = [], env = process.env, timeout = 60_000 } = {}) {
+export function worker(script, { args = [], env = process.env, execArgv = process.execArgv, timeout = 60_000 } = {}) {
   let child: ChildProcess | undefined;
   let output = '';
   let last = Promise.resolve();
 
   function start() {
-    child = fork(script, args, { env, serialization: 'advanced', silent: true });
+    child = fork(script, args, { env, execArgv, serialization: 'advanced', silent: true });
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text)).unref();
     child.on('exit', () => (child = undefined)).unref();
     child.channel.unref();
