@@ -51,8 +51,11 @@ export function clangArguments(optimization, options) {
 }
 
 /** Rejects with clang's message if it refuses the program. */
-export async function bitcodeOf({ suite, name, path, options }, { clang = '22', optimization = '2' } = {}) {
-  const cached = join(toolsFolder, 'ir', `spir64-${clang}-O${optimization}`, suite, name.replace(/\.cl$/, '.bc'));
+export async function bitcodeOf(program, { clang = '22', optimization = '2', debug = false } = {}) {
+  const { suite, name, path } = program;
+  const options = debug ? ['-g', ...program.options] : program.options;
+  const setting = `spir64-${clang}-O${optimization}${debug ? '-g' : ''}`;
+  const cached = join(toolsFolder, 'ir', setting, suite, name.replace(/\.cl$/, '.bc'));
   if (!existsSync(cached)) {
     const partial = `${cached}.${process.pid}`;
     mkdirSync(dirname(cached), { recursive: true });
