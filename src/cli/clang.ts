@@ -1,10 +1,11 @@
 // The optional front end: kernel source to LLVM bitcode, through a clang on PATH.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { type Diagnostic, refuse, VoluteError } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { extensionOf, type SourceExtension } from './input-kind.ts';
+import { reportDiagnostics } from './report.ts';
 
 export interface ClangOptions {
   /** The program to run. The default is the newest clang on PATH. */
@@ -31,11 +32,20 @@ const LANGUAGES: Readonly<Record<SourceExtension, readonly string[]>> = {
   ],
 };
 
+/** PATH may name what is missing, unreadable or no folder. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
 /** Distributions name each release `clang-N`, and their plain `clang` is often the oldest. */
 function newestClang(): string {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => existsSync(folder));
-  const versions = folders
-    .flatMap((folder) => readdirSync(folder))
+  const versions = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap(namesIn)
     .flatMap((name) => /^clang-(\d+)$/.exec(name)?.[1] ?? []);
   return versions.length > 0 ? `clang-${Math.max(...versions.map(Number))}` : 'clang';
 }
@@ -53,7 +63,7 @@ function parseDiagnostics(output: string): Diagnostic[] {
   }));
 }
 
-/** Gives what clang prints. `step` are the flags that say what to make. */
+/** Gives clang's output, and shows its warnings. `step` are the flags that say what to make. */
 function runClang(path: string, options: ClangOptions, step: readonly string[]): Buffer {
   const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
   const extension = extensionOf(path) as SourceExtension;
@@ -68,17 +78,22 @@ function runClang(path: string, options: ClangOptions, step: readonly string[]):
     ...(options.clangArguments ?? []),
     input,
   ];
-  const { error, status, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
+  const { error, status, signal, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
   if (error) {
     refuse(
       `a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
       { file: path },
     );
   }
-  if (status === 0) return stdout;
   const diagnostics = parseDiagnostics(stderr.toString());
+  if (status === 0) {
+    reportDiagnostics(diagnostics);
+    return stdout;
+  }
   if (diagnostics.some(({ severity }) => severity === 'error')) throw new VoluteError(diagnostics);
-  return refuse(`${program} failed: ${stderr.toString().trim()}`, { file: path });
+  return refuse(`${program} failed: ${stderr.toString().trim() || (signal ?? `exit status ${status}`)}`, {
+    file: path,
+  });
 }
 
 /** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */
@@ -89,6 +104,6 @@ export function sourceToBitcode(path: string, options: ClangOptions, hasGenericP
 
 /** The source and the headers that it includes, from the make rule that clang writes. */
 export function includedFiles(path: string, options: ClangOptions): string[] {
-  const rule = runClang(path, options, ['-MM', '-MT', 'x']).toString().slice('x:'.length);
+  const rule = runClang(path, options, ['-w', '-MM', '-MT', 'x']).toString().slice('x:'.length);
   return (rule.match(/(?:\\.|[^\s\\])+/g) ?? []).map((name) => name.replace(/\\([ #])/g, '$1'));
 }

@@ -1,4 +1,5 @@
 // The shape of a subcommand. Each file in commands/ exports one as `command`, and is loaded only when named.
+import { resolve } from 'node:path';
 
 export interface Flag {
   /** What the value is called in help, such as `FILE`. A flag without one is a switch. */
@@ -36,9 +37,13 @@ export function defineCommand<const F extends Flags>(command: Command<F>): Comma
 
 export class UsageError extends Error {}
 
-export const EXIT = { done: 0, refused: 1, usage: 2, internal: 70 } as const;
+export const EXIT = { done: 0, refused: 1, usage: 2, internal: 70, interrupted: 130 } as const;
 
 export function singleInput(inputs: readonly string[]): string {
   if (inputs.length !== 1) throw new UsageError(`expected one input file, got ${inputs.length}`);
   return inputs[0];
+}
+
+export function checkDistinct(input: string, output: string): void {
+  if (output !== '-' && resolve(output) === resolve(input)) throw new UsageError(`the output would replace ${input}`);
 }

@@ -4,11 +4,12 @@ import type { Module } from '../ir/module.ts';
 import { readModule } from '../llvm/read.ts';
 import { Capability } from '../spirv/enums.generated.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
+import { VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import type { ClangOptions } from './clang.ts';
 import { displayName } from './files.ts';
-import { isKernelSource, isMlir } from './input-kind.ts';
+import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input-kind.ts';
 
 export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions {
   readonly lowerAbi?: boolean;
@@ -19,6 +20,17 @@ async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
   return (await import('../kernel/index.ts')).compileKernel;
 }
 
+/** A file whose name does not say what it is may be source under another extension. */
+function readUnknownKind(bytes: Uint8Array, file: string): Module {
+  try {
+    return readModule(bytes, file);
+  } catch (error) {
+    if (!(error instanceof VoluteError)) throw error;
+    const message = `this was read as LLVM IR; other input needs a name that ends in ${SOURCE_EXTENSIONS.join(', ')} or .mlir`;
+    throw new VoluteError([...error.diagnostics, { severity: 'note', file, message }]);
+  }
+}
+
 async function loadIr(
   path: string,
   bytes: Uint8Array,
@@ -27,6 +39,7 @@ async function loadIr(
 ): Promise<Module> {
   const file = displayName(path);
   if (isSpirvBinary(bytes)) return (await import('../lift/index.ts')).liftModule(bytes, file, RECOMPILING);
+  if (!isCompilable(path)) return readUnknownKind(bytes, file);
   if (!isKernelSource(path)) return readModule(bytes, file);
   const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
   return readModule((await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers), file);

@@ -4,7 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { EXIT, UsageError } from './command.ts';
+import { checkDistinct, EXIT, UsageError } from './command.ts';
 import type { Job, JobOptions, JobOutcome } from './compile-job.ts';
 import { isCompilable } from './input-kind.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
@@ -22,6 +22,7 @@ function listJobs(inputs: readonly string[], outputFolder: string, extension: st
   });
   const sources = new Map<string, string>();
   for (const { input, output } of jobs) {
+    checkDistinct(input, output);
     if (sources.has(output))
       throw new UsageError(`${sources.get(output)} and ${input} would both be written to ${output}`);
     sources.set(output, input);
@@ -65,10 +66,16 @@ export async function compileMany(
     }
     worker.unref();
   };
+  // Ctrl-C lets the files in hand finish, so that no temporary file stays. A second one ends the process.
+  process.once('SIGINT', () => {
+    waiting.length = 0;
+    status = EXIT.interrupted;
+  });
   await Promise.all(Array.from({ length: Math.min(threads ?? availableParallelism(), jobs.length) }, work));
 
   showProgress('');
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  process.stderr.write(`${done - failed} compiled, ${failed} failed, in ${seconds} s\n`);
+  const left = done < jobs.length ? ` ${jobs.length - done} not started,` : '';
+  process.stderr.write(`${done - failed} compiled, ${failed} failed,${left} in ${seconds} s\n`);
   return status;
 }

@@ -9,23 +9,31 @@ export function displayName(path: string): string {
 }
 
 /** `ENOENT: no such file or directory, open 'x'` without the code and the call. */
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   return (error as Error).message.replace(/^[A-Z]+: /, '').replace(/, \w+( '.*)?$/s, '');
 }
 
 export async function readInput(path: string): Promise<Uint8Array> {
   if (path === '-') return (await import('node:stream/consumers')).buffer(process.stdin);
   try {
-    if (statSync(path).size > LIMITS.inputBytes) throw new Error(`it is over the limit of ${LIMITS.inputBytes} bytes`);
+    const status = statSync(path);
+    if (status.isDirectory()) throw new Error('it is a folder');
+    if (status.size > LIMITS.inputBytes) throw new Error(`it is over the limit of ${LIMITS.inputBytes} bytes`);
     return readFileSync(path);
   } catch (error) {
     return refuse(`cannot read the file: ${reasonOf(error)}`, { file: path });
   }
 }
 
+/** With a listener, Ctrl-C waits for the running synchronous code. It is then sent again. */
+function deferInterrupt(): void {
+  if (process.listenerCount('SIGINT') === 0) process.once('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+}
+
 /** Goes through a temporary file, so that a failure leaves an existing output as it was. */
 function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
   const temporary = `${path}.${process.pid}.tmp`;
+  deferInterrupt();
   try {
     writeFileSync(temporary, data, { mode });
     renameSync(temporary, path);

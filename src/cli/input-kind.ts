@@ -1,7 +1,7 @@
 // What a file's name says about it. IR text, bitcode and SPIR-V are told apart by their content.
 import { extname } from 'node:path';
 
-const SOURCE_EXTENSIONS = ['.cl', '.clcpp', '.hip', '.cu'] as const;
+export const SOURCE_EXTENSIONS = ['.cl', '.clcpp', '.hip', '.cu'] as const;
 
 export type SourceExtension = (typeof SOURCE_EXTENSIONS)[number];
 

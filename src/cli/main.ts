@@ -6,6 +6,7 @@ import { VoluteError } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
+import { reasonOf } from './files.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
@@ -29,7 +30,7 @@ function overview(): string {
 }
 
 async function dispatch([name, ...args]: string[]): Promise<number> {
-  if (name === undefined) throw new UsageError(`no command given\n\n${overview()}`);
+  if (name === undefined) throw new UsageError(`no command given\n\n${overview().trimEnd()}`);
   if (name === 'help' && args.length > 0) return dispatch([args[0], '--help']);
   if (['--version', '--help', '-h', 'help'].includes(name)) {
     process.stdout.write(name === '--version' ? `volute ${manifest.version}\n` : overview());
@@ -37,7 +38,9 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
   }
   if (!Object.hasOwn(SUMMARIES, name)) {
     const known = [...Object.keys(SUMMARIES), '--version', '--help'];
-    throw new UsageError(`unknown command '${name}'${suggestion(name, known)}`);
+    throw new UsageError(
+      `unknown command '${name}'${suggestion(name, known) || "; 'volute --help' lists the commands"}`,
+    );
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
   const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
@@ -59,11 +62,15 @@ function statusOf(error: unknown): number {
   return EXIT.internal;
 }
 
+function endOnWriteError(error: NodeJS.ErrnoException): never {
+  // A reader that stops early, as `head` does, is no failure.
+  if (error.code === 'EPIPE') process.exit(EXIT.done);
+  reportDiagnostics([{ severity: 'error', file: '<stdout>', message: `cannot write: ${reasonOf(error)}` }]);
+  process.exit(EXIT.refused);
+}
+
 const calledAsTranslator = basename(process.argv[1]).startsWith('llvm-spirv');
-// A reader that stops early, as `head` does, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : statusOf(error)),
-);
+process.stdout.on('error', endOnWriteError);
 process.exitCode = await dispatch([...(calledAsTranslator ? ['llvm-spirv'] : []), ...process.argv.slice(2)]).catch(
   statusOf,
 );

@@ -3,6 +3,7 @@ import { Capability, OperandKind } from '../spirv/enums.generated.ts';
 import { capabilityClosure, enumerants } from '../spirv/grammar.ts';
 import { Version } from '../spirv/version.ts';
 import { refuse } from '../support/diagnostic.ts';
+import { suggestion } from '../support/suggest.ts';
 import { type DeviceDescription, deviceOptions } from './device-description.ts';
 import { TargetEnvironment, type TargetOptions } from './environment.ts';
 import { applyExtensionList, type ExtensionList } from './extensions.ts';
@@ -17,7 +18,10 @@ export interface TargetChoice {
 
 function presetOptions(name: string): TargetOptions {
   const preset = PRESETS.find((known) => known.name === name);
-  if (!preset) refuse(`unknown target '${name}'; the targets are ${PRESETS.map((known) => known.name).join(', ')}`);
+  if (!preset) {
+    const names = PRESETS.map((known) => known.name);
+    refuse(`unknown target '${name}'${suggestion(name, names) || `; the targets are ${names.join(', ')}`}`);
+  }
   const core = enumerants(OperandKind.Capability)
     .inCoreOf(preset.version)
     .map(({ value }) => value);

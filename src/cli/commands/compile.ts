@@ -1,14 +1,11 @@
-import { basename, extname, resolve } from 'node:path';
-import { defineCommand, UsageError } from '../command.ts';
+import { basename, extname } from 'node:path';
+import { checkDistinct, defineCommand, UsageError } from '../command.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
 /** Text goes to standard output, and a binary to the current folder under the input's name. */
 function defaultOutput(input: string, asText: boolean): string {
-  if (asText || input === '-') return '-';
-  const output = `${basename(input, extname(input))}.spv`;
-  if (resolve(output) === resolve(input)) throw new UsageError('the output would replace the input: name it with -o');
-  return output;
+  return asText || input === '-' ? '-' : `${basename(input, extname(input))}.spv`;
 }
 
 export const command = defineCommand({
@@ -34,6 +31,9 @@ export const command = defineCommand({
     }
     if (inputs.length > 1) throw new UsageError('several inputs need --out-dir');
     const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText) };
+    checkDistinct(job.input, job.output);
+    if (job.output === '-' && !asText && process.stdout.isTTY)
+      throw new UsageError('a binary would garble the terminal: give -o FILE, or -S for text');
     await (await import('../compile-job.ts')).runJob(job, options);
     return undefined;
   },

@@ -3,9 +3,10 @@ import { reflect } from '../../reflect/index.ts';
 import { reflectionTable } from '../../reflect/table.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
+import { isCompilable } from '../input-kind.ts';
 
 export const command = defineCommand({
-  usage: 'IN.spv [--json | --typescript]',
+  usage: 'IN [--json | --typescript]',
   example: 'volute reflect kernel.spv --json',
   flags: {
     output: { short: 'o', value: 'FILE', help: 'Where to write (default: standard output)' },
@@ -15,7 +16,11 @@ export const command = defineCommand({
   async run(inputs, { output = '-', json, typescript }): Promise<void> {
     if (json && typescript) throw new UsageError("'--json' and '--typescript' do not go together");
     const input = singleInput(inputs);
-    const reflection = reflect(await readInput(input), { file: displayName(input) });
+    const bytes = await readInput(input);
+    const binary = isCompilable(input)
+      ? await (await import('../compile-file.ts')).compileFile(input, bytes, {})
+      : bytes;
+    const reflection = reflect(binary, { file: displayName(input) });
     if (json) writeOutput(output, `${JSON.stringify(reflection, undefined, 2)}\n`);
     else writeOutput(output, typescript ? kernelDeclarations(reflection) : reflectionTable(reflection));
   },
