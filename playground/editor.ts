@@ -1,6 +1,6 @@
 // CodeMirror, with one small highlighter for LLVM IR, SPIR-V text and MLIR.
 import { StreamLanguage, type StringStream } from '@codemirror/language';
-import { setDiagnostics } from '@codemirror/lint';
+import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorState, type Extension } from '@codemirror/state';
 import { basicSetup, EditorView } from 'codemirror';
 import type { Diagnostic } from '../src/index.ts';
@@ -28,9 +28,12 @@ export class Editor {
   /** Without `onEdit` it is read-only. */
   constructor(parent: HTMLElement, label: string, onEdit?: (text: string) => void) {
     const behaviour: Extension = onEdit
-      ? EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged && !this.isReplacing) onEdit(state.doc.toString());
-        })
+      ? [
+          lintGutter(),
+          EditorView.updateListener.of(({ docChanged, state }) => {
+            if (docChanged && !this.isReplacing) onEdit(state.doc.toString());
+          }),
+        ]
       : EditorState.readOnly.of(true);
     const extensions = [
       basicSetup,
@@ -42,6 +45,7 @@ export class Editor {
   }
 
   show(text: string): void {
+    if (text === this.view.state.doc.toString()) return;
     this.isReplacing = true;
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
     this.isReplacing = false;

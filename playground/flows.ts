@@ -8,15 +8,27 @@ import type { Flow, FlowNode } from './messages.ts';
 export const MOST_BLOCKS = 80;
 const MOST_FUNCTIONS = 12;
 
+/** `nameOf` gives nothing for a block that structuring added, which is then named for its purpose. */
 function nodesOf(
   fn: IrFunction,
-  labelOf: (block: Block) => string,
-  constructs?: ReadonlyMap<Block, Construct>,
+  nameOf: (block: Block) => string,
+  constructs: ReadonlyMap<Block, Construct> = new Map(),
 ): FlowNode[] {
+  const purposes = new Map<Block | undefined, string>();
+  for (const [header, { merge, continueTarget }] of constructs) {
+    purposes.set(merge, 'merge').set(continueTarget, 'continue');
+    purposes.set(header, continueTarget ? 'loop' : 'dispatch');
+  }
   return numberBlocks(fn).map((successors, id) => {
-    const construct = constructs?.get(fn.blocks[id]);
-    const role = construct?.continueTarget ? 'loop' : construct ? 'selection' : 'plain';
-    return { label: labelOf(fn.blocks[id]), role, successors: [...new Set(successors)] };
+    const block = fn.blocks[id];
+    const construct = constructs.get(block);
+    const name = nameOf(block);
+    return {
+      label: name || (purposes.get(block) ?? 'edge'),
+      role: construct?.continueTarget ? 'loop' : construct ? 'selection' : 'plain',
+      isAdded: !name,
+      successors: [...new Set(successors)],
+    };
   });
 }
 
@@ -27,19 +39,9 @@ function flowOf(module: Module, fn: IrFunction): Flow {
   const origins = new Map(
     fn.blocks.flatMap((block) => block.instructions.map((each) => [each, nameOf(block)] as const)),
   );
-  const constructs = structurize(module, fn);
-  const roles = new Map<Block | undefined, string>();
-  for (const [header, { merge, continueTarget }] of constructs) {
-    roles
-      .set(merge, 'merge')
-      .set(continueTarget, 'continue')
-      .set(header, continueTarget ? 'loop' : 'choose');
-  }
-  const labelOf = (block: Block): string => {
-    const names = new Set(block.instructions.flatMap((instruction) => origins.get(instruction) ?? []));
-    return names.size > 0 ? [...names].join(' + ') : `(${roles.get(block) ?? 'edge'})`;
-  };
-  return { name: fn.name, before, after: nodesOf(fn, labelOf, constructs) };
+  const originsOf = ({ instructions }: Block): string =>
+    [...new Set(instructions.flatMap((instruction) => origins.get(instruction) ?? []))].join(' + ');
+  return { name: fn.name, before, after: nodesOf(fn, originsOf, structurize(module, fn)) };
 }
 
 /** Requires a checked module, and uses it up. */

@@ -8,6 +8,7 @@ function table(head: readonly string[], rows: readonly (readonly unknown[])[]): 
 }
 
 function parameterTable({ arguments: list, bindings, abi }: EntryPoint): HTMLElement {
+  if (list.length + bindings.length === 0) return html('p', { class: 'hint' }, 'No arguments.');
   if (list.length === 0)
     return table(
       ['Binding', 'Name', 'Kind'],
@@ -26,10 +27,15 @@ function parameterTable({ arguments: list, bindings, abi }: EntryPoint): HTMLEle
 }
 
 export function kernelTables({ api, spirvVersion, capabilities, extensions, entryPoints }: Reflection): HTMLElement[] {
-  const needs = [api, spirvVersion, capabilities.join(', '), extensions.join(', ') || 'none'];
+  const needs = {
+    API: api === 'vulkan' ? 'Vulkan' : 'OpenCL',
+    'SPIR-V': spirvVersion,
+    Capabilities: capabilities.join(', '),
+    Extensions: extensions.join(', ') || 'none',
+  };
   return [
     html('h2', {}, 'Requirements'),
-    table(['API', 'SPIR-V', 'Capabilities', 'Extensions'], [needs]),
+    html('dl', {}, ...Object.entries(needs).flatMap(([term, value]) => [html('dt', {}, term), html('dd', {}, value)])),
     ...entryPoints.flatMap((entry) => [
       html(
         'h2',

@@ -70,7 +70,9 @@ function show(response: Response): void {
   if (inputText !== undefined) input.show(inputText);
   input.mark(diagnostics);
   byId('errors').replaceChildren(...diagnostics.map(errorItem));
-  byId('status').textContent = binary ? `${binary.length} bytes in ${milliseconds.toFixed(0)} ms` : 'Not compiled';
+  byId('status').textContent = binary
+    ? `${binary.length.toLocaleString('en')} bytes of SPIR-V in ${milliseconds.toFixed(0)} ms`
+    : 'Not compiled';
   byId('results').classList.toggle('stale', !binary);
   download.disabled = !binary;
   if (content) showContent(content);
@@ -101,7 +103,11 @@ const extensions = byId<HTMLInputElement>('extensions');
 const picker = byId<HTMLInputElement>('file');
 extensions.onchange = (): void => change({ allExtensions: extensions.checked });
 byId('open').onclick = (): void => picker.click();
-picker.onchange = (): Promise<void> => openFile(picker.files?.[0]);
+picker.onchange = (): void => {
+  void openFile(picker.files?.[0]);
+  // So that choosing the same file again, after it has changed, is a change too.
+  picker.value = '';
+};
 download.onclick = (): void => {
   const href = URL.createObjectURL(new Blob([binary as Uint8Array<ArrayBuffer>]));
   html('a', { href, download: `${request.file.replace(/\.\w+$/, '')}.spv` }).click();

@@ -14,6 +14,8 @@ export interface Request {
 export interface FlowNode {
   readonly label: string;
   readonly role: 'plain' | 'selection' | 'loop';
+  /** Whether structuring made it. */
+  readonly isAdded: boolean;
   readonly successors: readonly number[];
 }
 
