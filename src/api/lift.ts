@@ -12,18 +12,26 @@ export interface LiftOptions {
   readonly specConstants?: ReadonlyMap<number, string | number | bigint | boolean>;
 }
 
-/** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */
-export function lift(binary: Uint8Array, { file = '<input>', builtins, specConstants }: LiftOptions = {}): string {
+/** The IR as ASCII bytes. */
+export function liftToBytes(
+  binary: Uint8Array,
+  { file = '<input>', builtins, specConstants }: LiftOptions = {},
+): Uint8Array {
   // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
   const { module, bodies } = startLifting(binary, file, { builtins, specConstants });
   const verifier = new Verifier(module);
-  const writer = new ModuleWriter(module);
+  const writer = new ModuleWriter(module, binary.length * 3);
   for (const fn of bodies) {
     if (!verifier.verifyFunction(fn) || fn.isDeclaration) continue;
-    writer.define(fn);
+    writer.function(fn);
     fn.blocks = [];
   }
   verifier.verifyGlobals();
   throwProblems(module);
   return writer.finish();
+}
+
+/** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */
+export function lift(binary: Uint8Array, options: LiftOptions = {}): string {
+  return new TextDecoder().decode(liftToBytes(binary, options));
 }

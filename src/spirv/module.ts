@@ -26,6 +26,11 @@ export function isIdUse(kind: OperandKind): boolean {
   );
 }
 
+/** An empty table, large enough for the grammar's opcodes to leave it a plain array. */
+export function byOpcode<T>(): (T | undefined)[] {
+  return new Array<T | undefined>(8192).fill(undefined);
+}
+
 export class SpirvModule {
   readonly file: string;
   /** Header included, in the host's byte order. */

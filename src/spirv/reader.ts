@@ -10,9 +10,9 @@ import {
   standardExtendedSet,
 } from './grammar.ts';
 import { PAIRS } from './grammar-table.ts';
-import { SpirvModule } from './module.ts';
+import { byOpcode, SpirvModule } from './module.ts';
 import { Version, versionText } from './version.ts';
-import { HEADER_WORDS, type Id, MAGIC, stringEnd, WordBuffer } from './words.ts';
+import { HEADER_WORDS, type Id, MAGIC, stringEnd } from './words.ts';
 
 const SWAPPED_MAGIC = 0x03022307;
 
@@ -60,6 +60,7 @@ class Reader {
   private readonly words: Uint32Array;
   private readonly kinds: Uint8Array;
   private readonly lookup: ExtendedSetLookup;
+  private readonly operandsByOpcode = byOpcode<readonly Operand[]>();
   /** The instruction being read, the next word of it, and its end. */
   private at = 0;
   private position = 0;
@@ -74,25 +75,57 @@ class Reader {
 
   read(): void {
     const { words, module } = this;
-    const offsets = new WordBuffer();
     // The header's bound is not trusted with an allocation.
     module.definitions = new Uint32Array(Math.min(module.bound, words.length));
-    for (let at = HEADER_WORDS; at < words.length; at = this.end) {
-      this.at = at;
-      this.position = at + 1;
-      this.end = at + (words[at] >>> 16);
-      const entry = INSTRUCTIONS.get(words[at] & 0xffff) ?? this.refuse(`unknown opcode ${words[at] & 0xffff}`);
-      if (this.end === at) this.refuse('the word count is 0');
-      if (this.end > words.length) this.refuse('the module is cut short inside an instruction');
-      this.readOperands(entry.operands, 0);
-      if (this.position < this.end) this.refuse(`${this.end - this.position} words are left after the last operand`);
-      if (entry.value === Op.ExtInstImport) {
-        const name = module.string(at + 2);
-        module.extendedSets.set(words[at + 1], { name, instructions: this.lookup(name) });
-      }
-      offsets.word(at);
+    const offsets = new Uint32Array(words.length);
+    let count = 0;
+    for (let at = HEADER_WORDS; at < words.length; at = this.readInstruction(at)) offsets[count++] = at;
+    module.instructions = offsets.subarray(0, count);
+  }
+
+  /** Gives the offset after it. */
+  private readInstruction(at: number): number {
+    const { words, kinds } = this;
+    const op = words[at] & 0xffff;
+    const end = at + (words[at] >>> 16);
+    this.at = at;
+    this.end = end;
+    const operands = this.operandsByOpcode[op] ?? this.operandsOf(op);
+    if (end === at) this.refuse('the word count is 0');
+    if (end > words.length) this.refuse('the module is cut short inside an instruction');
+    // Most instructions are a few ids, and are done with in this loop.
+    let position = at + 1;
+    let index = 0;
+    for (; index < operands.length && position < end; position++) {
+      const { kind, quantifier } = operands[index];
+      if (kind === OperandKind.IdResult) this.define(words[position]);
+      else if (
+        kind !== OperandKind.LiteralInteger &&
+        (words[position] === 0 || (kind !== OperandKind.IdRef && kind !== OperandKind.IdResultType))
+      )
+        break;
+      kinds[position] = kind;
+      if (quantifier !== '*') index++;
     }
-    module.instructions = offsets.view();
+    if (index < operands.length || position < end) this.readRest(operands, index, position);
+    return end;
+  }
+
+  private operandsOf(op: number): readonly Operand[] {
+    const { operands } = INSTRUCTIONS.get(op) ?? this.refuse(`unknown opcode ${op}`);
+    this.operandsByOpcode[op] = operands;
+    return operands;
+  }
+
+  private readRest(operands: readonly Operand[], index: number, position: number): void {
+    const { module, words, at } = this;
+    this.position = position;
+    this.readOperands(operands, index);
+    if (this.position < this.end) this.refuse(`${this.end - this.position} words are left after the last operand`);
+    if ((words[at] & 0xffff) === Op.ExtInstImport) {
+      const name = module.string(at + 2);
+      module.extendedSets.set(words[at + 1], { name, instructions: this.lookup(name) });
+    }
   }
 
   private readOperands(operands: readonly Operand[], first: number): void {

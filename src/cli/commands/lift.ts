@@ -1,4 +1,4 @@
-import { lift } from '../../api/lift.ts';
+import { liftToBytes } from '../../api/lift.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 
@@ -22,6 +22,6 @@ export const command = defineCommand({
       throw new UsageError(`unknown builtins '${builtins}': use opencl or spirv`);
     const specConstants = new Map(flags['spec-const']?.map(specConstant));
     const input = singleInput(inputs);
-    writeOutput(output, lift(await readInput(input), { file: displayName(input), builtins, specConstants }));
+    writeOutput(output, liftToBytes(await readInput(input), { file: displayName(input), builtins, specConstants }));
   },
 });

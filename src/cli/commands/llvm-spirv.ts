@@ -51,7 +51,7 @@ export const command = defineCommand({
     const output = flags.output ?? (input === '-' ? '-' : beside);
     checkDistinct(input, output);
     if (!flags.reverse) return forward(input, output, flags);
-    const { lift } = await import('../../api/lift.ts');
-    writeOutput(output, lift(await readInput(input), { file: displayName(input), builtins }));
+    const { liftToBytes } = await import('../../api/lift.ts');
+    writeOutput(output, liftToBytes(await readInput(input), { file: displayName(input), builtins }));
   },
 });

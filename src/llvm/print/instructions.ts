@@ -3,128 +3,25 @@ import type { Atomicity, Instruction } from '../../ir/instruction.ts';
 import type { Block } from '../../ir/module.ts';
 import { isBinary, isCast, Opcode } from '../../ir/opcode.ts';
 import { addressSpaceOf, type FunctionType, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
 import { OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants, GLSL_STD, INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
+import type { TextBuffer } from '../../support/text-buffer.ts';
 import { ATOMIC_OPERATIONS, OPCODE_NAMES, ORDERINGS, predicateName } from '../keywords.ts';
 import { printString } from './names.ts';
 import { type Printer, printCallingConvention, printFlags, UNKNOWN } from './printer.ts';
+
+const SPACE = 32;
+const PERCENT = 37;
 
 /** With a space before it; nothing for space 0. */
 export function printAddressSpace(pointer: Type): string {
   return addressSpaceOf(pointer) > 0 ? ` addrspace(${addressSpaceOf(pointer)})` : '';
 }
 
-function label(printer: Printer, block: Block): string {
-  return `label %${printer.blockName(block)}`;
-}
-
-function labels(printer: Printer, blocks: readonly Block[]): string {
-  return blocks.map((block) => label(printer, block)).join(', ');
-}
-
 function atomicity(op: Opcode, { scope, ordering, failureOrdering }: Atomicity): string {
   const failure = op === Opcode.CmpXchg ? ` ${ORDERINGS[failureOrdering]}` : '';
   return `${scope && ` syncscope(${printString(scope)})`} ${ORDERINGS[ordering]}${failure}`;
-}
-
-function access(printer: Printer, { op, operands, atomic, align }: Instruction): string {
-  return ` ${printer.operands(operands)}${atomic ? atomicity(op, atomic) : ''}${align ? `, align ${align}` : ''}`;
-}
-
-function call(printer: Printer, { operands, elementType, subop, attributes }: Instruction): string {
-  const type = elementType as FunctionType;
-  const callee = operands[operands.length - 1];
-  let list = '';
-  for (let index = 0; index < operands.length - 1; index++) {
-    const argument = operands[index];
-    const marks = printer.attributes(attributes?.parameters[index]);
-    list += `${list && ', '}${printer.type(argument.type)}${marks} ${printer.value(argument)}`;
-  }
-  const before = `${printCallingConvention(subop)}${printer.attributes(attributes?.result)}${printAddressSpace(callee.type)}`;
-  const signature = `${printer.type(type.variadic ? type : type.result)} ${printer.value(callee)}`;
-  return `${before} ${signature}(${list})${printer.attributes(attributes?.function)}`;
-}
-
-function switchCases(printer: Printer, { operands, targets }: Instruction): string {
-  const [otherwise, ...cases] = operands.map(
-    (value, index) => `${printer.operand(value)}, ${label(printer, targets[index])}`,
-  );
-  return ` ${otherwise} [${cases.map((text) => `\n    ${text}`).join('')}\n  ]`;
-}
-
-function alloca(printer: Printer, { type, elementType, operands: [count], align }: Instruction): string {
-  const isSingle = count === printer.module.constants.i32(1);
-  const space = printAddressSpace(type);
-  const tail = `${isSingle ? '' : `, ${printer.operand(count)}`}${align ? `, align ${align}` : ''}${space && `,${space}`}`;
-  return ` ${printer.type(elementType as Type)}${tail}`;
-}
-
-function pair(printer: Printer, { operands: [left, right] }: Instruction): string {
-  return ` ${printer.operand(left)}, ${printer.value(right)}`;
-}
-
-/** What follows the opcode and the flags. */
-function details(printer: Printer, instruction: Instruction): string {
-  const { op, type, operands, targets } = instruction;
-  if (isBinary(op)) return pair(printer, instruction);
-  if (isCast(op)) return ` ${printer.operand(operands[0])} to ${printer.type(type)}`;
-  switch (op) {
-    case Opcode.Ret:
-      return operands.length === 0 ? ' void' : ` ${printer.operand(operands[0])}`;
-    case Opcode.Br:
-      return ` ${labels(printer, targets)}`;
-    case Opcode.CondBr:
-      return ` ${printer.operand(operands[0])}, ${labels(printer, targets)}`;
-    case Opcode.Switch:
-      return switchCases(printer, instruction);
-    case Opcode.Unreachable:
-      return '';
-    case Opcode.IndirectBr:
-      return ` ${printer.operand(operands[0])}, [${labels(printer, targets)}]`;
-    case Opcode.Invoke:
-      return `${call(printer, instruction)} to ${label(printer, targets[0])} unwind ${label(printer, targets[1])}`;
-    case Opcode.CallBr:
-      return `${call(printer, instruction)} to ${label(printer, targets[0])} [${labels(printer, targets.slice(1))}]`;
-    case Opcode.ICmp:
-    case Opcode.FCmp:
-      return ` ${predicateName(instruction.subop)}${pair(printer, instruction)}`;
-    case Opcode.Alloca:
-      return alloca(printer, instruction);
-    case Opcode.Load:
-      return ` ${printer.type(type)},${access(printer, instruction)}`;
-    case Opcode.Store:
-    case Opcode.CmpXchg:
-      return access(printer, instruction);
-    case Opcode.AtomicRmw:
-      return ` ${ATOMIC_OPERATIONS[instruction.subop]}${access(printer, instruction)}`;
-    case Opcode.Fence:
-      return atomicity(op, instruction.atomic as Atomicity);
-    case Opcode.GetElementPtr:
-      return ` ${printer.type(instruction.elementType as Type)}, ${printer.operands(operands)}`;
-    case Opcode.Call:
-      return call(printer, instruction);
-    case Opcode.VaArg:
-      return ` ${printer.operand(operands[0])}, ${printer.type(type)}`;
-    case Opcode.LandingPad:
-      return ` ${printer.type(type)} cleanup`;
-    default:
-      return ` ${printer.operands(operands)}${printer.indices(op, instruction.indices)}`;
-  }
-}
-
-/** The IR may hold one entry for a predecessor with several edges, where LLVM wants one for each edge. */
-function phiEntries(
-  printer: Printer,
-  { type, operands, targets }: Instruction,
-  predecessors?: readonly Block[],
-): string {
-  const isComplete = !predecessors || predecessors.length <= targets.length;
-  const values = isComplete ? undefined : new Map(targets.map((from, index) => [from, operands[index]]));
-  const entries = (isComplete ? targets : predecessors).map((from, index) => {
-    const value = values ? values.get(from) : operands[index];
-    return `[ ${value ? printer.value(value) : UNKNOWN}, %${printer.blockName(from)} ]`;
-  });
-  return ` ${printer.type(type)} ${entries.join(', ')}`;
 }
 
 function builtinName({ op, subop }: Instruction): string {
@@ -133,18 +30,194 @@ function builtinName({ op, subop }: Instruction): string {
   return op === Opcode.OpenClStd ? `OpenCL.std.${OPENCL_STD.nameOf(subop)}` : `GLSL.std.450.${GLSL_STD.nameOf(subop)}`;
 }
 
-function operation(printer: Printer, instruction: Instruction, predecessors?: readonly Block[]): string {
-  const { op, type, operands, atomic } = instruction;
-  const flags = printFlags(instruction.flags);
-  if (op >= Opcode.Spirv)
-    return `${builtinName(instruction)}${flags} ${printer.type(type)} (${printer.operands(operands)})`;
-  if (op === Opcode.Phi) return `phi${flags}${phiEntries(printer, instruction, predecessors)}`;
-  const marker = atomic && (op === Opcode.Load || op === Opcode.Store) ? ' atomic' : '';
-  return `${OPCODE_NAMES[op]}${marker}${flags}${details(printer, instruction)}`;
-}
+/** Each method writes `before`, where it takes one, and then its part. The printer has entered the function. */
+export class InstructionWriter {
+  private readonly printer: Printer;
+  private readonly out: TextBuffer;
 
-/** Without metadata. The printer has entered the function. `predecessors` has a block for each edge that leads here. */
-export function printOperation(printer: Printer, instruction: Instruction, predecessors?: readonly Block[]): string {
-  const text = operation(printer, instruction, predecessors);
-  return instruction.type === printer.module.types.void ? text : `${printer.value(instruction)} = ${text}`;
+  constructor(printer: Printer, out: TextBuffer) {
+    this.printer = printer;
+    this.out = out;
+  }
+
+  /** Without metadata. `predecessors` has a block for each edge that leads here. */
+  operation(instruction: Instruction, predecessors: readonly Block[] | undefined): void {
+    const { out } = this;
+    const { op } = instruction;
+    if (instruction.type !== this.printer.module.types.void) {
+      this.value(instruction);
+      out.ascii(' = ');
+    }
+    out.ascii(op >= Opcode.Spirv ? builtinName(instruction) : OPCODE_NAMES[op]);
+    if (instruction.atomic && (op === Opcode.Load || op === Opcode.Store)) out.ascii(' atomic');
+    if (instruction.flags !== 0) out.ascii(printFlags(instruction.flags));
+    if (op === Opcode.Phi) this.phi(instruction, predecessors);
+    else this.details(instruction);
+  }
+
+  value(value: Value): void {
+    const name = this.printer.localName(value);
+    if (name === undefined) this.out.ascii(this.printer.value(value));
+    else {
+      this.out.byte(PERCENT);
+      this.name(name);
+    }
+  }
+
+  name(name: string | number): void {
+    if (typeof name === 'number') this.out.decimal(name);
+    else this.out.ascii(name);
+  }
+
+  type(before: string, type: Type): void {
+    this.out.ascii(before);
+    this.out.ascii(this.printer.type(type));
+  }
+
+  private operand(before: string, value: Value): void {
+    this.type(before, value.type);
+    this.out.byte(SPACE);
+    this.value(value);
+  }
+
+  private operands(before: string, values: readonly Value[]): void {
+    for (let index = 0; index < values.length; index++) this.operand(index === 0 ? before : ', ', values[index]);
+  }
+
+  private pair({ operands }: Instruction): void {
+    this.operand(' ', operands[0]);
+    this.out.ascii(', ');
+    this.value(operands[1]);
+  }
+
+  private label(before: string, block: Block): void {
+    this.out.ascii(before);
+    this.out.ascii('label %');
+    this.name(this.printer.blockName(block));
+  }
+
+  private labels(before: string, blocks: readonly Block[]): void {
+    this.out.ascii(before);
+    for (let index = 0; index < blocks.length; index++) this.label(index === 0 ? '' : ', ', blocks[index]);
+  }
+
+  private alignment(align: number): void {
+    if (align !== 0) this.out.ascii(`, align ${align}`);
+  }
+
+  private access(before: string, { op, operands, atomic, align }: Instruction): void {
+    this.operands(before, operands);
+    if (atomic) this.out.ascii(atomicity(op, atomic));
+    this.alignment(align);
+  }
+
+  private call({ operands, elementType, subop, attributes }: Instruction): void {
+    const { out, printer } = this;
+    const type = elementType as FunctionType;
+    const callee = operands[operands.length - 1];
+    out.ascii(printCallingConvention(subop));
+    if (attributes) out.ascii(printer.attributes(attributes.result));
+    out.ascii(printAddressSpace(callee.type));
+    this.type(' ', type.variadic ? type : type.result);
+    out.byte(SPACE);
+    this.value(callee);
+    out.ascii('(');
+    for (let index = 0; index < operands.length - 1; index++) {
+      this.type(index === 0 ? '' : ', ', operands[index].type);
+      if (attributes) out.ascii(printer.attributes(attributes.parameters[index]));
+      out.byte(SPACE);
+      this.value(operands[index]);
+    }
+    out.ascii(')');
+    if (attributes) out.ascii(printer.attributes(attributes.function));
+  }
+
+  private switchCases({ operands, targets }: Instruction): void {
+    for (let index = 0; index < operands.length; index++) {
+      this.operand(index === 0 ? ' ' : '\n    ', operands[index]);
+      this.label(', ', targets[index]);
+      if (index === 0) this.out.ascii(' [');
+    }
+    this.out.ascii('\n  ]');
+  }
+
+  private alloca({ type, elementType, operands, align }: Instruction): void {
+    const space = printAddressSpace(type);
+    this.type(' ', elementType as Type);
+    if (operands[0] !== this.printer.module.constants.i32(1)) this.operand(', ', operands[0]);
+    this.alignment(align);
+    if (space) this.out.ascii(`,${space}`);
+  }
+
+  /** The IR may hold one entry for a predecessor with several edges, where LLVM wants one for each edge. */
+  private phi({ type, operands, targets }: Instruction, predecessors: readonly Block[] | undefined): void {
+    const { out } = this;
+    const sources = predecessors && predecessors.length > targets.length ? predecessors : targets;
+    const values = sources === targets ? undefined : new Map(targets.map((from, index) => [from, operands[index]]));
+    this.type(' ', type);
+    for (let index = 0; index < sources.length; index++) {
+      const value = values ? values.get(sources[index]) : operands[index];
+      out.ascii(index === 0 ? ' [ ' : ', [ ');
+      if (value) this.value(value);
+      else out.ascii(UNKNOWN);
+      out.ascii(', %');
+      this.name(this.printer.blockName(sources[index]));
+      out.ascii(' ]');
+    }
+  }
+
+  /** What follows the opcode and the flags. */
+  private details(instruction: Instruction): void {
+    const { out } = this;
+    const { op, type, operands, targets } = instruction;
+    if (isBinary(op)) this.pair(instruction);
+    else if (isCast(op) || op === Opcode.VaArg) {
+      this.operand(' ', operands[0]);
+      this.type(op === Opcode.VaArg ? ', ' : ' to ', type);
+    } else if (op === Opcode.Call) this.call(instruction);
+    else if (op === Opcode.Br) this.labels(' ', targets);
+    else if (op === Opcode.CondBr) {
+      this.operand(' ', operands[0]);
+      this.labels(', ', targets);
+    } else if (op === Opcode.ICmp || op === Opcode.FCmp) {
+      out.byte(SPACE);
+      out.ascii(predicateName(instruction.subop));
+      this.pair(instruction);
+    } else if (op === Opcode.Load) {
+      this.type(' ', type);
+      this.access(', ', instruction);
+    } else if (op === Opcode.Store || op === Opcode.CmpXchg) this.access(' ', instruction);
+    else if (op === Opcode.GetElementPtr) {
+      this.type(' ', instruction.elementType as Type);
+      this.operands(', ', operands);
+    } else if (op === Opcode.Ret && operands.length === 0) out.ascii(' void');
+    else if (op === Opcode.Alloca) this.alloca(instruction);
+    else if (op === Opcode.Switch) this.switchCases(instruction);
+    else if (op === Opcode.AtomicRmw) this.access(` ${ATOMIC_OPERATIONS[instruction.subop]} `, instruction);
+    else if (op === Opcode.Fence) out.ascii(atomicity(op, instruction.atomic as Atomicity));
+    else if (op >= Opcode.LandingPad || targets.length > 0 || op === Opcode.IndirectBr) this.unusual(instruction);
+    else {
+      this.operands(' ', operands);
+      out.ascii(this.printer.indices(op, instruction.indices));
+    }
+  }
+
+  /** Canonical builtins, and the control flow that SPIR-V cannot express. */
+  private unusual(instruction: Instruction): void {
+    const { op, type, operands, targets } = instruction;
+    if (op >= Opcode.LandingPad) {
+      this.type(' ', type);
+      this.out.ascii(op === Opcode.LandingPad ? ' cleanup' : ` (${this.printer.operands(operands)})`);
+      return;
+    }
+    if (op === Opcode.IndirectBr) {
+      this.operand(' ', operands[0]);
+      this.labels(', [', targets);
+    } else {
+      this.call(instruction);
+      this.label(' to ', targets[0]);
+      this.labels(op === Opcode.Invoke ? ' unwind ' : ' [', targets.slice(1));
+    }
+    if (op !== Opcode.Invoke) this.out.ascii(']');
+  }
 }

@@ -1,13 +1,20 @@
 // Writes IR text that LLVM 22 reads. Source locations and SPIR-V decorations are not written.
 // Printing a function numbers its blocks and values, as `numberBlocks` and `numberValues` do.
+import type { Metadata } from '../../ir/annotation.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
-import { printAddressSpace, printOperation } from './instructions.ts';
+import { TextBuffer } from '../../support/text-buffer.ts';
+import { InstructionWriter, printAddressSpace } from './instructions.ts';
 import { printMetadataName, printString } from './names.ts';
 import { Printer, printCallingConvention } from './printer.ts';
 import { printStructBody } from './types.ts';
 
 export { printType } from './types.ts';
+
+interface Span {
+  readonly start: number;
+  readonly end: number;
+}
 
 function linkageOf({ linkage }: GlobalValue): string {
   return linkage === 'external' ? '' : ` ${linkage}`;
@@ -41,64 +48,14 @@ function printAlias(printer: Printer, alias: GlobalAlias): string {
   return `${printer.value(alias)} =${linkageOf(alias)} alias ${printer.type(alias.valueType)}, ${target}`;
 }
 
-function printSignature(printer: Printer, fn: IrFunction): string {
-  const parameters = fn.arguments.map((argument) => {
-    const name = fn.isDeclaration ? '' : ` ${printer.value(argument)}`;
-    return `${printer.type(argument.type)}${printer.attributes(argument.attributes)}${name}`;
-  });
-  if (fn.functionType.variadic) parameters.push('...');
-  return [
-    linkageOf(fn),
-    printCallingConvention(fn.callingConvention),
-    printer.attributes(fn.resultAttributes),
-    ` ${printer.type(fn.functionType.result)} ${printer.value(fn)}(${parameters.join(', ')})`,
-    printAddressSpace(fn.type),
-    printer.attributes(fn.attributes),
-    fn.section && ` section ${printString(fn.section)}`,
-  ].join('');
-}
-
 /** By block id. A predecessor is listed once for each edge. */
 function incomingEdges(fn: IrFunction): Block[][] {
   const edges = fn.blocks.map((): Block[] => []);
-  for (const block of fn.blocks) {
-    for (const { id } of block.instructions.at(-1)?.targets ?? []) edges[id]?.push(block);
-  }
-  return edges;
-}
-
-function printDefinition(printer: Printer, fn: IrFunction): string {
-  printer.enter(fn);
-  const edges = incomingEdges(fn);
-  const lines = [`define${printSignature(printer, fn)}${printer.attachments(fn.metadata, ' ')} {`];
-  for (const block of fn.blocks) {
-    lines.push(`${block === fn.blocks[0] ? '' : '\n'}${printer.blockName(block)}:`);
-    const predecessors = edges[block.id];
-    for (const instruction of block.instructions) {
-      lines.push(
-        `  ${printOperation(printer, instruction, predecessors)}${printer.attachments(instruction.metadata, ', ')}`,
-      );
-    }
-  }
-  lines.push('}');
-  return lines.join('\n');
-}
-
-function printFunctionWith(printer: Printer, fn: IrFunction): string {
-  if (!fn.isDeclaration) return printDefinition(printer, fn);
-  return `declare${printer.attachments(fn.metadata, ' ')}${printSignature(printer, fn)}`;
-}
-
-/** Writing a node may name further ones, which the loop then meets. */
-function printMetadata(printer: Printer): string[] {
-  const lines = Array.from(printer.module.namedMetadata, ([name, nodes]) => {
-    return `${printMetadataName(name)} = !{${nodes.map((node) => printer.metadata(node)).join(', ')}}`;
+  fn.blocks.forEach((block) => {
+    const targets = block.instructions.length > 0 ? block.successors : [];
+    for (let index = 0; index < targets.length; index++) edges[targets[index].id]?.push(block);
   });
-  for (const [node, number] of printer.nodes) {
-    const operands = node.operands.map((operand) => printer.metadata(operand)).join(', ');
-    lines.push(`!${number} = ${node.operands[0] === node ? 'distinct ' : ''}!{${operands}}`);
-  }
-  return lines;
+  return edges;
 }
 
 function printStructs(printer: Printer): string[] {
@@ -112,48 +69,143 @@ function printStructs(printer: Printer): string[] {
 /** Prints a module whose bodies need not all exist at once. */
 export class ModuleWriter {
   private readonly printer: Printer;
-  private readonly definitions = new Map<IrFunction, string>();
+  /** All parts in the order in which they were written, which `finish` puts right. */
+  private readonly out: TextBuffer;
+  private readonly writer: InstructionWriter;
+  private readonly functions = new Map<IrFunction, Span>();
 
-  constructor(module: Module) {
+  constructor(module: Module, expectedBytes?: number) {
     this.printer = new Printer(module);
+    this.out = new TextBuffer(expectedBytes);
+    this.writer = new InstructionWriter(this.printer, this.out);
   }
 
   /** Prints the function now, so that its blocks may be dropped. */
-  define(fn: IrFunction): void {
-    this.definitions.set(fn, printDefinition(this.printer, fn));
+  function(fn: IrFunction): Span {
+    const start = this.out.length;
+    if (fn.isDeclaration) {
+      this.out.ascii(`declare${this.printer.attachments(fn.metadata, ' ')}`);
+      this.signature(fn);
+    } else this.definition(fn);
+    this.out.ascii('\n');
+    const span = { start, end: this.out.length };
+    this.functions.set(fn, span);
+    return span;
   }
 
-  finish(): string {
+  /** ASCII text. */
+  finish(): Uint8Array {
     const { printer } = this;
     const { module } = printer;
-    const variables = module.variables.map((variable) => printVariable(printer, variable));
-    const aliases = module.aliases.map((alias) => printAlias(printer, alias));
-    const functions = module.functions.map((fn) => [this.definitions.get(fn) ?? printFunctionWith(printer, fn)]);
-    const metadata = printMetadata(printer);
-    const sections = [printHeader(module), printStructs(printer), variables, aliases, ...functions, metadata];
-    return sections.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');
+    const variables = this.lines(module.variables.map((variable) => printVariable(printer, variable)));
+    const aliases = this.lines(module.aliases.map((alias) => printAlias(printer, alias)));
+    const functions = module.functions.map((fn) => this.functions.get(fn) ?? this.function(fn));
+    const metadata = this.metadata();
+    const [header, structs] = [printHeader(module), printStructs(printer)].map((lines) => this.lines(lines));
+    const text = new TextBuffer(this.out.length + functions.length + 8);
+    for (const span of [header, structs, variables, aliases, ...functions, metadata]) {
+      if (span.start === span.end) continue;
+      if (text.length > 0) text.ascii('\n');
+      text.append(this.bytesOf(span));
+    }
+    return text.view();
+  }
+
+  bytesOf({ start, end }: Span): Uint8Array {
+    return this.out.bytes.subarray(start, end);
+  }
+
+  private lines(lines: readonly string[]): Span {
+    const start = this.out.length;
+    for (const line of lines) this.out.ascii(`${line}\n`);
+    return { start, end: this.out.length };
+  }
+
+  private signature(fn: IrFunction): void {
+    const { out, printer, writer } = this;
+    const { result, variadic } = fn.functionType;
+    writer.type(
+      `${linkageOf(fn)}${printCallingConvention(fn.callingConvention)}${printer.attributes(fn.resultAttributes)} `,
+      result,
+    );
+    out.ascii(` ${printer.value(fn)}(`);
+    for (let index = 0; index < fn.arguments.length; index++) {
+      const argument = fn.arguments[index];
+      writer.type(index === 0 ? '' : ', ', argument.type);
+      out.ascii(printer.attributes(argument.attributes));
+      if (fn.isDeclaration) continue;
+      out.ascii(' ');
+      writer.value(argument);
+    }
+    if (variadic) out.ascii(fn.arguments.length > 0 ? ', ...' : '...');
+    out.ascii(`)${printAddressSpace(fn.type)}${printer.attributes(fn.attributes)}`);
+    if (fn.section) out.ascii(` section ${printString(fn.section)}`);
+  }
+
+  private definition(fn: IrFunction): void {
+    const { out, printer } = this;
+    printer.enter(fn);
+    const edges = incomingEdges(fn);
+    out.ascii('define');
+    this.signature(fn);
+    out.ascii(printer.attachments(fn.metadata, ' '));
+    out.ascii(' {');
+    for (let id = 0; id < fn.blocks.length; id++) this.block(fn.blocks[id], edges[id]);
+    out.ascii('}');
+  }
+
+  private block(block: Block, predecessors: readonly Block[]): void {
+    const { out, printer, writer } = this;
+    const { instructions } = block;
+    out.ascii('\n');
+    writer.name(printer.blockName(block));
+    out.ascii(':');
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      out.ascii('\n  ');
+      writer.operation(instruction, predecessors);
+      if (instruction.metadata) out.ascii(printer.attachments(instruction.metadata, ', '));
+    }
+    out.ascii('\n');
+  }
+
+  /** Writing a node may name further ones, which the loop then meets. */
+  private metadata(): Span {
+    const { out, printer } = this;
+    const start = out.length;
+    for (const [name, nodes] of printer.module.namedMetadata) this.node(`${printMetadataName(name)} = !{`, nodes);
+    for (let number = 0; number < printer.nodes.length; number++) {
+      const node = printer.nodes[number];
+      this.node(`!${number} = ${node.operands[0] === node ? 'distinct ' : ''}!{`, node.operands);
+    }
+    return { start, end: out.length };
+  }
+
+  private node(opening: string, operands: readonly Metadata[]): void {
+    const { out } = this;
+    out.ascii(opening);
+    for (let index = 0; index < operands.length; index++) {
+      if (index > 0) out.ascii(', ');
+      out.ascii(this.printer.metadata(operands[index]));
+    }
+    out.ascii('}\n');
   }
 }
 
 export function printModule(module: Module): string {
-  return new ModuleWriter(module).finish();
+  return new TextDecoder().decode(new ModuleWriter(module).finish());
 }
 
 export function printFunction(module: Module, fn: IrFunction): string {
-  return printFunctionWith(new Printer(module), fn);
+  const writer = new ModuleWriter(module);
+  return new TextDecoder().decode(writer.bytesOf(writer.function(fn))).trimEnd();
 }
 
-/** Prints instructions for messages. It numbers a function's values once for a run of its instructions. */
-export function instructionPrinter(module: Module): (fn: IrFunction, instruction: Instruction) => string {
-  const printer = new Printer(module);
-  let entered: IrFunction | undefined;
-  return (fn, instruction) => {
-    if (fn !== entered) printer.enter(fn);
-    entered = fn;
-    return printOperation(printer, instruction);
-  };
-}
-
+/** For messages. */
 export function printInstruction(module: Module, fn: IrFunction, instruction: Instruction): string {
-  return instructionPrinter(module)(fn, instruction);
+  const printer = new Printer(module);
+  const out = new TextBuffer();
+  printer.enter(fn);
+  new InstructionWriter(printer, out).operation(instruction, undefined);
+  return out.toString();
 }

@@ -27,8 +27,8 @@ export class Namespace {
   private nextNumber = 0;
 
   /** The name that is wanted, with a suffix if that is taken; a number if none is wanted. */
-  claim(wanted: string): string {
-    if (wanted === '') return `${this.nextNumber++}`;
+  claim(wanted: string): string | number {
+    if (wanted === '') return this.nextNumber++;
     let name = wanted;
     let suffix = this.taken.get(wanted) ?? 0;
     while (this.taken.has(name)) name = `${wanted}.${++suffix}`;

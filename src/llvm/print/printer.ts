@@ -1,15 +1,15 @@
 // Names what a module holds, and writes types, values, attributes and metadata with those names.
 import type { Attachments, Attributes, Metadata, MetadataNode } from '../../ir/annotation.ts';
-import type { ConstantComposite, ConstantExpression, ConstantFloat, ConstantInt } from '../../ir/constant.ts';
+import type { Constant, ConstantComposite, ConstantExpression, ConstantFloat, ConstantInt } from '../../ir/constant.ts';
 import { decodeFloat } from '../../ir/float-bits.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import type { Block, GlobalValue, IrFunction, Module } from '../../ir/module.ts';
+import { Instruction } from '../../ir/instruction.ts';
+import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, isCast, Opcode } from '../../ir/opcode.ts';
 import type { StructType, Type } from '../../ir/type.ts';
-import type { Argument, InlineAsm, Value } from '../../ir/value.ts';
+import { Argument, type InlineAsm, type Value } from '../../ir/value.ts';
 import { HEX_LETTERS, swapHalves, widenToDouble } from '../float-literal.ts';
 import { CALLING_CONVENTIONS, FLAGS, OPCODE_NAMES, predicateName } from '../keywords.ts';
-import { escapeByte, Namespace, printMetadataName, printString } from './names.ts';
+import { escapeByte, Namespace, printMetadataName, printName, printString } from './names.ts';
 import { printTypeWith } from './types.ts';
 
 /** Each with a space before it. */
@@ -23,11 +23,13 @@ export function printFlags(flags: number): string {
   return text;
 }
 
+const CONVENTION_TEXTS = new Map(
+  Array.from(CALLING_CONVENTIONS, ([word, number]) => [number, number ? ` ${word}` : '']),
+);
+
 /** With a space before it. */
 export function printCallingConvention(convention: number): string {
-  if (convention === 0) return '';
-  for (const [word, number] of CALLING_CONVENTIONS) if (number === convention) return ` ${word}`;
-  return ` cc ${convention}`;
+  return CONVENTION_TEXTS.get(convention) ?? ` cc ${convention}`;
 }
 
 function printInteger({ type, value, signed }: ConstantInt): string {
@@ -57,56 +59,53 @@ export class Printer {
   readonly module: Module;
   /** The named structs and the nodes that have been written so far, and so need definitions. */
   readonly structs: StructType[] = [];
-  readonly nodes = new Map<MetadataNode, number>();
-  private readonly typeTexts = new Map<Type, string>();
+  readonly nodes: MetadataNode[] = [];
+  private readonly typeTexts: (string | undefined)[] = [];
   private readonly structNames = new Namespace();
   private readonly globalNames = new Namespace();
-  private readonly globalTexts = new Map<GlobalValue, string>();
+  private readonly constantTexts = new Map<Value, string>();
+  private readonly metadataTexts = new Map<Metadata, string>();
+  private readonly kindTexts = new Map<string, string>();
   private readonly attributeTexts = new Map<Attributes, string>();
-  private readonly floatTexts = new Map<ConstantFloat, string>();
-  /** The entered function's values and blocks, and their names with the sigil, by id. */
+  /** The entered function's values and blocks, and their names without the sigil, by id. */
   private locals: Value[] = [];
-  private localNames: string[] = [];
-  private blockNames: string[] = [];
+  private localNames: (string | number)[] = [];
+  private blockNames: (string | number)[] = [];
 
   constructor(module: Module) {
     this.module = module;
     for (const globals of [module.variables, module.aliases, module.functions]) {
-      for (const global of globals) this.global(global);
+      for (const global of globals) this.value(global);
     }
   }
 
   /** Numbers and names the function's values and blocks. */
   enter(fn: IrFunction): void {
     const names = new Namespace();
-    const add = (value: Argument | Instruction): void => {
-      value.id = this.locals.push(value) - 1;
-      this.localNames.push(value.type === this.module.types.void ? '' : `%${names.claim(value.name)}`);
-    };
     this.locals = [];
     this.localNames = [];
-    fn.arguments.forEach(add);
+    this.nameLocals(fn.arguments, names);
     this.blockNames = fn.blocks.map((block, id) => {
       const name = names.claim(block.name);
       block.id = id;
-      block.instructions.forEach(add);
+      this.nameLocals(block.instructions, names);
       return name;
     });
   }
 
   /** Without the sigil. */
-  blockName({ id }: Block): string {
+  blockName({ id }: Block): string | number {
     return this.blockNames[id] ?? UNKNOWN;
   }
 
+  /** Without the sigil. Nothing for a value that the entered function does not define. */
+  localName(value: Value): string | number | undefined {
+    const isLocal = (value instanceof Instruction || value instanceof Argument) && this.locals[value.id] === value;
+    return isLocal ? this.localNames[value.id] : undefined;
+  }
+
   type(type: Type): string {
-    let text = this.typeTexts.get(type);
-    if (text !== undefined) return text;
-    if (type.kind === 'struct' && type.name !== undefined) {
-      this.structs.push(type);
-      text = `%${this.structNames.claim(type.name)}`;
-    } else text = printTypeWith(type, (part) => this.type(part));
-    return remember(this.typeTexts, type, text);
+    return this.typeTexts[type.id] ?? this.newType(type);
   }
 
   /** A value with its type. */
@@ -121,36 +120,23 @@ export class Printer {
   }
 
   value(value: Value): string {
+    const known = this.constantTexts.get(value);
+    if (known !== undefined) return known;
     switch (value.kind) {
       case 'instruction':
       case 'argument':
-        return this.locals[value.id] === value ? this.localNames[value.id] : `%${value.name || UNKNOWN}`;
-      case 'int':
-        return printInteger(value);
-      case 'float':
-        return this.floatTexts.get(value) ?? remember(this.floatTexts, value, this.float(value));
-      case 'null':
-        return value.type.kind === 'pointer' ? 'null' : value.type.kind === 'token' ? 'none' : 'zeroinitializer';
-      case 'undef':
-      case 'poison':
-        return value.kind;
-      case 'composite':
-        return this.composite(value);
-      case 'expression':
-        return this.expression(value);
-      case 'asm':
-        return printInlineAsm(value);
+        return `%${this.localName(value) ?? (value.name ? printName(value.name) : UNKNOWN)}`;
       case 'metadata':
         return value.metadata === null ? '!{}' : this.metadata(value.metadata);
       default:
-        return this.global(value);
+        return remember(this.constantTexts, value, this.constant(value));
     }
   }
 
   /** What follows the operands of a vector or aggregate operation. */
   indices(op: Opcode, indices: readonly number[]): string {
     if (op !== Opcode.ShuffleVector) return indices.length === 0 ? '' : `, ${indices.join(', ')}`;
-    return `, <${indices.length} x i32> <${indices.map((lane) => `i32 ${lane < 0 ? 'poison' : lane}`).join(', ')}>`;
+    return `, <${indices.length} x i32> <i32 ${indices.map((lane) => (lane < 0 ? 'poison' : lane)).join(', i32 ')}>`;
   }
 
   /** Each with a space before it. */
@@ -170,25 +156,65 @@ export class Printer {
 
   metadata(metadata: Metadata): string {
     if (metadata === null) return 'null';
-    if (typeof metadata === 'string') return `!${printString(metadata)}`;
+    const known = this.metadataTexts.get(metadata);
+    if (known !== undefined) return known;
+    if (typeof metadata === 'string') return remember(this.metadataTexts, metadata, `!${printString(metadata)}`);
+    if (metadata.kind === 'int') return remember(this.metadataTexts, metadata, this.operand(metadata));
     if (metadata.kind !== 'node') return this.operand(metadata);
-    if (!this.nodes.has(metadata)) this.nodes.set(metadata, this.nodes.size);
-    return `!${this.nodes.get(metadata)}`;
+    return remember(this.metadataTexts, metadata, `!${this.nodes.push(metadata) - 1}`);
   }
 
   /** In order of name, each with `separator` before it. */
-  attachments(attachments: Attachments | undefined, separator: string): string {
-    if (!attachments?.size) return '';
-    return [...attachments]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([kind, node]) => `${separator}${printMetadataName(kind)} ${this.metadata(node)}`)
-      .join('');
+  attachments(attachments: Attachments, separator: string): string {
+    if (attachments.size === 0) return '';
+    const texts = Array.from(attachments.keys())
+      .sort()
+      .map((kind) => {
+        const name = this.kindTexts.get(kind) ?? remember(this.kindTexts, kind, printMetadataName(kind));
+        return `${separator}${name} ${this.metadata(attachments.get(kind) ?? null)}`;
+      });
+    return texts.join('');
   }
 
-  private global(global: GlobalValue): string {
-    return (
-      this.globalTexts.get(global) ?? remember(this.globalTexts, global, `@${this.globalNames.claim(global.name)}`)
-    );
+  private nameLocals(values: readonly (Argument | Instruction)[], names: Namespace): void {
+    const { locals, localNames } = this;
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      value.id = locals.push(value) - 1;
+      localNames.push(value.type === this.module.types.void ? '' : names.claim(value.name));
+    }
+  }
+
+  private newType(type: Type): string {
+    const name = type.kind === 'struct' ? type.name : undefined;
+    if (name !== undefined) this.structs.push(type as StructType);
+    const text =
+      name === undefined ? printTypeWith(type, (part) => this.type(part)) : `%${this.structNames.claim(name)}`;
+    while (this.typeTexts.length <= type.id) this.typeTexts.push(undefined);
+    this.typeTexts[type.id] = text;
+    return text;
+  }
+
+  private constant(value: Constant | InlineAsm): string {
+    switch (value.kind) {
+      case 'int':
+        return printInteger(value);
+      case 'float':
+        return this.float(value);
+      case 'null':
+        return value.type.kind === 'pointer' ? 'null' : value.type.kind === 'token' ? 'none' : 'zeroinitializer';
+      case 'undef':
+      case 'poison':
+        return value.kind;
+      case 'composite':
+        return this.composite(value);
+      case 'expression':
+        return this.expression(value);
+      case 'asm':
+        return printInlineAsm(value);
+      default:
+        return `@${this.globalNames.claim(value.name)}`;
+    }
   }
 
   /** LLVM takes a decimal only if it is the exact value as a double, which JavaScript's shortest form is. */

@@ -1,3 +1,4 @@
+import { TextBuffer } from '../../support/text-buffer.ts';
 import { anyExtendedSet } from '../extended-sets.ts';
 import { GENERATORS } from '../generators.generated.ts';
 import type { SpirvModule } from '../module.ts';
@@ -35,17 +36,18 @@ export function disassembleToBytes(binary: Uint8Array, options: DisassembleOptio
   const { file = '<input>', rawId = false, header = true, color } = options;
   const module = readModule(binary, file, anyExtendedSet);
   const names = rawId ? undefined : new FriendlyNames(module);
-  const printer = new Printer(module, { names, colour: color, indent: OPCODE_COLUMN });
+  const out = new TextBuffer(binary.length * 4);
+  const printer = new Printer(module, out, { names, colour: color, indent: OPCODE_COLUMN });
   if (header) {
     printer.paint(Colour.Comment);
-    printer.text(headerText(module));
+    out.ascii(headerText(module));
     printer.paint(Colour.Plain);
   }
   for (let index = 0; index < module.instructions.length; index++) {
     printer.instruction(module.instructions[index]);
-    printer.text('\n');
+    out.ascii('\n');
   }
-  return printer.result();
+  return out.view();
 }
 
 /** A module as text, in SPIRV-Tools' format. The module need not be valid. */

@@ -1,7 +1,8 @@
 // Instructions to SPIRV-Tools' text format. It writes bytes: that is quick, and keeps strings that are not UTF-8.
+import { digitCount, TextBuffer } from '../../support/text-buffer.ts';
 import { Op, OperandKind } from '../enums.generated.ts';
 import { enumerantsIfAny, type GrammarTable, instructionOf } from '../grammar.ts';
-import { isIdUse, NO_OPERAND, type SpirvModule } from '../module.ts';
+import { byOpcode, isIdUse, NO_OPERAND, type SpirvModule } from '../module.ts';
 import type { Id } from '../words.ts';
 import type { FriendlyNames } from './friendly-names.ts';
 import { LITERAL_FLOAT, numberText, numberTypeOf } from './numbers.ts';
@@ -26,13 +27,10 @@ export interface PrinterOptions {
 const SPACE = 32;
 const QUOTE = 34;
 const PERCENT = 37;
-const ZERO = 48;
 const BACKSLASH = 92;
 
-function digitCount(value: number): number {
-  let count = 1;
-  for (let bound = 10; value >= bound; bound *= 10) count++;
-  return count;
+function enumerantName(table: GrammarTable | undefined, value: number): string {
+  return table?.get(value)?.name ?? table?.nameOf(value) ?? String(value);
 }
 
 export class Printer {
@@ -40,59 +38,51 @@ export class Printer {
   private readonly names: FriendlyNames | undefined;
   private readonly colour: boolean;
   private readonly indent: number;
-  private bytes = new Uint8Array(1024);
-  private length = 0;
+  private readonly out: TextBuffer;
+  private readonly opcodeNames = byOpcode<string>();
 
-  constructor(module: SpirvModule, { names, colour = false, indent = 0 }: PrinterOptions) {
+  constructor(module: SpirvModule, out: TextBuffer, { names, colour = false, indent = 0 }: PrinterOptions) {
     this.module = module;
+    this.out = out;
     this.names = names;
     this.colour = colour;
     this.indent = indent;
   }
 
-  result(): Uint8Array {
-    return this.bytes.subarray(0, this.length);
-  }
-
-  /** ASCII only. */
-  text(text: string): void {
-    this.reserve(text.length);
-    const { bytes } = this;
-    let { length } = this;
-    for (let index = 0; index < text.length; index++) bytes[length++] = text.charCodeAt(index);
-    this.length = length;
-  }
-
   paint(colour: Colour): void {
-    if (this.colour) this.text(`\x1b[${colour}m`);
+    if (this.colour) this.out.ascii(`\x1b[${colour}m`);
   }
 
   instruction(at: number): void {
-    const { module } = this;
+    const { module, out } = this;
+    const { words, kinds } = module;
+    const op = words[at] & 0xffff;
     const result = module.resultId(at);
     const lead = result === 0 ? 0 : (this.names?.get(result)?.length ?? digitCount(result)) + '% = '.length;
-    for (let column = lead; column < this.indent; column++) this.byte(SPACE);
+    out.repeat(SPACE, this.indent - lead);
     if (result !== 0) {
       this.id(result, Colour.Result);
-      this.text(' = ');
+      out.ascii(' = ');
     }
-    this.text(instructionOf(module.opcode(at)).name);
-    for (let position = at + 1, end = module.end(at); position < end; position++) {
-      const kind = module.kinds[position];
+    this.opcodeNames[op] ??= instructionOf(op).name;
+    out.ascii(this.opcodeNames[op]);
+    for (let position = at + 1, end = at + (words[at] >>> 16); position < end; position++) {
+      const kind = kinds[position];
       if (kind === NO_OPERAND || kind === OperandKind.IdResult) continue;
-      this.byte(SPACE);
-      if (isIdUse(kind)) this.id(module.words[position], Colour.Id);
+      out.byte(SPACE);
+      if (isIdUse(kind)) this.id(words[position], Colour.Id);
       else this.literal(at, position, kind);
     }
   }
 
   private id(id: Id, colour: Colour): void {
+    const { out } = this;
     const name = this.names?.get(id);
-    this.paint(colour);
-    this.byte(PERCENT);
-    if (name === undefined) this.decimal(id);
-    else this.text(name);
-    this.paint(Colour.Plain);
+    if (this.colour) this.paint(colour);
+    out.byte(PERCENT);
+    if (name === undefined) out.decimal(id);
+    else out.ascii(name);
+    if (this.colour) this.paint(Colour.Plain);
   }
 
   private literal(at: number, position: number, kind: OperandKind): void {
@@ -107,14 +97,14 @@ export class Printer {
         this.number(at, position, kind);
         break;
       case OperandKind.LiteralExtInstInteger:
-        this.text(this.extendedSet(at)?.nameOf(word) ?? String(word));
+        this.out.ascii(enumerantName(this.extendedSet(at), word));
         break;
       case OperandKind.LiteralSpecConstantOpInteger:
-        this.text(instructionOf(word).name.slice('Op'.length));
+        this.out.ascii(instructionOf(word).name.slice('Op'.length));
         break;
       default: {
         const table = enumerantsIfAny(kind) ?? this.extendedSet(at)?.tableOfKind(kind);
-        this.text(table?.nameOf(word) ?? String(word));
+        this.out.ascii(enumerantName(table, word));
       }
     }
   }
@@ -127,56 +117,33 @@ export class Printer {
     const { module } = this;
     const { words } = module;
     this.paint(Colour.Number);
-    if (kind === OperandKind.LiteralInteger) this.decimal(words[position]);
-    else if (kind === OperandKind.LiteralFloat) this.text(numberText(words, position, LITERAL_FLOAT));
+    if (kind === OperandKind.LiteralInteger) this.out.decimal(words[position]);
+    else if (kind === OperandKind.LiteralFloat) this.out.ascii(numberText(words, position, LITERAL_FLOAT));
     else {
       const type = module.opcode(at) === Op.Switch ? module.typeOf(words[at + 1]) : words[at + 1];
-      this.text(numberText(words, position, numberTypeOf(module, type)));
+      this.out.ascii(numberText(words, position, numberTypeOf(module, type)));
     }
     this.paint(Colour.Plain);
   }
 
   private string(position: number): void {
     const { words } = this.module;
-    this.byte(QUOTE);
+    this.out.byte(QUOTE);
     this.paint(Colour.String);
     for (let index = 0; ; index++) {
       const byte = (words[position + (index >> 2)] >>> (8 * (index & 3))) & 0xff;
       if (byte === 0) break;
-      if (byte === QUOTE || byte === BACKSLASH) this.byte(BACKSLASH);
-      this.byte(byte);
+      if (byte === QUOTE || byte === BACKSLASH) this.out.byte(BACKSLASH);
+      this.out.byte(byte);
     }
     this.paint(Colour.Plain);
-    this.byte(QUOTE);
-  }
-
-  private decimal(value: number): void {
-    const count = digitCount(value);
-    this.reserve(count);
-    let rest = value;
-    for (let place = this.length + count - 1; place >= this.length; place--) {
-      this.bytes[place] = ZERO + (rest % 10);
-      rest = (rest / 10) >>> 0;
-    }
-    this.length += count;
-  }
-
-  private byte(byte: number): void {
-    this.reserve(1);
-    this.bytes[this.length++] = byte;
-  }
-
-  private reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
-    const grown = new Uint8Array((this.length + count) * 4);
-    grown.set(this.bytes);
-    this.bytes = grown;
+    this.out.byte(QUOTE);
   }
 }
 
 /** One instruction, for a message. */
 export function instructionText(module: SpirvModule, at: number, names?: FriendlyNames): string {
-  const printer = new Printer(module, { names });
-  printer.instruction(at);
-  return new TextDecoder().decode(printer.result());
+  const out = new TextBuffer();
+  new Printer(module, out, { names }).instruction(at);
+  return out.toString();
 }
