@@ -9,11 +9,10 @@ import { upgradeLegacyModule } from './dialect/legacy.ts';
 import { readChunk } from './input.ts';
 import { Failure, fail, note } from './ir/failure.ts';
 import { findAll, type Operation } from './ir/operation.ts';
-import { targetEnvironmentOf } from './ir/target.ts';
-import { expandIsFinite } from './passes/expand-is-finite.ts';
-import { foldLayoutCasts } from './passes/fold-layout-casts.ts';
+import { TARGET_ENV, targetEnvironmentOf } from './ir/target.ts';
 import { lowerAbiAttributes, needsAbiLowering } from './passes/lower-abi.ts';
 import { updateVce } from './passes/update-vce.ts';
+import { repairShader } from './repair/index.ts';
 import { serialize } from './serialize/module.ts';
 import { operationOffsetAt } from './serialize/offsets.ts';
 import { parseModule } from './text/operation-parser.ts';
@@ -60,12 +59,15 @@ function compileText(text: string, named: TargetEnvironment | undefined): Uint8A
   verify(root);
   const module = onlyModule(root);
   const environment = targetEnvironmentOf(module) ?? named;
-  if (needsAbiLowering(module)) {
+  const needsLowering = needsAbiLowering(module);
+  if (!environment && (needsLowering || !module.attributes.has('vce_triple'))) {
+    fail(module.offset, `missing '${TARGET_ENV}' attribute; add one, or name a target with --target`);
+  }
+  if (needsLowering) {
     lowerAbiAttributes(module, environment);
     verify(module);
   }
-  foldLayoutCasts(module);
-  expandIsFinite(module);
+  repairShader(module);
   if (!module.attributes.has('vce_triple')) updateVce(module, environment);
   return serializeValid(module, named);
 }

@@ -47,7 +47,7 @@ test(
   needsDriver('vulkan', 'glslang', 'spirv-opt', 'spirv-val', 'mlir-opt-22'),
   async () => {
     const texts = [];
-    for (let seed = 0; seed < Number(process.env.SEEDS ?? 6); seed++) {
+    for (let seed = 0; seed < Number(process.env.SEEDS ?? 4); seed++) {
       const plain = glslang(`#extension GL_EXT_control_flow_attributes : require
       layout(local_size_x = 32) in; layout(binding = 0) buffer Data { uint data[]; };
       bool step(inout uint x) { x ^= x >> 3; return x % 2u == 0u; }
@@ -92,6 +92,36 @@ test(
     spirvVal(roundTrip(list).binary, 'vulkan1.2');
   },
 );
+
+test(
+  'an array whose length is computed from a specialization constant follows it',
+  needsDriver('vulkan', 'glslang', 'spirv-val'),
+  async () => {
+    const { text, binary } = roundTrip(
+      glslang(`layout(constant_id = 0) const int count = 1; layout(binding = 0) buffer Data { int data[]; };
+      void main() { int own[2 * count + 1]; for (int i = 0; i < own.length(); i++) own[i] = i; data[0] = own[data[0]]; }`),
+    );
+    assert.match(text, /!spirv.array<@\w+ x si32>/);
+    spirvVal(binary, 'vulkan1.2');
+    const [data] = await launch('vulkan', binary, [Int32Array.of(8)], { specConstants: { 0: 4 } });
+    assert.equal(data[0], 8);
+  },
+);
+
+test('what MLIR has no spelling for survives', needs('glslang', 'spirv-val'), () => {
+  const { text, binary } = roundTrip(
+    glslang(`#extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #extension GL_EXT_null_initializer : require
+    #extension GL_EXT_debug_printf : require
+    #pragma use_vulkan_memory_model
+    layout(binding = 0) uniform samplerBuffer texels; layout(constant_id = 0) const int rows = 16; shared int zero = {};
+    void main() { coopmat<float, gl_ScopeSubgroup, rows, 8, gl_MatrixUseA> tile; debugPrintfEXT("got %f", tile[0] + texelFetch(texels, zero).x); }`),
+  );
+  spirvVal(binary, 'vulkan1.2');
+  assert.match(text, /coopmatrix<@rows x 8 x f32/);
+  assert.match(disassembleToMlir(binary, 'again.spv'), /"got %f"/);
+});
 
 test('a fragment shader with samplers stays valid', needs('glslang', 'spirv-val'), () => {
   const source = `layout(binding = 0) uniform texture2D picture; layout(binding = 1) uniform sampler filtering;

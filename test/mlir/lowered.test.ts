@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { compileMlir, disassembleToMlir } from '../../src/mlir/index.ts';
 import { launch, needsDriver } from '../support/launch.ts';
 import { needs } from '../support/tools.ts';
-import { KERNELS, lowerKernels, SIZE, withoutSource } from './programs.ts';
+import { KERNELS, lowerKernels, SIZE } from './programs.ts';
 import { print, spirvVal } from './support.ts';
 
 async function assertRuns(driver, binary, name) {
@@ -26,11 +26,7 @@ for (const [api, driver, environment] of [
 
   test(`both passes agree with MLIR's on kernels lowered for ${api}`, needs('mlir-opt-22'), () => {
     for (const { name, converted, finished } of lowered()) {
-      assert.equal(
-        print(withoutSource(converted), { lowerAbiAttrs: true, updateVce: true }),
-        withoutSource(finished),
-        name,
-      );
+      assert.equal(print(converted, { lowerAbiAttrs: true, updateVce: true }), finished, name);
     }
   });
 

@@ -35,7 +35,9 @@ export const KERNELS = {
     (x) => x * x,
   ),
   viaByte: elementwise('i32', '%n = arith.trunci %x : i32 to i8\n%r = arith.extui %n : i8 to i32', (x) => x & 255),
-  select: elementwise('i32', '%c = arith.cmpi ult, %x, %y : i32\n%r = arith.select %c, %x, %y : i32', (x, y) => Math.min(x, y)),
+  select: elementwise('i32', '%c = arith.cmpi ult, %x, %y : i32\n%r = arith.select %c, %x, %y : i32', (x, y) =>
+    Math.min(x, y),
+  ),
   convert: elementwise('f32', '%n = arith.fptosi %x : f32 to i32\n%r = arith.sitofp %n : i32 to f32', Math.trunc),
   branch: elementwise(
     'f32',
@@ -98,6 +100,55 @@ export const KERNELS = {
     '%g = gpu.block_id x\n%n = gpu.grid_dim y\n%s = arith.addi %g, %n : index\n%r = arith.index_cast %s : index to i32',
     () => 1,
   ),
+  exponential: elementwise('f32', '%n = arith.negf %x : f32\n%r = math.expm1 %n : f32', (x) => Math.expm1(-x)),
+  power: elementwise('f32', '%h = arith.constant 0.5 : f32\n%r = math.powf %x, %h : f32', Math.sqrt),
+  rounding: unary('math.round', Math.round),
+  ceiling: elementwise('f32', '%q = arith.divf %x, %y : f32\n%r = math.ceil %q : f32', (x, y) => Math.ceil(x / y)),
+  floatRemainder: elementwise('f32', '%r = arith.remf %x, %y : f32', (x, y) => x % y),
+  unordered: elementwise('f32', '%c = arith.cmpf uno, %x, %y : f32\n%r = arith.uitofp %c : i1 to f32', () => 0),
+  noWrap: elementwise('i32', '%r = arith.muli %x, %y overflow<nsw> : i32', (x, y) => x * y),
+  carry: elementwise('i32', '%r, %c = arith.addui_extended %x, %y : i32, i1', (x, y) => x + y),
+  globalId: elementwise('i32', '%g = gpu.global_id x\n%r = arith.index_cast %g : index to i32', (_, __, i) => i),
+  table: elementwise(
+    'i32',
+    `%k = arith.constant dense<[5, 6, 7, 8]> : vector<4xi32>
+  %c4 = arith.constant 4 : index
+  %m = arith.remui %i, %c4 : index
+  %r = vector.extract %k[%m] : i32 from vector<4xi32>`,
+    (_, __, i) => 5 + (i % 4),
+  ),
+  privateArray: elementwise(
+    'f32',
+    `%own = memref.alloca() : memref<${SIZE}xf32, #spirv.storage_class<Function>>
+  memref.store %y, %own[%i] : memref<${SIZE}xf32, #spirv.storage_class<Function>>
+  %r = memref.load %own[%i] : memref<${SIZE}xf32, #spirv.storage_class<Function>>`,
+    (_, y) => y,
+  ),
+  vectorLoad: elementwise(
+    'f32',
+    `%v = vector.load %a[%c1] : !buffer, vector<4xf32>
+  %r = vector.extract %v[2] : f32 from vector<4xf32>`,
+    () => 5.25,
+  ),
+  vectorStore: elementwise(
+    'f32',
+    `%tile = memref.alloc() : memref<${2 * SIZE}xf32, #spirv.storage_class<Workgroup>>
+  %v = vector.from_elements %x, %y : vector<2xf32>
+  %even = arith.addi %i, %i : index
+  %odd = arith.addi %even, %c1 : index
+  vector.store %v, %tile[%even] : memref<${2 * SIZE}xf32, #spirv.storage_class<Workgroup>>, vector<2xf32>
+  %r = memref.load %tile[%odd] : memref<${2 * SIZE}xf32, #spirv.storage_class<Workgroup>>`,
+    (_, y) => y,
+  ),
+  atomic: {
+    ...elementwise(
+      'i32',
+      `%old = memref.atomic_rmw addi %y, %a[%i] : (i32, !buffer) -> i32
+  %r = memref.load %a[%i] : !buffer`,
+      (x, y) => x + y,
+    ),
+    only: 'vulkan',
+  },
   subgroup: elementwise('i32', '%r = gpu.subgroup_reduce add %x : (i32) -> i32'),
 };
 
@@ -105,7 +156,7 @@ const COMMON = 'Int8, Int64, Float64, GroupNonUniformArithmetic';
 
 const APIS = {
   vulkan: {
-    triple: `v1.3, [Shader, ${COMMON}], [SPV_KHR_storage_buffer_storage_class]`,
+    triple: `v1.3, [Shader, ${COMMON}], [SPV_KHR_no_integer_wrap_decoration]`,
     storage: 'StorageBuffer',
     convert: 'convert-gpu-to-spirv',
     finish: 'spirv.module(spirv-lower-abi-attrs,spirv-update-vce)',
@@ -142,13 +193,9 @@ module attributes {gpu.container_module, spirv.target_env = #spirv.target_env<#s
 /** Each kernel as mlir-opt converts it, still beside its source, and as mlir-opt's two passes then leave it. */
 export function lowerKernels(api) {
   const { convert, finish } = APIS[api];
-  const sources = Object.values(KERNELS).map((kernel) => programOf(kernel, APIS[api]));
+  const names = Object.keys(KERNELS).filter((name) => (KERNELS[name].only ?? api) === api);
+  const sources = names.map((name) => programOf(KERNELS[name], APIS[api]));
   const converted = mlirOpt(sources, `--pass-pipeline=builtin.module(convert-math-to-spirv,${convert})`);
   const finished = mlirOpt(converted, `--pass-pipeline=builtin.module(${finish})`);
-  return Object.keys(KERNELS).map((name, index) => ({ name, converted: converted[index], finished: finished[index] }));
-}
-
-/** Leaves out the gpu.func, whose body is in other dialects' custom forms. */
-export function withoutSource(text) {
-  return text.replace(/^( +)gpu\.func [\s\S]*?^\1\}\n/m, '');
+  return names.map((name, index) => ({ name, converted: converted[index], finished: finished[index] }));
 }

@@ -152,7 +152,7 @@ class BodyReader {
     for (const op of terminator) header.append(op);
     const labels = this.source.binary.operands(at);
     [merge, continued].forEach((block, index) => {
-      const marker = build(LABEL.slice('spirv.'.length), at, {
+      const marker = build(LABEL, at, {
         attributes: { label: integerAttribute(labels[index]) },
       });
       block?.replaceOperations([marker, ...block.operations]);

@@ -1,12 +1,15 @@
 // Reads constants, specialization constants and global variables.
+
 import { Decoration, ExecutionMode, Op } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import { isIdUse } from '../../spirv/module.ts';
+import type { Id } from '../../spirv/words.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { build } from '../dialect/build.ts';
-import { INITIAL_VALUE, LAYOUT } from '../dialect/instructions.ts';
+import { ANY_CONSTANT, INITIAL_VALUE, LAYOUT } from '../dialect/instructions.ts';
 import {
   type Attribute,
+  type AttributeOf,
   arrayAttribute,
   denseAttribute,
   dictionaryAttribute,
@@ -17,7 +20,7 @@ import {
   widthOf,
 } from '../ir/attributes.ts';
 import type { Operation } from '../ir/operation.ts';
-import { isNumber, partCount, scalarOf, type Type } from '../ir/types.ts';
+import { isNumber, partCount, type Size, scalarOf, type Type } from '../ir/types.ts';
 import { decorationAttributes, literalAt, operandPositions } from './decorations.ts';
 import type { Global, Source } from './source.ts';
 
@@ -53,7 +56,7 @@ function scalarValue({ binary }: Source, at: number, type: Type): Attribute {
 }
 
 /** Adds a symbol's operation to the module, under the id's name where it has one. */
-function addSymbol(source: Source, at: number, stem: string, op: Operation, isTheIds = true): Attribute {
+function addSymbol(source: Source, at: number, stem: string, op: Operation, isTheIds = true): AttributeOf<'symbol'> {
   const id = source.binary.resultId(at);
   const name = source.symbolNames.claim((isTheIds && source.annotations.nameOf(id)) || `spirv_${stem}_${id}`);
   if (isTheIds) for (const [key, value] of decorationAttributes(source, id)) op.attributes.set(key, value);
@@ -69,6 +72,18 @@ function addSpecConstant(source: Source, at: number, value: Attribute, isTheIds:
     build('SpecConstant', at, { attributes: { default_value: value } }),
     isTheIds,
   );
+}
+
+/** A type names its size by a symbol, so a computed size gets one. */
+export function sizeOf(source: Source, id: Id, user: number): Size {
+  const { type, value } = source.global(id, user);
+  if (value.kind === 'number') return Number(value.bits);
+  if (value.kind === 'symbol') return value.name;
+  const at = source.binary.definition(id);
+  const op = build(ANY_CONSTANT, at, { attributes: { type: typeAttribute(type), value } });
+  const name = source.sizeNames.get(id) ?? addSymbol(source, at, 'size', op).name;
+  source.sizeNames.set(id, name);
+  return name;
 }
 
 /** A constant work-group size overrides each entry point's own, so it can be dropped only if it equals them all. */
@@ -145,7 +160,9 @@ function readNull(_: Source, __: number, type: Type): Global {
 
 function readVariable(source: Source, at: number, type: Type): Global {
   const [, initializer] = source.binary.operands(at);
-  const value = initializer === undefined ? undefined : source.global(initializer, at).value;
+  // Workgroup memory takes no other zero than a null.
+  const isNull = source.binary.opcodeOf(initializer) === Op.ConstantNull;
+  const value = initializer === undefined ? undefined : isNull ? UNIT : source.global(initializer, at).value;
   const attributes = {
     type: typeAttribute(type),
     [isSpecSymbol(source, initializer) ? 'initializer' : INITIAL_VALUE]: value,

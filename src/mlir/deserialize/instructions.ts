@@ -66,7 +66,7 @@ export class InstructionReader {
     const typed = this.attempt(() => this.ownOperation(at, instruction, positions, type), decorations);
     const op = typed ?? this.block.append(this.genericOperation(at, instruction, positions, type));
     for (const [name, value] of decorations) op.attributes.set(name, value);
-    if (op.results.length > 0) op.results[0] = Object.assign(this.local(id, at), { owner: op });
+    if (op.results.length > 0) op.takeResult(this.local(id, at));
   }
 
   /** Keeps what `make` adds only if the operation is valid. */
@@ -167,10 +167,7 @@ export class InstructionReader {
 
   private materialize(id: Id, { type, value }: Global, user: number): Operation {
     const own = this.attempt(() => this.ownConstant(id, type, value, user));
-    return (
-      own ??
-      this.block.append(build(ANY_CONSTANT.slice('spirv.'.length), user, { attributes: { value }, result: type }))
-    );
+    return own ?? this.block.append(build(ANY_CONSTANT, user, { attributes: { value }, result: type }));
   }
 
   private ownConstant(id: Id, result: Type, value: Attribute, user: number): Operation | undefined {
@@ -216,6 +213,8 @@ export function layoutEntryAt(source: Source, position: number): Attribute | und
   const [type, set] = [types.get(id), binary.extendedSets.get(id)];
   if (type) return typeAttribute(type);
   if (set) return dictionaryAttribute([['import', stringAttribute(set.name)]]);
+  if (binary.opcodeOf(id) === Op.String)
+    return dictionaryAttribute([['string', literalAt(source, binary.definition(id) + 2)]]);
   if (binary.opcodeOf(id) === Op.Label) return labelAttribute(id);
   return binary.opcodeOf(id) === Op.Function ? globals.get(id)?.value : undefined;
 }

@@ -1,4 +1,4 @@
-// Reads a binary as a spirv.module. Debug and non-semantic instructions are left out.
+// Reads a binary as a spirv.module. Debug and non-semantic instructions are left out, but for debugPrintf.
 import { Op, OpClass } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import type { SpirvModule } from '../../spirv/module.ts';
@@ -42,7 +42,7 @@ function isLeftOut(binary: SpirvModule, at: number): boolean {
     opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR
       ? binary.extendedSets.get(binary.words[at + 3])
       : undefined;
-  if (set) return /^NonSemantic\.|DebugInfo|^SPIRV\.debug/.test(set.name);
+  if (set) return /^NonSemantic\.(?!DebugPrintf)|DebugInfo|^SPIRV\.debug/.test(set.name);
   const group = instructionOf(opcode).class;
   return opcode === Op.Nop || group === OpClass.Debug || group === OpClass.Annotation;
 }

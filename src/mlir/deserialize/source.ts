@@ -39,6 +39,8 @@ export class Source {
   readonly structNames = new Names();
   readonly types = new Map<Id, Type>();
   readonly globals = new Map<Id, Global>();
+  /** The symbols made for computed sizes. */
+  readonly sizeNames = new Map<Id, string>();
 
   constructor(binary: SpirvModule, module: Operation) {
     this.binary = binary;

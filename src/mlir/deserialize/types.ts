@@ -1,13 +1,13 @@
 // Reads type declarations.
+
 import { type AppliedDecoration, NO_MEMBER } from '../../spirv/annotations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { LIMITS } from '../../support/limits.ts';
-import { numberOf, textOf } from '../ir/attributes.ts';
+import { numberOf } from '../ir/attributes.ts';
 import { imageTraits } from '../ir/type-text.ts';
 import {
   completeStruct,
-  DYNAMIC,
   excessOf,
   FLOAT_ENCODINGS,
   floatType,
@@ -17,6 +17,7 @@ import {
   integerType,
   makeType,
   NONE,
+  type Size,
   type StructDecoration,
   type StructMember,
   type StructType,
@@ -24,6 +25,7 @@ import {
   vectorType,
 } from '../ir/types.ts';
 import { decorationValues } from './decorations.ts';
+import { sizeOf } from './globals.ts';
 import type { Source } from './source.ts';
 
 /** One declaration, with the ways to read its operands. */
@@ -34,6 +36,7 @@ interface Declaration {
   readonly words: Uint32Array;
   type(index: number): Type;
   number(index: number): number;
+  size(index: number): Size;
   stride(): number | undefined;
 }
 
@@ -78,13 +81,6 @@ function readFloat({ source, at, words: [width, encoding] }: Declaration): Type 
   return isKnown ? floatType(width, name) : source.binary.refuse(at, 'the dialect has no such floating-point type');
 }
 
-function readArray({ source, at, words, type, number, stride }: Declaration): Type {
-  const lengthSymbol =
-    source.binary.opcodeOf(words[1]) === Op.SpecConstant ? textOf(source.global(words[1], at).value) : undefined;
-  const length = lengthSymbol === undefined ? number(1) : DYNAMIC;
-  return makeType({ kind: 'array', element: type(0), length, lengthSymbol, stride: stride() });
-}
-
 function readImage({ source, at, words, type }: Declaration): Type {
   const traits = [...words.subarray(1)];
   if (traits.some((trait, index) => !imageTraits()[index].nameOf(trait)))
@@ -109,7 +105,8 @@ const READERS: Readonly<Partial<Record<Op, (declaration: Declaration) => Type>>>
   [Op.TypeMatrix]: ({ words, type }) => makeType({ kind: 'matrix', element: type(0), columns: words[1] }),
   [Op.TypeImage]: readImage,
   [Op.TypeSampledImage]: ({ type }) => makeType({ kind: 'sampledImage', element: type(0) }),
-  [Op.TypeArray]: readArray,
+  [Op.TypeArray]: ({ type, size, stride }) =>
+    makeType({ kind: 'array', element: type(0), length: size(1), stride: stride() }),
   [Op.TypeRuntimeArray]: ({ type, stride }) => makeType({ kind: 'runtimeArray', element: type(0), stride: stride() }),
   [Op.TypeStruct]: readStruct,
   [Op.TypePointer]: ({ words, type, stride }) =>
@@ -118,13 +115,13 @@ const READERS: Readonly<Partial<Record<Op, (declaration: Declaration) => Type>>>
     const [result, ...inputs] = Array.from(words, (_, index) => type(index));
     return functionType(inputs, result === NONE ? [] : [result]);
   },
-  [Op.TypeCooperativeMatrixKHR]: ({ type, number }) =>
+  [Op.TypeCooperativeMatrixKHR]: ({ type, number, size }) =>
     makeType({
       kind: 'cooperativeMatrix',
       element: type(0),
       scope: number(1),
-      rows: number(2),
-      columns: number(3),
+      rows: size(2),
+      columns: size(3),
       use: number(4),
     }),
 };
@@ -156,7 +153,10 @@ export function readType(source: Source, at: number): void {
     READERS[opcode] ??
     (HANDLE_OPCODES.includes(opcode) ? readHandle : binary.refuse(at, 'the dialect has no such type'));
   const type = read({
-    ...{ source, at, id, words },
+    source,
+    at,
+    id,
+    words,
     type(index: number): Type {
       const isIncomplete =
         opcode !== Op.TypePointer &&
@@ -170,8 +170,9 @@ export function readType(source: Source, at: number): void {
       const { value } = source.global(words[index], at);
       return value.kind === 'number'
         ? Number(value.bits)
-        : binary.refuse(at, 'the dialect has no type whose size is computed');
+        : binary.refuse(at, 'the dialect has no type whose scope or use is computed');
     },
+    size: (index: number): Size => sizeOf(source, words[index], at),
     stride: (): number | undefined => source.annotations.value(id, Decoration.ArrayStride),
   });
   const excess = excessOf(type);

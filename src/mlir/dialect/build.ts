@@ -9,13 +9,13 @@ export interface OperationParts {
   readonly result?: Type;
 }
 
-/** An operation of the spirv dialect, named without its prefix. */
+/** An operation of the spirv dialect, whose name may lack the prefix. */
 export function build(
   name: string,
   offset: number,
   { operands = [], attributes = {}, result }: OperationParts = {},
 ): Operation {
-  const op = createOperation(`spirv.${name}`, offset);
+  const op = createOperation(name.startsWith('spirv.') ? name : `spirv.${name}`, offset);
   op.operands = operands;
   for (const [key, value] of Object.entries(attributes)) if (value) op.attributes.set(key, value);
   if (result) op.addResult(result);

@@ -5,6 +5,7 @@ import type { OpFamily } from '../ir/definition.ts';
 import type { Operation, SymbolTables } from '../ir/operation.ts';
 import { cite } from '../ir/type-text.ts';
 import {
+  countOf,
   isComposite,
   isNumber,
   isScalar,
@@ -25,7 +26,7 @@ function checkDense(value: Type, type: Type): string | false {
     return `result or element type (${cite(type)}) does not match value type (${cite(value)}), must be the same or spirv.array`;
   let count = 1;
   let element: Type = type;
-  for (; element.kind === 'array'; element = element.element) count *= element.length;
+  for (; element.kind === 'array'; element = element.element) count *= countOf(element.length);
   if (!isNumber(element)) return 'only support nested array result type';
   if (!same(element, scalarOf(value))) {
     return `result element type (${cite(element)}) does not match value element type (${cite(scalarOf(value))})`;

@@ -1,6 +1,6 @@
 // The few operations of other dialects that stand around SPIR-V code.
 import type { OpFamily } from '../ir/definition.ts';
-import type { Operation } from '../ir/operation.ts';
+import type { Operation, SymbolTables } from '../ir/operation.ts';
 import { cite } from '../ir/type-text.ts';
 import { same } from '../ir/types.ts';
 import { FUNCTION_FIELDS } from './structure.ts';
@@ -18,6 +18,11 @@ function verifyReturn(op: Operation): string | false {
     wrong >= 0 &&
     `type of return operand ${wrong} (${cite(op.operands[wrong].type)}) doesn't match function result type (${cite(results[wrong])})`
   );
+}
+
+function verifyCallee(op: Operation, symbols: SymbolTables): string | false {
+  const name = op.text('callee');
+  return !symbols.find(op, name)?.is('function') && `'${name}' does not reference a valid function`;
 }
 
 function verifyDeclaration(op: Operation): string | false {
@@ -64,7 +69,14 @@ export function hostFamilies(): OpFamily[] {
       names: 'func.call',
       signature: 'callee:Symbol values:any* -> results:any*',
       syntax: '#callee(%*) {} : &callType',
+      verify: verifyCallee,
     },
+    {
+      names: 'builtin.unrealized_conversion_cast',
+      signature: 'values:any* -> results:any*',
+      syntax: '(? %values : !values?) to !results {}',
+    },
+    { names: 'memref.global', signature: '', syntax: '&restOfLine' },
     { names: 'arith.constant', signature: 'value:Typed -> result:any', syntax: '{} &constant' },
   ];
 }

@@ -74,10 +74,9 @@ function verifyImageOperands(op: Operation): string | false {
   if (mask === undefined)
     return types.length > 0 && 'the Image Operands should encode what operands follow, as per Image Operands';
   if (mask & ImageOperands.Lod && mask & ImageOperands.Grad) return 'it is invalid to set both the Lod and Grad bits';
-  for (const { value, name, operands } of ENUMS.ImageOperands.entriesOf(mask) ?? []) {
-    const taken = types.splice(0, operands.length);
-    const problem =
-      OPERAND_CHECKS[value]?.(op, taken) ?? (taken.length < operands.length && `${name} operand requires 1 argument`);
+  // MLIR knows no other operand that takes arguments.
+  for (const { value, operands } of ENUMS.ImageOperands.entriesOf(mask) ?? []) {
+    const problem = OPERAND_CHECKS[value]?.(op, types.splice(0, operands.length));
     if (problem) return problem;
   }
   return types.length > 0 && 'too many image operand arguments have been provided';

@@ -1,15 +1,19 @@
 // Every operation that has a custom form, by name.
+
 import { OpDefinition, type OpFamily } from '../ir/definition.ts';
 import { Operation } from '../ir/operation.ts';
 import { arithmeticFamilies } from './arithmetic.ts';
+import { castFamilies } from './casts.ts';
 import { compositeFamilies } from './composite.ts';
 import { constantFamilies } from './constants.ts';
 import { controlFlowFamilies } from './control-flow.ts';
 import { extendedFamilies } from './extended.ts';
+import { graphFamilies } from './graphs.ts';
 import { groupFamilies } from './groups.ts';
 import { hostFamilies } from './hosts.ts';
 import { imageFamilies } from './images.ts';
 import { legacyFamilies } from './legacy.ts';
+import { cooperativeFamilies, matrixFamilies } from './matrices.ts';
 import { memoryFamilies } from './memory.ts';
 import { structureFamilies } from './structure.ts';
 
@@ -26,7 +30,8 @@ function define(prefix: string, tables: readonly (() => OpFamily[])[]): void {
 export function allDefinitions(): ReadonlyMap<string, OpDefinition> {
   if (DEFINITIONS.size === 0) {
     define('spirv.', [structureFamilies, constantFamilies, controlFlowFamilies, memoryFamilies, arithmeticFamilies]);
-    define('spirv.', [compositeFamilies, groupFamilies, imageFamilies, extendedFamilies]);
+    define('spirv.', [castFamilies, compositeFamilies, matrixFamilies, cooperativeFamilies]);
+    define('spirv.', [groupFamilies, imageFamilies, graphFamilies, extendedFamilies]);
     define('', [hostFamilies, legacyFamilies]);
   }
   return DEFINITIONS;

@@ -5,7 +5,7 @@ import type { Check, OpFamily, Rule } from '../ir/definition.ts';
 import { ENUMS } from '../ir/enums.ts';
 import type { Operation, Value } from '../ir/operation.ts';
 import { cite } from '../ir/type-text.ts';
-import { isComposite, partType, pointerType, same, scalarOf, type Type } from '../ir/types.ts';
+import { isComposite, partType, pointerType, same, type Type } from '../ir/types.ts';
 import { allOf, derived, elementOf } from './rules.ts';
 
 /** The value of an integer spirv.Constant. */
@@ -14,9 +14,9 @@ export function constantInteger({ definer }: Value): number | undefined {
 }
 
 /** What an access chain's indices select in its base's pointee, or why they select nothing. */
-export function chainedType(op: Operation): Type | string {
+export function chainedType(op: Operation, indices: readonly Value[] = op.values('indices')): Type | string {
   let type = op.typeOf<'pointer'>('base_ptr').element;
-  for (const value of op.values('indices')) {
+  for (const value of indices) {
     if (!isComposite(type)) return `cannot extract from non-composite type ${cite(type)} with index 0`;
     const index = type.kind === 'struct' ? constantInteger(value) : 0;
     if (index === undefined) {
@@ -57,7 +57,8 @@ function checkPointee(op: Operation): string | false {
 
 /** A block read or write of a vector goes through a pointer to its element. */
 function checkBlockPointee(op: Operation): string | false {
-  const isRight = same(op.typeOf<'pointer'>('ptr').element, scalarOf(op.typeOf('value')));
+  const value = op.typeOf('value');
+  const isRight = same(op.typeOf<'pointer'>('ptr').element, value.kind === 'vector' ? value.element : value);
   return !isRight && 'mismatch in result type and pointer type';
 }
 
@@ -109,10 +110,15 @@ const VARIABLE_TYPES: Rule = {
   },
 };
 
+export const ORDERINGS: number =
+  MemorySemantics.Acquire |
+  MemorySemantics.Release |
+  MemorySemantics.AcquireRelease |
+  MemorySemantics.SequentiallyConsistent;
+
 function checkOrdering(name: string): Check {
-  const { Acquire, Release, AcquireRelease, SequentiallyConsistent } = MemorySemantics;
   return (op) => {
-    const ordering = (op.number(name) ?? 0) & (Acquire | Release | AcquireRelease | SequentiallyConsistent);
+    const ordering = (op.number(name) ?? 0) & ORDERINGS;
     const message = 'expected at most one of these four memory constraints to be set: `Acquire`, `Release`,';
     return (ordering & (ordering - 1)) !== 0 && `${message}\`AcquireRelease\` or \`SequentiallyConsistent\``;
   };

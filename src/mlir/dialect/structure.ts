@@ -1,11 +1,10 @@
-// Modules, functions, global variables, entry points and graphs.
+// Modules, functions, global variables and entry points.
 import { LinkageType, StorageClass } from '../../spirv/enums.generated.ts';
 import { elementsOf, entriesOf, numberOf, textOf } from '../ir/attributes.ts';
 import type { OpFamily } from '../ir/definition.ts';
 import { ENUMS } from '../ir/enums.ts';
 import { fail } from '../ir/failure.ts';
 import { findAll, type Operation, type SymbolTables } from '../ir/operation.ts';
-import { cite } from '../ir/type-text.ts';
 import { same, type Type } from '../ir/types.ts';
 import { specConstantType } from './constants.ts';
 import { verifyReturns } from './control-flow.ts';
@@ -104,70 +103,6 @@ function verifyAddress(op: Operation, symbols: SymbolTables): string | false {
   );
 }
 
-function verifyGraphType(op: Operation): string | false {
-  const { inputs, results } = op.typeOf<'function'>('function_type');
-  if (results.length === 0) return 'there should be at least one result';
-  const check = (what: string, types: readonly Type[]): string | false => {
-    const wrong = types.findIndex((type) => type.kind !== 'armTensor');
-    return wrong >= 0 && `type of ${what} #${wrong} must be a TensorArmType, but got ${cite(types[wrong])}`;
-  };
-  return check('argument', inputs) || check('result', results);
-}
-
-function checkInGraph(op: Operation): string | false {
-  const isInside = op.enclosing(({ name }) => name === 'spirv.ARM.Graph');
-  return !isInside && "failed to verify that op must appear in a spirv.ARM.Graph op's block";
-}
-
-function verifyGraphOutputs(graph: Operation): undefined {
-  const { results } = graph.typeOf<'function'>('function_type');
-  for (const op of findAll(graph, ({ name }) => name === 'spirv.ARM.GraphOutputs')) {
-    if (op.operands.length !== results.length) {
-      op.fail(
-        `is returning ${op.operands.length} value(s) but enclosing spirv.ARM.Graph requires ${results.length} result(s)`,
-      );
-    }
-    const wrong = op.operands.findIndex(({ type }, index) => !same(type, results[index]));
-    if (wrong >= 0)
-      op.fail(
-        `type of return operand ${wrong} (${cite(op.operands[wrong].type)}) doesn't match graph result type (${cite(results[wrong])})`,
-      );
-  }
-}
-
-function graphFamilies(): OpFamily[] {
-  return [
-    {
-      names: 'ARM.Graph',
-      signature: `${FUNCTION_FIELDS} entry_point:Bool?`,
-      syntax: '@sym_name&signature {attributes} &body',
-      traits: ['inModule', 'symbol', 'function', 'isolated'],
-      hasRegion: true,
-      verify: verifyGraphType,
-      verifyRegion: verifyGraphOutputs,
-    },
-    {
-      names: 'ARM.GraphConstant',
-      signature: 'graph_constant_id:I32 -> output:tensor',
-      syntax: '{} : !output',
-      verify: checkInGraph,
-    },
-    {
-      names: 'ARM.GraphEntryPoint',
-      signature: 'fn:Symbol interface:Symbols',
-      syntax: '#fn(?, *interface?)',
-      traits: ['inModule'],
-    },
-    {
-      names: 'ARM.GraphOutputs',
-      signature: 'values:tensor*',
-      syntax: '%values {} : !values',
-      traits: ['terminator'],
-      verify: checkInGraph,
-    },
-  ];
-}
-
 export function structureFamilies(): OpFamily[] {
   return [
     {
@@ -215,6 +150,5 @@ export function structureFamilies(): OpFamily[] {
       syntax: '#fn "execution_mode"(?, *values?)',
       traits: ['inModule'],
     },
-    ...graphFamilies(),
   ];
 }

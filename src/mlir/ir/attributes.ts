@@ -92,7 +92,7 @@ export function stringAttribute(value: string): Attribute {
   return { kind: 'string', value };
 }
 
-export function symbolAttribute(name: string): Attribute {
+export function symbolAttribute(name: string): AttributeOf<'symbol'> {
   return { kind: 'symbol', name };
 }
 

@@ -153,12 +153,12 @@ export function enumerationTitled(title: string): Enumeration | undefined {
 /** Only remembers what the grammar says, so it holds no state of a compilation. */
 const DECORATIONS = /* @__PURE__ */ new Map<string, number | undefined>();
 
-/** The decoration that an attribute's name stands for. */
+/** The decoration that an attribute's name stands for: its own name, or that in snake case. */
 export function decorationNamed(attributeName: string): number | undefined {
   if (DECORATIONS.size === 0) {
     for (const name of ENUMS.Decoration.names()) DECORATIONS.set(snakeCase(name), ENUMS.Decoration.parse(name));
   }
-  return DECORATIONS.get(attributeName);
+  return DECORATIONS.get(attributeName) ?? ENUMS.Decoration.parse(attributeName);
 }
 
 export function enumerationOfKind(kind: OperandKind): Enumeration | undefined {

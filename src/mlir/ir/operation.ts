@@ -81,6 +81,8 @@ export class Operation {
   readonly regions: Region[] = [];
   /** The `<{…}>` of an operation without a definition. */
   properties: Attribute | undefined = undefined;
+  /** All of the text of host code that was not parsed. */
+  keptText: string | undefined = undefined;
   block: Block | undefined = undefined;
 
   constructor(name: string, definition: OpDefinition | undefined, offset: number) {
@@ -115,6 +117,13 @@ export class Operation {
     const value = new Value(type, this);
     this.results.push(value);
     return value;
+  }
+
+  /** Becomes the definition of a value that exists already, so that its uses need no change. */
+  takeResult(value: Value): Operation {
+    value.owner = this;
+    this.results[0] = value;
+    return this;
   }
 
   addRegion(region: Region = new Region()): Region {
@@ -188,6 +197,19 @@ export function findAll(root: Operation, test: (op: Operation) => boolean): Oper
   const found: Operation[] = [];
   walk(root, (op) => test(op) && found.push(op));
   return found;
+}
+
+/** Puts what `replace` gives in the place of each operation that passes the test. Tells whether there was any. */
+export function rewrite(
+  root: Operation,
+  test: (op: Operation) => boolean,
+  replace: (op: Operation) => Operation[],
+): boolean {
+  const found = new Set(findAll(root, test));
+  for (const block of new Set(Array.from(found, (op) => op.block))) {
+    block?.replaceOperations(block.operations.flatMap((op) => (found.has(op) ? replace(op) : op)));
+  }
+  return found.size > 0;
 }
 
 /** Finds symbols by name. It does not see a symbol that is added after its table was first asked. */

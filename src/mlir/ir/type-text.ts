@@ -1,8 +1,9 @@
 // Types as MLIR writes them.
+import { Dim } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import { attributeText, quote, symbolText } from './attribute-text.ts';
 import { ENUMS, type Enumeration, snakeCase } from './enums.ts';
-import type { StructDecoration, StructType, Type, TypeShape } from './types.ts';
+import type { Size, StructDecoration, StructType, Type, TypeShape } from './types.ts';
 
 type Speller = (child: Type) => string;
 
@@ -15,6 +16,10 @@ export function imageTraits(): readonly Enumeration[] {
 
 function shapeText(shape: readonly number[] | undefined): string {
   return shape?.map((size) => `${size < 0 ? '?' : size}x`).join('') ?? '*x';
+}
+
+function sizeText(size: Size): string {
+  return typeof size === 'number' ? String(size) : symbolText(size);
 }
 
 function strideText(stride: number | undefined): string {
@@ -65,10 +70,8 @@ export function spellType(type: TypeShape, spell: Speller): string {
       return `(${type.inputs.map((input) => spell(input)).join(', ')}) -> ${resultsText(type.results, spell)}`;
     case 'pointer':
       return `!spirv.ptr<${spell(type.element)}, ${ENUMS.StorageClass.nameOf(type.storage)}${strideText(type.stride)}>`;
-    case 'array': {
-      const length = type.lengthSymbol === undefined ? type.length : symbolText(type.lengthSymbol);
-      return `!spirv.array<${length} x ${spell(type.element)}${strideText(type.stride)}>`;
-    }
+    case 'array':
+      return `!spirv.array<${sizeText(type.length)} x ${spell(type.element)}${strideText(type.stride)}>`;
     case 'runtimeArray':
       return `!spirv.rtarray<${spell(type.element)}${strideText(type.stride)}>`;
     case 'struct':
@@ -77,14 +80,19 @@ export function spellType(type: TypeShape, spell: Speller): string {
       return `!spirv.matrix<${type.columns} x ${spell(type.element)}>`;
     case 'cooperativeMatrix': {
       const facts = `${ENUMS.Scope.nameOf(type.scope)}, ${ENUMS.CooperativeMatrixUseKHR.nameOf(type.use)}`;
-      return `!spirv.coopmatrix<${type.rows}x${type.columns}x${spell(type.element)}, ${facts}>`;
+      const isFixed = typeof type.rows === 'number' && typeof type.columns === 'number';
+      const parts = [sizeText(type.rows), sizeText(type.columns), spell(type.element)];
+      return `!spirv.coopmatrix<${parts.join(isFixed ? 'x' : ' x ')}, ${facts}>`;
     }
     case 'image': {
       const traits = type.traits.map((trait, index) => imageTraits()[index].nameOf(trait));
       return `!spirv.image<${spell(type.element)}, ${traits.join(', ')}>`;
     }
-    case 'sampledImage':
-      return `!spirv.sampled_image<${spell(type.element)}>`;
+    case 'sampledImage': {
+      // SPIR-V before 1.6 has sampled buffers, and MLIR's type does not.
+      const isBuffer = type.element.kind === 'image' && type.element.traits[0] === Dim.Buffer;
+      return `!spirv.${isBuffer ? 'raw.' : ''}sampled_image<${spell(type.element)}>`;
+    }
     case 'handle':
       return handleText(type.opcode, type.parameter);
   }

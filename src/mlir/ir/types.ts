@@ -26,6 +26,13 @@ export interface StructMember {
 /** In a shape. */
 export const DYNAMIC = -1;
 
+/** A number or, beyond MLIR 22, the name of a symbol whose value is known only after specialization. */
+export type Size = number | string;
+
+export function countOf(size: Size): number {
+  return typeof size === 'number' ? size : DYNAMIC;
+}
+
 export type TypeShape =
   | { kind: 'integer'; width: number; sign: '' | 's' | 'u' }
   | { kind: 'float'; width: number; name: string }
@@ -35,12 +42,11 @@ export type TypeShape =
   | { kind: 'tensor' | 'armTensor'; shape: readonly number[] | undefined; element: Type }
   | { kind: 'function'; inputs: readonly Type[]; results: readonly Type[] }
   | { kind: 'pointer'; element: Type; storage: StorageClass; stride?: number }
-  /** With `lengthSymbol`, a specialization constant gives the length and `length` is `DYNAMIC`. */
-  | { kind: 'array'; element: Type; length: number; lengthSymbol?: string; stride?: number }
+  | { kind: 'array'; element: Type; length: Size; stride?: number }
   | { kind: 'runtimeArray'; element: Type; stride?: number }
   | { kind: 'struct'; name?: string; members: readonly StructMember[]; decorations: readonly StructDecoration[] }
   | { kind: 'matrix'; element: Type; columns: number }
-  | { kind: 'cooperativeMatrix'; element: Type; rows: number; columns: number; scope: number; use: number }
+  | { kind: 'cooperativeMatrix'; element: Type; rows: Size; columns: Size; scope: number; use: number }
   /** `traits` are OpTypeImage's operands after the sampled type. */
   | { kind: 'image'; element: Type; traits: readonly number[] }
   | { kind: 'sampledImage'; element: Type }
@@ -168,7 +174,7 @@ export function scalarOf(type: Type): Type {
 
 /** Nothing for a type that is not shaped, or has no rank. */
 export function shapeOf(type: Type): readonly number[] | undefined {
-  if (type.kind === 'cooperativeMatrix') return [type.rows, type.columns];
+  if (type.kind === 'cooperativeMatrix') return [type.rows, type.columns].map(countOf);
   return 'shape' in type ? type.shape : undefined;
 }
 
@@ -190,7 +196,7 @@ export function bitWidth(type: Type): number {
 export function partCount(type: Type): number | undefined {
   if (type.kind === 'struct') return type.members.length;
   if (type.kind === 'matrix') return type.columns;
-  const shape = type.kind === 'array' ? [type.length] : 'shape' in type ? type.shape : undefined;
+  const shape = type.kind === 'array' ? [countOf(type.length)] : 'shape' in type ? type.shape : undefined;
   return shape && !shape.includes(DYNAMIC) ? product(shape) : undefined;
 }
 

@@ -1,5 +1,14 @@
 // Gives a buffer's type the offsets and strides of Vulkan's base alignment. What the type already states is kept.
-import { bitWidth, isNumber, lanesOf, makeType, type StructMember, type StructType, type Type } from '../ir/types.ts';
+import {
+  bitWidth,
+  countOf,
+  isNumber,
+  lanesOf,
+  makeType,
+  type StructMember,
+  type StructType,
+  type Type,
+} from '../ir/types.ts';
 
 interface LaidOut {
   readonly type: Type;
@@ -40,7 +49,7 @@ function layOut(type: Type): LaidOut {
   const stride = type.stride ?? alignUp(size, alignment);
   return {
     type: makeType({ ...type, element, stride }),
-    size: type.kind === 'array' ? stride * type.length : 0,
+    size: type.kind === 'array' ? stride * Math.max(0, countOf(type.length)) : 0,
     alignment,
   };
 }

@@ -18,6 +18,12 @@ const LOWEST_VERSIONS: Readonly<Partial<Record<Capability, Version>>> = {
   [Capability.GroupNonUniformRotateKHR]: Version.V1_3,
 };
 
+/** MLIR does not ask for these capabilities' extensions. Compiling adds them. */
+const WITHOUT_EXTENSION: readonly Capability[] = [
+  Capability.GroupNonUniformRotateKHR,
+  Capability.GroupUniformArithmeticKHR,
+];
+
 /** MLIR asks for these versions even where the capability's extension is allowed. */
 const CAPABILITY_VERSIONS: Readonly<Partial<Record<Capability, Version>>> = {
   [Capability.VulkanMemoryModel]: Version.V1_5,
@@ -71,7 +77,8 @@ function needOf({ version, capabilities, extensions }: Need): Need {
   if (version !== Version.Never)
     return { version: extensions.length > 0 ? Version.V1_0 : version, capabilities, extensions };
   const [first] = capabilities;
-  const brought = extensions.length > 0 ? extensions : (capabilityNeed(first)[0]?.extensions ?? []);
+  const isBrought = extensions.length === 0 && !WITHOUT_EXTENSION.includes(first);
+  const brought = isBrought ? (capabilityNeed(first)[0]?.extensions ?? []) : extensions;
   return { version: LOWEST_VERSIONS[first] ?? Version.V1_0, capabilities, extensions: brought };
 }
 
@@ -102,7 +109,10 @@ export function operationNeeds(op: Operation): Need[] {
     // In a shader, IsFinite is expanded when the module is compiled.
     ...(entry && op.name !== 'spirv.IsFinite' ? [needOf(entry)] : []),
     ...capabilityNeed(dotCapability(op)),
-    ...(op.definition?.attributes ?? []).flatMap(({ name }) => attributeNeeds(op.attributes.get(name))),
+    // MLIR does not look at optional attributes.
+    ...(op.definition?.attributes ?? []).flatMap(({ name, quantifier }) =>
+      quantifier ? [] : attributeNeeds(op.attributes.get(name)),
+    ),
   ];
 }
 

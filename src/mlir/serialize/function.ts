@@ -1,5 +1,5 @@
 // Writes a function. Regions become runs of blocks with a merge instruction, and block arguments become OpPhi.
-import { Op } from '../../spirv/enums.generated.ts';
+import { Capability, Op, OpClass } from '../../spirv/enums.generated.ts';
 import type { FunctionBuffer } from '../../spirv/instruction-buffer.ts';
 import type { Id } from '../../spirv/words.ts';
 import { DominatorTree } from '../../support/graph.ts';
@@ -189,6 +189,8 @@ class FunctionWriter {
       body.effectList(entry.value, operands);
       return;
     }
+    if (entry.class === OpClass.Atomic && /^[su]?i64$/.test(op.result?.type.key))
+      context.builder.needs.requireCapability(Capability.Int64Atomics, 'a 64-bit atomic');
     const type = context.types.idOfResult(op.results.map((value) => value.type));
     const id = op.results.length > 0 ? values.idOf(op.result) : context.builder.newId();
     if (set) body.extended(context.builder.importSet(set.name), entry.value, type, operands.map(Number), id);

@@ -1,7 +1,7 @@
 // Writes global variables and specialization constants.
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
-import { INITIAL_VALUE } from '../dialect/instructions.ts';
+import { ANY_CONSTANT, INITIAL_VALUE } from '../dialect/instructions.ts';
 import { type AttributeOf, elementsOf, textOf } from '../ir/attributes.ts';
 import { decorationNamed } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
@@ -17,6 +17,7 @@ const STRUCTURAL: readonly string[] = [
   'initializer',
   INITIAL_VALUE,
   'default_value',
+  'value',
   'constituents',
   'constituent',
 ];
@@ -50,6 +51,7 @@ const WRITERS: Readonly<Record<string, (context: Context, op: Operation) => Id>>
   'spirv.SpecConstant': writeSpecConstant,
   'spirv.SpecConstantComposite': writeComposite,
   'spirv.EXT.SpecConstantCompositeReplicate': writeComposite,
+  [ANY_CONSTANT]: (context, op) => writeConstant(context, op.attributes.get('value'), op.typeOf('type')),
   // Its body follows when the module's walk comes to it.
   'spirv.func': ({ builder }) => builder.newId(),
 };

@@ -6,7 +6,7 @@ import type { Id } from '../../spirv/words.ts';
 import { UNIT } from '../ir/attributes.ts';
 import type { Operation } from '../ir/operation.ts';
 import { cite } from '../ir/type-text.ts';
-import { DYNAMIC, FLOAT_ENCODINGS, type PointerType, type StructType, type Type, type TypeOf } from '../ir/types.ts';
+import { FLOAT_ENCODINGS, type PointerType, type StructType, type Type, type TypeOf } from '../ir/types.ts';
 import type { Context } from './context.ts';
 import { decorationParameters } from './decorations.ts';
 
@@ -95,7 +95,9 @@ export class TypeWriter {
       case 'matrix':
         return registry.type(Op.TypeMatrix, [this.idOf(type.element), type.columns]);
       case 'cooperativeMatrix': {
-        const facts = [type.scope, type.rows, type.columns, type.use].map((fact) => registry.u32(fact));
+        const facts = [type.scope, type.rows, type.columns, type.use].map((fact) =>
+          typeof fact === 'number' ? registry.u32(fact) : this.context.idOfName(fact),
+        );
         return registry.type(Op.TypeCooperativeMatrixKHR, [this.idOf(type.element), ...facts]);
       }
       case 'image':
@@ -133,8 +135,8 @@ export class TypeWriter {
     const element = this.idOf(type.element);
     const tag = type.stride ? type.key : '';
     if (type.kind === 'runtimeArray') return this.registry.type(Op.TypeRuntimeArray, [element], tag);
-    if (type.length !== DYNAMIC) return this.registry.arrayType(element, type.length, tag);
-    return this.registry.type(Op.TypeArray, [element, this.context.idOfName(type.lengthSymbol)], tag);
+    if (typeof type.length === 'number') return this.registry.arrayType(element, type.length, tag);
+    return this.registry.type(Op.TypeArray, [element, this.context.idOfName(type.length)], tag);
   }
 
   private writeStruct({ name, members, decorations, key }: StructType): Id {

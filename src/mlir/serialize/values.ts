@@ -4,7 +4,7 @@ import type { OperandValue } from '../../spirv/instruction-buffer.ts';
 import type { Id } from '../../spirv/words.ts';
 import { replicatedType } from '../dialect/constants.ts';
 import { ANY_CONSTANT, instructionNamed, LABEL, LAYOUT } from '../dialect/instructions.ts';
-import { type Attribute, elementsOf, entriesOf, type Field, numberOf, numbersOf, textOf } from '../ir/attributes.ts';
+import { type Attribute, elementsOf, type Field, numberOf, numbersOf, textOf } from '../ir/attributes.ts';
 import { isAttributeField, type OpDefinition } from '../ir/definition.ts';
 import { type Block, findAll, type Operation, type Value } from '../ir/operation.ts';
 import { layoutEntry, writeConstant, writeReplicated } from './constants.ts';
@@ -105,7 +105,8 @@ export class Values {
   private layoutOperand(entry: Attribute): OperandValue {
     const { context } = this;
     if (entry.kind !== 'dictionary') return layoutEntry(context, entry);
-    const set = textOf(entriesOf(entry).get('import'));
+    const [set, text] = ['import', 'string'].map((key) => textOf(entry.entries.get(key)));
+    if (text !== undefined) return context.builder.string(text);
     if (set !== undefined) return context.builder.importSet(set);
     return this.labelOf(
       this.labelled.get(numberOf(entry.entries.get('label'))) ?? context.fail('refers to an unknown label'),

@@ -172,7 +172,7 @@ function parseDialectAttribute(parser: Parser): Attribute {
   const hasBody = parser.text[parser.previousEnd] === '<';
   if (!hasBody && !name.includes('.')) return parser.expandAttributeAlias(name, start);
   parser.checkDialect(name, start, 'attribute');
-  return { kind: 'other', text: `#${name}${hasBody ? parser.balanced() : ''}` };
+  return { kind: 'other', text: `#${name}${hasBody ? parser.withoutAliases(parser.balanced()) : ''}` };
 }
 
 function parseWordAttribute(parser: Parser): Attribute {

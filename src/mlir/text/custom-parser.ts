@@ -32,7 +32,9 @@ export interface Draft {
   /** The storage classes written before pointer operands. */
   readonly storages: number[];
   /** For the entry block of the region to come. */
-  arguments: Argument[];
+  readonly arguments: Argument[];
+  /** Whether a gpu.func declares memory of its own. */
+  hasAttributions: boolean;
 }
 
 function isList({ definition }: Draft, name: string): boolean {
@@ -123,7 +125,15 @@ function inferTypes(parser: Parser, { op, definition, types }: Draft): KnownType
 
 export function parseCustomForm(parser: Parser, op: Operation): Operation {
   const definition = op.definition as OpDefinition;
-  const draft: Draft = { op, definition, uses: new Map(), types: new Map(), storages: [], arguments: [] };
+  const draft: Draft = {
+    op,
+    definition,
+    uses: new Map(),
+    types: new Map(),
+    storages: [],
+    arguments: [],
+    hasAttributions: false,
+  };
   parser.customOp = op.name;
   for (const part of syntaxOf(definition.family)) parsePart(parser, draft, part);
   const { uses, types } = draft;

@@ -1,4 +1,5 @@
 // The pieces of custom syntax that the notation cannot express, each read and written in one place.
+
 import { MemoryAccess } from '../../spirv/enums.generated.ts';
 import { createOperation } from '../dialect/index.ts';
 import { attributeText, quote } from '../ir/attribute-text.ts';
@@ -10,6 +11,7 @@ import { I32, type PointerType, pointerType, scalarOf, type Type, vectorType } f
 import { parseNumber } from './attribute-parser.ts';
 import { type Draft, parseQuotedEnumerant } from './custom-parser.ts';
 import { FUNCTION_DIRECTIVES } from './function-syntax.ts';
+import { keepAsText } from './host-code.ts';
 import { parseGenericForm, parseRegion } from './operation-parser.ts';
 import type { Parser } from './parser.ts';
 import type { Printer } from './printer.ts';
@@ -204,6 +206,14 @@ const wrapped: Directive = {
   print: (printer: Printer, op: Operation): string => printer.genericForm(op.body[0]),
 };
 
+const restOfLine: Directive = {
+  parse(parser: Parser, { op }: Draft): void {
+    parser.match(/.*/y);
+    keepAsText(parser, op);
+  },
+  print: (): string => '',
+};
+
 export const DIRECTIVES: Readonly<Record<string, Directive>> = {
   pointer: pointerOperand(0),
   secondPointer: pointerOperand(1),
@@ -219,5 +229,6 @@ export const DIRECTIVES: Readonly<Record<string, Directive>> = {
   callType,
   region,
   wrapped,
+  restOfLine,
   ...FUNCTION_DIRECTIVES,
 };

@@ -20,6 +20,7 @@ import { functionType, type Type } from '../ir/types.ts';
 import { parseDictionary } from './attribute-parser.ts';
 import type { Draft } from './custom-parser.ts';
 import type { Directive } from './directives.ts';
+import { skipHostBody } from './host-code.ts';
 import { parseArgument, parseRegion } from './operation-parser.ts';
 import type { Parser } from './parser.ts';
 import type { Printer } from './printer.ts';
@@ -82,20 +83,11 @@ const signature: Directive = {
   shows: (): string[] => ['function_type', 'arg_attrs', 'res_attrs'],
 };
 
-/** Moves past a body that compiling does not need, and makes the function a declaration. */
-function skipsHostBody(parser: Parser, op: Operation): boolean {
-  if (!parser.options.skipHostCode || (op.name !== 'func.func' && op.name !== 'gpu.func')) return false;
-  const start = parser.at;
-  const isSkipped = !parser.balanced().includes('spirv.module');
-  if (isSkipped) op.attributes.set('sym_visibility', stringAttribute('private'));
-  else parser.moveTo(start);
-  return isSkipped;
-}
-
 const body: Directive = {
   parse(parser: Parser, draft: Draft): void {
-    if (parser.next === '{' && !skipsHostBody(parser, draft.op)) parseRegion(parser, draft.op, draft.arguments);
-    else draft.op.addRegion();
+    const { op, hasAttributions } = draft;
+    if (parser.next === '{' && !skipHostBody(parser, op, hasAttributions)) parseRegion(parser, op, draft.arguments);
+    else op.addRegion();
   },
   print: (printer: Printer, op: Operation): string =>
     op.blocks.length > 0 ? printer.region(op.regions[0], false) : '',
@@ -110,11 +102,14 @@ const visibility: Directive = {
   shows: (): string[] => ['sym_visibility'],
 };
 
-/** What follows a gpu.func's signature. Memory attributions matter only to a body that is read. */
+/** What follows a gpu.func's signature. Memory attributions make the function host code. */
 const kernel: Directive = {
-  parse(parser: Parser, { op }: Draft): void {
-    while (parser.options.skipHostCode && parser.match(/(?:workgroup|private)(?= *\()/y)) parser.balanced();
-    if (parser.accept('kernel')) op.attributes.set('gpu.kernel', UNIT);
+  parse(parser: Parser, draft: Draft): void {
+    while (parser.match(/(?:workgroup|private)(?= *\()/y)) {
+      parser.balanced();
+      draft.hasAttributions = true;
+    }
+    if (parser.accept('kernel')) draft.op.attributes.set('gpu.kernel', UNIT);
   },
   print: (_: Printer, op: Operation): string => (op.attributes.has('gpu.kernel') ? 'kernel' : ''),
   shows: (): string[] => ['gpu.kernel', 'workgroup_attributions'],

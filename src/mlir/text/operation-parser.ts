@@ -17,6 +17,7 @@ const BARE_NAMES: Readonly<Record<string, string>> = {
   module: 'builtin.module',
   return: 'func.return',
   call: 'func.call',
+  unrealized_conversion_cast: 'builtin.unrealized_conversion_cast',
 };
 
 export function parseArgument(parser: Parser): Argument {

@@ -1,8 +1,9 @@
 // The state of one parse: aliases, named structs, and the values and blocks that are in scope.
+import { attributeText } from '../ir/attribute-text.ts';
 import type { Attribute, AttributeOf } from '../ir/attributes.ts';
 import { note } from '../ir/failure.ts';
 import { Block, type Region, Value } from '../ir/operation.ts';
-import { cite } from '../ir/type-text.ts';
+import { cite, typeText } from '../ir/type-text.ts';
 import { type StructType, same, type Type } from '../ir/types.ts';
 import { parseAttribute } from './attribute-parser.ts';
 import { Scanner } from './scanner.ts';
@@ -81,14 +82,26 @@ export class Parser extends Scanner {
   /** Reads the alias's text again, which puts it under the limit on nesting. */
   expandAttributeAlias(name: string, offset: number): Attribute {
     const [start, length] = this.attributeAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, offset);
-    this.expanded += length;
-    if (this.expanded > MAX_ALIAS_EXPANSION)
-      this.fail(`aliases expand to over ${MAX_ALIAS_EXPANSION} characters`, offset);
+    this.countExpansion(length, offset);
     const end = this.previousEnd;
     this.moveTo(start);
     const attribute = this.attribute();
     this.moveTo(end);
     return attribute;
+  }
+
+  /** Aliases are not printed, so text that is kept must do without them. It loses its locations too. */
+  withoutAliases(text: string): string {
+    const offset = this.previousEnd;
+    return text.replace(/"[^"]*"| ?\bloc\(#\w+\)|[#!][\w$-]+(?![\w$.<-])/g, (token) => {
+      const name = token.slice(1);
+      if (token.endsWith(')')) return '';
+      if (token[0] === '#' && this.attributeAliases.has(name))
+        return attributeText(this.expandAttributeAlias(name, offset));
+      const type = token[0] === '!' ? this.typeAliases.get(name) : undefined;
+      this.countExpansion(type?.textLength ?? 0, offset);
+      return type ? typeText(type) : token;
+    });
   }
 
   checkDialect(name: string, offset: number, sort: 'operation' | 'type' | 'attribute'): void {
@@ -183,6 +196,12 @@ export class Parser extends Scanner {
   /** After the outermost region only names that were never defined are left. */
   checkAllDefined(): void {
     for (const { offset } of this.values.values()) this.fail('use of undeclared SSA value name', offset);
+  }
+
+  private countExpansion(length: number, offset: number): void {
+    this.expanded += length;
+    if (this.expanded > MAX_ALIAS_EXPANSION)
+      this.fail(`aliases expand to over ${MAX_ALIAS_EXPANSION} characters`, offset);
   }
 
   private get scope(): RegionScope {

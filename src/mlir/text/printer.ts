@@ -98,6 +98,7 @@ export class Printer {
   }
 
   operation(op: Operation): string {
+    if (op.keptText !== undefined) return op.keptText;
     const before = this.written;
     const { results, definition, name } = op;
     const first = this.names(results.slice(0, 1));

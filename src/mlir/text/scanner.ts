@@ -120,7 +120,7 @@ export class Scanner {
   listUntil<Item>(closer: string, item: () => Item, context = ''): Item[] {
     if (this.accept(closer)) return [];
     const items = this.list(item);
-    this.expect(closer, context);
+    if (!this.accept(closer)) this.expected(closer === ']' ? `',' or ']'${context}` : `'${closer}'${context}`);
     return items;
   }
 

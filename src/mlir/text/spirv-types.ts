@@ -10,6 +10,7 @@ import {
   isScalar,
   lanesOf,
   makeType,
+  type Size,
   type StructDecoration,
   type StructMember,
   type StructType,
@@ -57,14 +58,23 @@ function parseStride(parser: Parser): number | undefined {
   return stride > 0 ? stride : parser.fail('ArrayStride must be greater than zero', start);
 }
 
+/** A shape in which symbols may stand for numbers. */
+function parseSizes(parser: Parser): Size[] {
+  const sizes: Size[] = parseShape(parser, false);
+  while (parser.next === '@') {
+    sizes.push(parser.symbolName());
+    if (!parser.match(/x/y)) parser.expected("'x' in dimension list");
+    sizes.push(...parseShape(parser, false));
+  }
+  return sizes;
+}
+
 function parseArray(parser: Parser): TypeShape {
   const start = parser.at;
-  const lengthSymbol = parser.next === '@' ? parser.symbolName() : undefined;
-  if (lengthSymbol !== undefined && !parser.match(/x/y)) parser.expected("'x' in dimension list");
-  const shape = lengthSymbol === undefined ? parseShape(parser, false) : [DYNAMIC];
+  const shape = parseSizes(parser);
   if (shape.length !== 1) parser.fail('expected single integer for array element count', start);
   if (shape[0] === 0) parser.fail('expected array length greater than 0', start);
-  return { kind: 'array', length: shape[0], lengthSymbol, element: parseElement(parser), stride: parseStride(parser) };
+  return { kind: 'array', length: shape[0], element: parseElement(parser), stride: parseStride(parser) };
 }
 
 function parsePointer(parser: Parser): TypeShape {
@@ -75,7 +85,7 @@ function parsePointer(parser: Parser): TypeShape {
 
 function parseCooperativeMatrix(parser: Parser): TypeShape {
   const start = parser.at;
-  const shape = parseShape(parser, false);
+  const shape = parseSizes(parser);
   if (shape.length !== 2) parser.fail('expected row and column count', start);
   const element = parseElement(parser);
   const invalid =
@@ -97,8 +107,12 @@ function parseImage(parser: Parser): TypeShape {
   return { kind: 'image', element, traits };
 }
 
+function imageProblem(type: Type): string | undefined {
+  return type.kind === 'image' ? undefined : `sampled image must be composed using image type, got ${cite(type)}`;
+}
+
 function sampledImageProblem(type: Type): string | undefined {
-  if (type.kind !== 'image') return `sampled image must be composed using image type, got ${cite(type)}`;
+  if (type.kind !== 'image') return imageProblem(type);
   const [dim] = type.traits;
   if (dim !== Dim.SubpassData && dim !== Dim.Buffer) return undefined;
   return `sampled image Dim must not be SubpassData or Buffer, got ${ENUMS.Dim.nameOf(dim)}`;
@@ -148,7 +162,7 @@ function sorted(decorations: StructDecoration[]): StructDecoration[] {
 function parseMember(parser: Parser): StructMember {
   const type = parseElement(parser);
   if (!parser.accept('[')) return { type, decorations: [] };
-  const offset = parser.peek(/[\d-]/y) ? parser.integer() : undefined;
+  const offset = parser.peek(/[\d-]/y) ? parser.integer() >>> 0 : undefined;
   if (offset !== undefined && parser.next !== ']') parser.expect(',');
   return { type, offset, decorations: sorted(parser.listUntil(']', () => parseDecoration(parser))) };
 }
@@ -199,6 +213,7 @@ const BODY_PARSERS: Readonly<Record<string, (parser: Parser) => TypeShape | Type
       ENUMS.AccessQualifier.parse(parser.word()) ?? parser.fail('unknown access qualifier', parser.previousEnd),
   }),
   ptr: parsePointer,
+  'raw.sampled_image': (parser) => ({ kind: 'sampledImage', element: parseElement(parser, imageProblem) }),
   rtarray: (parser) => ({ kind: 'runtimeArray', element: parseElement(parser), stride: parseStride(parser) }),
   sampled_image: (parser) => ({ kind: 'sampledImage', element: parseElement(parser, sampledImageProblem) }),
   struct: parseStruct,

@@ -52,13 +52,13 @@ function parseTensor(parser: Parser): Type {
   return makeType({ kind: 'tensor', shape, element });
 }
 
-export function parseTypesInParentheses(parser: Parser): Type[] {
+function parseTypesInParentheses(parser: Parser): Type[] {
   parser.expect('(');
   return parser.listUntil(')', () => parser.type());
 }
 
 /** The right side of an arrow. */
-export function parseResultTypes(parser: Parser): Type[] {
+function parseResultTypes(parser: Parser): Type[] {
   return parser.next === '(' ? parseTypesInParentheses(parser) : [parser.type()];
 }
 
@@ -71,7 +71,7 @@ function parseDialectType(parser: Parser): Type {
     return parser.typeAliases.get(name) ?? parser.fail(`undefined symbol alias id '${name}'`, start);
   }
   parser.checkDialect(name, start, 'type');
-  return makeType({ kind: 'other', text: `!${name}${hasBody ? parser.balanced() : ''}` });
+  return makeType({ kind: 'other', text: `!${name}${hasBody ? parser.withoutAliases(parser.balanced()) : ''}` });
 }
 
 function parseWordType(parser: Parser): Type {
@@ -85,7 +85,7 @@ function parseWordType(parser: Parser): Type {
   const [, sign, digits] = /^([su]?)i(\d+)$/.exec(word) ?? [];
   if (digits === undefined) {
     if (parser.next !== '<') parser.expected(`'<' in ${word} type`);
-    return makeType({ kind: 'other', text: word + parser.balanced() });
+    return makeType({ kind: 'other', text: word + parser.withoutAliases(parser.balanced()) });
   }
   if (Number(digits) > LIMITS.integerBits)
     parser.fail(`integer bitwidth is limited to ${LIMITS.integerBits} bits`, start);

@@ -1,9 +1,9 @@
-// Requires a verified spirv.module. Removes the casts between a buffer's type with and without its layout, which ABI
-// lowering leaves and logical addressing forbids, and gives the access chains after them their new types.
+// Removes the casts between a buffer's type with and without its layout, which ABI lowering leaves and logical
+// addressing forbids, and gives the access chains after them their new types.
 import { chainedType } from '../dialect/memory.ts';
-import { type Operation, type Value, walk } from '../ir/operation.ts';
+import { type Operation, rewrite, type Value, walk } from '../ir/operation.ts';
 import { pointerType, same } from '../ir/types.ts';
-import { withVulkanLayout } from './layout.ts';
+import { withVulkanLayout } from '../passes/layout.ts';
 
 function isLayoutCast({ name, operands, results }: Operation): boolean {
   if (name !== 'spirv.Bitcast' || operands[0].definer?.name !== 'spirv.mlir.addressof') return false;
@@ -20,7 +20,10 @@ export function foldLayoutCasts(module: Operation): void {
     const element = op.name === 'spirv.AccessChain' ? chainedType(op) : '';
     if (typeof element !== 'string') op.result.type = pointerType(element, op.typeOf<'pointer'>('result').storage);
   });
-  for (const block of new Set([...sources.keys()].map((cast) => cast.block))) {
-    block?.replaceOperations(block.operations.filter((op) => !sources.has(op.results[0])));
-  }
+  if (sources.size > 0)
+    rewrite(
+      module,
+      (op) => sources.has(op.result),
+      () => [],
+    );
 }
