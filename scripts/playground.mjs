@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { context } from 'esbuild';
 
-const { values } = parseArgs({ options: { out: { type: 'string' }, port: { type: 'string', default: '8000' } } });
+const { values } = parseArgs({ options: { out: { type: 'string' }, port: { type: 'string' } } });
 const inPlayground = (name) => fileURLToPath(new URL(`../playground/${name}`, import.meta.url));
 
 const bundler = await context({
@@ -17,7 +17,7 @@ const bundler = await context({
 });
 
 if (values.out === undefined) {
-  const { port } = await bundler.serve({ host: '127.0.0.1', port: Number(values.port) });
+  const { port } = await bundler.serve({ host: '127.0.0.1', ...(values.port && { port: Number(values.port) }) });
   console.log(`The playground is at http://127.0.0.1:${port}/`);
 } else {
   await bundler.rebuild();

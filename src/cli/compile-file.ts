@@ -45,12 +45,18 @@ async function loadIr(
   return readModule((await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers), file);
 }
 
-/** `bytes` are the file's, which the caller has read. */
-export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
-  if (isMlir(path, bytes))
-    return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
+async function compileIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
   const environment = resolveTarget(options);
   const module = checkModule(await loadIr(path, bytes, environment, options));
   if (options.lowerAbi) (await import('../passes/abi/lower-abi.ts')).lowerAbi(module);
   return compileModule(module, environment, await loadBackEnd(environment), options);
+}
+
+/** `bytes` are the file's, which the caller has read. */
+export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  if (isMlir(path, bytes))
+    return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
+  if (!isKernelSource(path)) return compileIr(path, bytes, options);
+  const { withSourcePlaces } = await import('./source-places.ts');
+  return withSourcePlaces(options, (clangOptions) => compileIr(path, bytes, { ...options, ...clangOptions }));
 }

@@ -72,6 +72,8 @@ export default function volute({ declarations = true, target = 'vulkan1.3', ...r
       } catch (error) {
         if (!(error instanceof VoluteError)) throw error;
         const { file = id, line, column = 1 } = error.diagnostics.find(({ severity }) => severity === 'error') ?? {};
+        // An error in a header is mended there.
+        this.addWatchFile(file);
         // Bundlers count columns from 0.
         return this.error({ message: error.message, id, ...(line && { loc: { file, line, column: column - 1 } }) });
       }

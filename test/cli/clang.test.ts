@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { reflect } from '../../dist/index.js';
+import { example, folderWith } from '../support/project.ts';
 import { needs, runTool, volute } from '../support/tools.ts';
-import { assertEnds, example, folderWith, SAXPY } from './support.ts';
+import { assertEnds, SAXPY } from './support.ts';
 
 const withClang = needs('clang-22');
 const KERNELS = {
@@ -19,6 +20,8 @@ const cwd = folderWith({
   '-dash.cl': '#include "name.h"\nkernel void NAME(global TYPE *out) { *out = 1; }',
   'my headers/name.h': '#define NAME from_header',
   'bad.cl': 'kernel void f(global int *out) {\n  *out = missing;\n}\n',
+  'recursive.cl':
+    'int f(int n) {\n  return n < 2 ? n : f(n - 1) + f(n - 2);\n}\nkernel void k(global int *p) { *p = f(*p); }',
   'warns.cl': 'kernel void f(global int *out) {\n  *out = 1.5f;\n}\n',
 });
 
@@ -52,6 +55,11 @@ test("clang's errors and warnings come with their place", withClang, () => {
     1,
     /^a.cl: error: clang-\d+ failed: .*--nonsense/,
   );
+});
+
+test('what the back end refuses is placed in the source', withClang, () => {
+  const result = volute(['compile', 'recursive.cl', '--target', 'vulkan1.3'], { cwd });
+  assertEnds(result, 1, /^recursive.cl:2:\d+: error: .*recursive.*\n {2}return n < 2 .*\n +\^\n/);
 });
 
 test('without clang, source is refused with advice and IR still compiles', () => {

@@ -7,8 +7,9 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { folderWith } from '../support/project.ts';
 import { needs, volute } from '../support/tools.ts';
-import { assertEnds, BROKEN, CLI, folderWith, onTerminal, SAXPY, SAXPY_BINARY } from './support.ts';
+import { assertEnds, BROKEN, CLI, onTerminal, SAXPY, SAXPY_BINARY } from './support.ts';
 
 const outputs = (cwd) => readdirSync(join(cwd, 'out'), { recursive: true }).sort();
 

@@ -5,8 +5,9 @@ import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, 
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { folderWith } from '../support/project.ts';
 import { volute } from '../support/tools.ts';
-import { assertEnds, BROKEN, CLI, folderWith, SAXPY, SAXPY_BINARY, shell } from './support.ts';
+import { assertEnds, BROKEN, CLI, SAXPY, SAXPY_BINARY, shell } from './support.ts';
 
 /** Its text is more than a pipe holds. */
 const LARGE = Array.from({ length: 1000 }, (_, index) => `define spir_kernel void @k${index}() { ret void }\n`).join(

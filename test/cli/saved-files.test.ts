@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { assemble, disassemble } from '../../dist/index.js';
 import { disassembleToMlir } from '../../dist/mlir.js';
+import { example, folderWith } from '../support/project.ts';
 import { needs, runTool, volute } from '../support/tools.ts';
-import { assertEnds, example, folderWith, SAXPY, SAXPY_BINARY } from './support.ts';
+import { assertEnds, SAXPY, SAXPY_BINARY } from './support.ts';
 
 const SAVINGS = {
   crlf: (text) => text.replaceAll('\n', '\r\n'),

@@ -1,26 +1,16 @@
 // What the command line's tests share.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { compile } from '../../dist/index.js';
-import { root, scratchFolder } from '../support/tools.ts';
+import { example } from '../support/project.ts';
+import { root } from '../support/tools.ts';
 
 export const CLI = join(root, 'dist/cli.js');
-export const example = (name) => join(root, 'examples', name);
 export const SAXPY = readFileSync(example('saxpy.ll'), 'utf8');
 export const SAXPY_BINARY = Buffer.from(compile(SAXPY).binary);
 export const BROKEN = 'define void @f() {\n  ret i32 %missing\n}\n';
-
-/** A scratch folder that holds `files`, by relative path. */
-export function folderWith(files) {
-  const folder = scratchFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
 
 /** Runs a line of bash in which `volute` is the command. */
 export function shell(line, cwd) {

@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { commandHelp, parseArguments } from '../../src/cli/arguments.ts';
+import { folderWith } from '../support/project.ts';
 import { needs, root, volute } from '../support/tools.ts';
-import { assertEnds, BROKEN, folderWith, onTerminal, SAXPY, SAXPY_BINARY } from './support.ts';
+import { assertEnds, BROKEN, onTerminal, SAXPY, SAXPY_BINARY } from './support.ts';
 
 const cwd = folderWith({ 'a.ll': SAXPY, 'a.spv': SAXPY_BINARY, 'bad.ll': BROKEN, 'a.lc': 'kernel void f() {}' });
 const commands = readdirSync(join(root, 'src/cli/commands')).map((name) => basename(name, '.ts'));
