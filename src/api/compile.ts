@@ -6,6 +6,7 @@ import { lowerAbi } from '../passes/abi/lower-abi.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { compileVulkan } from '../vulkan/index.ts';
+import { settleDoubts } from './doubts.ts';
 import { checkModule, compileModule, RECOMPILING } from './pipeline.ts';
 import { type CompileResult, resultOf } from './result.ts';
 
@@ -27,5 +28,7 @@ export function compile(input: string | Uint8Array, options: CompileOptions = {}
   const environment = resolveTarget(options);
   const module = readIr(input, options.file ?? '<input>');
   if (options.lowerAbi) lowerAbi(module);
-  return resultOf(compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel));
+  const binary = compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
+  if (module.doubts.length > 0) settleDoubts(module, environment, binary);
+  return resultOf(binary);
 }

@@ -49,7 +49,9 @@ async function compileIr(path: string, bytes: Uint8Array, options: FileOptions):
   const environment = resolveTarget(options);
   const module = checkModule(await loadIr(path, bytes, environment, options));
   if (options.lowerAbi) (await import('../passes/abi/lower-abi.ts')).lowerAbi(module);
-  return compileModule(module, environment, await loadBackEnd(environment), options);
+  const binary = compileModule(module, environment, await loadBackEnd(environment), options);
+  if (module.doubts.length > 0) (await import('../api/doubts.ts')).settleDoubts(module, environment, binary);
+  return binary;
 }
 
 /** `bytes` are the file's, which the caller has read. */

@@ -6,7 +6,7 @@ import { type Constant, ConstantTable } from './constant.ts';
 import type { Instruction } from './instruction.ts';
 import { DataLayout } from './layout.ts';
 import { CallingConvention } from './opcode.ts';
-import type { Problem } from './problem.ts';
+import type { Doubt, Problem } from './problem.ts';
 import { type FunctionType, type PointerType, type Type, TypeTable } from './type.ts';
 import { Argument } from './value.ts';
 
@@ -138,6 +138,8 @@ export class Module {
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   /** What passes could not translate. They go on, so that all of it is reported together. */
   readonly problems: Problem[] = [];
+  /** If there are any, the output is validated. */
+  readonly doubts: Doubt[] = [];
 
   /** A module made with `sibling` shares its types and constants, so that functions can move between the two. */
   constructor(file: string, sibling?: Module) {

@@ -9,6 +9,12 @@ export interface Problem {
   readonly instruction?: Instruction;
 }
 
+/** A part of the input that goes into the output as it stands, so that only the validator can say if it is right. */
+export interface Doubt extends Omit<Problem, 'message'> {
+  /** The name of the SPIR-V instruction that it becomes. */
+  readonly becomes: string;
+}
+
 /** Thrown where the place is not at hand; whoever walks the instructions catches it and records a Problem. */
 export class Unsupported extends Error {}
 

@@ -13,7 +13,7 @@ import { emitCall } from './calls.ts';
 import { emitBlocks } from './control-flow.ts';
 import { decorateInstruction } from './instruction-hints.ts';
 import type { FunctionFacts, KernelModule } from './kernel-module.ts';
-import { emitAddress, emitAlloca, emitLoad, emitPointerCompare, emitStore } from './memory.ts';
+import { demandWritable, emitAddress, emitAlloca, emitLoad, emitPointerCompare, emitStore } from './memory.ts';
 import { INEXPRESSIBLE } from './refusals.ts';
 import { decorateSignature } from './signature.ts';
 
@@ -82,6 +82,7 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
     const operand = instruction.operands[index];
     if (operand.kind === 'function') return owner.functionId(operand);
     if (operand.type.kind !== 'pointer') return this.id(operand);
+    if (isAtomic(instruction) && index === 0) demandWritable(this, operand);
     this.facts.hasGenericAtomics ||=
       isAtomic(instruction) && owner.spaces.storageOf(operand.type.addressSpace) === StorageClass.Generic;
     const shares = sharesPointee(instruction);

@@ -2,7 +2,8 @@
 import { COMPARISONS } from '../emit/arithmetic.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag } from '../ir/opcode.ts';
-import { memberType, type Type } from '../ir/type.ts';
+import { unsupported } from '../ir/problem.ts';
+import { addressSpaceOf, memberType, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import { Capability, Decoration, MemoryAccess, Op, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
@@ -57,9 +58,17 @@ function storedType(emitter: KernelFunction, value: Value, slot: Value): Id {
   );
 }
 
+export function demandWritable({ owner }: KernelFunction, { type }: Value): void {
+  const storage = owner.spaces.storageOf(addressSpaceOf(type));
+  if (storage === StorageClass.UniformConstant || storage === StorageClass.Input) {
+    unsupported(`address space ${addressSpaceOf(type)} is read-only, so it has no stores or atomics`);
+  }
+}
+
 export function emitStore(emitter: KernelFunction, store: Instruction): void {
   const { body } = emitter;
   const [value, slot] = store.operands;
+  demandWritable(emitter, slot);
   const type = storedType(emitter, value, slot);
   const object = emitter.idAs(value, type);
   const pointer = emitter.pointerTo(slot, type);

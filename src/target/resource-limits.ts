@@ -33,6 +33,9 @@ export function exceededLimit(limits: Partial<ResourceLimits>, use: ResourceUse)
     maxComputeSharedMemorySize: bytes,
   } = limits;
   const shape = workGroupSize.join('x');
+  if (!workGroupSize.every((size) => Number.isInteger(size) && size > 0 && size < 2 ** 32)) {
+    return `the work-group size ${shape} is not made of positive 32-bit numbers`;
+  }
   if (sizes && workGroupSize.some((size, axis) => size > sizes[axis])) {
     return `the work-group size ${shape} is over the device's limit of ${sizes.join('x')}`;
   }

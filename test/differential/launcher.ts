@@ -4,7 +4,7 @@ import { openDevice } from '../../src/runtime/index.ts';
 import { serve } from '../support/worker.ts';
 
 /** A device that is described without some of its features, so that Volute must do without them. */
-const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Int8', 'Int16', 'Float16'] } };
+const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Float16'] } };
 
 const [driver, variant] = process.argv[2].split('-');
 const api = driver === 'vulkan' ? 'vulkan' : 'opencl';

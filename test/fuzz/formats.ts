@@ -1,10 +1,11 @@
 // Each input format: how it is mutated, and everything that reads it.
 import { readIr } from '../../src/api/compile.ts';
 import { compileMlir, disassembleToMlir, transformMlir } from '../../src/api/mlir.ts';
-import { assemble, compile, disassemble, lift, link, reflect, resolveTarget, validate } from '../../src/index.ts';
+import { assemble, compile, disassemble, lift, link, reflect, validate } from '../../src/index.ts';
 import { kernelDeclarations } from '../../src/reflect/declarations.ts';
 import { reflectionTable } from '../../src/reflect/table.ts';
 import { VoluteError } from '../../src/support/diagnostic.ts';
+import { resolveTarget } from '../../src/target/resolve.ts';
 import { Random } from '../support/random.ts';
 import { mutateBytes, mutateText, mutateWords } from './mutate.ts';
 

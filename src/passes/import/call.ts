@@ -12,6 +12,7 @@ import type { Value } from '../../ir/value.ts';
 import { type Op, OperandKind } from '../../spirv/enums.generated.ts';
 import { type GrammarEntry, instructionOf, OPENCL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
+import type { BuiltinTypes } from './builtin-types.ts';
 
 /** Gives the call's value, in the call's type unless that is void. */
 export type Lowering = (call: BuiltinCall) => Value;
@@ -38,10 +39,12 @@ export class BuiltinCall {
   /** Of the result, also when that goes through `resultPointer`. */
   readonly type: Type;
   readonly resultPointer: Value | undefined;
+  private readonly known: BuiltinTypes;
 
-  constructor(builder: Builder, environment: TargetEnvironment, instruction: Instruction, signature: Signature) {
+  constructor(builder: Builder, known: BuiltinTypes, instruction: Instruction, signature: Signature) {
     this.builder = builder;
-    this.environment = environment;
+    this.known = known;
+    this.environment = known.environment;
     this.instruction = instruction;
     this.signature = signature;
     const stored =
@@ -118,6 +121,7 @@ export class BuiltinCall {
 
   private emit(op: Opcode, entry: GrammarEntry, type: Type, operands: Value[]): Instruction {
     this.checkOperands(entry, operands);
+    this.checkTypes(op, entry, type, operands);
     const instruction = this.builder.emit(op, type, operands, entry.value);
     instruction.flags = this.instruction.flags;
     instruction.metadata = this.instruction.metadata;
@@ -125,6 +129,14 @@ export class BuiltinCall {
     instruction.attributes = this.instruction.attributes;
     instruction.elementType = this.pointee;
     return instruction;
+  }
+
+  /** Vulkan computes builtins with code of ours, which is only for the types of OpenCL C. */
+  private checkTypes(op: Opcode, entry: GrammarEntry, type: Type, operands: readonly Value[]): void {
+    const fit = this.known.fitOf(op, entry, type, operands);
+    if (fit === 'wrong' && this.environment.api === 'vulkan') this.refuse('it does not take or give these types');
+    const { module, fn } = this.builder;
+    if (fit !== 'usual') module.doubts.push({ becomes: entry.name, global: fn, instruction: this.instruction });
   }
 
   /** Against the grammar: their number, and that a literal is a constant. */

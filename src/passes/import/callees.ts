@@ -8,7 +8,7 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import { isAggregate } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import type { TargetEnvironment } from '../../target/environment.ts';
+import type { BuiltinTypes } from './builtin-types.ts';
 import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
 import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
 import { lowerAsyncCopy, lowerBlockAccess, lowerBroadcast } from './groups.ts';
@@ -92,13 +92,8 @@ export function findCallees(module: Module, frontEnd?: (name: string) => Lowerin
   return callees;
 }
 
-function lowerCall(
-  instruction: Instruction,
-  builder: Builder,
-  environment: TargetEnvironment,
-  callee: Callee,
-): Value | null {
-  const call = new BuiltinCall(builder, environment, instruction, callee.signature);
+function lowerCall(instruction: Instruction, builder: Builder, known: BuiltinTypes, callee: Callee): Value | null {
+  const call = new BuiltinCall(builder, known, instruction, callee.signature);
   const result = callee.lower(call);
   if (call.type.kind === 'void') return null;
   if (result.type !== call.type) call.refuse('its result has the wrong type');
@@ -107,7 +102,7 @@ function lowerCall(
 }
 
 /** The declarations stay, since the address of one may be taken. */
-export function lowerCalls(module: Module, fn: IrFunction, environment: TargetEnvironment, callees: Callees): void {
+export function lowerCalls(module: Module, fn: IrFunction, known: BuiltinTypes, callees: Callees): void {
   const calleeOf = (instruction: Instruction): Callee | undefined => {
     const called = calledFunction(instruction);
     return called && callees.get(called);
@@ -115,6 +110,6 @@ export function lowerCalls(module: Module, fn: IrFunction, environment: TargetEn
   if (!someInstruction(fn, (instruction) => calleeOf(instruction) !== undefined)) return;
   rewriteFunction(module, fn, (instruction, builder) => {
     const callee = calleeOf(instruction);
-    return callee && lowerCall(instruction, builder, environment, callee);
+    return callee && lowerCall(instruction, builder, known, callee);
   });
 }

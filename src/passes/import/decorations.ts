@@ -55,6 +55,7 @@ const KIND = 'spirv.Decorations';
 export function importGlobalDecorations(module: Module): void {
   for (const global of [...module.variables, ...module.functions]) {
     global.decorations ??= decorationsIn(module, global.metadata.get(KIND), global);
+    if (global.decorations?.length) module.doubts.push({ becomes: 'OpDecorate', global });
   }
 }
 
@@ -64,8 +65,10 @@ export function importLocalDecorations(module: Module, fn: IrFunction): void {
   for (const argument of fn.arguments.slice(0, lists.length)) {
     argument.decorations ??= decorationsIn(module, lists[argument.id], fn);
   }
+  if (fn.arguments.some(({ decorations }) => decorations)) module.doubts.push({ becomes: 'OpDecorate', global: fn });
   forEachInstruction(fn, (instruction) => {
     const list = instruction.metadata?.get(KIND);
     if (list) instruction.decorations ??= decorationsIn(module, list, fn, instruction);
+    if (instruction.decorations) module.doubts.push({ becomes: 'OpDecorate', global: fn, instruction });
   });
 }

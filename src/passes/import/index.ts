@@ -4,8 +4,10 @@
 import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
+import { BuiltinTypes } from './builtin-types.ts';
 import { findCallees, lowerCalls } from './callees.ts';
 import { importGlobalDecorations, importLocalDecorations } from './decorations.ts';
+import { noteDoubts } from './doubts.ts';
 import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
 import { importNvptx, isNvptx, nvptxLowering } from './nvptx/index.ts';
@@ -38,11 +40,13 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   importGlobalDecorations(module);
   const callees = findCallees(module, fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering);
   recoverOpaqueTypes(module, callees);
+  noteDoubts(module);
   lowerBuiltInVariables(module);
+  const known = new BuiltinTypes(environment, module.layout.pointerBits());
   // Function by function, so that the second walk finds the instructions in the cache.
   for (const fn of module.functions) {
     importLocalDecorations(module, fn);
-    lowerCalls(module, fn, environment, callees);
+    lowerCalls(module, fn, known, callees);
   }
   if (isOffload) narrowGenericPointers(module);
 }

@@ -16,7 +16,9 @@ import type { BuiltinCall } from './call.ts';
 
 /** `declared` is the type of a variable that OpenCL does not describe. */
 export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type = builder.types.i32): Value {
-  return builder.emit(Opcode.BuiltIn, builtInType(builtIn, builder.module) ?? declared, [], builtIn);
+  const known = builtInType(builtIn, builder.module);
+  if (!known) builder.module.doubts.push({ becomes: 'OpVariable', global: builder.fn, instruction: builder.origin });
+  return builder.emit(Opcode.BuiltIn, known ?? declared, [], builtIn);
 }
 
 /** SPIR-V leaves a lane past the last undefined, so a run-time index becomes selects. */

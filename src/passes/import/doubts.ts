@@ -1,0 +1,16 @@
+// Types and execution modes that the input spells out in SPIR-V's own terms, and that no pass understands.
+import { IMAGE, opaqueTypeNamed, openClNamesOf, PIPE, SAMPLED_IMAGE } from '../../builtins/opaque-types.ts';
+import type { Module } from '../../ir/module.ts';
+import type { TargetType, TypeTable } from '../../ir/type.ts';
+
+function isOpenClType(type: TargetType, types: TypeTable): boolean {
+  if (type.name === SAMPLED_IMAGE) return isOpenClType(types.target(IMAGE, type.types, type.literals), types);
+  const name = type.name === PIPE && type.literals[0] === 1 ? 'ocl_pipe_wo' : openClNamesOf(type)?.mangled;
+  return name !== undefined && opaqueTypeNamed(name, types) === type;
+}
+
+export function noteDoubts({ types, namedMetadata, doubts }: Module): void {
+  if (types.all.some((type) => type.kind === 'target' && !isOpenClType(type, types)))
+    doubts.push({ becomes: 'OpType' });
+  if (namedMetadata.has('spirv.ExecutionMode')) doubts.push({ becomes: 'OpExecutionMode' });
+}
