@@ -1,12 +1,12 @@
 // Runs random programs on the host and on a driver, many in one module, and says where they differ.
-import { fileURLToPath } from 'node:url';
+import { bundled } from '../support/bundled.ts';
 import { environmentFor } from '../support/drivers.ts';
 import { worker } from '../support/worker.ts';
 import { blankOutput, OTHER_ROUTES, runOnHost } from './host.ts';
 import { moduleText, Program } from './program.ts';
 
 const BATCH = 25;
-const launcher = fileURLToPath(new URL('launcher.ts', import.meta.url));
+const launcher = bundled(new URL('launcher.ts', import.meta.url));
 
 /** One program that fails takes its batch with it, so a failed batch is halved until that one is alone. */
 async function inBatches(programs, run) {
@@ -51,6 +51,7 @@ const DRIVER_SETTINGS = {
 function launcherFor(target) {
   return worker(launcher, {
     args: [target],
+    execArgv: ['--single-threaded-gc'],
     env: { ...DRIVER_SETTINGS, ...environmentFor(target.split('-')[0]) },
     timeout: 300_000,
   });
@@ -66,28 +67,46 @@ function runOnDevice(launch, programs) {
 }
 
 /**
- * A target is `intel`, `pocl` or `vulkan`, with `-lesser` to withhold features. Calls `report` for each program that
- * differs. LLVM itself crashes on a few programs: those do not count, and their number is the result.
+ * A target is `intel`, `pocl` or `vulkan`, with `-lesser` to withhold features. Gives a function that compares the next
+ * `count` programs, calls `report` for each that differs, and gives the totals so far. LLVM itself crashes on a few
+ * programs, which do not count.
  */
-export async function compareWithHost(targets, firstSeed, count, report) {
+export function comparerFor(targets, firstSeed) {
   const launchers = targets.map(launcherFor);
+  const totals = { programs: 0, parallel: 0, withBarriers: 0, skipped: 0, confirmed: 0 };
   let seed = firstSeed;
-  for (let compared = 0; compared < count; ) {
-    const batch = Array.from({ length: Math.min(BATCH, count - compared) }, () => new Program(seed++));
+
+  async function compareBatch(batch, report) {
     const onHost = await inBatches(batch, runOnHost);
     const [programs, expected] = [batch, onHost].map((list) =>
       list.filter((_, index) => !(onHost[index] instanceof Error)),
     );
     if (programs.length === 0 && batch.length > 2) throw onHost[0];
-    compared += programs.length;
+    totals.programs += programs.length;
+    totals.parallel += programs.filter(({ workItems }) => workItems > 1).length;
+    totals.withBarriers += programs.filter(({ functions }) => functions.at(-1).includes('barrier')).length;
+    totals.skipped += batch.length - programs.length;
+    const outputs = await Promise.all(
+      launchers.map((launch) => inBatches(programs, (some) => runOnDevice(launch, some))),
+    );
     for (const [index, target] of targets.entries()) {
-      const outputs = await inBatches(programs, (some) => runOnDevice(launchers[index], some));
       for (const [position, program] of programs.entries()) {
-        const reason = describeDifference(program, expected[position], outputs[position]);
-        if (!reason || (await isConfirmed(program, outputs[position]))) continue;
-        report({ target, seed: program.seed, reason, text: moduleText([program]) });
+        const reason = describeDifference(program, expected[position], outputs[index][position]);
+        if (!reason) continue;
+        if (await isConfirmed(program, outputs[index][position])) totals.confirmed++;
+        else report({ target, seed: program.seed, reason, text: moduleText([program]) });
       }
     }
   }
-  return seed - firstSeed - count;
+
+  return async (count, report) => {
+    for (const end = totals.programs + count; totals.programs < end; ) {
+      const length = Math.min(BATCH, end - totals.programs);
+      await compareBatch(
+        Array.from({ length }, () => new Program(seed++)),
+        report,
+      );
+    }
+    return totals;
+  };
 }

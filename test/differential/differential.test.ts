@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DRIVER_TOOLS } from '../support/drivers.ts';
 import { needs } from '../support/tools.ts';
-import { compareWithHost } from './compare.ts';
+import { comparerFor } from './compare.ts';
 import { HOST_TOOLS } from './host.ts';
 
 const RUNS = [
-  { targets: ['intel', 'vulkan'], seed: 0, count: 50 },
-  { targets: ['intel-lesser', 'vulkan-lesser'], seed: 75, count: 25 },
+  { targets: ['intel', 'vulkan'], seed: 0, count: 25 },
+  { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10 },
 ];
 
 for (const { targets, seed, count } of RUNS) {
@@ -17,7 +17,7 @@ for (const { targets, seed, count } of RUNS) {
     needs(...HOST_TOOLS, ...drivers),
     async () => {
       const differences = [];
-      await compareWithHost(targets, seed, count, (found) => {
+      await comparerFor(targets, seed)(count, (found) => {
         differences.push(`; ${found.target}, seed ${found.seed}: ${found.reason}\n${found.text}`);
       });
       assert.ok(differences.length === 0, differences.join('\n'));

@@ -14,7 +14,7 @@ const script = bundled(new URL('trials.ts', import.meta.url));
 /** Gives a function that tries a range of inputs. If the child hangs or dies, the input that it was at is tried alone. */
 function trialsOf(format, seeds, sampled) {
   const progress = join(scratchFolder(), 'progress');
-  const execArgv = [`--max-old-space-size=${HEAP_MIB}`];
+  const execArgv = [`--max-old-space-size=${HEAP_MIB}`, '--single-threaded-gc', '--min-semi-space-size=16'];
   const send = worker(script, { args: [format, progress], execArgv, timeout: 120_000 });
   return async function* tryRange(first, end) {
     try {

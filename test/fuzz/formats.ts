@@ -7,7 +7,7 @@ import { reflectionTable } from '../../src/reflect/table.ts';
 import { VoluteError } from '../../src/support/diagnostic.ts';
 import { resolveTarget } from '../../src/target/resolve.ts';
 import { Random } from '../support/random.ts';
-import { mutateBytes, mutateText, mutateWords } from './mutate.ts';
+import { mutateBitcode, mutateText, mutateWords } from './mutate.ts';
 
 const CORE = resolveTarget();
 const EXTENDED = resolveTarget({ extensions: '+all' });
@@ -27,24 +27,21 @@ function transform(input, options) {
   return text;
 }
 
-const backEndsAfter = (after) => ({
+const BACK_ENDS = {
   opencl: {
-    after,
     read: (input, random) => compile(input, { target: random.pick([CORE, EXTENDED]) }).binary,
     validIn: 'spv1.6',
   },
-  vulkan: { after, read: (input) => compile(input, { target: VULKAN }).binary, validIn: 'vulkan1.3' },
-});
-
-const IR_READERS = { read: { read: (input) => readIr(input, 'input') }, ...backEndsAfter('read') };
+  vulkan: { read: (input) => compile(input, { target: VULKAN }).binary, validIn: 'vulkan1.3' },
+};
 
 /**
  * A reader throws VoluteError or gives a result, which must be SPIR-V that is `validIn` an environment, or text that
- * `readBack` takes. It is tried only on what the reader that it comes `after` has accepted.
+ * `readBack` takes. One that `copies` its input owes a valid result only for a valid input.
  */
 export const FORMATS = {
-  ll: { mutate: mutateText, readers: IR_READERS },
-  bc: { mutate: mutateBytes, readers: IR_READERS },
+  ll: { mutate: mutateText, readers: BACK_ENDS },
+  bc: { mutate: mutateBitcode, readers: BACK_ENDS },
   spv: {
     mutate: mutateWords,
     readers: {
@@ -58,9 +55,9 @@ export const FORMATS = {
           return reflectionTable(reflection) + kernelDeclarations(reflection);
         },
       },
-      link: { read: (input) => link([input], { library: true }), validIn: 'spv1.6', onlyValidAfter: 'validate' },
+      link: { read: (input) => link([input], { library: true }), validIn: 'spv1.6', copies: true },
       lift: { read: (input) => lift(input), readBack: (text) => readIr(text, 'lifted') },
-      ...backEndsAfter('lift'),
+      ...BACK_ENDS,
       mlir: { read: (input) => disassembleToMlir(input) },
     },
   },
@@ -71,21 +68,25 @@ export const FORMATS = {
   mlir: {
     mutate: mutateText,
     readers: {
-      print: {
-        read: (input, random) => transform(input, { printGeneric: random.chance(0.2) }),
+      transform: {
+        read(input, random) {
+          const [printGeneric, lowerAbiAttrs, updateVce] = [0, 1, 2].map(() => random.chance(0.2));
+          return transform(input, { printGeneric, lowerAbiAttrs, updateVce });
+        },
         readBack: (text) => transform(text),
       },
-      passes: { after: 'print', read: (input) => transform(input, { lowerAbiAttrs: true, updateVce: true }) },
       compile: { read: (input) => compileMlir(input).binary, validIn: 'spv1.6' },
     },
   },
 };
 
-/** The same seeds and number always give the same input. `random` goes on to choose the readers' options. */
-export function mutatedInput(format, seeds, number) {
+/** The same seeds and number always give the same input and reader. `random` goes on to choose the reader's options. */
+export function trialOf(format, seeds, number) {
+  const { mutate, readers } = FORMATS[format];
   const random = new Random(number);
-  let input = random.pick(seeds);
-  do input = FORMATS[format].mutate(random, input, random.pick(seeds));
+  // A mutation changes one place, so a long seed mostly repeats work.
+  let [input] = [random.pick(seeds), random.pick(seeds)].sort((a, b) => a.length - b.length);
+  do input = mutate(random, input, random.pick(seeds));
   while (random.chance(0.3));
-  return { input, random };
+  return { input, reader: random.pick(Object.keys(readers)), random };
 }

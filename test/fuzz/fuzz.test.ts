@@ -11,7 +11,7 @@ for (const [format, { readers }] of Object.entries(FORMATS)) {
   test(`mutated .${format} files give a valid result or a diagnostic`, needs(...SEED_TOOLS, 'spirv-val'), async () => {
     const faults = [];
     const report = ({ number, reader, message }) => faults.push(`input ${number}, ${reader}: ${message}`);
-    const { accepted } = await fuzz(format, { seeds: seedsOf(format), count: 200, report });
+    const { accepted } = await fuzz(format, { seeds: seedsOf(format), count: 500, report });
     assert.deepEqual(faults, []);
     assert.deepEqual(Object.keys(accepted).sort(), Object.keys(readers).sort(), 'each reader gets to a result');
   });

@@ -3,9 +3,8 @@ import type { Random } from '../support/random.ts';
 
 const EXTREMES = [0, 1, 2, 3, 7, 16, 33, 64, 255, 256, 4096, 65535, 65536, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
 
-export function mutateBytes(random: Random, input: Uint8Array) {
+function mutateBytes(random: Random, input: Uint8Array, at = random.below(input.length)) {
   const bytes = Buffer.from(input);
-  const at = random.below(bytes.length);
   const end = at + 1 + random.below(16);
   const choice = random.below(20);
   if (choice === 0) return bytes.subarray(0, at);
@@ -14,6 +13,12 @@ export function mutateBytes(random: Random, input: Uint8Array) {
   if (choice === 3) return bytes.fill(random.pick([0, 255]), at, Math.min(end, bytes.length));
   bytes[at] ^= choice < 7 ? random.below(256) : 1 << random.below(8);
   return bytes;
+}
+
+/** Half of a small file is tables that every file has, so a place is seldom taken if `other` has the same bytes. */
+export function mutateBitcode(random: Random, input: Uint8Array, other: Buffer) {
+  const places = Array.from({ length: 4 }, () => random.below(input.length));
+  return mutateBytes(random, input, places.find((at) => !other.includes(input.subarray(at, at + 8))) ?? places[0]);
 }
 
 /** For a SPIR-V binary. */
@@ -50,13 +55,12 @@ function classOf(token) {
 
 function replacementFor(random, token, candidates) {
   const kind = classOf(token);
-  if (kind === 'number' && random.chance(0.7)) return random.pick([...EXTREMES, -1, '18446744073709551615']);
+  if (kind === 'number' && random.chance(0.7)) return `${random.pick([...EXTREMES, -1, 2n ** 64n - 1n])}`;
   if (kind === 'type' && random.chance(0.7)) {
     return random.pick(random.chance(0.6) ? SCALAR_TYPES : COMPOSITES).replace('T', token);
   }
   if ((kind === '%' || kind === '@') && random.chance(0.3)) return random.pick(FILLS);
-  const alike = random.chance(0.9) ? candidates.filter((other) => classOf(other) === kind) : candidates;
-  return random.pick(alike.length > 0 ? alike : ['']);
+  return random.pick((random.chance(0.9) && candidates[kind]) || candidates.all)?.token ?? '';
 }
 
 function mutateLines(random, lines, otherLines) {
@@ -68,20 +72,39 @@ function mutateLines(random, lines, otherLines) {
   return lines.join('\n');
 }
 
+const analyses = new WeakMap();
+
+/** The text without comment lines, and its tokens, all together and by class. */
+function analysisOf(bytes) {
+  if (!analyses.has(bytes)) {
+    const text = `${Buffer.from(bytes)}`.replace(/^\s*(;|\/\/).*\n/gm, '');
+    const tokens = { all: [] };
+    for (const { 0: token, index } of text.matchAll(TOKEN)) {
+      for (const kind of ['all', classOf(token)]) {
+        tokens[kind] ??= [];
+        tokens[kind].push({ token, index });
+      }
+    }
+    analyses.set(bytes, { text, tokens });
+  }
+  return analyses.get(bytes);
+}
+
 /** For any of the text formats. `other` is another input, from which lines and tokens may come. */
 export function mutateText(random: Random, input: Uint8Array, other: Uint8Array) {
-  const [text, otherText] = [input, other].map((bytes) => `${Buffer.from(bytes)}`.replace(/^\s*(;|\/\/).*\n/gm, ''));
-  const tokens = [...text.matchAll(TOKEN)];
+  const [own, foreign] = [input, other].map(analysisOf);
+  const { text, tokens } = own;
   const choice = random.below(20);
-  if (choice === 0 || tokens.length === 0) return mutateBytes(random, input);
-  if (choice < 5) return Buffer.from(mutateLines(random, text.split('\n'), otherText.split('\n')));
-  const wanted = random.pick(['type', 'type', 'number', 'number', '%', 'word', 'any']);
-  const ofClass = tokens.filter(([token]) => classOf(token) === wanted);
-  const { 0: token, index } = random.pick(ofClass.length > 0 ? ofClass : tokens);
-  const replacement = replacementFor(random, token, (random.chance(0.7) ? text : otherText).match(TOKEN) ?? []);
+  if (choice === 0 || tokens.all.length === 0) return mutateBytes(random, input);
+  if (choice < 5) return Buffer.from(mutateLines(random, text.split('\n'), foreign.text.split('\n')));
+  const wanted = random.pick(['type', 'type', 'number', 'number', '%', 'word', 'all']);
+  const { token, index } = random.pick(tokens[wanted] ?? tokens.all);
+  const replacement = replacementFor(random, token, (random.chance(0.7) ? own : foreign).tokens);
   // A type or an address space that changes everywhere at once leaves the module consistent.
   const everywhere = random.chance(wanted === 'type' ? 0.8 : 0.2);
-  return Buffer.from(
-    text.replace(TOKEN, (found, at) => (at === index || (everywhere && found === token) ? replacement : found)),
+  const places = everywhere ? tokens[classOf(token)].filter((one) => one.token === token) : [{ index }];
+  const kept = [...places, {}].map((place, at) =>
+    text.slice(at === 0 ? 0 : places[at - 1].index + token.length, place.index),
   );
+  return Buffer.from(kept.join(replacement));
 }

@@ -15,7 +15,6 @@ import { frontEndIr } from './sources.ts';
 
 export const SEED_TOOLS = ['clang-22', 'llvm-as-22', 'mlir-opt-22', 'glslang'];
 
-/** A mutation changes one place, so a long seed mostly repeats work. */
 const LONGEST_SEED = 8000;
 const IR_FOLDERS = ['examples', 'test/llvm/inputs', 'test/kernel/cases'];
 

@@ -1,7 +1,7 @@
 // Compares random programs on the host and on drivers. Prints the seed and the program of each difference.
 // usage: differential.ts [--on intel,pocl,vulkan,intel-lesser,vulkan-lesser] [--seed 0] [--count 5000] [--brief]
 import { parseArgs } from 'node:util';
-import { compareWithHost } from '../differential/compare.ts';
+import { comparerFor } from '../differential/compare.ts';
 
 const { values } = parseArgs({
   options: {
@@ -12,11 +12,22 @@ const { values } = parseArgs({
   },
 });
 
+const STEP = 250;
+const count = Number(values.count);
+const compare = comparerFor(values.on.split(','), Number(values.seed));
 let differences = 0;
-const skipped = await compareWithHost(values.on.split(','), Number(values.seed), Number(values.count), (difference) => {
+
+function report({ target, seed, reason, text }) {
   differences++;
-  console.log(`; ${difference.target}, seed ${difference.seed}: ${difference.reason}`);
-  if (!values.brief) console.log(difference.text);
-});
-console.log(`${values.count} programs on ${values.on}: ${differences} differences; LLVM failed on ${skipped} others`);
+  console.log(`; ${target}, seed ${seed}: ${reason}`);
+  if (!values.brief) console.log(text);
+}
+
+for (let done = 0; done < count; done += STEP) {
+  const { programs, parallel, withBarriers, skipped, confirmed } = await compare(Math.min(STEP, count - done), report);
+  console.log(
+    `${programs} programs on ${values.on} (${parallel} with several work-items, ${withBarriers} with barriers): ` +
+      `${differences} differences; ${confirmed} results needed another route through LLVM, which failed on ${skipped} more`,
+  );
+}
 process.exitCode = differences > 0 ? 1 : 0;

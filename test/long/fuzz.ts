@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fuzz } from '../fuzz/campaign.ts';
-import { FORMATS, mutatedInput } from '../fuzz/formats.ts';
+import { FORMATS, trialOf } from '../fuzz/formats.ts';
 import { seedSource } from '../fuzz/seeds.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -35,7 +35,7 @@ for (const format of positionals.length > 0 ? positionals : Object.keys(FORMATS)
   let faults = 0;
   const report = ({ number, reader, message }) => {
     faults++;
-    const { input } = mutatedInput(format, seeds, number);
+    const { input } = trialOf(format, seeds, number);
     const known = kinds.get(kindOf(message));
     const path = known?.path ?? join(out, `${number}-${reader}.${format}`);
     if (!known) console.log(`${path}: ${message.split('\n').slice(0, 4).join('\n').trimEnd()}`);
