@@ -1,7 +1,7 @@
 // Scratch folders that stand for a user's project.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { environmentFor } from './drivers.ts';
 import { root, scratchFolder, toolsFolder } from './tools.ts';
@@ -23,6 +23,7 @@ export function folderWith(files) {
 
 /** Has the built package and this checkout's dependencies, without the time that npm would take. */
 export function projectWith(files) {
+  assert.ok(existsSync(join(root, 'dist/types')), "dist/ has no types: run 'npm run prepare'");
   const folder = folderWith({ 'package.json': { type: 'module' }, ...files });
   const modules = join(folder, 'node_modules');
   for (const name of ['dist', 'package.json'])
