@@ -15,7 +15,8 @@ export interface Signature {
 
 const OTHER: MangledType = { kind: 'named', name: '' };
 const SCALAR = /[a-jl-oqs-tv-z]|D[hnisu]|DF\d+[_b]/y;
-const QUALIFIERS = /(?:U\d+(?:AS\d+|CL(?:global|local|constant|private|generic)))?r?V?K?/y;
+/** The length says where an address space's number ends: a class's name may follow, as in `U3AS14List`. */
+const QUALIFIERS = /(?:U3AS\d|U4AS\d\d|U\d+CL(?:global|local|constant|private|generic))?r?V?K?/y;
 const SUBSTITUTION = /S([0-9A-Z]*)_/y;
 const TEMPLATE_PARAMETER = /T(\d*)_/y;
 const VECTOR = /Dv(\d+)_/y;

@@ -14,7 +14,7 @@ import { lowerOversizedChoices } from './prepare/choices.ts';
 import { writeAddressesLate } from './prepare/late-addresses.ts';
 import { importLinkerLists } from './prepare/linker-lists.ts';
 import { splitLongConstants } from './prepare/long-constants.ts';
-import { moveReadOnlyGlobals } from './prepare/private-globals.ts';
+import { keepSharedAtomics, moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
 import { refuseRecursion, refuseUnsupported } from './refusals.ts';
 import { surveyModule } from './survey.ts';
@@ -43,6 +43,7 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   if (environment.allowsCapability(Capability.CacheControlsINTEL)) importCacheControls(module);
   importVendorHints(module, environment);
   writeAddressesLate(module);
+  keepSharedAtomics(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
   legalizeModule(module, legalityRules(environment));
   moveReadOnlyGlobals(module);

@@ -52,10 +52,15 @@ function parameterDecorations(emitter: KernelModule, fn: IrFunction, argument: A
   return decorations;
 }
 
+/** Intel's driver aborts on a function whose name has brackets or commas, as those of Zig's generics do. */
+function debugName({ name, isKernel }: IrFunction): string {
+  return isKernel ? name : name.replace(/[(),]/g, '_');
+}
+
 export function decorateSignature(emitter: KernelFunction): void {
   const { owner, fn } = emitter;
   const id = owner.functionId(fn);
-  if (fn.name) owner.builder.name(id, fn.name);
+  if (fn.name) owner.builder.name(id, debugName(fn));
   decorateLinkage(owner, fn, id);
   applyDecorations(
     owner,

@@ -19,6 +19,7 @@ const FLAG_ATTRIBUTES = {
   readonly: 21,
   signext: 24,
   zeroext: 34,
+  cold: 36,
   optnone: 37,
   nonnull: 39,
   convergent: 43,

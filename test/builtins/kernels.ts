@@ -14,15 +14,35 @@ export function memoized(make) {
 }
 
 export const openCl = memoized((source, { clang = 22, level = '-O2', standard = 'CL2.0', flags = [] } = {}) =>
-  runTool(`clang-${clang}`, ['-x', 'cl', '--target=spir64', `-cl-std=${standard}`, level, ...flags, '-w', '-c', '-emit-llvm', '-o', '-', '-'], source),
+  runTool(
+    `clang-${clang}`,
+    ['-x', 'cl', '--target=spir64', `-cl-std=${standard}`, level, ...flags, '-w', '-c', '-emit-llvm', '-o', '-', '-'],
+    source,
+  ),
 );
 
-const CUDA_PRELUDE = ['global', 'device', 'shared', 'constant'].map((name) => `#define __${name}__ __attribute__((${name}))\n`).join('');
+const CUDA_PRELUDE = ['global', 'device', 'shared', 'constant']
+  .map((name) => `#define __${name}__ __attribute__((${name}))\n`)
+  .join('');
 
 export const cuda = memoized((source, level = '-O2') =>
   runTool(
     'clang-22',
-    ['-x', 'cuda', '--cuda-device-only', '-nogpulib', '-nogpuinc', '--cuda-feature=+ptx70', level, '-w', '-c', '-emit-llvm', '-o', '-', '-'],
+    [
+      '-x',
+      'cuda',
+      '--cuda-device-only',
+      '-nogpulib',
+      '-nogpuinc',
+      '--cuda-feature=+ptx70',
+      level,
+      '-w',
+      '-c',
+      '-emit-llvm',
+      '-o',
+      '-',
+      '-',
+    ],
     `#include <__clang_cuda_builtin_vars.h>\n${CUDA_PRELUDE}${source}`,
   ),
 );

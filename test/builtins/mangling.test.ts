@@ -11,8 +11,16 @@ const NAMES = [
   ['_Z12get_work_dimv', 'get_work_dim', []],
   ['_Z5clampDv4_fS_S_', 'clamp', ['Dv4_f', 'Dv4_f', 'Dv4_f']],
   ['_Z6remquoDv2_DhS_PU3AS3Dv2_i', 'remquo', ['Dv2_Dh', 'Dv2_Dh', 'PU3AS3Dv2_i']],
-  ['_Z21async_work_group_copyPU3AS3Dv2_cPU3AS1KS_m9ocl_event', 'async_work_group_copy', ['PU3AS3Dv2_c', 'PU3AS1KDv2_c', 'm', '9ocl_event']],
-  ['_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_fS1_S1_', 'read_imagef', ['14ocl_image2d_ro', '11ocl_sampler', 'Dv2_f', 'Dv2_f', 'Dv2_f']],
+  [
+    '_Z21async_work_group_copyPU3AS3Dv2_cPU3AS1KS_m9ocl_event',
+    'async_work_group_copy',
+    ['PU3AS3Dv2_c', 'PU3AS1KDv2_c', 'm', '9ocl_event'],
+  ],
+  [
+    '_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_fS1_S1_',
+    'read_imagef',
+    ['14ocl_image2d_ro', '11ocl_sampler', 'Dv2_f', 'Dv2_f', 'Dv2_f'],
+  ],
 ];
 
 test('names are read, and written back the same', () => {
@@ -33,13 +41,24 @@ test('a template gives its result, and a nested name its scopes', () => {
 
 test('a name tells what its pointers point to', () => {
   const types = new TypeTable();
-  assert.deepEqual(mangledPointees('_Z1fPU3AS1KDv4_fiPvPU3AS4VU7_Atomicl', types), [types.vector(types.f32, 4), undefined, undefined, types.i64]);
+  assert.deepEqual(mangledPointees('_Z1fPU3AS1KDv4_fiPvPU3AS4VU7_Atomicl', types), [
+    types.vector(types.f32, 4),
+    undefined,
+    undefined,
+    types.i64,
+  ]);
 });
 
 test('every spelling of an opaque type gives the same type', () => {
   const types = new TypeTable();
-  const names = ['ocl_image2d_array_wo', 'opencl.image2d_array_wo_t.3', '__spirv_Image__void_1_0_1_0_0_0_1', 'spirv.Image._void_1_0_1_0_0_0_1'];
-  for (const name of names) assert.equal(printType(opaqueTypeNamed(name, types)), 'target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 1)');
+  const names = [
+    'ocl_image2d_array_wo',
+    'opencl.image2d_array_wo_t.3',
+    '__spirv_Image__void_1_0_1_0_0_0_1',
+    'spirv.Image._void_1_0_1_0_0_0_1',
+  ];
+  for (const name of names)
+    assert.equal(printType(opaqueTypeNamed(name, types)), 'target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 1)');
   for (const name of ['size_t', 'ocl_', 'image4d_t']) assert.equal(opaqueTypeNamed(name, types), undefined);
 });
 

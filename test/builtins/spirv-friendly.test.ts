@@ -21,12 +21,22 @@ function call(result, name, args, declarations = '') {
 }
 
 const CALLS = [
-  ['i8', '_Z34__spirv_ConvertFToU_Ruchar_sat_rtpf', ['float 1.0'], /SaturatedConversion[\s\S]*FPRoundingMode RTP[\s\S]*OpConvertFToU %uchar/],
+  [
+    'i8',
+    '_Z34__spirv_ConvertFToU_Ruchar_sat_rtpf',
+    ['float 1.0'],
+    /SaturatedConversion[\s\S]*FPRoundingMode RTP[\s\S]*OpConvertFToU %uchar/,
+  ],
   ['<2 x i8>', '_Z13__spirv_IsNanDv2_f', ['<2 x float> zeroinitializer'], /OpIsNan %v2bool[\s\S]*OpSelect %v2uchar/],
   ['i32', '_Z17__spirv_GroupIAddiii', ['i32 2', 'i32 1', 'i32 %n'], /OpGroupIAdd %uint %uint_2 InclusiveScan %n/],
   ['i32', '_Z16__spirv_GroupAllii', ['i32 2', 'i32 %n'], /OpINotEqual %bool[\s\S]*OpGroupAll %bool/],
   ['i32', '_Z17__spirv_ocl_s_absi', ['i32 %n'], /OpExtInst %uint %\w+ s_abs %n/],
-  ['<2 x float>', '_Z26__spirv_ocl_vloadn_Rfloat2mPU3AS1Kfi', ['i64 0', 'ptr addrspace(1) %out', 'i32 2'], /vloadn %\w+ %\w+ 2$/m],
+  [
+    '<2 x float>',
+    '_Z26__spirv_ocl_vloadn_Rfloat2mPU3AS1Kfi',
+    ['i64 0', 'ptr addrspace(1) %out', 'i32 2'],
+    /vloadn %\w+ %\w+ 2$/m,
+  ],
   ['i64', '_Z26__spirv_BuiltInWorkgroupIdi', ['i32 1'], /BuiltIn WorkgroupId[\s\S]*OpCompositeExtract %ulong %\w+ 1/],
   ['i64', '_Z28__spirv_GlobalInvocationId_zv', [], /BuiltIn GlobalInvocationId[\s\S]*OpCompositeExtract %ulong %\w+ 2/],
   ['float', '_Z20__spirv_SpecConstantif', ['i32 7', 'float 2.5'], /SpecId 7[\s\S]*OpSpecConstant %float 2.5/],
@@ -58,14 +68,29 @@ test('a lane of a built-in global is found through casts and byte offsets', () =
 });
 
 test('decorations come from metadata', () => {
-  const text = translate('@g = addrspace(1) global i32 0, !spirv.Decorations !0\n!0 = !{!1}\n!1 = !{i32 5635, !"tag"}', 'store i32 1, ptr addrspace(1) @g');
+  const text = translate(
+    '@g = addrspace(1) global i32 0, !spirv.Decorations !0\n!0 = !{!1}\n!1 = !{i32 5635, !"tag"}',
+    'store i32 1, ptr addrspace(1) @g',
+  );
   assert.match(text, /%g UserSemantic "tag"/);
 });
 
 test("a function with a body, or one that takes a class, is the user's", () => {
-  const defined = translate('define spir_func i32 @_Z3absi(i32 %x) { ret i32 7 }', '%r = call spir_func i32 @_Z3absi(i32 %n)');
+  const defined = translate(
+    'define spir_func i32 @_Z3absi(i32 %x) { ret i32 7 }',
+    '%r = call spir_func i32 @_Z3absi(i32 %n)',
+  );
   assert.match(defined, /OpFunctionCall/);
   assert.match(call('i32', '_Z6lengthPU3AS14List', ['ptr addrspace(1) %out']), /"_Z6lengthPU3AS14List" Import/);
+});
+
+test('a built-in global that SPIR-V does not have is refused, and not left as an import', () => {
+  const declared = '@__spirv_BuiltInFrobnicate = external addrspace(1) constant i32';
+  assert.throws(
+    () => translate(declared, 'load i32, ptr addrspace(1) @__spirv_BuiltInFrobnicate'),
+    /:2:1: .*no built-in variable/,
+  );
+  assert.doesNotMatch(translate(declared, ''), /OpLoad/);
 });
 
 const REFUSED = [
@@ -79,6 +104,9 @@ const REFUSED = [
 
 for (const [result, name, args, message] of REFUSED) {
   test(`a bad call of ${name} is refused at its line`, () => {
-    assert.throws(() => call(result, name, args), ({ diagnostics: [first] }) => message.test(first.message) && first.line === 5);
+    assert.throws(
+      () => call(result, name, args),
+      ({ diagnostics: [first] }) => message.test(first.message) && first.line === 5,
+    );
   });
 }

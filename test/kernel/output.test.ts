@@ -151,6 +151,20 @@ test('a private table that is only read needs no generic pointers', () => {
   assert.match(assembly, /%table = OpVariable \S+ UniformConstant/);
 });
 
+test('an atomic on a global in address space 0 stays atomic', () => {
+  const assembly = assemblyOf(`@count = global i32 0
+    define spir_func void @bump(ptr %p) {
+      atomicrmw add ptr %p, i32 1 monotonic
+      ret void
+    }
+    define spir_kernel void @k() {
+      call spir_func void @bump(ptr @count)
+      store atomic i32 0, ptr @count release, align 4
+      ret void
+    }`);
+  assert.match(assembly, /OpAtomicIAdd.*OpAtomicStore/s);
+});
+
 test('global constructors run from an Initializer, in order of priority', () => {
   const assembly = assemblyOf(`
     @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [

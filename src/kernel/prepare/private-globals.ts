@@ -3,8 +3,8 @@
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
-import { forEachInstruction } from '../../ir/rewrite.ts';
-import { AddressSpace } from '../../ir/type.ts';
+import { forEachInstruction, rewriteMatching } from '../../ir/rewrite.ts';
+import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import { collectGlobals } from '../references.ts';
@@ -40,4 +40,22 @@ export function moveReadOnlyGlobals(module: Module): void {
   for (const [address, root] of roots) {
     if (!escaped.has(root)) (address as Instruction | GlobalVariable).type = constantPointer;
   }
+}
+
+/** Atomics on private memory become plain accesses, but beside a writable global such a pointer may be shared. */
+export function keepSharedAtomics(module: Module): void {
+  const isShared = ({ type, isConstant, linkage }: GlobalVariable): boolean =>
+    type.addressSpace === AddressSpace.Private && !isConstant && linkage !== 'appending';
+  if (!module.variables.some(isShared)) return;
+  const generic = module.types.pointer(AddressSpace.Generic);
+  rewriteMatching(
+    module,
+    ({ atomic, operands }) => atomic !== undefined && operands.length > 0,
+    ({ op, operands }, builder) => {
+      const index = op === Opcode.Store ? 1 : 0;
+      if (addressSpaceOf(operands[index].type) !== AddressSpace.Private) return undefined;
+      operands[index] = builder.cast(Opcode.AddrSpaceCast, operands[index], generic);
+      return undefined;
+    },
+  );
 }

@@ -69,23 +69,34 @@ function takesClass({ functionType }: IrFunction, { parameters }: Signature, { f
 }
 
 /** These may be declared `extern "C"`: `printf`, the work-item functions, and what clang calls on its own. */
-const UNMANGLED = /^(printf$|get_(global|local|group|num_groups)|__)/;
+const UNMANGLED = /^(printf$|get_(global|local|group|num_groups|work_dim)|__)/;
+
+/** So may a barrier, but a program may have a `barrier` of its own, which the signature tells apart. */
+function isUnmangledBarrier({ name, functionType: { result, parameters } }: IrFunction): boolean {
+  const takesFlags = parameters.length > 0 && parameters.every(({ kind }) => kind === 'int');
+  return (
+    /^((work_group_|sub_group_)?barrier|(read_|write_)?mem_fence)$/.test(name) && takesFlags && result.kind === 'void'
+  );
+}
 
 function openClCallee(fn: IrFunction, signature: Signature, table: BuiltinTable): Callee | undefined {
   const { name, isMangled } = signature;
-  const builtin = isMangled || UNMANGLED.test(name) ? table.named(name) : undefined;
+  const builtin = isMangled || UNMANGLED.test(name) || isUnmangledBarrier(fn) ? table.named(name) : undefined;
   if (!builtin || takesClass(fn, signature, builtin)) return undefined;
   return { signature, builtin, lower: (call) => FORMS[builtin.form](call, builtin) };
 }
 
 /** `frontEnd` knows the names that are particular to the module's front end. */
-export function findCallees(module: Module, frontEnd?: (name: string) => Lowering | undefined): Callees {
+export function findCallees(
+  module: Module,
+  frontEnd?: (fn: IrFunction, name: string) => Lowering | undefined,
+): Callees {
   const callees: Callees = new Map();
   const table = new BuiltinTable();
   for (const fn of module.functions) {
     if (!fn.isDeclaration) continue;
     const signature = demangle(fn.name);
-    const lower = frontEnd?.(signature.name) ?? spirvFriendlyLowering(signature);
+    const lower = frontEnd?.(fn, signature.name) ?? spirvFriendlyLowering(signature);
     const callee = lower ? { signature, lower } : openClCallee(fn, signature, table);
     if (callee) callees.set(fn, callee);
   }

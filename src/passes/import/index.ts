@@ -5,6 +5,7 @@ import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
+import { cLibraryLowering } from './c-library.ts';
 import { findCallees, lowerCalls } from './callees.ts';
 import { importGlobalDecorations, importLocalDecorations } from './decorations.ts';
 import { noteDoubts } from './doubts.ts';
@@ -12,6 +13,7 @@ import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
 import { importNvptx, isNvptx, nvptxLowering } from './nvptx/index.ts';
 import { recoverOpaqueTypes } from './opaque-types.ts';
+import { trapAtPanics } from './panics.ts';
 import { spvIntrinsicLowering } from './spv-intrinsics.ts';
 import { lowerBuiltInVariables } from './work-items.ts';
 
@@ -32,13 +34,18 @@ function declareOpenCl2({ namedMetadata, constants }: Module): void {
 export function importModule(module: Module, environment: TargetEnvironment): void {
   const fromNvptx = isNvptx(module);
   const isOffload = fromNvptx || isHip(module);
+  if (isOffload) trapAtPanics(module);
   if (fromNvptx) importNvptx(module);
   if (isOffload) {
     passDynamicSharedMemory(module);
     declareOpenCl2(module);
   }
   importGlobalDecorations(module);
-  const callees = findCallees(module, fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering);
+  const intrinsics = fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering;
+  const callees = findCallees(
+    module,
+    (fn, name) => intrinsics?.(name) ?? (isOffload ? cLibraryLowering(fn) : undefined),
+  );
   recoverOpaqueTypes(module, callees);
   noteDoubts(module);
   lowerBuiltInVariables(module);

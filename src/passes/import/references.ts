@@ -4,6 +4,7 @@ import { calledFunction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
+import type { FunctionType } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 
 /** Visits each global in a value, which may be a constant built of others. */
@@ -37,19 +38,27 @@ export function addressedGlobals(module: Module): Set<GlobalValue> {
   return addressed;
 }
 
-/** The functions, with all that call them at any depth. */
-export function withCallers(module: Module, functions: Iterable<IrFunction>): Set<IrFunction> {
+/** The functions, with all that call them at any depth, through the callees that `follows` takes. */
+export function withCallers(
+  module: Module,
+  functions: Iterable<IrFunction>,
+  follows: (callee: IrFunction) => boolean = () => true,
+): Set<IrFunction> {
   const found = new Set(functions);
   if (found.size === 0) return found;
   const callers = new Map(module.functions.map((fn) => [fn, new Set<IrFunction>()]));
   for (const fn of module.functions) {
     forEachInstruction(fn, (instruction) => {
       const callee = calledFunction(instruction);
-      if (callee) callers.get(callee)?.add(fn);
+      if (callee && follows(callee)) callers.get(callee)?.add(fn);
     });
   }
   for (const fn of found) for (const caller of callers.get(fn) ?? []) found.add(caller);
   return found;
+}
+
+export function declareIntrinsic(module: Module, name: string, type: FunctionType): IrFunction {
+  return module.functions.find((fn) => fn.name === name) ?? module.addFunction(name, type);
 }
 
 /** Looks through casts and offsets. */

@@ -13,6 +13,7 @@ import type { Value } from '../../ir/value.ts';
 import { type BuiltIn, Decoration, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
 import type { BuiltinCall } from './call.ts';
+import { addressedGlobals } from './references.ts';
 
 /** `declared` is the type of a variable that OpenCL does not describe. */
 export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type = builder.types.i32): Value {
@@ -53,10 +54,12 @@ export function lowerWorkItem(call: BuiltinCall, { signed: builtIn, constants }:
   return lowerBuiltInCall(call, builtIn, call.args[0] && call.arg(0, 'integer'), constants[0]);
 }
 
+const BUILT_IN_NAME = /^(?:_ZL?\d+)?__spirv_BuiltIn(\w+)$/;
+
 function builtInOf({ name, decorations, initializer }: GlobalVariable): BuiltIn | undefined {
   const decorated = decorations?.find(({ decoration }) => decoration === Decoration.BuiltIn)?.operands[0];
   if (typeof decorated === 'number') return decorated;
-  const match = initializer ? null : /^(?:_ZL?\d+)?__spirv_BuiltIn(\w+)$/.exec(name);
+  const match = initializer ? null : BUILT_IN_NAME.exec(name);
   return match ? enumerants(OperandKind.BuiltIn).named(match[1])?.value : undefined;
 }
 
@@ -104,6 +107,9 @@ export function lowerBuiltInVariables(module: Module): void {
   for (const variable of module.variables) {
     const builtIn = builtInOf(variable);
     if (builtIn !== undefined) builtIns.set(variable, builtIn);
+    else if (!variable.initializer && BUILT_IN_NAME.test(variable.name) && addressedGlobals(module).has(variable)) {
+      module.problems.push({ message: `SPIR-V has no built-in variable '${variable.name}'`, global: variable });
+    }
   }
   if (builtIns.size === 0) return;
   // Instructions come after their operands, so remembering them keeps each search short.

@@ -13,7 +13,8 @@ import type { Argument, Value } from '../../ir/value.ts';
 function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
   numberValues(callee);
   const values = args.slice();
-  const blocks = callee.blocks.map((original) => {
+  const blocks = callee.blocks.map((original, index) => {
+    original.id = index;
     const block = new Block(original.name);
     block.instructions = original.instructions.map((instruction) => {
       const copy = instruction.copy(instruction.type, instruction.operands);

@@ -5,6 +5,7 @@ import type { Value } from '../../../ir/value.ts';
 import { FPRoundingMode, Op, OpenClStd } from '../../../spirv/enums.generated.ts';
 import { OPENCL_STD } from '../../../spirv/grammar.ts';
 import type { BuiltinCall, Lowering } from '../call.ts';
+import { declareIntrinsic } from '../references.ts';
 import { decorateConversion } from '../values.ts';
 
 export function extended(opcode: OpenClStd): Lowering {
@@ -165,8 +166,7 @@ function reverseBits(call: BuiltinCall): Value {
   const { module, types } = call.builder;
   const value = call.arg(0, 'integer');
   const name = `llvm.bitreverse.i${scalarBits(value.type)}`;
-  const known = module.functions.find((fn) => fn.name === name);
-  return call.builder.call(known ?? module.addFunction(name, types.function(value.type, [value.type])), [value]);
+  return call.builder.call(declareIntrinsic(module, name, types.function(value.type, [value.type])), [value]);
 }
 
 const ROUNDING_MODES: Readonly<Record<string, FPRoundingMode>> = {
