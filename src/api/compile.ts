@@ -7,7 +7,7 @@ import { isSpirvBinary } from '../spirv/reader.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { compileVulkan } from '../vulkan/index.ts';
 import { settleDoubts } from './doubts.ts';
-import { checkModule, compileModule, RECOMPILING } from './pipeline.ts';
+import { checkModule, compileIr, type IrSource, RECOMPILING } from './pipeline.ts';
 import { type CompileResult, resultOf } from './result.ts';
 
 export interface CompileOptions extends TargetChoice {
@@ -18,17 +18,17 @@ export interface CompileOptions extends TargetChoice {
 }
 
 /** The checked IR of any input that `compile` takes. */
-export function readIr(input: string | Uint8Array, file: string): Module {
+export function readIr(input: string | Uint8Array, file: string, defers = false): Module {
   const isSpirv = typeof input !== 'string' && isSpirvBinary(input);
-  return checkModule(isSpirv ? liftModule(input, file, RECOMPILING) : readModule(input, file));
+  return checkModule(isSpirv ? liftModule(input, file, RECOMPILING) : readModule(input, file, { defers }));
 }
 
 /** Compiles LLVM IR, as text or bitcode, or retargets an OpenCL SPIR-V module. Throws `VoluteError` if the input is refused. */
 export function compile(input: string | Uint8Array, options: CompileOptions = {}): CompileResult {
   const environment = resolveTarget(options);
-  const module = readIr(input, options.file ?? '<input>');
-  if (options.lowerAbi) lowerAbi(module);
-  const binary = compileModule(module, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
+  const file = options.file ?? '<input>';
+  const read: IrSource = (defers) => (options.lowerAbi ? lowerAbi(readIr(input, file)) : readIr(input, file, defers));
+  const { module, binary } = compileIr(read, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
   if (module.doubts.length > 0) settleDoubts(module, environment, binary);
   return resultOf(binary);
 }

@@ -1,5 +1,6 @@
 // The steps from an IR module to SPIR-V. The caller brings the back end, so that the command line loads only one.
 import { orderBlocks } from '../ir/cfg.ts';
+import { DeferralFailed } from '../ir/deferral.ts';
 import type { Module } from '../ir/module.ts';
 import { Verifier } from '../ir/verify.ts';
 import { importModule } from '../passes/import/index.ts';
@@ -25,20 +26,38 @@ export type BackEnd = (
 export function checkModule(module: Module): Module {
   const verifier = new Verifier(module);
   verifier.verifyGlobals();
-  for (const fn of module.functions) if (verifier.verifyFunction(fn)) orderBlocks(fn);
+  module.eachFunction((fn) => {
+    if (verifier.verifyFunction(fn)) orderBlocks(fn);
+  });
   throwProblems(module);
   return module;
 }
 
-/** Requires a checked module, and uses it up. */
-export function compileModule(
-  module: Module,
+/** Gives a checked module, which has deferred kernels only if `defers`. */
+export type IrSource = (defers: boolean) => Module;
+
+export interface Compiled {
+  /** What is left of it, for its doubts. */
+  readonly module: Module;
+  readonly binary: Uint8Array;
+}
+
+export function compileIr(
+  read: IrSource,
   environment: TargetEnvironment,
   backEnd: BackEnd,
   options: BackEndOptions = {},
-): Uint8Array {
-  importModule(module, environment);
-  const binary = backEnd(module, environment, options);
-  throwProblems(module);
-  return binary as Uint8Array;
+): Compiled {
+  const compileModule = (module: Module): Compiled => {
+    importModule(module, environment);
+    const binary = backEnd(module, environment, options);
+    throwProblems(module);
+    return { module, binary: binary as Uint8Array };
+  };
+  try {
+    return compileModule(read(true));
+  } catch (error) {
+    if (!(error instanceof DeferralFailed)) throw error;
+    return compileModule(read(false));
+  }
 }

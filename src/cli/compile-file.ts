@@ -1,5 +1,12 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
-import { type BackEnd, type BackEndOptions, checkModule, compileModule, RECOMPILING } from '../api/pipeline.ts';
+import {
+  type BackEnd,
+  type BackEndOptions,
+  checkModule,
+  compileIr,
+  type IrSource,
+  RECOMPILING,
+} from '../api/pipeline.ts';
 import type { Module } from '../ir/module.ts';
 import { readModule } from '../llvm/read.ts';
 import { Capability } from '../spirv/enums.generated.ts';
@@ -21,9 +28,9 @@ async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
 }
 
 /** A file whose name does not say what it is may be source under another extension. */
-function readUnknownKind(bytes: Uint8Array, file: string): Module {
+function readUnknownKind(bytes: Uint8Array, file: string, defers: boolean): Module {
   try {
-    return readModule(bytes, file);
+    return readModule(bytes, file, { defers });
   } catch (error) {
     if (!(error instanceof VoluteError)) throw error;
     const message = `this was read as LLVM IR; other input needs a name that ends in ${SOURCE_EXTENSIONS.join(', ')} or .mlir`;
@@ -31,25 +38,31 @@ function readUnknownKind(bytes: Uint8Array, file: string): Module {
   }
 }
 
-async function loadIr(
+async function loadReader(
   path: string,
   bytes: Uint8Array,
   environment: TargetEnvironment,
   options: FileOptions,
-): Promise<Module> {
+): Promise<(defers: boolean) => Module> {
   const file = displayName(path);
-  if (isSpirvBinary(bytes)) return (await import('../lift/index.ts')).liftModule(bytes, file, RECOMPILING);
-  if (!isCompilable(path)) return readUnknownKind(bytes, file);
-  if (!isKernelSource(path)) return readModule(bytes, file);
+  if (isSpirvBinary(bytes)) {
+    const { liftModule } = await import('../lift/index.ts');
+    return () => liftModule(bytes, file, RECOMPILING);
+  }
+  if (!isCompilable(path)) return (defers) => readUnknownKind(bytes, file, defers);
   const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  return readModule((await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers), file);
+  const ir = isKernelSource(path)
+    ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers)
+    : bytes;
+  return (defers) => readModule(ir, file, { defers });
 }
 
-async function compileIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
   const environment = resolveTarget(options);
-  const module = checkModule(await loadIr(path, bytes, environment, options));
-  if (options.lowerAbi) (await import('../passes/abi/lower-abi.ts')).lowerAbi(module);
-  const binary = compileModule(module, environment, await loadBackEnd(environment), options);
+  const read = await loadReader(path, bytes, environment, options);
+  const abi = options.lowerAbi && (await import('../passes/abi/lower-abi.ts'));
+  const source: IrSource = (defers) => (abi ? abi.lowerAbi(checkModule(read(false))) : checkModule(read(defers)));
+  const { module, binary } = compileIr(source, environment, await loadBackEnd(environment), options);
   if (module.doubts.length > 0) (await import('../api/doubts.ts')).settleDoubts(module, environment, binary);
   return binary;
 }
@@ -58,7 +71,7 @@ async function compileIr(path: string, bytes: Uint8Array, options: FileOptions):
 export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
   if (isMlir(path, bytes))
     return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
-  if (!isKernelSource(path)) return compileIr(path, bytes, options);
+  if (!isKernelSource(path)) return compileThroughIr(path, bytes, options);
   const { withSourcePlaces } = await import('./source-places.ts');
-  return withSourcePlaces(options, (clangOptions) => compileIr(path, bytes, { ...options, ...clangOptions }));
+  return withSourcePlaces(options, (clangOptions) => compileThroughIr(path, bytes, { ...options, ...clangOptions }));
 }

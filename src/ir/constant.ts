@@ -66,6 +66,17 @@ export function isZero(value: Value): boolean {
   );
 }
 
+/** The one shape of all constants but expressions and globals: V8 is quick only where it meets at most four. */
+function plainConstant<T extends Constant>(
+  kind: T['kind'],
+  type: Type,
+  bits = 0n,
+  signed = 0,
+  elements?: readonly Constant[],
+): T {
+  return { kind, type, value: bits, bits, signed, elements } as unknown as T;
+}
+
 export class ConstantTable {
   private readonly types: TypeTable;
   /** By type id, then by value. */
@@ -82,7 +93,7 @@ export class ConstantTable {
     if (found) return found as ConstantInt;
     const unsigned = BigInt.asUintN(type.bits, BigInt(value));
     const signed = Number(BigInt.asIntN(type.bits, unsigned));
-    const constant = (known.get(unsigned) as ConstantInt) ?? { kind: 'int', type, value: unsigned, signed };
+    const constant = (known.get(unsigned) as ConstantInt) ?? plainConstant('int', type, unsigned, signed);
     known.set(unsigned, constant).set(value, constant);
     return constant;
   }
@@ -97,8 +108,7 @@ export class ConstantTable {
 
   floatFromBits(type: FloatType, bits: bigint): ConstantFloat {
     const known = this.ofType(type);
-    if (!known.has(bits)) known.set(bits, { kind: 'float', type, bits });
-    return known.get(bits) as ConstantFloat;
+    return (known.get(bits) ?? known.set(bits, plainConstant('float', type, bits)).get(bits)) as ConstantFloat;
   }
 
   /** The number as an integer or a float of that type, in every lane if it is a vector. */
@@ -125,7 +135,7 @@ export class ConstantTable {
     if (elements.every(isZero)) return this.zero(type);
     if (elements.every((element) => element.kind === 'poison')) return this.poison(type);
     if (elements.every((element) => element.kind === 'undef')) return this.undef(type);
-    return { kind: 'composite', type, elements };
+    return plainConstant('composite', type, 0n, 0, elements);
   }
 
   splat(type: Type, element: Constant): Constant {
@@ -148,8 +158,7 @@ export class ConstantTable {
 
   private fill(kind: ConstantFill['kind'], type: Type): Constant {
     const known = this.ofType(type);
-    if (!known.has(kind)) known.set(kind, { kind, type });
-    return known.get(kind) as Constant;
+    return (known.get(kind) ?? known.set(kind, plainConstant(kind, type)).get(kind)) as Constant;
   }
 
   private ofType(type: Type): Map<number | bigint | string, Constant> {

@@ -3,6 +3,7 @@ import type { SourceLocation } from '../support/diagnostic.ts';
 import type { SourceText } from '../support/source-text.ts';
 import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
 import { type Constant, ConstantTable } from './constant.ts';
+import { type Deferral, DeferralFailed, type FunctionStep } from './deferral.ts';
 import type { Instruction } from './instruction.ts';
 import { DataLayout } from './layout.ts';
 import { CallingConvention } from './opcode.ts';
@@ -49,17 +50,29 @@ abstract class GlobalBase {
   /** The type of its address. */
   type: PointerType;
   linkage: Linkage = 'external';
-  metadata: Attachments = new Map();
   decorations: Decoration[] | undefined = undefined;
   attributes: Attributes = NO_ATTRIBUTES;
   section = '';
   location: SourceLocation | undefined = undefined;
   /** The byte offset in IR text, or -1. */
   position = -1;
+  /** Set while this is a kernel that waits for its turn. */
+  deferral: Deferral | undefined = undefined;
+  private attachments: Attachments = new Map();
 
   constructor(name: string, type: PointerType) {
     this.name = name;
     this.type = type;
+  }
+
+  /** Bitcode keeps a function's in its body. */
+  get metadata(): Attachments {
+    this.deferral?.catchUp();
+    return this.attachments;
+  }
+
+  set metadata(attachments: Attachments) {
+    this.attachments = attachments;
   }
 
   get isModuleLocal(): boolean {
@@ -98,10 +111,10 @@ export class IrFunction extends GlobalBase {
   readonly kind = 'function';
   functionType: FunctionType;
   arguments: Argument[];
-  /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
-  blocks: Block[] = [];
   callingConvention: number = CallingConvention.C;
   resultAttributes: Attributes = NO_ATTRIBUTES;
+  /** Undefined once it is dropped. */
+  private body: Block[] | undefined = [];
 
   constructor(name: string, type: PointerType, functionType: FunctionType) {
     super(name, type);
@@ -109,8 +122,24 @@ export class IrFunction extends GlobalBase {
     this.arguments = functionType.parameters.map((parameter, index) => new Argument(parameter, index));
   }
 
+  /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
+  get blocks(): Block[] {
+    this.deferral?.catchUp();
+    if (!this.body) throw new DeferralFailed();
+    return this.body;
+  }
+
+  set blocks(blocks: Block[]) {
+    this.body = blocks;
+  }
+
+  /** For a definition that has been emitted. */
+  dropBody(): void {
+    this.body = undefined;
+  }
+
   get isDeclaration(): boolean {
-    return this.blocks.length === 0;
+    return this.body?.length === 0 && !this.deferral;
   }
 
   get isKernel(): boolean {
@@ -140,6 +169,7 @@ export class Module {
   readonly problems: Problem[] = [];
   /** If there are any, the output is validated. */
   readonly doubts: Doubt[] = [];
+  deferral: Deferral | undefined = undefined;
 
   /** A module made with `sibling` shares its types and constants, so that functions can move between the two. */
   constructor(file: string, sibling?: Module) {
@@ -150,6 +180,12 @@ export class Module {
 
   get definitions(): IrFunction[] {
     return this.functions.filter((fn) => !fn.isDeclaration);
+  }
+
+  /** For a step that needs no other function's body, and whose end nothing waits for: see deferral.ts. */
+  eachFunction(step: FunctionStep): void {
+    if (this.deferral) this.deferral.run(step);
+    else for (const fn of this.functions) step(fn);
   }
 
   addFunction(name: string, type: FunctionType): IrFunction {

@@ -77,6 +77,29 @@ export enum AddressSpace {
   Generic = 4,
 }
 
+/** Every type is one of these, with the fields of its kind set, so that V8 sees one shape wherever a type is read. */
+class TypeRecord {
+  kind = '';
+  id = 0;
+  bits = 0;
+  format = '';
+  addressSpace = 0;
+  element: Type | undefined = undefined;
+  length = 0;
+  name: string | undefined = undefined;
+  members: readonly Type[] | undefined = undefined;
+  packed = false;
+  opaque = false;
+  result: Type | undefined = undefined;
+  parameters: readonly Type[] | undefined = undefined;
+  variadic = false;
+  types: readonly Type[] | undefined = undefined;
+  literals: readonly number[] | undefined = undefined;
+}
+
+/** Integers are interned by their width, and short vectors by numbers from here on: a string key is slow. */
+const VECTOR_KEYS = 2 ** 24;
+
 function keyOf(types: readonly Type[]): string {
   return types.map((type) => type.id).join();
 }
@@ -96,57 +119,50 @@ export class TypeTable {
   readonly f64 = this.float('double');
 
   simple(kind: SimpleType['kind']): SimpleType {
-    return this.find(kind) ?? this.add(kind, { kind, id: this.all.length });
+    return this.find(kind) ?? this.add(kind, { kind });
   }
 
   int(bits: number): IntType {
-    return this.find(bits) ?? this.add(bits, { kind: 'int', id: this.all.length, bits });
+    return this.find(bits) ?? this.add(bits, { kind: 'int', bits });
   }
 
   float(format: FloatFormat): FloatType {
-    return (
-      this.find(format) ?? this.add(format, { kind: 'float', id: this.all.length, bits: FLOAT_BITS[format], format })
-    );
+    return this.find(format) ?? this.add(format, { kind: 'float', bits: FLOAT_BITS[format], format });
   }
 
   pointer(addressSpace: number): PointerType {
     const key = -1 - addressSpace;
-    return this.find(key) ?? this.add(key, { kind: 'pointer', id: this.all.length, addressSpace });
+    return this.find(key) ?? this.add(key, { kind: 'pointer', addressSpace });
   }
 
   vector(element: Type, length: number): VectorType {
-    const key = `<${length} ${element.id}`;
-    return this.find(key) ?? this.add(key, { kind: 'vector', id: this.all.length, element, length });
+    const key = length < 256 ? VECTOR_KEYS + element.id * 256 + length : `<${length} ${element.id}`;
+    return this.find(key) ?? this.add(key, { kind: 'vector', element, length });
   }
 
   array(element: Type, length: number): ArrayType {
     const key = `[${length} ${element.id}`;
-    return this.find(key) ?? this.add(key, { kind: 'array', id: this.all.length, element, length });
+    return this.find(key) ?? this.add(key, { kind: 'array', element, length });
   }
 
   struct(members: readonly Type[], packed = false): StructType {
     const key = `{${packed} ${keyOf(members)}`;
-    return (
-      this.find(key) ??
-      this.add(key, { kind: 'struct', id: this.all.length, name: undefined, members, packed, opaque: false })
-    );
+    return this.find(key) ?? this.add(key, { kind: 'struct', name: undefined, members, packed, opaque: false });
   }
 
   /** Always a new type. */
   namedStruct(name: string): StructType {
-    const type: StructType = { kind: 'struct', id: this.all.length, name, members: [], packed: false, opaque: true };
-    this.all.push(type);
-    return type;
+    return this.make<StructType>({ kind: 'struct', name, members: [], packed: false, opaque: true });
   }
 
   function(result: Type, parameters: readonly Type[], variadic = false): FunctionType {
     const key = `(${result.id} ${variadic} ${keyOf(parameters)}`;
-    return this.find(key) ?? this.add(key, { kind: 'function', id: this.all.length, result, parameters, variadic });
+    return this.find(key) ?? this.add(key, { kind: 'function', result, parameters, variadic });
   }
 
   target(name: string, types: readonly Type[] = [], literals: readonly number[] = []): TargetType {
     const key = `"${keyOf(types)} ${literals.join()} ${name}`;
-    return this.find(key) ?? this.add(key, { kind: 'target', id: this.all.length, name, types, literals });
+    return this.find(key) ?? this.add(key, { kind: 'target', name, types, literals });
   }
 
   /** `scalar`, or a vector of it with as many lanes as `shape` has. */
@@ -158,8 +174,14 @@ export class TypeTable {
     return this.interned.get(key) as T | undefined;
   }
 
-  private add<T extends Type>(key: string | number, type: T): T {
+  private add<T extends Type>(key: string | number, fields: Omit<T, 'id'>): T {
+    const type = this.make(fields);
     this.interned.set(key, type);
+    return type;
+  }
+
+  private make<T extends Type>(fields: Omit<T, 'id'>): T {
+    const type = Object.assign(new TypeRecord(), fields, { id: this.all.length }) as unknown as T;
     this.all.push(type);
     return type;
   }

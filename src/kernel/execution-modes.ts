@@ -3,7 +3,7 @@ import { encodeParameters, type Parameter } from '../emit/decorations.ts';
 import { type Metadata, metadataInt, metadataOperands } from '../ir/annotation.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
-import { laneCount, scalarOf } from '../ir/type.ts';
+import { laneCount, scalarBits, scalarOf } from '../ir/type.ts';
 import { Capability, ExecutionMode, FPDenormMode, FPOperationMode, OperandKind } from '../spirv/enums.generated.ts';
 import { enumerants } from '../spirv/grammar.ts';
 import { floatControlsOf } from './float-control.ts';
@@ -28,7 +28,7 @@ const HINTED_TYPES = ['int8', 'int16', 'int32', 'int64', 'float16', 'float32', '
 function vectorTypeHint([value]: readonly Metadata[]): Mode | undefined {
   if (typeof value !== 'object' || !value || value.kind === 'node') return undefined;
   const scalar = scalarOf(value.type);
-  const code = 'bits' in scalar ? HINTED_TYPES.indexOf(`${scalar.kind}${scalar.bits}`) : -1;
+  const code = HINTED_TYPES.indexOf(`${scalar.kind}${scalarBits(scalar)}`);
   const lanes = value.type.kind === 'vector' ? laneCount(value.type) : 0;
   return code < 0 ? undefined : { mode: ExecutionMode.VecTypeHint, parameters: [(lanes << 16) | code] };
 }

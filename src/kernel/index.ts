@@ -1,5 +1,5 @@
 // The OpenCL back end: from imported IR to a Kernel module.
-import type { Module } from '../ir/module.ts';
+import type { IrFunction, Module } from '../ir/module.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../passes/legalize/index.ts';
 import { Capability } from '../spirv/enums.generated.ts';
@@ -17,7 +17,7 @@ import { splitLongConstants } from './prepare/long-constants.ts';
 import { keepSharedAtomics, moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
 import { refuseRecursion, refuseUnsupported } from './refusals.ts';
-import { surveyModule } from './survey.ts';
+import { Survey } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
 
 export interface KernelOptions {
@@ -48,18 +48,23 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   legalizeModule(module, legalityRules(environment));
   moveReadOnlyGlobals(module);
   splitLongConstants(module);
-  let survey = surveyModule(module);
+  let survey = new Survey(module);
   if (survey.isIrregular) {
     regularize(module, environment);
-    survey = surveyModule(module);
+    survey = new Survey(module);
   }
 
   const emitter = new KernelModule(module, environment, survey);
-  refuseRecursion(emitter);
+  const emit = (fn: IrFunction): void => emitter.attempt(fn, () => emitFunction(emitter, fn));
+  const others = module.functions.filter((fn) => !fn.deferral);
   emitter.declareVariables();
-  for (const fn of module.functions) {
-    if (!fn.isDeclaration || emitter.references.isUsed(fn)) emitter.attempt(fn, () => emitFunction(emitter, fn));
-  }
+  module.deferral?.finish((kernel) => {
+    survey.settleKernel();
+    emit(kernel);
+    survey.pointees.forget(kernel);
+  });
+  for (const fn of others) if (!fn.isDeclaration || emitter.references.isUsed(fn)) emit(fn);
+  refuseRecursion(emitter);
   emitEntryPoints(emitter);
   emitSource(emitter);
   return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();

@@ -119,6 +119,11 @@ export class Pointees {
     return this.resolve(this.guessesOf(fn).result, 0);
   }
 
+  /** For a kernel that has been emitted. */
+  forget(fn: IrFunction): void {
+    this.guessesOf(fn).values.length = 0;
+  }
+
   private guessesOf(fn: IrFunction): FunctionGuesses {
     const guesses = this.guesses.get(fn) ?? { values: [], result: new Guess() };
     this.guesses.set(fn, guesses);
@@ -127,7 +132,9 @@ export class Pointees {
 
   private resolve(guess: Guess | undefined, depth: number): Type {
     const root = guess?.root();
-    if (!root?.type) return this.types.i8;
+    if (!root) return this.types.i8;
+    // The answer must stand when a deferred kernel brings more evidence.
+    root.type ??= this.types.i8;
     const { type, content, evidence } = root;
     const staysOpaque = !content || content.root() === root || evidence === Evidence.Fixed || depth === MAX_INDIRECTION;
     if (type.kind !== 'pointer' || staysOpaque) return type;
@@ -206,6 +213,7 @@ export class Pointees {
 
   /** An enqueued function takes pointers to bytes. */
   private scanBlockFunction(fn: IrFunction): void {
+    this.module.deferral?.catchUp();
     for (const { id } of fn.arguments) this.slot(this.guessesOf(fn), id).offer(this.types.i8, Evidence.Fixed);
   }
 }

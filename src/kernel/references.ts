@@ -20,6 +20,7 @@ function collectAll(constants: readonly Constant[], found: Set<GlobalValue>): vo
 }
 
 export class References {
+  mentionsKernel = false;
   private readonly mentioned = new Map<GlobalValue, Set<GlobalValue>>();
   private readonly callees = new Map<IrFunction, Set<IrFunction>>();
   private readonly builtInReaders = new Set<IrFunction>();
@@ -82,7 +83,10 @@ export class References {
 
   private record(global: GlobalValue, found: Set<GlobalValue>): void {
     this.mentioned.set(global, found);
-    for (const other of found) this.used.add(other);
+    for (const other of found) {
+      this.used.add(other);
+      this.mentionsKernel ||= other.kind === 'function' && other.isKernel;
+    }
   }
 }
 

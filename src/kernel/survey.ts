@@ -1,37 +1,53 @@
-// The one walk over a legalized module before it is emitted. A large module does not fit the processor's cache, so
-// everything that wants to see each function does so here, while that function is at hand.
+// What the emitter must know of the functions of a legalized module before it writes them.
+
+import { DeferralFailed } from '../ir/deferral.ts';
 import { calledFunction, type Instruction } from '../ir/instruction.ts';
-import type { Module } from '../ir/module.ts';
+import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { someInstruction } from '../ir/rewrite.ts';
+import { AddressSpace } from '../ir/type.ts';
 import { Pointees } from './pointees.ts';
 import { isAbort } from './prepare/aborts.ts';
 import { isMismatched } from './prepare/calls.ts';
 import { isOversizedChoice } from './prepare/choices.ts';
 import { References } from './references.ts';
 
-export interface Survey {
-  readonly references: References;
-  readonly pointees: Pointees;
-  /** Whether the module has any of the rare instructions that must be rewritten first. */
-  readonly isIrregular: boolean;
-}
-
 function isIrregular(module: Module, instruction: Instruction): boolean {
   if (instruction.op !== Opcode.Call) return isOversizedChoice(instruction) || isAbort(instruction);
   return isMismatched(module, instruction) || calledFunction(instruction)?.isKernel === true;
 }
 
-export function surveyModule(module: Module): Survey {
-  const references = new References(module);
-  const pointees = new Pointees(module);
-  let found = false;
-  for (const fn of module.functions) {
-    found ||= someInstruction(fn, (instruction) => isIrregular(module, instruction));
-    references.scan(fn);
-    pointees.scan(fn);
+export class Survey {
+  readonly references: References;
+  readonly pointees: Pointees;
+  /** Whether the module has any of the rare instructions that must be rewritten first. */
+  isIrregular = false;
+  private readonly module: Module;
+
+  /** Covers all but the deferred kernels. */
+  constructor(module: Module) {
+    this.module = module;
+    this.references = new References(module);
+    this.pointees = new Pointees(module);
+    // How these are declared depends on whether anything uses them.
+    const isOptional = ({ type, section }: GlobalVariable): boolean =>
+      type.addressSpace === AddressSpace.Private || section === 'llvm.metadata';
+    if (module.variables.some(isOptional)) module.deferral?.catchUp();
+    module.eachFunction((fn) => this.scan(fn));
+    if (this.isIrregular || this.references.mentionsKernel) module.deferral?.catchUp();
+    this.references.settle();
+    this.pointees.settle();
   }
-  references.settle();
-  pointees.settle();
-  return { references, pointees, isIrregular: found };
+
+  /** Completes the survey of a deferred kernel. */
+  settleKernel(): void {
+    if (this.isIrregular || this.references.mentionsKernel) throw new DeferralFailed();
+    this.pointees.settle();
+  }
+
+  private scan(fn: IrFunction): void {
+    this.isIrregular ||= someInstruction(fn, (instruction) => isIrregular(this.module, instruction));
+    this.references.scan(fn);
+    this.pointees.scan(fn);
+  }
 }

@@ -1,4 +1,4 @@
-import { scalarOf, type Type } from '../ir/type.ts';
+import { scalarBits, scalarOf, type Type } from '../ir/type.ts';
 
 /** A value's type as the reflection names it: `i32`, `f32x4` or `struct`. Odd integers take whole bytes. */
 export function typeName(type: Type): string {
@@ -7,6 +7,6 @@ export function typeName(type: Type): string {
     scalar.kind === 'int'
       ? [1, 8, 16, 32, 64].includes(scalar.bits)
       : scalar.kind === 'float' && scalar.format !== 'bfloat';
-  if (!isNamed || !('bits' in scalar) || (scalar.bits === 1 && type !== scalar)) return 'struct';
-  return `${scalar.kind[0]}${Math.max(scalar.bits, 8)}${type.kind === 'vector' ? `x${type.length}` : ''}`;
+  if (!isNamed || (scalarBits(type) === 1 && type !== scalar)) return 'struct';
+  return `${scalar.kind[0]}${Math.max(scalarBits(type), 8)}${type.kind === 'vector' ? `x${type.length}` : ''}`;
 }

@@ -41,10 +41,10 @@ function add(target: Decorated, decoration: Decoration, operands: (number | stri
 }
 
 function importAttributes(target: Decorated, attributes: Attributes): void {
-  for (const [name, value] of attributes) {
+  for (const name of attributes.keys()) {
     if (!Object.hasOwn(ATTRIBUTES, name)) continue;
     const [decoration, takesValue] = ATTRIBUTES[name];
-    add(target, decoration, takesValue ? [Number(value)] : []);
+    add(target, decoration, takesValue ? [Number(attributes.get(name))] : []);
   }
 }
 
@@ -87,10 +87,11 @@ function importFloatControls(fn: IrFunction): void {
 
 export function importVendorHints(module: Module, environment: TargetEnvironment): void {
   for (const variable of module.variables) importAttributes(variable, variable.attributes);
-  for (const fn of module.functions) {
+  const hasVectorCompute = environment.allowsCapability(Capability.VectorComputeINTEL);
+  module.eachFunction((fn) => {
     importAttributes(fn, fn.attributes);
     for (const argument of fn.arguments) importAttributes(argument, argument.attributes);
-    if (!fn.isKernel && environment.allowsCapability(Capability.VectorComputeINTEL)) importFloatControls(fn);
+    if (!fn.isKernel && hasVectorCompute) importFloatControls(fn);
     if (fn.metadata.size > 0) importFunctionMetadata(fn, environment);
-  }
+  });
 }

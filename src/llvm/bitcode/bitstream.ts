@@ -98,6 +98,17 @@ export class Bitstream {
     }
   }
 
+  /** Gives a way to read the current block later, once no block is open. Requires that none of it has been read. */
+  bookmark(): () => void {
+    const { position, end, entryWidth, abbreviations } = this;
+    return () => {
+      this.position = position;
+      this.end = end;
+      this.entryWidth = entryWidth;
+      this.abbreviations = abbreviations;
+    };
+  }
+
   /** Reads 6-bit VBR values that lie in a blob. */
   vbrList(byteOffset: number, count: number): number[] {
     const { position } = this;

@@ -49,7 +49,8 @@ export class BodyReader {
     const { reader, operands } = this;
     const moduleValues = reader.values.length;
     for (const argument of fn.arguments) reader.values.push(argument);
-    operands.blocks = fn.blocks;
+    // A new array: the function's own is old by now, and would keep the body alive through every minor collection.
+    fn.blocks = operands.blocks = [];
     this.count = 0;
     this.finishedBlocks = 0;
     this.readRecords((id) => this.readInnerBlock(id, fn));

@@ -40,8 +40,8 @@ export class ModuleReader {
   private readonly sections = [''];
   private readonly names = new Set<string>();
   /** In the order of their bodies. */
-  private readonly definitions: IrFunction[] = [];
-  private bodiesRead = 0;
+  readonly definitions: IrFunction[] = [];
+  private readonly bookmarks = new Map<IrFunction, () => void>();
   /** With the value number of each one's initializer or aliasee. */
   private readonly initialized = new Map<GlobalVariable | GlobalAlias, number>();
   private layout = '';
@@ -53,22 +53,22 @@ export class ModuleReader {
     this.bodies = new BodyReader(reader, this.metadata);
   }
 
-  /** The function whose body is being read. */
-  get current(): IrFunction | undefined {
-    const fn = this.definitions[this.bodiesRead];
-    return fn?.isDeclaration ? undefined : fn;
-  }
-
+  /** Reads all but the bodies. */
   read(): void {
     const { reader } = this;
     const readBlock = (id: number): void => this.readBlock(id);
     setLayout(reader.module, '');
     while (reader.nextRecord(readBlock)) this.readRecord(reader.stream.code);
-    if (this.bodiesRead < this.definitions.length) unsupported("a function's body is missing");
+    if (this.bookmarks.size < this.definitions.length) unsupported("a function's body is missing");
     for (const [global, number] of this.initialized) {
       if (global.kind === 'alias') global.aliasee = this.constantAt(number, global.type);
       else global.initializer = this.constantAt(number, global.valueType);
     }
+  }
+
+  readBody(fn: IrFunction): void {
+    this.bookmarks.get(fn)?.();
+    this.bodies.read(fn);
   }
 
   private constantAt(number: number, type: Type): Constant {
@@ -81,8 +81,8 @@ export class ModuleReader {
   private readBlock(id: number): void {
     const { reader } = this;
     if (id === BlockId.Function) {
-      this.bodies.read(this.definitions[this.bodiesRead] ?? unsupported('a body belongs to no function'));
-      this.bodiesRead++;
+      const fn = this.definitions[this.bookmarks.size] ?? unsupported('a body belongs to no function');
+      this.bookmarks.set(fn, reader.stream.bookmark());
     } else if (id === BlockId.Types) readTypes(reader);
     else if (id === BlockId.AttributeGroups) readAttributeGroups(reader, this.attributeGroups);
     else if (id === BlockId.AttributeLists) readAttributeLists(reader, this.attributeGroups);

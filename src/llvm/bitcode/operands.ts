@@ -15,7 +15,7 @@ export class Operands {
   /** Set whenever a placeholder is handed out. */
   usedForward = false;
   private readonly values: Value[];
-  private readonly placeholders = new Map<number, Instruction>();
+  private placeholders = new Map<number, Instruction>();
 
   constructor(reader: Reader, metadata: MetadataTable) {
     this.reader = reader;
@@ -63,7 +63,8 @@ export class Operands {
       if (value.type !== placeholder.type) unsupported(`value ${number} is used with another type than its own`);
       placeholder.replacement = value;
     }
-    this.placeholders.clear();
+    // V8 links a cleared table to the next, which would keep every function alive through minor collections.
+    this.placeholders = new Map();
   }
 
   private at(number: number, type: Type): Value {

@@ -1,5 +1,6 @@
 // Reads a bitcode file, bare or in a wrapper.
-import type { Module } from '../../ir/module.ts';
+import type { FunctionStep } from '../../ir/deferral.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
 import { Unsupported, unsupported } from '../../ir/problem.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import { LIMITS } from '../../support/limits.ts';
@@ -35,7 +36,13 @@ function findStringTable(reader: Reader): Uint8Array {
   return strings;
 }
 
-export function readBitcode(input: Uint8Array, module: Module): void {
+export interface Bodies {
+  readonly definitions: readonly IrFunction[];
+  readonly readBody: FunctionStep;
+}
+
+/** Reads all but the bodies of functions. */
+export function readBitcode(input: Uint8Array, module: Module): Bodies {
   const { file } = module;
   if (input.length > LIMITS.bitcodeBytes) refuse(`the bitcode is larger than ${LIMITS.bitcodeBytes} bytes`, { file });
   const isWrapped = wordAt(input, 0) === WRAPPER_MAGIC;
@@ -43,15 +50,20 @@ export function readBitcode(input: Uint8Array, module: Module): void {
   const bytes = isWrapped ? input.subarray(start, start + wordAt(input, 12)) : input;
   if (wordAt(bytes, 0) !== MAGIC) refuse('the bitcode wrapper holds no bitcode', { file, byteOffset: 8 });
   const reader = new Reader(bytes, module);
-  let moduleReader: ModuleReader | undefined;
-  try {
-    moduleReader = new ModuleReader(reader, findStringTable(reader));
+  const attempt = <T>(read: () => T, fn?: IrFunction): T => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      const byteOffset = start + Math.min(reader.stream.position >>> 3, bytes.length);
+      return refuse(`cannot read the bitcode: ${error.message}`, { file, byteOffset, function: fn?.name });
+    }
+  };
+  const moduleReader = attempt(() => new ModuleReader(reader, findStringTable(reader)));
+  attempt(() =>
     reader.stream.readOuterBlocks(MAGIC_BITS, (id) => {
-      if (id === BlockId.Module) moduleReader?.read();
-    });
-  } catch (error) {
-    if (!(error instanceof Unsupported)) throw error;
-    const byteOffset = start + Math.min(reader.stream.position >>> 3, bytes.length);
-    refuse(`cannot read the bitcode: ${error.message}`, { file, byteOffset, function: moduleReader?.current?.name });
-  }
+      if (id === BlockId.Module) moduleReader.read();
+    }),
+  );
+  return { definitions: moduleReader.definitions, readBody: (fn) => attempt(() => moduleReader.readBody(fn), fn) };
 }

@@ -178,12 +178,12 @@ class AbiLowering {
   }
 }
 
-export function lowerAbi(module: Module): void {
+export function lowerAbi(module: Module): Module {
   if (module.triple.includes('-amdhsa')) {
     module.problems.push({
       message: `--lower-abi does not apply AMD's register convention; use a plain spirv64 triple`,
     });
-    return;
+    return module;
   }
   const lowering = new AbiLowering(module);
   for (const fn of module.functions.filter(followsConvention)) {
@@ -193,4 +193,5 @@ export function lowerAbi(module: Module): void {
       recordProblem(module.problems, error, fn);
     }
   }
+  return module;
 }

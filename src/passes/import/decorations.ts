@@ -52,20 +52,22 @@ function decorationsIn(
 
 const KIND = 'spirv.Decorations';
 
-export function importGlobalDecorations(module: Module): void {
-  for (const global of [...module.variables, ...module.functions]) {
-    global.decorations ??= decorationsIn(module, global.metadata.get(KIND), global);
-    if (global.decorations?.length) module.doubts.push({ becomes: 'OpDecorate', global });
+export function importVariableDecorations(module: Module): void {
+  for (const variable of module.variables) {
+    variable.decorations ??= decorationsIn(module, variable.metadata.get(KIND), variable);
+    if (variable.decorations?.length) module.doubts.push({ becomes: 'OpDecorate', global: variable });
   }
 }
 
-/** Those of its arguments and instructions. */
-export function importLocalDecorations(module: Module, fn: IrFunction): void {
+/** With those of its arguments and instructions. */
+export function importFunctionDecorations(module: Module, fn: IrFunction): void {
+  fn.decorations ??= decorationsIn(module, fn.metadata.get(KIND), fn);
   const lists = metadataOperands(fn.metadata.get('spirv.ParameterDecorations'));
   for (const argument of fn.arguments.slice(0, lists.length)) {
     argument.decorations ??= decorationsIn(module, lists[argument.id], fn);
   }
-  if (fn.arguments.some(({ decorations }) => decorations)) module.doubts.push({ becomes: 'OpDecorate', global: fn });
+  if (fn.decorations?.length || fn.arguments.some(({ decorations }) => decorations))
+    module.doubts.push({ becomes: 'OpDecorate', global: fn });
   forEachInstruction(fn, (instruction) => {
     const list = instruction.metadata?.get(KIND);
     if (list) instruction.decorations ??= decorationsIn(module, list, fn, instruction);

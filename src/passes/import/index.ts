@@ -7,7 +7,7 @@ import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { cLibraryLowering } from './c-library.ts';
 import { findCallees, lowerCalls } from './callees.ts';
-import { importGlobalDecorations, importLocalDecorations } from './decorations.ts';
+import { importFunctionDecorations, importVariableDecorations } from './decorations.ts';
 import { noteDoubts } from './doubts.ts';
 import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
@@ -40,7 +40,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
     passDynamicSharedMemory(module);
     declareOpenCl2(module);
   }
-  importGlobalDecorations(module);
+  importVariableDecorations(module);
   const intrinsics = fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering;
   const callees = findCallees(
     module,
@@ -50,10 +50,9 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   noteDoubts(module);
   lowerBuiltInVariables(module);
   const known = new BuiltinTypes(environment, module.layout.pointerBits());
-  // Function by function, so that the second walk finds the instructions in the cache.
-  for (const fn of module.functions) {
-    importLocalDecorations(module, fn);
+  module.eachFunction((fn) => {
+    importFunctionDecorations(module, fn);
     lowerCalls(module, fn, known, callees);
-  }
+  });
   if (isOffload) narrowGenericPointers(module);
 }

@@ -68,11 +68,9 @@ class Recovery {
     this.callees = callees;
   }
 
-  run(): void {
+  run(bySignature: ReadonlyMap<IrFunction, Seed[]>): void {
     const { functions, types } = this.module;
-    const bySignature = new Map(functions.map((fn) => [fn, signatureSeeds(fn, this.callees.get(fn), types)]));
     for (const fn of functions) if (!this.callees.has(fn)) this.seedFunction(fn, argumentSeeds(fn, types));
-    if (this.seeded.length === 0 && [...bySignature.values()].every((seeds) => seeds.length === 0)) return;
     for (const [fn, seeds] of bySignature) if (!this.callees.has(fn)) this.seedFunction(fn, seeds);
     for (const fn of functions) forEachInstruction(fn, (instruction) => this.connect(instruction, fn, bySignature));
     for (const [flow, { isPointee, type }] of this.seeded) (isPointee ? flow.pointee : flow.root).type ??= type;
@@ -220,5 +218,14 @@ class Recovery {
 }
 
 export function recoverOpaqueTypes(module: Module, callees: Callees): void {
-  new Recovery(module, callees).run();
+  const { functions, types } = module;
+  const bySignature = new Map(functions.map((fn) => [fn, signatureSeeds(fn, callees.get(fn), types)]));
+  let isNeeded = [...bySignature.values()].some((seeds) => seeds.length > 0);
+  if (!isNeeded) {
+    module.eachFunction((fn) => {
+      isNeeded ||= !callees.has(fn) && argumentSeeds(fn, types).length > 0;
+      if (isNeeded) module.deferral?.catchUp();
+    });
+  }
+  if (isNeeded) new Recovery(module, callees).run(bySignature);
 }

@@ -43,18 +43,20 @@ class IntrinsicLowering {
   }
 
   run(): void {
-    for (const fn of this.module.definitions) {
-      const deadEnds = new Set<Instruction>();
-      let needsRewrite = false;
-      for (const block of fn.blocks) {
-        if (endsAfterCall(block)) deadEnds.add(block.terminator);
-        for (const instruction of block.instructions) {
-          if (this.needsLowering(instruction) && !this.convertInPlace(instruction)) needsRewrite = true;
-        }
-      }
-      if (needsRewrite || deadEnds.size > 0) this.rewrite(fn, deadEnds);
-    }
     this.module.functions = this.module.functions.filter((fn) => !this.intrinsics.has(fn));
+    this.module.eachFunction((fn) => this.lower(fn));
+  }
+
+  private lower(fn: IrFunction): void {
+    const deadEnds = new Set<Instruction>();
+    let needsRewrite = false;
+    for (const block of fn.blocks) {
+      if (endsAfterCall(block)) deadEnds.add(block.terminator);
+      for (const instruction of block.instructions) {
+        if (this.needsLowering(instruction) && !this.convertInPlace(instruction)) needsRewrite = true;
+      }
+    }
+    if (needsRewrite || deadEnds.size > 0) this.rewrite(fn, deadEnds);
   }
 
   private needsLowering(instruction: Instruction): boolean {

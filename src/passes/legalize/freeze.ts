@@ -17,13 +17,16 @@ const POISON_FLAGS =
 export class FreezeRemover {
   private readonly module: Module;
   private readonly definite: (constant: Constant) => Constant;
-  private readonly seen = new Set<Value>();
+  private readonly seen = new WeakSet<Value>();
   private readonly pending: [Value, IrFunction][] = [];
   /** Arguments wait until every call is known. */
   private readonly waiting: [Argument, IrFunction][] = [];
   private readonly callSites = new Map<IrFunction, [call: Instruction, caller: IrFunction][]>();
   /** By function: the instructions whose result is poison when an operand is out of range. */
   private readonly unbounded = new Map<IrFunction, Set<Instruction>>();
+
+  /** Only deferred kernels come after that, and nothing calls those. */
+  private isFinished = false;
 
   constructor(module: Module) {
     this.module = module;
@@ -33,7 +36,14 @@ export class FreezeRemover {
   noteCall(call: Instruction, caller: IrFunction): void {
     const callee = calledFunction(call);
     if (!callee || callee.isDeclaration) return;
-    if (!this.callSites.get(callee)?.push([call, caller])) this.callSites.set(callee, [[call, caller]]);
+    if (this.isFinished) {
+      for (const argument of callee.arguments) if (this.seen.has(argument)) this.follow(call, argument.id, caller);
+    } else if (!this.callSites.get(callee)?.push([call, caller])) this.callSites.set(callee, [[call, caller]]);
+  }
+
+  /** Whether a call that was noted passes a value that its callee freezes. */
+  get hasWork(): boolean {
+    return this.pending.length > 0;
   }
 
   removeFrom(fn: IrFunction): void {
@@ -42,9 +52,10 @@ export class FreezeRemover {
     });
     this.drain();
     this.rewrite(fn);
+    if (this.isFinished && this.unbounded.size > 0) this.module.deferral?.catchUp();
   }
 
-  /** Requires every call in the module to have been noted. */
+  /** Requires every call in the module to have been noted, but for those of deferred kernels. */
   finish(): void {
     for (const [argument, fn] of this.waiting) {
       for (const [call, caller] of this.callSites.get(fn) ?? [])
@@ -52,6 +63,7 @@ export class FreezeRemover {
       this.drain();
     }
     for (const fn of this.unbounded.keys()) this.rewrite(fn);
+    this.isFinished = true;
   }
 
   private drain(): void {
@@ -83,13 +95,15 @@ export class FreezeRemover {
     if (value.kind === 'instruction') this.visitInstruction(value, fn);
     else if (value.kind === 'function') {
       for (const { terminator } of value.blocks) if (terminator.op === Opcode.Ret) this.follow(terminator, 0, value);
-    } else if (value.kind === 'argument') this.waiting.push([value, fn]);
+    } else if (value.kind === 'argument' && !this.isFinished) this.waiting.push([value, fn]);
   }
 
   private visitInstruction(instruction: Instruction, fn: IrFunction): void {
     const { op, operands } = instruction;
     const callee = calledFunction(instruction);
     if (callee) this.enqueue(callee, callee);
+    // A deferred kernel cannot wait to learn which arguments the result depends on.
+    if (callee && this.isFinished) for (const { id } of callee.arguments) this.follow(instruction, id, fn);
     if (op === Opcode.Call || op === Opcode.Load || op === Opcode.Alloca) return;
     instruction.flags &= ~(POISON_FLAGS | Flag.InBounds);
     if (op === Opcode.ShuffleVector) instruction.indices = instruction.indices.map((lane) => Math.max(lane, 0));

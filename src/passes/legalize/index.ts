@@ -67,24 +67,38 @@ class Legalizer {
     const { legality, memory } = this;
     const { module } = legality;
     resolveAliases(module);
+    if (module.deferral && this.changesGlobals()) module.deferral.catchUp();
     if (memory) legalizeKernelArguments(legality);
     const freezes = new FreezeRemover(module);
-    const surveys = module.functions.map((fn) => {
+    const surveys = new Map<IrFunction, number>();
+    module.eachFunction((fn) => {
       const work = this.survey(fn, freezes);
-      if (work & Work.Freeze) freezes.removeFrom(fn);
-      return work;
+      if (work & Work.Freeze || freezes.hasWork) freezes.removeFrom(fn);
+      surveys.set(fn, work);
     });
     freezes.finish();
-    for (const [index, fn] of module.functions.entries()) {
-      memory?.lowerArguments(fn);
-      let work = surveys[index];
-      for (const stage of this.stages) {
-        if (!(work & stage.work)) continue;
-        stage.run(fn);
-        work = this.survey(fn);
-      }
-    }
+    module.eachFunction((fn) => this.runStages(fn, surveys.get(fn) ?? 0));
     for (const variable of module.variables) memory?.lowerVariable(variable);
+  }
+
+  /** Whether a signature or a variable gets another type, which a deferred kernel would not be written for. */
+  private changesGlobals(): boolean {
+    const { legality, memory } = this;
+    const { functions, variables } = legality.module;
+    return (
+      variables.some(({ valueType }) => !legality.isPlain(valueType)) ||
+      functions.some((fn) => !legality.isLegal(fn.functionType) || memory?.changesArguments(fn))
+    );
+  }
+
+  private runStages(fn: IrFunction, surveyed: number): void {
+    this.memory?.lowerArguments(fn);
+    let work = surveyed;
+    for (const stage of this.stages) {
+      if (!(work & stage.work)) continue;
+      stage.run(fn);
+      work = this.survey(fn);
+    }
   }
 
   /** The one scan that most functions get. */

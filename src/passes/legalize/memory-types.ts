@@ -49,6 +49,10 @@ export class MemoryTypes {
     return undefined;
   }
 
+  changesArguments(fn: IrFunction): boolean {
+    return fn.arguments.some(({ attributes }) => this.plainAttributes(attributes) !== attributes);
+  }
+
   lowerArguments(fn: IrFunction): void {
     for (const argument of fn.arguments) {
       argument.attributes = this.plainAttributes(argument.attributes);

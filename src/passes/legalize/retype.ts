@@ -34,7 +34,7 @@ export class Retyper {
   private readonly module: Module;
   private readonly representation: Representation;
   private readonly partTypeCache = new Map<Type, readonly Type[]>();
-  private readonly parts = new Map<Value, readonly Value[]>();
+  private parts = new Map<Value, readonly Value[]>();
 
   constructor(legality: Legality, representation: Representation) {
     this.legality = legality;
@@ -72,7 +72,7 @@ export class Retyper {
         (part as Instruction).operands = incoming.map((parts) => parts[index]);
       }
     }
-    this.parts.clear();
+    this.parts = new Map();
   }
 
   private changes(type: Type): boolean {

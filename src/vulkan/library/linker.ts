@@ -62,7 +62,7 @@ export class LibraryLinker implements MathLibrary {
     const definition = this.gpuArithmetic ? forGpus : portable;
     const [, ...callees] = new Set(definition.match(/(?<=@)[\w.]+/g));
     const text = [definition, ...callees.map(declarationOf)].join('\n');
-    const piece = readModule(text, symbol, this.module);
+    const piece = readModule(text, symbol, { sibling: this.module });
     const [fn] = piece.definitions;
     orderBlocks(fn);
     lowerIntrinsics(piece, this.environment);
