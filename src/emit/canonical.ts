@@ -27,7 +27,7 @@ export function emitCanonical(emitter: FunctionEmitter, instruction: Instruction
     body.effect(subop, emitter.typeOf(message), emitter.id(message));
     return;
   }
-  const words = new OperandEncoder(emitter, instruction, entry).encode();
+  const words = operandWords(emitter, instruction, entry);
   if (op !== Opcode.Spirv) {
     body.extended(
       owner.builder.importSet(set.name),
@@ -48,7 +48,7 @@ export function emitCanonical(emitter: FunctionEmitter, instruction: Instruction
 function declareConstant(emitter: FunctionEmitter, instruction: Instruction, entry: GrammarEntry): Id {
   const { owner } = emitter;
   const type = emitter.typeOf(instruction);
-  const words = new OperandEncoder(emitter, instruction, entry).encode();
+  const words = operandWords(emitter, instruction, entry);
   const decorations = instruction.decorations ?? [];
   const specId = decorations.find(({ decoration }) => decoration === Decoration.SpecId);
   const isScalarSpec = entry.value >= Op.SpecConstantTrue && entry.value <= Op.SpecConstant;
@@ -77,6 +77,16 @@ export function constantText(value: Value): string | undefined {
 /** These ask about a type, for which the IR passes a value of it. */
 function takesType({ op, subop }: Instruction): boolean {
   return op === Opcode.Spirv && (subop === Op.CooperativeMatrixLengthKHR || subop === Op.CooperativeMatrixLengthNV);
+}
+
+function operandWords(emitter: FunctionEmitter, instruction: Instruction, entry: GrammarEntry): number[] {
+  const { operands } = instruction;
+  if (entry.plainIdCount !== operands.length || takesType(instruction)) {
+    return new OperandEncoder(emitter, instruction, entry).encode();
+  }
+  const ids = new Array<Id>(operands.length);
+  for (let index = 0; index < ids.length; index++) ids[index] = emitter.canonicalOperand(instruction, index);
+  return ids;
 }
 
 class OperandEncoder {
@@ -140,6 +150,7 @@ class OperandEncoder {
       return text === undefined ? undefined : stringWords(text);
     }
     if (value.kind !== 'int' && value.kind !== 'float') return undefined;
+    if (value.kind === 'int' && value.type.bits === 32) return [value.signed >>> 0];
     const bits = value.kind === 'int' ? value.value : value.bits;
     if (kind !== OperandKind.LiteralContextDependentNumber) return [Number(BigInt.asUintN(32, bits))];
     return this.emitter.owner.registry.literalWords(this.emitter.typeOf(value), bits);

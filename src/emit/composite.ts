@@ -1,5 +1,5 @@
 // Vectors and aggregates as values: extracting, inserting, shuffling and selecting.
-import { isUndefined } from '../ir/constant.ts';
+import { isUndefined, unsignedOf } from '../ir/constant.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
@@ -8,6 +8,7 @@ import type { Value } from '../ir/value.ts';
 import { Capability, Op } from '../spirv/enums.generated.ts';
 import { Version } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
+import { filled } from '../support/graph.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
 
 /** A composite up to this size is handled member by member without a second thought. */
@@ -18,14 +19,19 @@ function insertedMember({ op, operands, indices, type }: Instruction): number {
   if (op === Opcode.InsertValue) return indices.length === 1 ? indices[0] : -1;
   if (op !== Opcode.InsertElement) return -1;
   const index = operands[2];
-  return index.kind === 'int' && index.value < laneCount(type) ? Number(index.value) : -1;
+  return index.kind === 'int' && unsignedOf(index) < laneCount(type) ? unsignedOf(index) : -1;
 }
 
-/** Marks, by value id, each insert whose only use is as the base of another in its block. */
-export function findChainedInserts(fn: IrFunction, valueCount: number): Uint8Array {
-  const CHAINED = 1;
-  const SHARED = 2;
-  const marks = new Uint8Array(valueCount);
+export enum InsertUse {
+  None,
+  /** Its only use is as the base of another insert in its block, which emits both. */
+  Chained,
+  Shared,
+}
+
+/** By value id. */
+export function findInsertUses(fn: IrFunction, valueCount: number): InsertUse[] {
+  const uses = filled(valueCount, InsertUse.None);
   for (const { instructions } of fn.blocks) {
     for (const user of instructions) {
       for (let index = 0; index < user.operands.length; index++) {
@@ -33,12 +39,15 @@ export function findChainedInserts(fn: IrFunction, valueCount: number): Uint8Arr
         if (used.kind !== 'instruction' || insertedMember(used) < 0) continue;
         const continues =
           index === 0 && insertedMember(user) >= 0 && used.id >= instructions[0].id && used.id < user.id;
-        marks[used.id] = continues && marks[used.id] === 0 ? CHAINED : SHARED;
+        uses[used.id] = continues && uses[used.id] === InsertUse.None ? InsertUse.Chained : InsertUse.Shared;
       }
     }
   }
-  for (let id = 0; id < valueCount; id++) marks[id] &= CHAINED;
-  return marks;
+  return uses;
+}
+
+function isChained(emitter: FunctionEmitter, value: Value): value is Instruction {
+  return value.kind === 'instruction' && emitter.insertUses[value.id] === InsertUse.Chained;
 }
 
 /** A pointer that is a member of a composite has the type that `typeId` gives it. */
@@ -53,7 +62,7 @@ function canConstruct({ owner }: FunctionEmitter, type: Type): boolean {
 
 export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): void {
   const { op, operands, indices } = instruction;
-  if (emitter.chainedInserts[instruction.id]) return;
+  if (emitter.insertUses[instruction.id] === InsertUse.Chained) return;
   if (insertedMember(instruction) >= 0) emitInsertChain(emitter, instruction);
   else if (op === Opcode.InsertValue) {
     const member = memberId(emitter, operands[1]);
@@ -66,24 +75,29 @@ export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): 
 }
 
 function emitInsertChain(emitter: FunctionEmitter, last: Instruction): void {
-  const members = new Map<number, Value>([[insertedMember(last), last.operands[1]]]);
+  const chain = [last];
   let base = last.operands[0];
-  for (; base.kind === 'instruction' && emitter.chainedInserts[base.id]; base = base.operands[0]) {
-    if (!members.has(insertedMember(base))) members.set(insertedMember(base), base.operands[1]);
-  }
+  for (; isChained(emitter, base); base = base.operands[0]) chain.push(base);
   const count = memberCount(last.type);
-  const isWhole = members.size === count || (members.size > 1 && count <= FEW_MEMBERS && isUndefined(base));
-  if (isWhole && canConstruct(emitter, last.type)) {
-    const { constants } = emitter.owner.module;
-    const parts = Array.from({ length: count }, (_, index) =>
-      memberId(emitter, members.get(index) ?? constants.undef(memberType(last.type, index))),
-    );
-    emitter.defineList(last, Op.CompositeConstruct, parts);
-    return;
+  const mayBeWhole = chain.length >= count || (chain.length > 1 && count <= FEW_MEMBERS && isUndefined(base));
+  if (mayBeWhole && canConstruct(emitter, last.type)) {
+    const members = new Array<Value | undefined>(count);
+    for (const insert of chain) members[insertedMember(insert)] ??= insert.operands[1];
+    if (isUndefined(base) || !members.includes(undefined)) {
+      const { constants } = emitter.owner.module;
+      const parts: Id[] = [];
+      for (let index = 0; index < count; index++) {
+        parts.push(memberId(emitter, members[index] ?? constants.undef(memberType(last.type, index))));
+      }
+      emitter.defineList(last, Op.CompositeConstruct, parts);
+      return;
+    }
   }
+  const type = emitter.typeOf(last);
   let whole = emitter.id(base);
-  for (const [index, member] of [...members].reverse()) {
-    whole = emitter.body.value(Op.CompositeInsert, emitter.typeOf(last), memberId(emitter, member), whole, index);
+  for (const insert of chain.reverse()) {
+    const member = memberId(emitter, insert.operands[1]);
+    whole = emitter.body.value(Op.CompositeInsert, type, member, whole, insertedMember(insert));
   }
   emitter.bind(last, whole);
 }
@@ -94,8 +108,8 @@ export function emitExtract(emitter: FunctionEmitter, instruction: Instruction):
   const index = operands[1];
   if (op === Opcode.ExtractValue) emitter.defineList(instruction, Op.CompositeExtract, [composite, ...indices]);
   else if (index.kind !== 'int') emitter.define(instruction, Op.VectorExtractDynamic, composite, emitter.id(index));
-  else if (index.signed >= 0 && index.signed < laneCount(operands[0].type)) {
-    emitter.define(instruction, Op.CompositeExtract, composite, index.signed);
+  else if (unsignedOf(index) < laneCount(operands[0].type)) {
+    emitter.define(instruction, Op.CompositeExtract, composite, unsignedOf(index));
   } else emitter.bind(instruction, emitter.owner.registry.undef(emitter.typeOf(instruction)));
 }
 

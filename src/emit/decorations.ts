@@ -28,7 +28,8 @@ const ESSENTIAL: readonly Decoration[] = [
 ];
 
 /** The stated decorations, and those of `defaults` that they do not override. Parameter attributes add up. */
-export function withDefaults(stated: readonly IrDecoration[] = [], defaults: readonly IrDecoration[]): IrDecoration[] {
+export function withDefaults(stated: readonly IrDecoration[] | undefined, defaults: IrDecoration[]): IrDecoration[] {
+  if (!stated) return defaults;
   const isOpen = ({ decoration }: IrDecoration): boolean =>
     decoration === Decoration.FuncParamAttr || stated.every((other) => other.decoration !== decoration);
   return [...stated, ...defaults.filter(isOpen)];
@@ -48,7 +49,8 @@ function canRepeat(decoration: Decoration): boolean {
 }
 
 export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: readonly IrDecoration[]): void {
-  const written = new Set<string>();
+  if (decorations.length === 0) return;
+  const written = new Set<string | number>();
   for (const { decoration, operands } of decorations) {
     const entry = enumerants(OperandKind.Decoration).get(decoration);
     if (!entry) unsupported(`SPIR-V has no decoration ${decoration}`);
@@ -56,7 +58,7 @@ export function applyDecorations(emitter: ModuleEmitter, id: Id, decorations: re
     const isSwitch = entry.operands.length === 0 && operands.length === 1;
     if (!isWanted(emitter, decoration) || (isSwitch && operands[0] === 0)) continue;
     const parameters = encodeParameters(emitter, entry, isSwitch ? [] : operands);
-    const key = canRepeat(decoration) ? `${decoration} ${parameters}` : `${decoration}`;
+    const key = canRepeat(decoration) ? `${decoration} ${parameters[0]} ${parameters[1]}` : decoration;
     if (!written.has(key)) emitter.builder.decorate(id, decoration, ...parameters);
     written.add(key);
   }

@@ -10,9 +10,10 @@ import { FunctionControl, Op } from '../spirv/enums.generated.ts';
 import type { FunctionBuffer } from '../spirv/instruction-buffer.ts';
 import type { Id } from '../spirv/words.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
+import { filled } from '../support/graph.ts';
 import { emitBinary, emitCast, emitFloatCompare, emitIntegerCompare } from './arithmetic.ts';
 import { emitCanonical } from './canonical.ts';
-import { emitExtract, emitInsert, emitSelect, emitShuffle, findChainedInserts } from './composite.ts';
+import { emitExtract, emitInsert, emitSelect, emitShuffle, findInsertUses, type InsertUse } from './composite.ts';
 import { applyDecorations } from './decorations.ts';
 import type { ModuleEmitter } from './module-emitter.ts';
 
@@ -26,10 +27,9 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
   readonly owner: Owner;
   readonly fn: IrFunction;
   readonly body: FunctionBuffer;
-  /** By value id: the inserts that the next one in their chain emits. */
-  readonly chainedInserts: Uint8Array;
+  readonly insertUses: readonly InsertUse[];
   protected readonly valueCount: number;
-  private readonly ids: Uint32Array;
+  private readonly ids: Id[];
   private line: SourceLocation | undefined = undefined;
   private lastBound: Value | undefined = undefined;
 
@@ -39,8 +39,8 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
     this.fn = fn;
     this.body = body;
     this.valueCount = numberValues(fn);
-    this.ids = new Uint32Array(this.valueCount);
-    this.chainedInserts = findChainedInserts(fn, this.valueCount);
+    this.ids = filled(this.valueCount, 0);
+    this.insertUses = findInsertUses(fn, this.valueCount);
   }
 
   /** A value that is not emitted yet gets its id now, which is how a phi refers ahead. */

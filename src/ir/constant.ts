@@ -59,6 +59,11 @@ export function isUndefined(value: Value): boolean {
   return value.kind === 'undef' || value.kind === 'poison';
 }
 
+/** Exact up to 2^53. */
+export function unsignedOf({ signed, value }: ConstantInt): number {
+  return signed < 0 ? Number(value) : signed;
+}
+
 /** All bits zero. */
 export function isZero(value: Value): boolean {
   return (

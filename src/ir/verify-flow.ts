@@ -1,6 +1,6 @@
 // The rules that tie a function's instructions together: block shape, phi entries and dominance.
-import { DominatorTree, type Graph, transpose } from '../support/graph.ts';
-import { numberBlocks } from './cfg.ts';
+import { DominatorTree, filled, type Graph, transpose } from '../support/graph.ts';
+import { numberBlocks, withoutRepeats } from './cfg.ts';
 import type { Instruction } from './instruction.ts';
 import type { Block, IrFunction } from './module.ts';
 import { isTerminator, Opcode } from './opcode.ts';
@@ -84,12 +84,9 @@ export class FlowChecker {
 
   /** Each is listed once. */
   private findPredecessors(): number[][] {
-    this.predecessors = transpose(this.successors());
-    this.predecessors.forEach((edges, block, all) => {
-      if (edges.length > 1) all[block] = edges.filter((from, at) => at === 0 || from !== edges[at - 1]);
-    });
-    this.lastPhi = this.starts.slice().fill(-1);
-    this.lastEntry = this.lastPhi.slice();
+    this.predecessors = transpose(this.successors()).map(withoutRepeats);
+    this.lastPhi = filled(this.starts.length, -1);
+    this.lastEntry = filled(this.starts.length, -1);
     return this.predecessors;
   }
 
@@ -110,7 +107,7 @@ export class FlowChecker {
       unsupported('an operand is no value of this function');
     }
     if (home === 0 && block.id !== 0) return;
-    this.dominators ??= new DominatorTree(this.successors());
+    this.dominators ??= new DominatorTree(this.successors(), 0, this.predecessors);
     // Code that cannot be reached is dropped before any pass sees it.
     if (!this.dominators.reaches(block.id) || (home !== block.id && this.dominators.dominates(home, block.id))) return;
     unsupported(`${definition.name ? `'%${definition.name}'` : 'an operand'} is not defined on every path to this use`);

@@ -79,9 +79,10 @@ function checkCall({ operands, elementType, attributes }: Instruction, types: Ty
   if ((callee.kind === 'function' || callee.kind === 'asm') && callee.functionType !== elementType) {
     unsupported('the types of the arguments and the result are not those that the callee is declared with');
   }
-  attributes?.parameters.forEach((ofOne, index) => {
-    checkParameterAttributes(ofOne, index < count ? operands[index].type : undefined, types);
-  });
+  const ofParameters = attributes?.parameters;
+  for (let index = 0; ofParameters && index < ofParameters.length; index++) {
+    checkParameterAttributes(ofParameters[index], index < count ? operands[index].type : undefined, types);
+  }
 }
 
 function checkSwitch({ operands }: Instruction): void {

@@ -13,19 +13,20 @@ export class TypeChecker {
   /** By type id: the scalars and aggregates in a value of the type; 0 until it is known. */
   private readonly partCounts: number[];
   private readonly isValueType: boolean[];
-  private readonly sized = new Set<Type>();
+  private readonly isSized: boolean[];
 
   constructor(layout: DataLayout, typeCount: number) {
     this.layout = layout;
     this.partCounts = new Array<number>(typeCount).fill(0);
+    this.isSized = new Array<boolean>(typeCount).fill(false);
     this.isValueType = new Array<boolean>(typeCount).fill(false);
   }
 
   demandSize(type: Type): void {
-    if (this.sized.has(type)) return;
+    if (this.isSized[type.id]) return;
     if (this.partsOf(type) === UNSIZED) unsupported('this needs a type with a size; an opaque struct has none');
     if (!(this.layout.sizeOf(type) <= MAX_BYTES)) unsupported(`the type is larger than ${MAX_BYTES} bytes`);
-    this.sized.add(type);
+    this.isSized[type.id] = true;
   }
 
   /** Passes take aggregate values apart. */

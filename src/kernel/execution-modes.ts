@@ -88,10 +88,12 @@ function vectorComputeModes(kernel: IrFunction): Mode[] {
 }
 
 export function executionModesOf({ needs }: KernelModule, kernel: IrFunction): Mode[] {
-  const modes = [...METADATA_READERS].flatMap(([kind, read]) => {
+  const modes: Mode[] = [];
+  for (const [kind, read] of METADATA_READERS) {
     const node = kernel.metadata.get(kind);
-    return (node && read(node.operands)) ?? [];
-  });
+    const mode = node && read(node.operands);
+    if (mode) modes.push(mode);
+  }
   return needs.canUseCapability(Capability.VectorComputeINTEL) ? modes.concat(vectorComputeModes(kernel)) : modes;
 }
 

@@ -7,6 +7,7 @@ import { unsupported } from '../ir/problem.ts';
 import type { Value } from '../ir/value.ts';
 import { FunctionControl, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
+import { filled } from '../support/graph.ts';
 import type { CastWriter } from './address-spaces.ts';
 import { isAtomic, requiredPointee, sharesPointee } from './builtin-pointees.ts';
 import { emitCall } from './calls.ts';
@@ -19,7 +20,7 @@ import { decorateSignature } from './signature.ts';
 
 export class KernelFunction extends FunctionEmitter<KernelModule> {
   readonly facts: FunctionFacts = { builtIns: new Set(), multiplies: false, adds: false, hasGenericAtomics: false };
-  private readonly pointerTypes = new Uint32Array(this.valueCount);
+  private readonly pointerTypes = filled(this.valueCount, 0);
   /** The last cast of each pointer in this block. */
   private readonly casts = new Map<Id, { type: Id; id: Id }>();
   private readonly writeCast: CastWriter = (op, type, operand) => this.body.value(op, type, operand);

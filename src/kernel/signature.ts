@@ -26,6 +26,7 @@ function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration
 }
 
 function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecoration[] {
+  if (attributes.size === 0) return [];
   const present = ATTRIBUTES.filter(([name, fits]) => kind === fits && attributes.has(name));
   return present.map(([, , attribute]) => parameterAttribute(attribute));
 }
@@ -42,7 +43,7 @@ function parameterDecorations(emitter: KernelModule, fn: IrFunction, argument: A
   if (type.kind !== 'pointer') return decorations;
   const align = attributes.get('align');
   const bytes = attributes.get('dereferenceable');
-  const qualifiers = argumentText(fn, 'kernel_arg_type_qual', argument).split(' ');
+  const qualifiers = argumentText(fn, 'kernel_arg_type_qual', argument);
   if (typeof align === 'number') decorations.push({ decoration: Decoration.Alignment, operands: [align] });
   if (typeof bytes === 'number' && emitter.isFree(OperandKind.Decoration, Decoration.MaxByteOffset)) {
     decorations.push({ decoration: Decoration.MaxByteOffset, operands: [bytes] });

@@ -1,5 +1,5 @@
 // Choices that both readers make alike, so that the text and the bitcode of a module give the same IR.
-import { type Constant, type ConstantTable, type ExpressionDetails, isUndefined } from '../ir/constant.ts';
+import { type Constant, type ConstantTable, type ExpressionDetails, isUndefined, unsignedOf } from '../ir/constant.ts';
 import { DataLayout, defaultDataLayout } from '../ir/layout.ts';
 import type { Module } from '../ir/module.ts';
 import { Flag, Opcode } from '../ir/opcode.ts';
@@ -88,7 +88,7 @@ export function shuffleMask(constants: ConstantTable, mask: Value): number[] {
   for (let index = 0; index < mask.type.length; index++) {
     const lane = constants.member(mask, index);
     if (lane && isUndefined(lane)) lanes.push(-1);
-    else lanes.push(lane?.kind === 'int' ? Number(lane.value) : unsupported('the mask must be a constant'));
+    else lanes.push(lane?.kind === 'int' ? unsignedOf(lane) : unsupported('the mask must be a constant'));
   }
   return lanes;
 }

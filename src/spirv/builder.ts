@@ -53,8 +53,10 @@ export class ModuleBuilder implements ModuleContext {
   private readonly sections: InstructionBuffer[];
   private readonly entryPoints: PendingEntryPoint[] = [];
   private readonly inputsAndOutputs = new Set<Id>();
-  /** Imports, strings and inline assembly, by their operands. */
-  private readonly shared = new Map<string, Id>();
+  private readonly imports = new Map<string, Id>();
+  private readonly strings = new Map<string, Id>();
+  /** Targets and pieces of inline assembly, by their operands. */
+  private readonly assembly = new Map<string, Id>();
   private nextId = 1;
 
   /** Without a policy no needs are tracked: give them with `needs.declare`. */
@@ -82,7 +84,7 @@ export class ModuleBuilder implements ModuleContext {
   }
 
   importSet(name: string): Id {
-    return this.once(`import ${name}`, (id) => {
+    return this.once(this.imports, name, (id) => {
       if (name.startsWith('NonSemantic.')) this.needs.requireExtension('SPV_KHR_non_semantic_info', name, Version.V1_6);
       this.section(Section.Imports).effectList(Op.ExtInstImport, [id, name]);
     });
@@ -104,7 +106,7 @@ export class ModuleBuilder implements ModuleContext {
   }
 
   string(text: string): Id {
-    return this.once(`string ${text}`, (id) => this.section(Section.Sources).effectList(Op.String, [id, text]));
+    return this.once(this.strings, text, (id) => this.section(Section.Sources).effectList(Op.String, [id, text]));
   }
 
   name(id: Id, name: string): void {
@@ -116,8 +118,13 @@ export class ModuleBuilder implements ModuleContext {
   }
 
   decorate(id: Id, decoration: Decoration, ...parameters: OperandValue[]): void {
-    const op = takesIds(OperandKind.Decoration, decoration) ? Op.DecorateId : Op.Decorate;
-    this.section(Section.Annotations).effectList(op, [id, decoration, ...parameters]);
+    const annotations = this.section(Section.Annotations);
+    annotations.begin(
+      parameters.length > 0 && takesIds(OperandKind.Decoration, decoration) ? Op.DecorateId : Op.Decorate,
+    );
+    annotations.word(id);
+    annotations.word(decoration);
+    annotations.endWithList(parameters);
   }
 
   decorateMember(struct: Id, member: number, decoration: Decoration, ...parameters: OperandValue[]): void {
@@ -132,14 +139,18 @@ export class ModuleBuilder implements ModuleContext {
   /** The OpAsmINTEL for OpAsmCallINTEL to call, with its target. Equal ones are shared. */
   inlineAssembly({ target, resultType, functionType, text, constraints, hasSideEffects }: InlineAssembly): Id {
     this.needs.requireCapability(Capability.AsmINTEL, 'inline assembly');
-    const targetId = this.once(`target ${target}`, (id) =>
+    const targetId = this.once(this.assembly, target, (id) =>
       this.section(Section.AssemblyTargets).effectList(Op.AsmTargetINTEL, [id, target]),
     );
-    return this.once(JSON.stringify([targetId, functionType, text, constraints, hasSideEffects]), (id) => {
-      const operands = [resultType, id, functionType, targetId, text, constraints];
-      this.section(Section.Assembly).effectList(Op.AsmINTEL, operands);
-      if (hasSideEffects) this.decorate(id, Decoration.SideEffectsINTEL);
-    });
+    return this.once(
+      this.assembly,
+      JSON.stringify([targetId, functionType, text, constraints, hasSideEffects]),
+      (id) => {
+        const operands = [resultType, id, functionType, targetId, text, constraints];
+        this.section(Section.Assembly).effectList(Op.AsmINTEL, operands);
+        if (hasSideEffects) this.decorate(id, Decoration.SideEffectsINTEL);
+      },
+    );
   }
 
   /** Several may be open at once. Each joins the module at `endFunction`. */
@@ -165,12 +176,12 @@ export class ModuleBuilder implements ModuleContext {
     return writeModule(this.needs.version, this.nextId, parts);
   }
 
-  private once(key: string, write: (id: Id) => void): Id {
-    let id = this.shared.get(key);
+  private once(known: Map<string, Id>, key: string, write: (id: Id) => void): Id {
+    let id = known.get(key);
     if (id === undefined) {
       id = this.newId();
       write(id);
-      this.shared.set(key, id);
+      known.set(key, id);
     }
     return id;
   }

@@ -35,6 +35,8 @@ export interface GrammarEntry extends Requirements {
   readonly operands: readonly Operand[];
   readonly hasResultType: boolean;
   readonly hasResult: boolean;
+  /** How many operands follow the result if each is a required IdRef, as in most instructions; else -1. */
+  readonly plainIdCount: number;
   /** For core instructions. */
   readonly class: OpClass | undefined;
 }
@@ -62,6 +64,7 @@ export class GrammarTable {
   readonly tableOfKind: (kind: number) => GrammarTable | undefined;
   private readonly rows: string;
   private readonly byValue = new Map<number, GrammarEntry>();
+  private readonly entryLists = new Map<number, readonly GrammarEntry[]>();
   private readonly byName = new Map<string, GrammarEntry>();
 
   constructor([name, isMask, rows]: KindSource, tableOfKind: (kind: number) => GrammarTable | undefined) {
@@ -96,7 +99,9 @@ export class GrammarTable {
   }
 
   /** The entries that a value stands for: itself, or a mask's bits from the lowest. Nothing if one is unknown. */
-  entriesOf(value: number): GrammarEntry[] | undefined {
+  entriesOf(value: number): readonly GrammarEntry[] | undefined {
+    const known = this.entryLists.get(value);
+    if (known) return known;
     const entries: GrammarEntry[] = [];
     let rest = value;
     do {
@@ -106,6 +111,7 @@ export class GrammarTable {
       entries.push(entry);
       rest = (rest ^ part) >>> 0;
     } while (rest !== 0);
+    if (entries.length <= 2) this.entryLists.set(value, entries);
     return entries;
   }
 
@@ -122,6 +128,7 @@ export class GrammarTable {
     const [head, operandList, group, capabilities = '', first = '', extensions = '', last = '-'] = row.split('|');
     const [value, name, ...aliases] = head.trimEnd().split(' ');
     const operands = listOf(operandList).map((text) => this.decodeOperand(text));
+    const inputs = operands.filter(({ kind }) => kind !== OperandKind.IdResultType && kind !== OperandKind.IdResult);
     const entry: GrammarEntry = {
       value: Number(value),
       name,
@@ -129,6 +136,9 @@ export class GrammarTable {
       operands,
       hasResultType: operands[0]?.kind === OperandKind.IdResultType,
       hasResult: operands.some(({ kind }) => kind === OperandKind.IdResult),
+      plainIdCount: inputs.every(({ kind, quantifier }) => kind === OperandKind.IdRef && !quantifier)
+        ? inputs.length
+        : -1,
       class: group ? Number(group) : undefined,
       version: versionOf(first),
       lastVersion: versionOf(last),

@@ -84,6 +84,10 @@ export class InstructionBuffer extends WordBuffer {
   /** Any instruction, from all of its operands. */
   effectList(op: Op, operands: ArrayLike<OperandValue>): void {
     this.begin(op);
+    this.endWithList(operands);
+  }
+
+  endWithList(operands: ArrayLike<OperandValue>): void {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (typeof operand === 'string') this.string(operand);

@@ -110,10 +110,11 @@ export class Needs {
   canUseEnumerant(kind: OperandKind, value: number, upTo?: Version): boolean {
     if (kind === OperandKind.Capability) return this.canUseCapability(value, upTo);
     const entries = enumerants(kind).entriesOf(value);
-    return entries?.every((entry) => !this.missing(entry, upTo)) ?? false;
+    return entries?.every((entry) => this.met.has(entry) || !this.missing(entry, upTo)) ?? false;
   }
 
   canUseCapability(capability: Capability, upTo?: Version): boolean {
+    if (this.policy && !this.capabilities.has(capability) && !this.policy.allowsCapability(capability)) return false;
     return !this.missing(requirementsOf([capability], [], Version.V1_0), upTo);
   }
 
@@ -178,7 +179,7 @@ export class Needs {
     return at;
   }
 
-  private requireEntries(table: GrammarTable, value: number): GrammarEntry[] {
+  private requireEntries(table: GrammarTable, value: number): readonly GrammarEntry[] {
     const entries = table.entriesOf(value);
     if (!entries) throw new MissingFeatureError(`SPIR-V has no ${table.name} ${value}`);
     for (const entry of entries) {

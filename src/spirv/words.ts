@@ -9,12 +9,12 @@ export const MAGIC = 0x07230203;
 export const HEADER_WORDS = 5;
 export const MAX_INSTRUCTION_WORDS = 0xffff;
 
-/** UTF-8, with a closing zero byte, padded to whole words. A zero inside would end it early, so it becomes `_`. */
+const ENCODER = new TextEncoder();
+
 export function stringWords(text: string): Uint32Array {
-  const bytes = new TextEncoder().encode(text.replaceAll('\0', '_'));
-  const words = new Uint32Array((bytes.length >> 2) + 1);
-  new Uint8Array(words.buffer).set(bytes);
-  return words;
+  const buffer = new WordBuffer();
+  buffer.string(text);
+  return buffer.view();
 }
 
 /** The offset after the string that starts at `start`; past `end` if it is not closed. */
@@ -39,8 +39,13 @@ export class WordBuffer {
     for (let index = 0; index < words.length; index++) this.words[this.length++] = words[index];
   }
 
+  /** UTF-8, with a closing zero byte, padded to whole words. A zero inside would end it early, so it becomes `_`. */
   string(text: string): void {
-    this.append(stringWords(text));
+    this.reserve(text.length + 1);
+    const bytes = new Uint8Array(this.words.buffer, this.length * 4);
+    const { written } = ENCODER.encodeInto(text.replaceAll('\0', '_'), bytes);
+    for (let at = written; at <= (written | 3); at++) bytes[at] = 0;
+    this.length += (written >> 2) + 1;
   }
 
   append(words: Uint32Array): void {

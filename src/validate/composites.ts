@@ -204,7 +204,10 @@ function matchesLogically(a: Type, b: Type, known: Set<string>): boolean {
 export const COMPOSITE_RULES: Rules = [
   [[Op.ConstantTrue, Op.ConstantFalse, Op.SpecConstantTrue, Op.SpecConstantFalse], signature(BOOL)],
   [[Op.Constant, Op.SpecConstant], checkLiteral],
-  [[Op.Constant, Op.SpecConstant, Op.ConstantNull, Op.ConstantComposite, Op.CompositeConstruct, Op.Undef], checkComputable],
+  [
+    [Op.Constant, Op.SpecConstant, Op.ConstantNull, Op.ConstantComposite, Op.CompositeConstruct, Op.Undef],
+    checkComputable,
+  ],
   [[Op.ConstantNull], signature(is('of a type that has a null value', (type) => !(type.holds & Holds.NoNull)))],
   [[Op.ConstantSampler], signature(ofKind(Op.TypeSampler, 'a sampler'))],
   [[Op.ConstantComposite, Op.SpecConstantComposite], checkConstantOperands],

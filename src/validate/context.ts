@@ -66,7 +66,11 @@ export class Context {
   get storageOnlyTypes(): number {
     if (!this.has(Capability.Shader)) return 0;
     const unless = (capability: Capability, holds: Holds): number => (this.has(capability) ? 0 : holds);
-    return unless(Capability.Int8, Holds.Int8) | unless(Capability.Int16, Holds.Int16) | unless(Capability.Float16, Holds.Float16);
+    return (
+      unless(Capability.Int8, Holds.Int8) |
+      unless(Capability.Int16, Holds.Int16) |
+      unless(Capability.Float16, Holds.Float16)
+    );
   }
 
   resultType(at: number): Type {

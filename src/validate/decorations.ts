@@ -188,8 +188,7 @@ function checkRepeats(context: Context, id: Id, list: readonly AppliedDecoration
   const nameOf = (decoration: Decoration): string => context.enumerantName(OperandKind.Decoration, decoration);
   for (const { at, decoration, member } of list) {
     const key = `${decoration} ${member}`;
-    if (seen.has(key) && !mayRepeat(decoration))
-      context.fail(at, `%${id} already has ${nameOf(decoration)}`);
+    if (seen.has(key) && !mayRepeat(decoration)) context.fail(at, `%${id} already has ${nameOf(decoration)}`);
     seen.add(key);
   }
   for (const { at, decoration, member } of list) {

@@ -32,7 +32,11 @@ const READ_ONLY: readonly StorageClass[] = [
   StorageClass.Input,
   StorageClass.PushConstant,
 ];
-const VISIBLE_TO_HOST: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
+const VISIBLE_TO_HOST: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.PushConstant,
+  StorageClass.StorageBuffer,
+];
 const SHARED: readonly StorageClass[] = [
   StorageClass.Uniform,
   StorageClass.Workgroup,

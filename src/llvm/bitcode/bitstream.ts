@@ -240,7 +240,24 @@ export class Bitstream {
     this.code = this.count(6);
     const length = this.checkedCount(this.count(6), 6);
     this.reserve(length);
-    for (let index = 0; index < length; index++) this.store(index, this.vbr(6));
+    const { words, low } = this;
+    let { position } = this;
+    for (let index = 0; index < length; index++) {
+      // Nearly all operands take one chunk or two.
+      const bits = peek(words, position);
+      if ((bits & 0x20) === 0) {
+        low[index] = bits & 0x1f;
+        position += 6;
+      } else if ((bits & 0x800) === 0) {
+        low[index] = (bits & 0x1f) | ((bits >> 1) & 0x3e0);
+        position += 12;
+      } else {
+        this.position = position;
+        this.store(index, this.vbr(6));
+        position = this.position;
+      }
+    }
+    this.position = position;
     this.length = length;
   }
 
