@@ -80,7 +80,7 @@ export class Enumeration {
   }
 
   /** The grammar's entries for a value: one, or one for each bit of a mask. */
-  entriesOf(value: number): GrammarEntry[] | undefined {
+  entriesOf(value: number): readonly GrammarEntry[] | undefined {
     return this.kind === undefined ? [] : enumerants(this.kind).entriesOf(value);
   }
 
