@@ -16,6 +16,7 @@ const SYSTEM_PACKAGES = {
   'llvm-19': 'llvm-as-19',
   'llvm-22': 'llc-22',
   'mlir-22-tools': 'mlir-opt-22',
+  gcc: 'cc',
   chromium: 'chromium',
   libvulkan1: 'libvulkan.so.1',
   'ocl-icd-libopencl1': 'libOpenCL.so.1',
