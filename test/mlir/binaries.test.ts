@@ -123,6 +123,39 @@ test('what MLIR has no spelling for survives', needs('glslang', 'spirv-val'), ()
   assert.match(disassembleToMlir(binary, 'again.spv'), /"got %f"/);
 });
 
+test('inline assembly and pointers to functions survive', needs('spirv-val'), () => {
+  const ir = `target triple = "spir64"
+    define spir_func void @callback() { ret void }
+    define spir_kernel void @k(ptr addrspace(1) %out, i32 %x) {
+      %r = call i32 asm sideeffect "mov $0, $1", "=r,r"(i32 %x)
+      store volatile i32 %r, ptr addrspace(1) %out
+      store volatile ptr @callback, ptr addrspace(1) %out
+      ret void
+    }`;
+  const { binary } = roundTrip(compile(ir, { extensions: ['+all'] }).binary);
+  spirvVal(binary);
+  const text = disassembleToMlir(binary, 'again.spv');
+  for (const part of [
+    /"mov \$0, \$1", "=r,r"\], side_effects_intel/,
+    /"spirv.INTEL.AsmCall"/,
+    /ConstantFunctionPointerINTEL/,
+  ])
+    assert.match(text, part);
+});
+
+test(
+  'equal structs stay different types, and a constant comes before what it decorates',
+  needs('spirv-as', 'spirv-val'),
+  () => {
+    const source = `OpCapability Addresses OpCapability Kernel OpCapability Linkage OpMemoryModel Physical64 OpenCL
+    OpDecorateId %x AlignmentId %sixteen
+    %int = OpTypeInt 32 0 %sixteen = OpConstant %int 16 %a = OpTypeStruct %int %b = OpTypeStruct %int
+    %pointer = OpTypePointer CrossWorkgroup %a %x = OpVariable %pointer CrossWorkgroup %type = OpTypeFunction %b %a
+    %f = OpFunction %b None %type %p = OpFunctionParameter %a %l = OpLabel %r = OpCopyLogical %b %p OpReturnValue %r OpFunctionEnd`;
+    spirvVal(roundTrip(runTool('spirv-as', ['-', '-o', '-'], source)).binary);
+  },
+);
+
 test('a fragment shader with samplers stays valid', needs('glslang', 'spirv-val'), () => {
   const source = `layout(binding = 0) uniform texture2D picture; layout(binding = 1) uniform sampler filtering;
     layout(location = 0) in vec2 uv; layout(location = 1) flat in int level; layout(location = 0) out vec4 color;

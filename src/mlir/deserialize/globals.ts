@@ -56,7 +56,13 @@ function scalarValue({ binary }: Source, at: number, type: Type): Attribute {
 }
 
 /** Adds a symbol's operation to the module, under the id's name where it has one. */
-function addSymbol(source: Source, at: number, stem: string, op: Operation, isTheIds = true): AttributeOf<'symbol'> {
+export function addSymbol(
+  source: Source,
+  at: number,
+  stem: string,
+  op: Operation,
+  isTheIds = true,
+): AttributeOf<'symbol'> {
   const id = source.binary.resultId(at);
   const name = source.symbolNames.claim((isTheIds && source.annotations.nameOf(id)) || `spirv_${stem}_${id}`);
   if (isTheIds) for (const [key, value] of decorationAttributes(source, id)) op.attributes.set(key, value);
@@ -134,6 +140,10 @@ function readSpecReplicated(source: Source, at: number, type: Type): Global {
   );
 }
 
+export function asLayoutEntry({ type, value }: Global): Attribute {
+  return value.kind === 'symbol' ? value : arrayAttribute([typeAttribute(type), value]);
+}
+
 /** Any other constant, as its instruction. */
 function readInstruction(source: Source, at: number, type: Type): Global {
   const { binary } = source;
@@ -144,7 +154,7 @@ function readInstruction(source: Source, at: number, type: Type): Global {
     if (!isIdUse(binary.kinds[position])) return literalAt(source, position);
     const part = source.global(binary.words[position], at);
     parts.push(part);
-    return part.value.kind === 'symbol' ? part.value : arrayAttribute([typeAttribute(part.type), part.value]);
+    return asLayoutEntry(part);
   });
   const value = dictionaryAttribute([
     ['op', stringAttribute(name.slice('Op'.length))],

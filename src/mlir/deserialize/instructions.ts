@@ -216,5 +216,5 @@ export function layoutEntryAt(source: Source, position: number): Attribute | und
   if (binary.opcodeOf(id) === Op.String)
     return dictionaryAttribute([['string', literalAt(source, binary.definition(id) + 2)]]);
   if (binary.opcodeOf(id) === Op.Label) return labelAttribute(id);
-  return binary.opcodeOf(id) === Op.Function ? globals.get(id)?.value : undefined;
+  return binary.opcodeOf(id) === Op.Function || source.otherSymbols.has(id) ? globals.get(id)?.value : undefined;
 }

@@ -1,11 +1,13 @@
 // Reads a binary as a spirv.module. Debug and non-semantic instructions are left out, but for debugPrintf.
+
 import { Op, OpClass } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import type { SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import { build } from '../dialect/build.ts';
-import { ARGUMENT_DECORATIONS, LAYOUT } from '../dialect/instructions.ts';
+import { definitionOf } from '../dialect/index.ts';
+import { ARGUMENT_DECORATIONS, LAYOUT, shortNameOf } from '../dialect/instructions.ts';
 import { holdsBufferPointers } from '../dialect/memory.ts';
 import {
   type Attribute,
@@ -25,7 +27,7 @@ import type { Operation } from '../ir/operation.ts';
 import { NONE, type Type } from '../ir/types.ts';
 import { decorationAttributes, operandPositions } from './decorations.ts';
 import { readBody } from './function.ts';
-import { leaf, readGlobal } from './globals.ts';
+import { addSymbol, asLayoutEntry, leaf, readGlobal } from './globals.ts';
 import { layoutEntryAt } from './instructions.ts';
 import { Source } from './source.ts';
 import { readForwardPointer, readType } from './types.ts';
@@ -156,15 +158,32 @@ function readExecutionMode(source: Source, at: number): Operation {
   return build('ExecutionMode', at, { attributes });
 }
 
-function readExecutionModeId(source: Source, at: number): Operation {
+/** Outside a function there are no values, so constants are written out too. */
+function wholeLayout(source: Source, at: number): Attribute {
   const { binary } = source;
-  const layout = operandPositions(source, at + 1, binary.end(at)).map((position) => {
-    const global = source.globals.get(binary.words[position]);
-    const constant = (): Attribute =>
-      arrayAttribute([typeAttribute(global?.type ?? NONE), source.global(binary.words[position], at).value]);
-    return layoutEntryAt(source, position) ?? (global?.value.kind === 'symbol' ? global.value : constant());
-  });
-  return build('ExecutionModeId', at, { attributes: { [LAYOUT]: arrayAttribute(layout) } });
+  const positions = operandPositions(source, binary.firstOperand(at), binary.end(at));
+  return arrayAttribute(
+    positions.map(
+      (position) => layoutEntryAt(source, position) ?? asLayoutEntry(source.global(binary.words[position], at)),
+    ),
+  );
+}
+
+function readExecutionModeId(source: Source, at: number): Operation {
+  return build('ExecutionModeId', at, { attributes: { [LAYOUT]: wholeLayout(source, at) } });
+}
+
+/** An instruction that the dialect has no operation for, such as inline assembly, becomes a symbol in generic form. */
+function readOtherSymbol(source: Source, at: number): void {
+  const { binary } = source;
+  const name = shortNameOf({ entry: instructionOf(binary.opcode(at)) });
+  const id = binary.resultId(at);
+  if (!id || definitionOf(`spirv.${name}`))
+    binary.refuse(at, 'the dialect has no place for this instruction outside a function');
+  const type = binary.resultType(at) ? source.type(binary.resultType(at), at) : undefined;
+  const op = build(name, at, { attributes: { type: type && typeAttribute(type), [LAYOUT]: wholeLayout(source, at) } });
+  source.globals.set(id, leaf(type ?? NONE, addSymbol(source, at, 'id', op)));
+  source.otherSymbols.add(id);
 }
 
 /** These name functions, so they come last. */
@@ -181,7 +200,7 @@ function readDeclaration(source: Source, at: number): void {
   else if (name.startsWith('OpType')) readType(source, at);
   else if (isGlobal) readGlobal(source, at);
   else if (group !== OpClass.ModeSetting && opcode !== Op.Extension && opcode !== Op.ExtInstImport) {
-    source.binary.refuse(at, 'the dialect has no place for this instruction outside a function');
+    readOtherSymbol(source, at);
   }
 }
 

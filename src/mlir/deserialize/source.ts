@@ -39,6 +39,10 @@ export class Source {
   readonly structNames = new Names();
   readonly types = new Map<Id, Type>();
   readonly globals = new Map<Id, Global>();
+  /** The ids outside functions that are neither types, constants, variables nor functions. */
+  readonly otherSymbols = new Set<Id>();
+  /** The keys of the structs without a name. */
+  readonly unnamedStructs = new Set<string>();
   /** The symbols made for computed sizes. */
   readonly sizeNames = new Map<Id, string>();
 

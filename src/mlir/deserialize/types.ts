@@ -64,9 +64,13 @@ function readStruct({ source, id, words, type }: Declaration): Type {
   });
   const body = { members, decorations: decorationsOf(NO_MEMBER) };
   const declared = source.types.get(id) as StructType | undefined;
-  return declared
-    ? completeStruct(declared, body)
-    : makeType({ kind: 'struct', name: structName(source, id), ...body });
+  if (declared) return completeStruct(declared, body);
+  const struct = makeType({ kind: 'struct', name: structName(source, id), ...body });
+  // Equal structs are different types in a binary, but in the dialect only if a name tells them apart.
+  if (source.unnamedStructs.has(struct.key))
+    return makeType({ kind: 'struct', name: structName(source, id, `struct_${id}`), ...body });
+  if (struct.name === undefined) source.unnamedStructs.add(struct.key);
+  return struct;
 }
 
 function readFloat({ source, at, words: [width, encoding] }: Declaration): Type {

@@ -1,6 +1,6 @@
 // Writes the constant that an attribute stands for. Beyond what spirv.Constant holds: `unit` is null, "undef" is
 // undefined, a symbol is what it names, an array fills any composite, and `{op = "…", layout = […]}` is an instruction.
-import { Op, OpClass } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
 import type { OperandValue } from '../../spirv/instruction-buffer.ts';
 import { type Id, MAX_INSTRUCTION_WORDS } from '../../spirv/words.ts';
@@ -79,7 +79,7 @@ function instruction(context: Context, type: Id, entries: Attributes): Id {
     INSTRUCTIONS.named(`Op${name}`) ?? context.fail(`has a constant made by an unknown instruction '${name}'`);
   const words = elementsOf(entries.get(LAYOUT)).map((operand) => Number(layoutEntry(context, operand)));
   const { registry } = context.builder;
-  return entry.class === OpClass.ConstantCreation
+  return entry.name.includes('Constant')
     ? registry.constant(entry.value, type, words)
     : registry.specConstantOp(entry.value, type, words);
 }

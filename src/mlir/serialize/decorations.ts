@@ -42,15 +42,22 @@ export function decorationParameters(context: Context, decoration: Decoration, v
   );
 }
 
-/** Names with a dot belong to a dialect, and are not decorations. */
-export function decorate(context: Context, id: Id, attributes: Attributes): void {
-  for (const [name, value] of attributes) {
-    if (name.includes('.')) continue;
-    const decoration =
-      decorationNamed(name) ?? context.fail(`has an attribute '${name}' that is not a decoration's name in snake case`);
-    for (const list of decorationParameters(context, decoration, value))
-      context.builder.decorate(id, decoration, ...list);
-  }
+/**
+ * Names with a dot belong to a dialect, and are not decorations. `define` gives the id: it runs after the constants that
+ * the decorations name have been written, since those must come first.
+ */
+export function decorate(context: Context, attributes: Attributes, define: () => Id): Id {
+  const decorations = [...attributes]
+    .filter(([name]) => !name.includes('.'))
+    .flatMap(([name, value]) => {
+      const decoration =
+        decorationNamed(name) ??
+        context.fail(`has an attribute '${name}' that is not a decoration's name in snake case`);
+      return decorationParameters(context, decoration, value).map((parameters) => ({ decoration, parameters }));
+    });
+  const id = define();
+  for (const { decoration, parameters } of decorations) context.builder.decorate(id, decoration, ...parameters);
+  return id;
 }
 
 export function otherAttributes(op: Operation, used: readonly string[]): Attributes {

@@ -57,7 +57,7 @@ class FunctionWriter {
       const id = body.parameter(context.types.idOf(type), argument && values.idOf(argument));
       const decoration = numberOf(attributes[index]?.get('spirv.decoration'));
       if (decoration !== undefined) context.builder.decorate(id, decoration);
-      decorate(context, id, entriesOf(attributes[index]?.get(ARGUMENT_DECORATIONS)));
+      decorate(context, entriesOf(attributes[index]?.get(ARGUMENT_DECORATIONS)), () => id);
     });
     if (func.blocks.length === 0) return;
     this.findEdges(func.blocks);
@@ -197,7 +197,7 @@ class FunctionWriter {
     else if (entry.value === Op.Variable) body.variable(type, operands[1] as Id | undefined, id);
     else body.valueList(entry.value, type, operands.map(Number), id);
     if (op.attributes.size > 0)
-      decorate(context, id, otherAttributes(op, op.definition?.attributes.map(({ name }) => name) ?? [LAYOUT]));
+      decorate(context, otherAttributes(op, op.definition?.attributes.map(({ name }) => name) ?? [LAYOUT]), () => id);
   }
 }
 

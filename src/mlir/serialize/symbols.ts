@@ -1,11 +1,12 @@
-// Writes global variables and specialization constants.
+// Writes global variables, specialization constants and the other symbols of a module.
+import { Section } from '../../spirv/builder.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
-import { ANY_CONSTANT, INITIAL_VALUE } from '../dialect/instructions.ts';
+import { ANY_CONSTANT, INITIAL_VALUE, instructionNamed, LAYOUT } from '../dialect/instructions.ts';
 import { type AttributeOf, elementsOf, textOf } from '../ir/attributes.ts';
 import { decorationNamed } from '../ir/enums.ts';
 import type { Operation } from '../ir/operation.ts';
-import { scalarWords, writeConstant } from './constants.ts';
+import { layoutEntry, scalarWords, writeConstant } from './constants.ts';
 import type { Context } from './context.ts';
 import { decorate, otherAttributes } from './decorations.ts';
 
@@ -18,6 +19,7 @@ const STRUCTURAL: readonly string[] = [
   INITIAL_VALUE,
   'default_value',
   'value',
+  LAYOUT,
   'constituents',
   'constituent',
 ];
@@ -46,6 +48,23 @@ function writeComposite(context: Context, op: Operation): Id {
   return context.builder.registry.distinct(opcode, context.types.idOf(op.typeOf('type')), parts);
 }
 
+const SECTIONS: Readonly<Partial<Record<Op, Section>>> = {
+  [Op.AsmTargetINTEL]: Section.AssemblyTargets,
+  [Op.AsmINTEL]: Section.Assembly,
+};
+
+/** Any other instruction with a result, such as inline assembly. */
+function writeDeclaration(context: Context, op: Operation): Id {
+  const { builder, types } = context;
+  const { entry, set } = instructionNamed(op.name) ?? {};
+  if (!entry?.hasResult || set || op.definition || !op.attributes.has('sym_name')) op.fail('cannot be serialized');
+  const type = entry.hasResultType ? [types.idOf(op.typeOf('type'))] : [];
+  const operands = elementsOf(op.attributes.get(LAYOUT)).map((operand) => layoutEntry(context, operand));
+  const id = builder.newId();
+  builder.section(SECTIONS[entry.value as Op] ?? Section.Globals).effectList(entry.value, [...type, id, ...operands]);
+  return id;
+}
+
 const WRITERS: Readonly<Record<string, (context: Context, op: Operation) => Id>> = {
   'spirv.GlobalVariable': writeVariable,
   'spirv.SpecConstant': writeSpecConstant,
@@ -58,12 +77,12 @@ const WRITERS: Readonly<Record<string, (context: Context, op: Operation) => Id>>
 
 export function writeSymbol(context: Context, op: Operation): Id {
   context.enter(op);
-  const id = (WRITERS[op.name] ?? op.fail('cannot be serialized'))(context, op);
-  context.builder.name(id, op.symbolName);
+
   // Conversions leave attributes of their own on a function.
   const foreign = op.is('function')
     ? [...op.attributes.keys()].filter((name) => decorationNamed(name) === undefined)
     : STRUCTURAL;
-  decorate(context, id, otherAttributes(op, foreign));
+  const id = decorate(context, otherAttributes(op, foreign), () => (WRITERS[op.name] ?? writeDeclaration)(context, op));
+  context.builder.name(id, op.symbolName);
   return id;
 }
