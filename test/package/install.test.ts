@@ -79,7 +79,7 @@ describe('from a tarball, without install scripts or optional packages', () => {
   testCompiling(project);
 
   test('npx finds the command', () =>
-    assert.match(succeedIn(project, 'npx --no volute compile saxpy.ll -S'), /OpEntryPoint/));
+    assert.match(succeedIn(project, 'npx --offline volute compile saxpy.ll -S'), /OpEntryPoint/));
 
   test('nothing native is installed, and running says what it needs', () => {
     assert.deepEqual(
