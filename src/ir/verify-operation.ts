@@ -114,7 +114,7 @@ function checkShuffle({ type, operands, indices }: Operation): void {
 
 /** In a vector `getelementptr` it is the same in every lane. */
 function structIndex(index: Value): number {
-  if (index.kind === 'int') return Number(index.value);
+  if (index.kind === 'int') return index.signed;
   if (index.kind === 'null') return 0;
   const isSplat = index.kind === 'composite' && index.elements.every((lane) => lane === index.elements[0]);
   return isSplat ? structIndex(index.elements[0]) : unsupported('an index into a struct must be a constant');

@@ -1,12 +1,16 @@
 // The reflection that Volute's Vulkan modules carry in their strings.
 import { refuse } from '../support/diagnostic.ts';
-import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection } from '../target/reflection.ts';
+import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection, type KernelArgument } from '../target/reflection.ts';
+
+function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
+  return typeof name === 'string' && typeof type === 'string' && /^(buffer|local|value|image|sampler|opaque)$/.test(kind);
+}
 
 function isWellFormed({ entryPoints }: EmbeddedReflection): boolean {
   return entryPoints.every(
     ({ name, arguments: list, abi }) =>
       typeof name === 'string' &&
-      list.every((argument) => typeof argument.name === 'string' && typeof argument.kind === 'string') &&
+      list.every(isArgument) &&
       (abi === undefined || (Array.isArray(abi.workGroupSizeSpecIds) && Array.isArray(abi.implicit))),
   );
 }

@@ -46,14 +46,15 @@ function referenceFaults(format, outputs) {
  */
 export async function fuzz(format, { seeds, first = 0, count, sampled = 1, report }) {
   const tryRange = trialsOf(format, seeds, sampled);
-  const totals = { accepted: {}, sampled: 0, slowest: 0 };
+  const totals = { accepted: {}, sampled: 0, seconds: 0, slowest: 0 };
   for (let start = first; start < first + count; start += BATCH) {
     for await (const results of tryRange(start, Math.min(start + BATCH, first + count))) {
-      const { accepted = {}, faults, outputs = [], slowest = 0 } = results;
+      const { accepted = {}, faults, outputs = [], seconds = 0, slowest = 0 } = results;
       for (const fault of [...faults, ...referenceFaults(format, outputs)]) report(fault);
       for (const [reader, more] of Object.entries(accepted))
         totals.accepted[reader] = (totals.accepted[reader] ?? 0) + more;
       totals.sampled += outputs.length;
+      totals.seconds += seconds;
       totals.slowest = Math.max(totals.slowest, slowest);
     }
   }

@@ -47,6 +47,6 @@ for (const format of positionals.length > 0 ? positionals : Object.keys(FORMATS)
   const accepted = Object.entries(totals.accepted).map((entry) => entry.join(' '));
   console.log(`${format}: ${count} inputs from ${seeds.length} seeds, ${faults} faults of ${kinds.size} kinds`);
   console.log(`  accepted by ${accepted.join(', ')}; spirv-val saw ${totals.sampled} outputs`);
-  console.log(`  the slowest input took ${totals.slowest.toFixed(2)} s`);
+  console.log(`  ${totals.seconds.toFixed(0)} s of processor time, and ${totals.slowest.toFixed(2)} s for the slowest input`);
   if (faults > 0) process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
-// Types and execution modes that the input spells out in SPIR-V's own terms, and that no pass understands.
+// Types, address spaces and execution modes that the input spells out in SPIR-V's own terms, and that no pass understands.
 import { IMAGE, opaqueTypeNamed, openClNamesOf, PIPE, SAMPLED_IMAGE } from '../../builtins/opaque-types.ts';
 import type { Module } from '../../ir/module.ts';
-import type { TargetType, TypeTable } from '../../ir/type.ts';
+import { AddressSpace, addressSpaceOf, type TargetType, type Type, type TypeTable } from '../../ir/type.ts';
 
 function isOpenClType(type: TargetType, types: TypeTable): boolean {
   if (type.name === SAMPLED_IMAGE) return isOpenClType(types.target(IMAGE, type.types, type.literals), types);
@@ -10,7 +10,9 @@ function isOpenClType(type: TargetType, types: TypeTable): boolean {
 }
 
 export function noteDoubts({ types, namedMetadata, doubts }: Module): void {
-  if (types.all.some((type) => type.kind === 'target' && !isOpenClType(type, types)))
+  const isUnusual = (type: Type): boolean =>
+    type.kind === 'target' ? !isOpenClType(type, types) : addressSpaceOf(type) > AddressSpace.Generic;
+  if (types.all.some(isUnusual))
     doubts.push({ becomes: 'OpType' });
   if (namedMetadata.has('spirv.ExecutionMode')) doubts.push({ becomes: 'OpExecutionMode' });
 }

@@ -99,7 +99,7 @@ function compareExchange(call: BuiltinCall, ordering: Value[], expected: Value, 
   const { builder } = call;
   const type = builder.types.int(scalarBits(desired.type) || call.refuse('it compares only numbers'));
   const values = [desired, expected].map((value) => builder.bitcast(value, type));
-  return [builder.spirv(Op.AtomicCompareExchange, type, [call.arg(0), ...ordering, ...values]), values[1]];
+  return [call.core(Op.AtomicCompareExchange, type, [call.arg(0), ...ordering, ...values]), values[1]];
 }
 
 export function lowerLegacyAtomic(call: BuiltinCall, builtin: Builtin): Value {
