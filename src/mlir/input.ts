@@ -1,5 +1,7 @@
 // MLIR input as text, cut into chunks, with the way from a report's offset to its place in the file.
+
 import { foreignFormat } from '../llvm/foreign-format.ts';
+import { requireBytes } from '../support/bytes.ts';
 import { type Diagnostic, refuse } from '../support/diagnostic.ts';
 import { SourceText } from '../support/source-text.ts';
 import type { Report } from './ir/failure.ts';
@@ -52,6 +54,6 @@ function describeOtherFile(bytes: Uint8Array): string | undefined {
 
 export function readChunk(input: string | Uint8Array, file: string): Chunk {
   if (typeof input === 'string') return new Chunk(input.replace(/^\ufeff/, ''), file, 1);
-  const other = describeOtherFile(input);
+  const other = describeOtherFile(requireBytes(input));
   return other ? refuse(other, { file }) : new Chunk(new TextDecoder().decode(input), file, 1);
 }

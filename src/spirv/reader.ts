@@ -1,4 +1,5 @@
 // Bytes to `SpirvModule`. One walk, led by the grammar, checks each instruction's shape and records each word's kind.
+import { requireBytes } from '../support/bytes.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { Op, OperandKind } from './enums.generated.ts';
@@ -17,7 +18,7 @@ import { HEADER_WORDS, type Id, MAGIC, stringEnd } from './words.ts';
 const SWAPPED_MAGIC = 0x03022307;
 
 function firstWord(bytes: Uint8Array): number {
-  return bytes.length < 4 ? 0 : new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return requireBytes(bytes).length < 4 ? 0 : new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
 }
 
 /** Whether the bytes start with SPIR-V's magic number, in either byte order. */

@@ -1,3 +1,4 @@
+import { requireBytes } from './bytes.ts';
 import { type Place, refuse } from './diagnostic.ts';
 
 const NEWLINE = 10;
@@ -11,7 +12,7 @@ export class SourceText {
   private lineStarts: number[] | undefined;
 
   constructor(input: string | Uint8Array, file: string) {
-    const bytes = typeof input === 'string' ? new TextEncoder().encode(input) : input;
+    const bytes = typeof input === 'string' ? new TextEncoder().encode(input) : requireBytes(input);
     this.file = file;
     this.bytes = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
     this.lineStarts = undefined;
