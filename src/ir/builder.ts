@@ -1,4 +1,6 @@
 // Appends instructions to a function, folding those whose integer result is known.
+import { refuse } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
 import { type Constant, type ConstantTable, isConstant } from './constant.ts';
 import { foldBinary, foldCast, foldCompare } from './fold.ts';
 import { Instruction } from './instruction.ts';
@@ -36,8 +38,16 @@ export class Builder {
   }
 
   append(instruction: Instruction): Instruction {
+    if (--this.module.growthLeft < 0) this.refuseGrowth(instruction);
     this.block.instructions.push(instruction);
     return instruction;
+  }
+
+  /** Ends the compilation, where other refusals let it go on. */
+  private refuseGrowth({ position }: Instruction): never {
+    const { source, file } = this.module;
+    const place = source && position >= 0 ? source.placeOf(position) : { file, function: this.fn.name };
+    return refuse(`lowering would add more instructions than the limit of ${LIMITS.addedInstructions}`, place);
   }
 
   emit(op: Opcode, type: Type, operands: Value[], subop = 0): Instruction {

@@ -1,5 +1,6 @@
 // The containers: a module of globals and functions, a function of blocks, a block of instructions.
 import type { SourceLocation } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
 import type { SourceText } from '../support/source-text.ts';
 import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
 import { type Constant, ConstantTable } from './constant.ts';
@@ -167,6 +168,8 @@ export class Module {
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   /** What passes could not translate. They go on, so that all of it is reported together. */
   readonly problems: Problem[] = [];
+  /** How many more instructions builders may add. */
+  growthLeft: number = LIMITS.addedInstructions;
   /** If there are any, the output is validated. */
   readonly doubts: Doubt[] = [];
   deferral: Deferral | undefined = undefined;

@@ -23,6 +23,7 @@ export function rewriteFunction(module: Module, fn: IrFunction, rewrite: Rewrite
   for (const block of blocks) {
     const instructions = block.instructions;
     block.instructions = [];
+    module.growthLeft += instructions.length;
     builder.enter(block);
     for (const instruction of instructions) rewriteInstruction(instruction, builder, rewrite);
     if (builder.block !== block) lastPieces.set(block, builder.block);

@@ -102,6 +102,7 @@ function checkReturn({ operands }: Instruction, _: TypeChecker, { functionType: 
 function checkAlloca({ operands, elementType }: Instruction, types: TypeChecker): void {
   types.demandSize(elementType as Type);
   demand(operands[0].type.kind === 'int', 'the count must be an integer');
+  if (operands[0].kind === 'int') types.demandRoom(elementType as Type, operands[0].value);
 }
 
 function checkPassedOn({ type, operands }: Instruction): void {

@@ -2,7 +2,7 @@
 import { LIMITS } from '../support/limits.ts';
 import type { DataLayout } from './layout.ts';
 import { unsupported } from './problem.ts';
-import { laneCount, type Type } from './type.ts';
+import { laneCount, scalarBits, type Type } from './type.ts';
 
 /** Offsets are numbers, and bit counts must stay exact too. */
 const MAX_BYTES = 2 ** 48;
@@ -20,6 +20,11 @@ export class TypeChecker {
     this.partCounts = new Array<number>(typeCount).fill(0);
     this.isSized = new Array<boolean>(typeCount).fill(false);
     this.isValueType = new Array<boolean>(typeCount).fill(false);
+  }
+
+  /** For `count` of them in a row. */
+  demandRoom(type: Type, count: bigint): void {
+    if (this.layout.sizeOf(type) * Number(count) > MAX_BYTES) unsupported(`this is larger than ${MAX_BYTES} bytes`);
   }
 
   demandSize(type: Type): void {
@@ -56,6 +61,7 @@ export class TypeChecker {
       const total = counts.reduce((sum, count) => sum + count, 0) * (type.kind === 'array' ? type.length : 1);
       return Math.min(1 + total, Number.MAX_SAFE_INTEGER);
     }
-    return /^(int|float|pointer|vector|target)$/.test(type.kind) ? laneCount(type) : UNSIZED;
+    const limbs = Math.ceil(scalarBits(type) / 64) || 1;
+    return /^(int|float|pointer|vector|target)$/.test(type.kind) ? laneCount(type) * limbs : UNSIZED;
   }
 }

@@ -100,9 +100,17 @@ function constantAt(lifter: Lifter, at: number, type: Type): Constant | undefine
   }
 }
 
+/** `size` counts shared parts at each use. */
+interface Extent {
+  readonly depth: number;
+  readonly size: number;
+}
+
+const SCALAR: Extent = { depth: 0, size: 1 };
+
 export class ConstantLifter {
   private readonly lifter: Lifter;
-  private readonly depths = new Map<Constant, number>();
+  private readonly extents = new Map<Constant, Extent>();
 
   constructor(lifter: Lifter) {
     this.lifter = lifter;
@@ -117,16 +125,24 @@ export class ConstantLifter {
     const constant = constantAt(lifter, at, type);
     if (!constant) return;
     if (constant.type !== type) unsupported('this constant does not have its result type');
-    if (this.depthOf(constant) > LIMITS.nesting) unsupported(`constants nest more than ${LIMITS.nesting} deep`);
+    const { depth, size } = this.extentOf(constant);
+    if (depth > LIMITS.nesting) unsupported(`constants nest more than ${LIMITS.nesting} deep`);
+    if (size > LIMITS.constantParts) unsupported(`a constant has more than ${LIMITS.constantParts} parts`);
     lifter.values[id] = constant;
   }
 
-  /** One instruction adds only a few levels to constants whose depth is known. */
-  private depthOf(constant: Constant): number {
-    if (constant.kind !== 'composite' && constant.kind !== 'expression') return 0;
-    const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
-    const depth = this.depths.get(constant) ?? parts.reduce((most, part) => Math.max(most, this.depthOf(part) + 1), 1);
-    this.depths.set(constant, depth);
-    return depth;
+  /** One instruction adds only a few levels to constants whose extent is known. */
+  private extentOf(constant: Constant): Extent {
+    if (constant.kind !== 'composite' && constant.kind !== 'expression') return SCALAR;
+    const known = this.extents.get(constant);
+    if (known) return known;
+    const extent = { depth: 1, size: 1 };
+    for (const part of constant.kind === 'composite' ? constant.elements : constant.operands) {
+      const { depth, size } = this.extentOf(part);
+      extent.depth = Math.max(extent.depth, depth + 1);
+      extent.size += size;
+    }
+    this.extents.set(constant, extent);
+    return extent;
   }
 }

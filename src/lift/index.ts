@@ -6,6 +6,7 @@ import { AddressingModel, Decoration, MemoryModel, Op, OpClass } from '../spirv/
 import { instructionOf } from '../spirv/grammar.ts';
 import { readModule } from '../spirv/reader.ts';
 import { refuse } from '../support/diagnostic.ts';
+import { LIMITS } from '../support/limits.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
@@ -98,6 +99,7 @@ export interface Lifting {
 
 export function startLifting(binary: Uint8Array, file: string, options: LiftOptions = {}): Lifting {
   const lifter = new Lifter(readModule(binary, file), options);
+  lifter.module.growthLeft += binary.length * LIMITS.addedInstructionsPerByte;
   checkSpecIds(lifter);
   const functions = lifter.located(() => liftOutline(lifter));
   return { module: lifter.module, bodies: liftBodies(lifter, functions) };

@@ -42,6 +42,9 @@ export class TypeLifter {
   /** By the IR type's id: how deeply types nest in it. */
   private readonly depths: number[] = [];
   private depth = 0;
+  /** By the IR type's id: the types in it, counted at each use. */
+  private readonly sizes: number[] = [];
+  private size = 0;
 
   constructor(lifter: Lifter) {
     this.lifter = lifter;
@@ -55,15 +58,19 @@ export class TypeLifter {
     const isForward = op === Op.TypeForwardPointer;
     if (isForward && lifter.spirv.opcodeOf(id) !== Op.TypePointer) unsupported(`%${id} is not a pointer type`);
     this.depth = 0;
+    this.size = 1;
     const type = this.typeAt(isForward ? lifter.spirv.definition(id) : at, id);
     if (this.depth >= LIMITS.nesting) unsupported(`types nest more than ${LIMITS.nesting} deep`);
+    if (this.size > LIMITS.typeParts) unsupported(`a type is made of more than ${LIMITS.typeParts} types`);
     this.depths[type.id] = this.depth;
+    this.sizes[type.id] = type.kind === 'pointer' ? 1 : this.size;
     lifter.types[id] = type;
   }
 
   private part(id: Id): Type {
     const type = this.lifter.type(id);
     this.depth = Math.max(this.depth, (this.depths[type.id] ?? 0) + 1);
+    this.size += this.sizes[type.id] ?? 1;
     return type;
   }
 

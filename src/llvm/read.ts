@@ -19,6 +19,7 @@ export interface ReadOptions {
 }
 
 function readOutline(input: string | Uint8Array, module: Module): Bodies {
+  module.growthLeft += input.length * LIMITS.addedInstructionsPerByte;
   if (typeof input !== 'string' && isBitcode(input)) return readBitcode(input, module);
   const source = new SourceText(input, module.file);
   const foreign = foreignFormat(source.bytes);

@@ -44,10 +44,11 @@ export function checkedType<T extends Type>(type: T): T {
   return type;
 }
 
-/** Named types can contain themselves, or nest deeply through one another. `refuse` gets the outermost type. */
+/** Named types can contain themselves, or grow deep or huge through one another. `refuse` gets the outermost type. */
 export function checkNesting(types: readonly Type[], refuse: (type: Type, message: string) => never): void {
   const OPEN = -1;
   const depths = new Map<Type, number>();
+  const sizes = new Map<Type, number>();
   const tooDeep = `types are nested more than ${LIMITS.nesting} deep`;
   const measure = (root: Type, type: Type, above: number): number => {
     const known = depths.get(type);
@@ -56,7 +57,10 @@ export function checkNesting(types: readonly Type[], refuse: (type: Type, messag
     if (known) return known;
     depths.set(type, OPEN);
     const depth = 1 + partsOf(type).reduce((deepest, part) => Math.max(deepest, measure(root, part, above + 1)), 0);
+    const size = partsOf(type).reduce((sum, part) => sum + (sizes.get(part) as number), 1);
+    if (size > LIMITS.typeParts) refuse(root, `a type is made of more than ${LIMITS.typeParts} types`);
     depths.set(type, depth);
+    sizes.set(type, size);
     return depth;
   };
   for (const type of types) measure(type, type, 0);

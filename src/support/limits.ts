@@ -6,6 +6,8 @@ export const LIMITS = {
   bitcodeBytes: 2 ** 27,
   /** Scalars and operations in one constant, with shared parts counted at each use. */
   constantParts: 2 ** 24,
+  /** Types in one type, with shared parts counted at each use and an array's element once. */
+  typeParts: 2 ** 20,
   /** Scalars and aggregates in one value that is not in memory. */
   valueParts: 2 ** 16,
   /** Types, constants, attributes or regions inside one another. */
@@ -16,6 +18,9 @@ export const LIMITS = {
   vectorLanes: 4096,
   /** Instructions that the functions of a module may grow to through inlining. */
   inlinedInstructions: 2_000_000,
+  /** Instructions that lowering may add to a module: this many, and more for each byte of input. */
+  addedInstructions: 1_000_000,
+  addedInstructionsPerByte: 16,
   /** Program-scope variables of one Vulkan module. */
   programDataBytes: 2 ** 26,
 } as const;
