@@ -25,7 +25,7 @@ const rows = [
   ['validate', 'spirv-val', [module]],
 ].map(([command, peer, args]) => ({
   command: args.includes('--raw-id') ? `${command} --raw-id` : command,
-  'Volute (ms)': medianMilliseconds(process.execPath, [join(root, 'dist/cli.js'), command, ...args]),
+  'Volute (ms)': medianMilliseconds(process.execPath, [join(root, 'dist/cli.cjs'), command, ...args]),
   'SPIRV-Tools (ms)': medianMilliseconds(peer, args),
 }));
 console.table(rows);

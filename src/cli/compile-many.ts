@@ -1,6 +1,6 @@
 // `volute compile --out-dir`: many files on worker threads, going on past those that fail.
 import { once } from 'node:events';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -58,8 +58,7 @@ export async function compileMany(
     showProgress(`compiling ${++done}/${jobs.length}`);
   };
   const work = async (): Promise<void> => {
-    // The build puts the worker beside this chunk.
-    const worker = new Worker(new URL('./compile-worker.js', import.meta.url), { workerData: options });
+    const worker = new Worker(realpathSync(process.argv[1]), { argv: ['compile'], workerData: options });
     for (let job = waiting.pop(); job; job = waiting.pop()) {
       worker.postMessage(job);
       record(job, (await once(worker, 'message'))[0]);

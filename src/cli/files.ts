@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
+import { EXIT } from './command.ts';
 
 /** The name that diagnostics give an input. */
 export function displayName(path: string): string {
@@ -43,9 +44,21 @@ function replaceFile(path: string, data: string | Uint8Array, mode?: number): vo
   }
 }
 
+function endOnWriteError(error: NodeJS.ErrnoException): never {
+  // A reader that stops early, as `head` does, is no failure.
+  if (error.code === 'EPIPE') process.exit(EXIT.done);
+  process.stderr.write(`<stdout>: error: cannot write: ${reasonOf(error)}\n`);
+  process.exit(EXIT.refused);
+}
+
+/** To standard output, which is slow to open and so is left alone until now. */
+export function print(data: string | Uint8Array): void {
+  process.stdout.off('error', endOnWriteError).on('error', endOnWriteError).write(data);
+}
+
 export function writeOutput(path: string, data: string | Uint8Array): void {
   if (path === '-') {
-    process.stdout.write(data);
+    print(data);
     return;
   }
   try {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Picks the subcommand, and turns what it throws into a message and an exit status.
 import { basename } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
@@ -6,7 +5,8 @@ import { VoluteError } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
-import { reasonOf } from './files.ts';
+import { tuneEngineFor } from './engine.ts';
+import { print } from './files.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
@@ -29,11 +29,15 @@ function overview(): string {
   return `Usage: volute COMMAND [flags]\n\n${commands}\n'volute COMMAND --help' shows a command's flags and an example.\n`;
 }
 
-async function dispatch([name, ...args]: string[]): Promise<number> {
+interface Launch {
+  readonly mayTuneEngine: boolean;
+}
+
+async function dispatch([name, ...args]: string[], launch: Launch): Promise<number> {
   if (name === undefined) throw new UsageError(`no command given\n\n${overview().trimEnd()}`);
-  if (name === 'help' && args.length > 0) return dispatch([args[0], '--help']);
+  if (name === 'help' && args.length > 0) return dispatch([args[0], '--help'], launch);
   if (['--version', '--help', '-h', 'help'].includes(name)) {
-    process.stdout.write(name === '--version' ? `volute ${manifest.version}\n` : overview());
+    print(name === '--version' ? `volute ${manifest.version}\n` : overview());
     return EXIT.done;
   }
   if (!Object.hasOwn(SUMMARIES, name)) {
@@ -44,8 +48,9 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
   const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
+  if (launch.mayTuneEngine && !flags['out-dir']) await tuneEngineFor(inputs);
   if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;
-  process.stdout.write(commandHelp(name, SUMMARIES[name], command));
+  print(commandHelp(name, SUMMARIES[name], command));
   return EXIT.done;
 }
 
@@ -62,15 +67,13 @@ function statusOf(error: unknown): number {
   return EXIT.internal;
 }
 
-function endOnWriteError(error: NodeJS.ErrnoException): never {
-  // A reader that stops early, as `head` does, is no failure.
-  if (error.code === 'EPIPE') process.exit(EXIT.done);
-  reportDiagnostics([{ severity: 'error', file: '<stdout>', message: `cannot write: ${reasonOf(error)}` }]);
-  process.exit(EXIT.refused);
+export async function main(launch: Launch): Promise<void> {
+  const calledAsTranslator = basename(process.argv[1]).startsWith('llvm-spirv');
+  const args = [...(calledAsTranslator ? ['llvm-spirv'] : []), ...process.argv.slice(2)];
+  process.exitCode = await dispatch(args, launch).catch(statusOf);
 }
 
-const calledAsTranslator = basename(process.argv[1]).startsWith('llvm-spirv');
-process.stdout.on('error', endOnWriteError);
-process.exitCode = await dispatch([...(calledAsTranslator ? ['llvm-spirv'] : []), ...process.argv.slice(2)]).catch(
-  statusOf,
-);
+/** For a worker thread. */
+export async function serveJobs(): Promise<void> {
+  await import('./compile-worker.ts');
+}

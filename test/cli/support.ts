@@ -7,7 +7,7 @@ import { compile } from '../../dist/index.js';
 import { example } from '../support/project.ts';
 import { root } from '../support/tools.ts';
 
-export const CLI = join(root, 'dist/cli.js');
+export const CLI = join(root, 'dist/cli.cjs');
 export const SAXPY = readFileSync(example('saxpy.ll'), 'utf8');
 export const SAXPY_BINARY = Buffer.from(compile(SAXPY).binary);
 export const BROKEN = 'define void @f() {\n  ret i32 %missing\n}\n';

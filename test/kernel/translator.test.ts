@@ -15,7 +15,7 @@ const translate = (input, ...flags) => volute(['llvm-spirv', '--spirv-tools-dis'
 test("clang's driver calls it through a link named llvm-spirv", needs('clang-19', 'spirv-val'), () => {
   const cwd = scratchFolder();
   // Debian's clang looks for the name with its own version first.
-  for (const name of ['llvm-spirv', 'llvm-spirv-19']) symlinkSync(join(root, 'dist/cli.js'), join(cwd, name));
+  for (const name of ['llvm-spirv', 'llvm-spirv-19']) symlinkSync(join(root, 'dist/cli.cjs'), join(cwd, name));
   copyFileSync(join(root, 'examples/saxpy.cl'), join(cwd, 'k.cl'));
   const env = { ...process.env, PATH: `${cwd}${delimiter}${process.env.PATH}` };
   execFileSync(findTool('clang-19'), ['--target=spirv64', '-c', 'k.cl'], { cwd, env });

@@ -32,7 +32,7 @@ export function projectWith(files) {
     symlinkSync(join(root, 'node_modules', name), join(modules, name));
   }
   mkdirSync(join(modules, '.bin'));
-  symlinkSync('../volute/dist/cli.js', join(modules, '.bin/volute'));
+  symlinkSync('../volute/dist/cli.cjs', join(modules, '.bin/volute'));
   return folder;
 }
 

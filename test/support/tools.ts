@@ -58,7 +58,7 @@ export function driverEnvironment(openCl = 'intel') {
 
 /** Runs the built command line; gives `status`, `stdout` and `stderr`. */
 export function volute(args, options = {}) {
-  return spawnSync(process.execPath, [join(root, 'dist/cli.js'), ...args], {
+  return spawnSync(process.execPath, [join(root, 'dist/cli.cjs'), ...args], {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
     ...options,

@@ -1,6 +1,7 @@
 import { surveyDevices } from '../../runtime/discovery.ts';
 import type { DeviceInfo } from '../../runtime/types.ts';
 import { defineCommand, EXIT, UsageError } from '../command.ts';
+import { print } from '../files.ts';
 import { reportDiagnostics } from '../report.ts';
 import { API_FLAG, readApi } from '../run/device-flags.ts';
 import { relaunchFor } from '../run/relaunch.ts';
@@ -24,7 +25,7 @@ export const command = defineCommand({
       const status = relaunchFor(failure);
       if (status !== undefined) return status;
     }
-    process.stdout.write(flags.json ? `${JSON.stringify(devices, null, 2)}\n` : devices.map(deviceText).join(''));
+    print(flags.json ? `${JSON.stringify(devices, null, 2)}\n` : devices.map(deviceText).join(''));
     const severity = devices.length > 0 ? 'note' : 'error';
     reportDiagnostics(failures.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => ({ severity, message }))));
     return devices.length > 0 ? EXIT.done : EXIT.refused;

@@ -9,7 +9,7 @@ import type { EntryPoint } from '../../target/reflection.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
 import { compileFile } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
-import { displayName, readInput, writeOutput } from '../files.ts';
+import { displayName, print, readInput, writeOutput } from '../files.ts';
 import { isMlir } from '../input-kind.ts';
 import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
 import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
@@ -102,12 +102,12 @@ async function launch(
   );
   await Promise.all(placed.map(({ readBack }) => readBack?.()));
   for (const { path, array } of saved) writeOutput(path, writeNpy(array));
-  if (flags.json) process.stdout.write(resultsAsJson(given));
+  if (flags.json) print(resultsAsJson(given));
   else if (saved.length === 0) {
     const lines = given.map((argument, index) =>
       argument.kind === 'array' ? arrayAsText(names[index], argument.array) : '',
     );
-    process.stdout.write(lines.join(''));
+    print(lines.join(''));
   }
 }
 

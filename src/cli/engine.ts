@@ -1,0 +1,27 @@
+// V8's defaults suit a program that runs for minutes. A large input takes us about a second.
+import { statSync } from 'node:fs';
+
+/** Below this, loading `node:v8` costs more than it saves. */
+const LARGE_BYTES = 200_000;
+
+const FLAGS = [
+  // The optimizer is what the main thread waits for, and deep inlining is most of its work.
+  '--max-inlined-bytecode-size-cumulative=200',
+  // The first functions live long, and V8 would then allocate the short-lived kernels as if they did too.
+  '--no-allocation-site-pretenuring',
+];
+
+function isLarge(path: string): boolean {
+  try {
+    return statSync(path).size > LARGE_BYTES;
+  } catch {
+    // The command reports it.
+    return false;
+  }
+}
+
+export async function tuneEngineFor(inputs: readonly string[]): Promise<void> {
+  if (inputs.length !== 1 || !isLarge(inputs[0])) return;
+  const { setFlagsFromString } = await import('node:v8');
+  for (const flag of FLAGS) setFlagsFromString(flag);
+}
