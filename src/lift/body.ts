@@ -18,6 +18,7 @@ import { decorateInstruction } from './decorations.ts';
 import { HANDLERS } from './handlers.ts';
 import type { Lifter } from './lifter.ts';
 import { materialize } from './materialize.ts';
+import { dropUnused } from './spare.ts';
 
 /** Gives the instruction's value, if it has one. */
 export type Handler = (step: FunctionLifter) => Value | undefined;
@@ -30,9 +31,6 @@ const PURE_CLASSES: readonly (OpClass | undefined)[] = [
   OpClass.Conversion,
   OpClass.RelationalAndLogical,
 ];
-
-/** In an instruction's id, while spare instructions are weighed. */
-const SPARE = -2;
 
 export class FunctionLifter {
   readonly lifter: Lifter;
@@ -50,6 +48,7 @@ export class FunctionLifter {
   at = 0;
   first = 0;
   end = 0;
+  count = 0;
   id: Id = 0;
   /** Void for an instruction without a result. */
   type: Type;
@@ -71,10 +70,6 @@ export class FunctionLifter {
     this.globalsEnd = globalsEnd;
     this.start = start;
     this.type = lifter.module.types.void;
-  }
-
-  get count(): number {
-    return this.end - this.first;
   }
 
   word(index: number): number {
@@ -104,11 +99,14 @@ export class FunctionLifter {
 
   valueOf(id: Id): Value {
     const { lifter } = this;
-    const value = lifter.values[id];
-    const at = this.spirv.definition(id);
-    if (value && ((at >= this.start && at < this.limit) || value.kind === 'function')) return value;
+    const { definitions } = this.spirv;
+    const at = id < definitions.length ? definitions[id] : 0;
+    const value = at === 0 ? undefined : lifter.values[id];
+    if (value && at >= this.start && at < this.limit) return value;
+    const kind = value?.kind;
+    if (value && kind === 'function') return value;
     if (at === 0 || at >= this.globalsEnd) return unsupported(`%${id} is not a value that this instruction can use`);
-    if (value?.kind === 'variable' && lifter.builtIns.has(id)) lifter.usedBuiltIns.add(id);
+    if (kind === 'variable' && lifter.builtIns.has(id)) lifter.usedBuiltIns.add(id);
     const staysOpen =
       lifter.options.recompile && this.limit > 0 && !lifter.specConstantsAreFixed && lifter.isSpecConstant(id);
     return value && !staysOpen ? value : (this.materialized.get(id) ?? this.inPrologue(id, at));
@@ -133,8 +131,9 @@ export class FunctionLifter {
     lifter.at = this.start;
     fn.blocks = [];
     let isOpen = false;
-    for (let at = spirv.end(this.start); at < limit; at = spirv.end(at)) {
-      const op = spirv.opcode(at);
+    const { words } = spirv;
+    for (let at = spirv.end(this.start); at < limit; at += words[at] >>> 16) {
+      const op = words[at] & 0xffff;
       lifter.at = at;
       if (op === Op.Label || op === Op.FunctionEnd) {
         if (isOpen) unsupported('the block before this has no terminator');
@@ -156,20 +155,23 @@ export class FunctionLifter {
   liftConstant(at: number): Value {
     this.take(at);
     this.op = this.spirv.words[this.first++];
+    this.count--;
     const isPure =
       PURE_CLASSES.includes(INSTRUCTIONS.get(this.op)?.class) || /AccessChain/.test(INSTRUCTIONS.nameOf(this.op));
-    const value = isPure ? HANDLERS.get(this.op)?.(this) : undefined;
+    const value = isPure ? HANDLERS[this.op]?.(this) : undefined;
     return value ?? unsupported(`${INSTRUCTIONS.nameOf(this.op)} cannot make a constant`);
   }
 
   take(at: number): void {
+    const { words } = this.spirv;
+    const first = this.spirv.firstOperand(at);
     this.at = at;
-    this.op = this.spirv.opcode(at);
-    this.first = this.spirv.firstOperand(at);
-    this.end = this.spirv.end(at);
-    const hasType = this.first === at + 3;
-    this.id = this.first > at + 1 ? this.spirv.words[this.first - 1] : 0;
-    this.type = hasType ? this.lifter.type(this.spirv.words[at + 1]) : this.builder.types.void;
+    this.op = words[at] & 0xffff;
+    this.first = first;
+    this.end = at + (words[at] >>> 16);
+    this.count = this.end - first;
+    this.id = first > at + 1 ? words[first - 1] : 0;
+    this.type = first === at + 3 ? this.lifter.type(words[at + 1]) : this.builder.types.void;
   }
 
   /** Gives whether it ends its block. */
@@ -178,14 +180,15 @@ export class FunctionLifter {
     const { instructions } = builder.block;
     const before = instructions.length;
     this.take(at);
-    const value = (HANDLERS.get(this.op) ?? liftAsCall)(this);
+    const value = (HANDLERS[this.op] ?? liftAsCall)(this);
     const last = instructions.length > before ? instructions[instructions.length - 1] : undefined;
     const { id } = this;
-    if (value && id !== 0 && this.type.kind !== 'void') {
+    if (value && id !== 0 && this.type !== builder.types.void) {
       if (value.type !== this.type) unsupported('the operands of this instruction do not fit its result type');
       lifter.values[id] = value;
       this.defined.push(id);
-      if (value === last || this.op === Op.Variable) this.describe(id, value as Instruction);
+      if (lifter.isAnnotated(id) && (value === last || this.op === Op.Variable))
+        this.describe(id, value as Instruction);
     }
     return last !== undefined && isTerminator(last.op);
   }
@@ -206,6 +209,7 @@ export class FunctionLifter {
     this.take(at);
     this.op = op;
     this.first = first;
+    this.count = this.end - first;
     builder.block = block;
     this.depth--;
     this.materialized.set(id, value);
@@ -224,27 +228,8 @@ export class FunctionLifter {
     const [entry] = fn.blocks;
     if (this.prologue.instructions.length > 0)
       entry.instructions = [...this.prologue.instructions, ...entry.instructions];
-    if (this.spare.length > 0) this.dropSpare();
+    if (this.spare.length > 0) dropUnused(fn, this.spare);
     // So that a body which has been printed can be freed.
-    for (const id of this.defined) this.lifter.values[id] = undefined;
-  }
-
-  /** A spare instruction may use earlier ones, so they are weighed from the last. */
-  private dropSpare(): void {
-    const { blocks } = this.builder.fn;
-    const unused = new Set<Value>(this.spare);
-    for (const instruction of this.spare) instruction.id = SPARE;
-    const keepOperands = ({ operands }: Instruction): void => {
-      for (const operand of operands)
-        if (operand.kind === 'instruction' && operand.id === SPARE) unused.delete(operand);
-    };
-    for (const { instructions } of blocks)
-      for (const instruction of instructions) if (instruction.id !== SPARE) keepOperands(instruction);
-    for (const instruction of this.spare.reverse()) if (!unused.has(instruction)) keepOperands(instruction);
-    for (const block of blocks) {
-      block.instructions = block.instructions.filter(
-        (instruction) => instruction.id !== SPARE || !unused.has(instruction),
-      );
-    }
+    for (let index = 0; index < this.defined.length; index++) this.lifter.values[this.defined[index]] = undefined;
   }
 }

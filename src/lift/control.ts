@@ -6,6 +6,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import type { Value } from '../ir/value.ts';
 import { LoopControl, Op } from '../spirv/enums.generated.ts';
+import { transpose } from '../support/graph.ts';
 import type { FunctionLifter, Handlers } from './body.ts';
 import { liftAsCall } from './builtin-calls.ts';
 import { attach } from './decorations.ts';
@@ -27,25 +28,30 @@ function startPhi(step: FunctionLifter): Value {
 /** SPIR-V has an entry for each predecessor, and LLVM one for each edge. */
 export function completePhis(step: FunctionLifter): void {
   if (step.phis.length === 0) return;
-  const edges = new Map(step.phis.map(({ block }) => [block, new Map<Block, number>()]));
-  for (const from of step.builder.fn.blocks) {
-    for (const to of from.successors) edges.get(to)?.set(from, (edges.get(to)?.get(from) ?? 0) + 1);
-  }
-  for (const { phi, block, at } of step.phis) {
-    step.take(at);
-    step.lifter.at = at;
-    const seen = new Set<Block>();
-    for (let index = 0; index < step.count; index += 2) {
-      const from = step.block(step.word(index + 1));
-      if (seen.has(from)) continue;
-      seen.add(from);
-      const count = edges.get(block)?.get(from) ?? unsupported(`%${step.word(index + 1)} does not branch here`);
-      for (let edge = 0; edge < count; edge++) {
-        phi.operands.push(step.value(index));
-        phi.targets.push(from);
-      }
+  const { blocks } = step.builder.fn;
+  blocks.forEach((block, id) => {
+    block.id = id;
+  });
+  const predecessors = transpose(blocks.map(({ successors }) => successors.map(({ id }) => id)));
+  const edges = new Array<number>(blocks.length).fill(0);
+  for (const pending of step.phis) completePhi(step, pending, predecessors[pending.block.id], edges);
+}
+
+/** `edges` is all zero before and after. In between it counts the edges from each block that still lack an entry. */
+function completePhi(step: FunctionLifter, { phi, at }: PendingPhi, predecessors: number[], edges: number[]): void {
+  step.take(at);
+  step.lifter.at = at;
+  for (let index = 0; index < predecessors.length; index++) edges[predecessors[index]]++;
+  for (let index = 0; index < step.count; index += 2) {
+    const from = step.block(step.word(index + 1));
+    if (!(edges[from.id] > 0) && !phi.targets.includes(from))
+      unsupported(`%${step.word(index + 1)} does not branch here`);
+    for (; edges[from.id] > 0; edges[from.id]--) {
+      phi.operands.push(step.value(index));
+      phi.targets.push(from);
     }
   }
+  if (phi.targets.length < predecessors.length) unsupported('the phi lacks a value for a predecessor');
 }
 
 /** Each bit from DependencyLength on has one parameter. */
@@ -74,6 +80,7 @@ function loopMerge(step: FunctionLifter): undefined {
 function branch(step: FunctionLifter, op: Opcode, operands: Value[], labels: readonly number[]): undefined {
   const instruction = step.builder.emit(op, step.builder.types.void, operands);
   instruction.targets = labels.map((label) => step.block(label));
+  if (step.loops.size === 0) return;
   for (const target of instruction.targets) {
     const loop = step.loops.get(target);
     if (loop) attach(instruction, 'llvm.loop', loop);

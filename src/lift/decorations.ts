@@ -3,7 +3,7 @@ import { type Attributes, type Metadata, type MetadataNode, metadataNode, NO_ATT
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, isBinary, Opcode } from '../ir/opcode.ts';
 import { scalarOf, type Type } from '../ir/type.ts';
-import { NO_MEMBER } from '../spirv/annotations.ts';
+import { type AppliedDecoration, NO_MEMBER } from '../spirv/annotations.ts';
 import { Decoration, FPFastMathMode, FunctionParameterAttribute, OperandKind } from '../spirv/enums.generated.ts';
 import { isIdUse, NO_OPERAND } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
@@ -48,11 +48,14 @@ export function operandsAsMetadata(lifter: Lifter, at: number, from: number): Me
 
 const NO_DECORATIONS = metadataNode([]);
 
+function isUnexpressed({ decoration, member }: AppliedDecoration): boolean {
+  return member === NO_MEMBER && !EXPRESSED.has(decoration);
+}
+
 export function decorationList(lifter: Lifter, id: Id): MetadataNode {
   if (!lifter.isDecorated(id)) return NO_DECORATIONS;
-  const kept = lifter.annotations
-    .of(id)
-    .filter(({ decoration, member }) => member === NO_MEMBER && !EXPRESSED.has(decoration));
+  const kept = lifter.annotations.of(id).filter(isUnexpressed);
+  if (kept.length === 0) return NO_DECORATIONS;
   return metadataNode(kept.map(({ at, parameters }) => metadataNode(operandsAsMetadata(lifter, at, parameters - 1))));
 }
 

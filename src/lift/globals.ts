@@ -3,13 +3,13 @@ import { metadataNode } from '../ir/annotation.ts';
 import { GlobalVariable, type IrFunction, type Linkage } from '../ir/module.ts';
 import { CallingConvention } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
-import { AddressSpace, type Type } from '../ir/type.ts';
+import { AddressSpace, type FunctionType, type Type } from '../ir/type.ts';
 import { Argument } from '../ir/value.ts';
 import { Decoration, FunctionControl, LinkageType, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import { enumerants } from '../spirv/grammar.ts';
 import type { Id } from '../spirv/words.ts';
 import { attributesOf, decorationList } from './decorations.ts';
-import type { Lifter } from './lifter.ts';
+import { type Lifter, remembered } from './lifter.ts';
 import { isSized } from './types.ts';
 
 interface LinkedName {
@@ -109,14 +109,14 @@ function functionAttributes(control: FunctionControl): Map<string, true> {
 }
 
 /** Constants may name a function before its type is declared, so this gives it only an identity. */
-export function declareFunction(lifter: Lifter, at: number): IrFunction {
+export function declareFunction(lifter: Lifter, at: number, placeholder: FunctionType): IrFunction {
   const { spirv, module } = lifter;
   const id = spirv.resultId(at);
   const { name, linkage } = symbolOf(lifter, id);
-  const fn = module.addFunction(name, module.types.function(module.types.void, []));
+  const fn = module.addFunction(name, placeholder);
   fn.linkage = linkage;
   if (name.startsWith('llvm.')) fn.callingConvention = CallingConvention.C;
-  else fn.attributes = functionAttributes(spirv.operands(at)[0]);
+  else fn.attributes = remembered(lifter.attributeSets, spirv.words[at + 3], functionAttributes);
   lifter.values[id] = fn;
   return fn;
 }
@@ -136,7 +136,7 @@ export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void 
   const { spirv } = lifter;
   const id = spirv.resultId(at);
   lifter.at = at;
-  const type = lifter.type(spirv.operands(at)[1]);
+  const type = lifter.type(spirv.words[at + 4]);
   const parameters = parametersOf(lifter, at);
   if (type.kind !== 'function' || type.parameters.length !== parameters.length) {
     unsupported('the parameters of this function do not fit its type');
@@ -145,9 +145,10 @@ export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void 
   fn.resultAttributes = attributesOf(lifter, id, type.result, undefined);
   fn.arguments = parameters.map((parameter, index) => {
     const argument = new Argument(type.parameters[index], index);
-    if (lifter.type(spirv.typeOf(parameter)) !== argument.type) unsupported(`parameter ${index + 1} has another type`);
+    const declared = spirv.typeOf(parameter);
+    if (lifter.type(declared) !== argument.type) unsupported(`parameter ${index + 1} has another type`);
     argument.name = lifter.nameOf(parameter);
-    argument.pointeeHint = lifter.types[lifter.pointeeId(spirv.typeOf(parameter))];
+    argument.pointeeHint = lifter.types[lifter.pointeeId(declared)];
     argument.attributes = attributesOf(lifter, parameter, argument.type, argument.pointeeHint);
     lifter.values[parameter] = argument;
     return argument;

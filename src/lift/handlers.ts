@@ -1,5 +1,5 @@
 // The instructions that LLVM has something of its own for. Any other becomes a call.
-import type { Op } from '../spirv/enums.generated.ts';
+import { byOpcode } from '../spirv/module.ts';
 import { ARITHMETIC } from './arithmetic.ts';
 import type { Handler } from './body.ts';
 import { CALLS } from './calls.ts';
@@ -7,8 +7,8 @@ import { COMPOSITES } from './composites.ts';
 import { CONTROL } from './control.ts';
 import { MEMORY } from './memory.ts';
 
-export const HANDLERS: ReadonlyMap<Op, Handler> = new Map(
-  [ARITHMETIC, COMPOSITES, MEMORY, CONTROL, CALLS]
-    .flat()
-    .flatMap(([ops, handler]) => [ops].flat().map((op): [Op, Handler] => [op, handler])),
-);
+/** By opcode. */
+export const HANDLERS = byOpcode<Handler>();
+for (const [ops, handler] of [ARITHMETIC, COMPOSITES, MEMORY, CONTROL, CALLS].flat()) {
+  for (const op of [ops].flat()) HANDLERS[op] = handler;
+}

@@ -42,9 +42,11 @@ function liftDeclarations(lifter: Lifter): void {
   const { spirv } = lifter;
   const types = new TypeLifter(lifter);
   const constants = new ConstantLifter(lifter);
-  for (const at of spirv.instructions) {
+  for (let index = 0; index < spirv.instructions.length; index++) {
+    const at = spirv.instructions[index];
     const op = spirv.opcode(at);
     if (op === Op.Function) break;
+    if (op === Op.Name || op === Op.Decorate) continue;
     lifter.at = at;
     const entry = instructionOf(op);
     if (entry.name.startsWith('OpType')) types.lift(at);
@@ -58,7 +60,8 @@ function liftDeclarations(lifter: Lifter): void {
 function liftOutline(lifter: Lifter): Map<number, IrFunction> {
   const { spirv, module } = lifter;
   liftAddressing(lifter);
-  const functions = new Map(lifter.all(Op.Function).map((at) => [at, declareFunction(lifter, at)]));
+  const placeholder = module.types.function(module.types.void, []);
+  const functions = new Map(lifter.all(Op.Function).map((at) => [at, declareFunction(lifter, at, placeholder)]));
   const kernels = findKernels(lifter);
   liftDeclarations(lifter);
   for (const [at, fn] of functions) liftSignature(lifter, at, fn);

@@ -58,6 +58,15 @@ export class Overloads {
 
 const BUILTIN_ATTRIBUTES: Attributes = new Map([['nounwind', true]]);
 
+export function remembered<K, V>(known: Map<K, V>, key: K, make: (key: K) => V): V {
+  let value = known.get(key);
+  if (value === undefined) {
+    value = make(key);
+    known.set(key, value);
+  }
+  return value;
+}
+
 export class Lifter {
   readonly spirv: SpirvModule;
   readonly annotations: Annotations;
@@ -80,6 +89,8 @@ export class Lifter {
   private readonly offsets = new Map<Op, number[]>(INDEXED.map((op) => [op, []]));
   /** By the name and types that a builtin's symbol is made from. */
   readonly overloads = new Overloads();
+  /** By FunctionControl. */
+  readonly attributeSets = new Map<number, Attributes>();
   private table: BuiltinTable | undefined = undefined;
   private readonly rows = new Map<number, Builtin[]>();
   private suffix = 0;
@@ -108,6 +119,10 @@ export class Lifter {
   /** Empty without an OpName. */
   nameOf(id: Id): string {
     return (this.marks[id] & NAMED && this.annotations.nameOf(id)) || '';
+  }
+
+  isAnnotated(id: Id): boolean {
+    return this.marks[id] !== 0;
   }
 
   isDecorated(id: Id): boolean {
@@ -164,7 +179,7 @@ export class Lifter {
   alignmentOf(id: Id): number {
     if (!this.isDecorated(id)) return 0;
     const byId = this.annotations.value(id, Decoration.AlignmentId);
-    return checkedAlignment(byId ? this.integer(byId) : (this.annotations.value(id, Decoration.Alignment) ?? 0));
+    return powerOfTwoIn(byId ? this.integer(byId) : (this.annotations.value(id, Decoration.Alignment) ?? 0));
   }
 
   /** The name if no global has it yet, or else one with a suffix. */
@@ -178,10 +193,9 @@ export class Lifter {
   /** OpenCL C's functions for a core instruction, or with `isWorkItem` for a BuiltIn. */
   builtinsFor(opcode: number, isWorkItem = false): readonly Builtin[] {
     this.table ??= new BuiltinTable();
+    const { table } = this;
     const key = isWorkItem ? ~opcode : opcode;
-    const rows = this.rows.get(key) ?? this.table.withOpcode(opcode, isWorkItem);
-    this.rows.set(key, rows);
-    return rows;
+    return remembered(this.rows, key, () => table.withOpcode(opcode, isWorkItem));
   }
 
   /** A builtin or an intrinsic. */
@@ -200,6 +214,7 @@ export class Lifter {
   }
 }
 
-export function checkedAlignment(align: number): number {
-  return (align & (align - 1)) === 0 ? align : unsupported(`the alignment ${align} is not a power of two`);
+/** What an alignment promises that LLVM can say. llc writes 128 with its sign extended, which this also puts right. */
+export function powerOfTwoIn(align: number): number {
+  return (align & -align) >>> 0;
 }

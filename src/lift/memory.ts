@@ -10,7 +10,7 @@ import type { FunctionLifter, Handler, Handlers } from './body.ts';
 import { liftAsCall, loadBuiltIn } from './builtin-calls.ts';
 import { attach } from './decorations.ts';
 import { variableOperands } from './globals.ts';
-import { checkedAlignment } from './lifter.ts';
+import { powerOfTwoIn } from './lifter.ts';
 import { callIntrinsic } from './signatures.ts';
 import { isSized } from './types.ts';
 
@@ -40,7 +40,7 @@ function variable(step: FunctionLifter): Value {
 
 /** From the memory operands that start at `index`; 0 where they give none. */
 function alignmentAt(step: FunctionLifter, index: number): number {
-  return index < step.count && step.word(index) & MemoryAccess.Aligned ? checkedAlignment(step.word(index + 1)) : 0;
+  return index < step.count && step.word(index) & MemoryAccess.Aligned ? powerOfTwoIn(step.word(index + 1)) : 0;
 }
 
 function withAccess(step: FunctionLifter, instruction: Instruction, index: number): Instruction {

@@ -1,4 +1,5 @@
 // Instructions as IR text writes them. Canonical builtins, which LLVM lacks, get a form that is only for people.
+import { isConstant } from '../../ir/constant.ts';
 import type { Atomicity, Instruction } from '../../ir/instruction.ts';
 import type { Block } from '../../ir/module.ts';
 import { isBinary, isCast, Opcode } from '../../ir/opcode.ts';
@@ -6,13 +7,14 @@ import { addressSpaceOf, type FunctionType, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants, GLSL_STD, INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
-import type { TextBuffer } from '../../support/text-buffer.ts';
+import { type Packed, pack, type TextBuffer } from '../../support/text-buffer.ts';
 import { ATOMIC_OPERATIONS, OPCODE_NAMES, ORDERINGS, predicateName } from '../keywords.ts';
 import { printString } from './names.ts';
 import { type Printer, printCallingConvention, printFlags, UNKNOWN } from './printer.ts';
 
-const SPACE = 32;
-const PERCENT = 37;
+export const [NOTHING, SPACE, COMMA] = ['', ' ', ', '].map(pack);
+const [LOCAL, ASSIGN, LABEL, TO] = [' %', ' =', 'label %', ' to '].map(pack);
+const OPCODES = OPCODE_NAMES.map((name) => pack(` ${name}`));
 
 /** With a space before it; nothing for space 0. */
 export function printAddressSpace(pointer: Type): string {
@@ -30,10 +32,13 @@ function builtinName({ op, subop }: Instruction): string {
   return op === Opcode.OpenClStd ? `OpenCL.std.${OPENCL_STD.nameOf(subop)}` : `GLSL.std.450.${GLSL_STD.nameOf(subop)}`;
 }
 
-/** Each method writes `before`, where it takes one, and then its part. The printer has entered the function. */
+/** Each method writes `before`, or else a space, and then its part. The printer has entered the function. */
 export class InstructionWriter {
   private readonly printer: Printer;
   private readonly out: TextBuffer;
+  private readonly types: (Packed | undefined)[] = [];
+  private readonly flags = new Map<number, Packed>();
+  private readonly constants = new Map<Value, Packed>();
 
   constructor(printer: Printer, out: TextBuffer) {
     this.printer = printer;
@@ -46,20 +51,20 @@ export class InstructionWriter {
     const { op } = instruction;
     if (instruction.type !== this.printer.module.types.void) {
       this.value(instruction);
-      out.ascii(' = ');
+      out.put(ASSIGN);
     }
-    out.ascii(op >= Opcode.Spirv ? builtinName(instruction) : OPCODE_NAMES[op]);
+    out.put(op >= Opcode.Spirv ? pack(` ${builtinName(instruction)}`) : OPCODES[op]);
     if (instruction.atomic && (op === Opcode.Load || op === Opcode.Store)) out.ascii(' atomic');
-    if (instruction.flags !== 0) out.ascii(printFlags(instruction.flags));
+    if (instruction.flags !== 0) out.put(this.flags.get(instruction.flags) ?? this.packedFlags(instruction.flags));
     if (op === Opcode.Phi) this.phi(instruction, predecessors);
     else this.details(instruction);
   }
 
   value(value: Value): void {
     const name = this.printer.localName(value);
-    if (name === undefined) this.out.ascii(this.printer.value(value));
+    if (name === undefined) this.out.put(this.constants.get(value) ?? this.packed(value));
     else {
-      this.out.byte(PERCENT);
+      this.out.put(LOCAL);
       this.name(name);
     }
   }
@@ -69,43 +74,58 @@ export class InstructionWriter {
     else this.out.ascii(name);
   }
 
-  type(before: string, type: Type): void {
-    this.out.ascii(before);
-    this.out.ascii(this.printer.type(type));
+  type(before: Packed, type: Type): void {
+    const { id } = type;
+    this.types[id] ??= pack(this.printer.type(type));
+    this.out.put(before);
+    this.out.put(this.types[id]);
   }
 
-  private operand(before: string, value: Value): void {
+  private packedFlags(flags: number): Packed {
+    const text = pack(printFlags(flags));
+    this.flags.set(flags, text);
+    return text;
+  }
+
+  private packed(value: Value): Packed {
+    const text = pack(` ${this.printer.value(value)}`);
+    if (isConstant(value)) this.constants.set(value, text);
+    return text;
+  }
+
+  private operand(before: Packed, value: Value): void {
     this.type(before, value.type);
-    this.out.byte(SPACE);
     this.value(value);
   }
 
-  private operands(before: string, values: readonly Value[]): void {
-    for (let index = 0; index < values.length; index++) this.operand(index === 0 ? before : ', ', values[index]);
+  private operands(before: Packed, values: readonly Value[]): void {
+    for (let index = 0; index < values.length; index++) this.operand(index === 0 ? before : COMMA, values[index]);
   }
 
   private pair({ operands }: Instruction): void {
-    this.operand(' ', operands[0]);
-    this.out.ascii(', ');
+    this.operand(SPACE, operands[0]);
+    this.out.ascii(',');
     this.value(operands[1]);
   }
 
-  private label(before: string, block: Block): void {
-    this.out.ascii(before);
-    this.out.ascii('label %');
+  private label(before: Packed, block: Block): void {
+    this.out.put(before);
+    this.out.put(LABEL);
     this.name(this.printer.blockName(block));
   }
 
-  private labels(before: string, blocks: readonly Block[]): void {
-    this.out.ascii(before);
-    for (let index = 0; index < blocks.length; index++) this.label(index === 0 ? '' : ', ', blocks[index]);
+  private labels(before: Packed, blocks: readonly Block[]): void {
+    this.out.put(before);
+    for (let index = 0; index < blocks.length; index++) this.label(index === 0 ? NOTHING : COMMA, blocks[index]);
   }
 
   private alignment(align: number): void {
-    if (align !== 0) this.out.ascii(`, align ${align}`);
+    if (align === 0) return;
+    this.out.ascii(', align ');
+    this.out.decimal(align);
   }
 
-  private access(before: string, { op, operands, atomic, align }: Instruction): void {
+  private access(before: Packed, { op, operands, atomic, align }: Instruction): void {
     this.operands(before, operands);
     if (atomic) this.out.ascii(atomicity(op, atomic));
     this.alignment(align);
@@ -118,14 +138,12 @@ export class InstructionWriter {
     out.ascii(printCallingConvention(subop));
     if (attributes) out.ascii(printer.attributes(attributes.result));
     out.ascii(printAddressSpace(callee.type));
-    this.type(' ', type.variadic ? type : type.result);
-    out.byte(SPACE);
+    this.type(SPACE, type.variadic ? type : type.result);
     this.value(callee);
     out.ascii('(');
     for (let index = 0; index < operands.length - 1; index++) {
-      this.type(index === 0 ? '' : ', ', operands[index].type);
+      this.type(index === 0 ? NOTHING : COMMA, operands[index].type);
       if (attributes) out.ascii(printer.attributes(attributes.parameters[index]));
-      out.byte(SPACE);
       this.value(operands[index]);
     }
     out.ascii(')');
@@ -134,8 +152,8 @@ export class InstructionWriter {
 
   private switchCases({ operands, targets }: Instruction): void {
     for (let index = 0; index < operands.length; index++) {
-      this.operand(index === 0 ? ' ' : '\n    ', operands[index]);
-      this.label(', ', targets[index]);
+      this.operand(pack(index === 0 ? ' ' : '\n    '), operands[index]);
+      this.label(COMMA, targets[index]);
       if (index === 0) this.out.ascii(' [');
     }
     this.out.ascii('\n  ]');
@@ -143,8 +161,8 @@ export class InstructionWriter {
 
   private alloca({ type, elementType, operands, align }: Instruction): void {
     const space = printAddressSpace(type);
-    this.type(' ', elementType as Type);
-    if (operands[0] !== this.printer.module.constants.i32(1)) this.operand(', ', operands[0]);
+    this.type(SPACE, elementType as Type);
+    if (operands[0] !== this.printer.module.constants.i32(1)) this.operand(COMMA, operands[0]);
     this.alignment(align);
     if (space) this.out.ascii(`,${space}`);
   }
@@ -154,12 +172,12 @@ export class InstructionWriter {
     const { out } = this;
     const sources = predecessors && predecessors.length > targets.length ? predecessors : targets;
     const values = sources === targets ? undefined : new Map(targets.map((from, index) => [from, operands[index]]));
-    this.type(' ', type);
+    this.type(SPACE, type);
     for (let index = 0; index < sources.length; index++) {
       const value = values ? values.get(sources[index]) : operands[index];
-      out.ascii(index === 0 ? ' [ ' : ', [ ');
+      out.ascii(index === 0 ? ' [' : ', [');
       if (value) this.value(value);
-      else out.ascii(UNKNOWN);
+      else out.ascii(` ${UNKNOWN}`);
       out.ascii(', %');
       this.name(this.printer.blockName(sources[index]));
       out.ascii(' ]');
@@ -172,33 +190,33 @@ export class InstructionWriter {
     const { op, type, operands, targets } = instruction;
     if (isBinary(op)) this.pair(instruction);
     else if (isCast(op) || op === Opcode.VaArg) {
-      this.operand(' ', operands[0]);
-      this.type(op === Opcode.VaArg ? ', ' : ' to ', type);
+      this.operand(SPACE, operands[0]);
+      this.type(op === Opcode.VaArg ? COMMA : TO, type);
     } else if (op === Opcode.Call) this.call(instruction);
-    else if (op === Opcode.Br) this.labels(' ', targets);
+    else if (op === Opcode.Br) this.labels(SPACE, targets);
     else if (op === Opcode.CondBr) {
-      this.operand(' ', operands[0]);
-      this.labels(', ', targets);
+      this.operand(SPACE, operands[0]);
+      this.labels(COMMA, targets);
     } else if (op === Opcode.ICmp || op === Opcode.FCmp) {
-      out.byte(SPACE);
+      out.put(SPACE);
       out.ascii(predicateName(instruction.subop));
       this.pair(instruction);
     } else if (op === Opcode.Load) {
-      this.type(' ', type);
-      this.access(', ', instruction);
-    } else if (op === Opcode.Store || op === Opcode.CmpXchg) this.access(' ', instruction);
+      this.type(SPACE, type);
+      this.access(COMMA, instruction);
+    } else if (op === Opcode.Store || op === Opcode.CmpXchg) this.access(SPACE, instruction);
     else if (op === Opcode.GetElementPtr) {
-      this.type(' ', instruction.elementType as Type);
-      this.operands(', ', operands);
+      this.type(SPACE, instruction.elementType as Type);
+      this.operands(COMMA, operands);
     } else if (op === Opcode.Ret && operands.length === 0) out.ascii(' void');
     else if (op === Opcode.Alloca) this.alloca(instruction);
     else if (op === Opcode.Switch) this.switchCases(instruction);
-    else if (op === Opcode.AtomicRmw) this.access(` ${ATOMIC_OPERATIONS[instruction.subop]} `, instruction);
+    else if (op === Opcode.AtomicRmw) this.access(pack(` ${ATOMIC_OPERATIONS[instruction.subop]} `), instruction);
     else if (op === Opcode.Fence) out.ascii(atomicity(op, instruction.atomic as Atomicity));
     else if (op >= Opcode.LandingPad || targets.length > 0 || op === Opcode.IndirectBr) this.unusual(instruction);
     else {
-      this.operands(' ', operands);
-      out.ascii(this.printer.indices(op, instruction.indices));
+      this.operands(SPACE, operands);
+      if (instruction.indices.length > 0) out.ascii(this.printer.indices(op, instruction.indices));
     }
   }
 
@@ -206,17 +224,17 @@ export class InstructionWriter {
   private unusual(instruction: Instruction): void {
     const { op, type, operands, targets } = instruction;
     if (op >= Opcode.LandingPad) {
-      this.type(' ', type);
+      this.type(SPACE, type);
       this.out.ascii(op === Opcode.LandingPad ? ' cleanup' : ` (${this.printer.operands(operands)})`);
       return;
     }
     if (op === Opcode.IndirectBr) {
-      this.operand(' ', operands[0]);
-      this.labels(', [', targets);
+      this.operand(SPACE, operands[0]);
+      this.labels(pack(', ['), targets);
     } else {
       this.call(instruction);
-      this.label(' to ', targets[0]);
-      this.labels(op === Opcode.Invoke ? ' unwind ' : ' [', targets.slice(1));
+      this.label(TO, targets[0]);
+      this.labels(pack(op === Opcode.Invoke ? ' unwind ' : ' ['), targets.slice(1));
     }
     if (op !== Opcode.Invoke) this.out.ascii(']');
   }

@@ -3,13 +3,15 @@
 import type { Metadata } from '../../ir/annotation.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
-import { TextBuffer } from '../../support/text-buffer.ts';
-import { InstructionWriter, printAddressSpace } from './instructions.ts';
+import { pack, TextBuffer } from '../../support/text-buffer.ts';
+import { COMMA, InstructionWriter, NOTHING, printAddressSpace, SPACE } from './instructions.ts';
 import { printMetadataName, printString } from './names.ts';
 import { Printer, printCallingConvention } from './printer.ts';
 import { printStructBody } from './types.ts';
 
 export { printType } from './types.ts';
+
+const INDENT = pack('\n ');
 
 interface Span {
   readonly start: number;
@@ -112,7 +114,7 @@ export class ModuleWriter {
   }
 
   bytesOf({ start, end }: Span): Uint8Array {
-    return this.out.bytes.subarray(start, end);
+    return this.out.view(start, end);
   }
 
   private lines(lines: readonly string[]): Span {
@@ -124,18 +126,16 @@ export class ModuleWriter {
   private signature(fn: IrFunction): void {
     const { out, printer, writer } = this;
     const { result, variadic } = fn.functionType;
-    writer.type(
-      `${linkageOf(fn)}${printCallingConvention(fn.callingConvention)}${printer.attributes(fn.resultAttributes)} `,
-      result,
-    );
+    out.ascii(linkageOf(fn));
+    out.ascii(printCallingConvention(fn.callingConvention));
+    out.ascii(printer.attributes(fn.resultAttributes));
+    writer.type(SPACE, result);
     out.ascii(` ${printer.value(fn)}(`);
     for (let index = 0; index < fn.arguments.length; index++) {
       const argument = fn.arguments[index];
-      writer.type(index === 0 ? '' : ', ', argument.type);
+      writer.type(index === 0 ? NOTHING : COMMA, argument.type);
       out.ascii(printer.attributes(argument.attributes));
-      if (fn.isDeclaration) continue;
-      out.ascii(' ');
-      writer.value(argument);
+      if (!fn.isDeclaration) writer.value(argument);
     }
     if (variadic) out.ascii(fn.arguments.length > 0 ? ', ...' : '...');
     out.ascii(`)${printAddressSpace(fn.type)}${printer.attributes(fn.attributes)}`);
@@ -162,7 +162,7 @@ export class ModuleWriter {
     out.ascii(':');
     for (let index = 0; index < instructions.length; index++) {
       const instruction = instructions[index];
-      out.ascii('\n  ');
+      out.put(INDENT);
       writer.operation(instruction, predecessors);
       if (instruction.metadata) out.ascii(printer.attachments(instruction.metadata, ', '));
     }
@@ -207,5 +207,5 @@ export function printInstruction(module: Module, fn: IrFunction, instruction: In
   const out = new TextBuffer();
   printer.enter(fn);
   new InstructionWriter(printer, out).operation(instruction, undefined);
-  return out.toString();
+  return out.toString().trimStart();
 }

@@ -14,7 +14,6 @@ import { printTypeWith } from './types.ts';
 
 /** Each with a space before it. */
 export function printFlags(flags: number): string {
-  if (flags === 0) return '';
   let text = '';
   for (const [word, flag] of FLAGS) {
     if (flag !== 0 && (flags & flag) === flag) text += ` ${word}`;

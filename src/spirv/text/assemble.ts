@@ -26,15 +26,24 @@ export interface AssembleOptions {
 
 const NO_RESULT = -1;
 
+/** A word such as `Volatile|Aligned` or `fmax`, and the operands that follow it. */
+interface Enumerant {
+  readonly table: GrammarTable;
+  readonly value: number;
+  readonly parameters: readonly Operand[];
+}
+
 class Assembler {
   readonly output = new WordBuffer();
   private readonly source: SourceText;
   private readonly lexer: Lexer;
   private readonly ids: IdTable;
+  /** By the lexer's symbol. */
   private readonly opcodes = new Map<number, GrammarEntry>();
+  private readonly enumerants = new Map<number, Enumerant>();
   private readonly numberTypes = new Map<Id, NumberType>();
   private readonly sets = new Map<Id, ExtendedSet>();
-  /** The instruction being written: its name, its offset in the output, and its result's symbol. */
+  /** The instruction being written: its name, its offset in the output, and its result's key. */
   private name = '';
   private at = 0;
   private result = NO_RESULT;
@@ -52,17 +61,17 @@ class Assembler {
     const start = lexer.start;
     this.isRaw = lexer.first === Char.Bang;
     if (this.isRaw) {
-      while (this.hasOperand()) this.rawOperand();
+      while (this.lexer.isOperand) this.rawOperand();
       return;
     }
-    this.result = lexer.first === Char.Percent ? this.resultSymbol() : NO_RESULT;
+    this.result = lexer.first === Char.Percent ? this.resultKey() : NO_RESULT;
     const entry = this.opcode();
     this.name = entry.name;
     this.at = output.length;
     output.word(0);
     this.operands(entry.operands, 0);
-    while (this.isRaw && this.hasOperand()) this.rawOperand();
-    if (this.hasOperand() && lexer.first !== Char.Bang) {
+    while (this.isRaw && this.lexer.isOperand) this.rawOperand();
+    if (this.lexer.isOperand && lexer.first !== Char.Bang) {
       const isNextLine = this.source.slice(start, lexer.start).includes('\n');
       lexer.refuse(
         isNextLine ? `expected an instruction, found ${this.found()}` : `too many operands for ${entry.name}`,
@@ -75,14 +84,14 @@ class Assembler {
     if (!this.isRaw) this.remember(entry);
   }
 
-  private resultSymbol(): number {
+  private resultKey(): number {
     const { lexer } = this;
-    const symbol = this.ids.symbol();
+    const key = this.ids.key();
     lexer.advance();
     if (lexer.first !== Char.Equals || lexer.end !== lexer.start + 1)
       lexer.refuse(`expected '=', found ${this.found()}`);
     lexer.advance();
-    return symbol;
+    return key;
   }
 
   private opcode(): GrammarEntry {
@@ -116,23 +125,19 @@ class Assembler {
     }
   }
 
-  private hasOperand(): boolean {
-    return !this.lexer.isAtEnd && !this.lexer.startsInstruction();
-  }
-
   private operands(operands: readonly Operand[], first: number): void {
     for (let index = first; index < operands.length; index++) {
       const { kind, quantifier, enumerants } = operands[index];
       if (kind === OperandKind.IdResult) this.output.word(this.ids.idOf(this.result));
-      else if (quantifier === '' || (quantifier === '?' && this.hasOperand())) this.operand(kind, enumerants);
-      else while (!this.isRaw && this.hasOperand()) this.operand(kind, enumerants);
+      else if (quantifier === '' || (quantifier === '?' && this.lexer.isOperand)) this.operand(kind, enumerants);
+      else while (!this.isRaw && this.lexer.isOperand) this.operand(kind, enumerants);
     }
   }
 
   private operand(kind: OperandKind, enumerants: GrammarTable | undefined): void {
     const { lexer } = this;
     if (this.isRaw) return;
-    if (!this.hasOperand()) this.source.refuse(lexer.previousEnd, `${this.name} needs another operand`);
+    if (!this.lexer.isOperand) this.source.refuse(lexer.previousEnd, `${this.name} needs another operand`);
     if (lexer.first === Char.Bang) this.rawOperand();
     else if (isIdUse(kind)) this.id();
     else if (enumerants) this.enumerant(enumerants);
@@ -163,7 +168,7 @@ class Assembler {
 
   private id(): void {
     if (this.lexer.first !== Char.Percent) this.lexer.refuse(`expected an id such as %name, found ${this.found()}`);
-    this.output.word(this.ids.idOf(this.ids.symbol()));
+    this.output.word(this.ids.idOf(this.ids.key()));
     this.lexer.advance();
   }
 
@@ -200,14 +205,23 @@ class Assembler {
   }
 
   private enumerant(table: GrammarTable): void {
-    const text = this.lexer.text();
-    let value = 0;
-    if (text !== '0' || !table.isMask) {
-      for (const name of table.isMask ? text.split('|') : [text]) value |= this.lookUp(table, name, table.name).value;
+    const symbol = this.lexer.symbol();
+    let known = this.enumerants.get(symbol);
+    if (known?.table !== table) {
+      known = this.parseEnumerant(table);
+      this.enumerants.set(symbol, known);
     }
-    this.output.word(value);
+    this.output.word(known.value);
     this.lexer.advance();
-    for (const entry of table.entriesOf(value >>> 0) ?? []) this.operands(entry.operands, 0);
+    this.operands(known.parameters, 0);
+  }
+
+  private parseEnumerant(table: GrammarTable): Enumerant {
+    const text = this.lexer.text();
+    const names = !table.isMask ? [text] : text === '0' ? [] : text.split('|');
+    const what = table.name.includes('.') ? `${table.name} instruction` : table.name;
+    const value = names.reduce((bits, name) => bits | this.lookUp(table, name, what).value, 0) >>> 0;
+    return { table, value, parameters: (table.entriesOf(value) ?? []).flatMap(({ operands }) => operands) };
   }
 
   private extendedInstruction(): void {
@@ -215,14 +229,11 @@ class Assembler {
     const set = this.sets.get(output.words[output.length - 1]) ?? lexer.refuse('the set must be imported earlier');
     const isNonSemantic = set.name.startsWith('NonSemantic.');
     if (set.instructions && lexer.smallNumber() < 0) {
-      const entry = this.lookUp(set.instructions, lexer.text(), `${set.name} instruction`);
-      output.word(entry.value);
-      lexer.advance();
-      this.operands(entry.operands, 0);
+      this.enumerant(set.instructions);
       if (!isNonSemantic) return;
     } else this.number(UINT32);
     if (!isNonSemantic) this.isRaw = true;
-    while (!this.isRaw && this.hasOperand()) this.operand(OperandKind.IdRef, undefined);
+    while (!this.isRaw && this.lexer.isOperand) this.operand(OperandKind.IdRef, undefined);
   }
 
   private specConstantOperation(): void {

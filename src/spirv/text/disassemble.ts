@@ -19,6 +19,7 @@ export interface DisassembleOptions {
 }
 
 const OPCODE_COLUMN = 15;
+const NEWLINE = 10;
 
 function headerText({ version, generator, bound, words }: SpirvModule): string {
   const tool = generator >>> 16;
@@ -45,7 +46,7 @@ export function disassembleToBytes(binary: Uint8Array, options: DisassembleOptio
   }
   for (let index = 0; index < module.instructions.length; index++) {
     printer.instruction(module.instructions[index]);
-    out.ascii('\n');
+    out.byte(NEWLINE);
   }
   return out.view();
 }

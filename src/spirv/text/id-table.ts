@@ -3,12 +3,20 @@ import { LIMITS } from '../../support/limits.ts';
 import type { Id } from '../words.ts';
 import { Char, type Lexer } from './lexer.ts';
 
+/** The table, or a larger copy of it that has this index. */
+function holding(table: Uint32Array, index: number): Uint32Array {
+  if (index < table.length) return table;
+  const grown = new Uint32Array(index * 2);
+  grown.set(table);
+  return grown;
+}
+
 export class IdTable {
   bound = 1;
   private readonly lexer: Lexer;
-  /** By the lexer's symbol; 0 until the name has an id. */
-  private readonly ids: Id[] = [];
-  private readonly types: Id[] = [];
+  /** By key; 0 until the name has an id. */
+  private ids: Uint32Array = new Uint32Array(256);
+  private types: Uint32Array = new Uint32Array(256);
   private reserved: Set<Id> | undefined = undefined;
   private next = 1;
 
@@ -27,27 +35,29 @@ export class IdTable {
     }
   }
 
-  /** The symbol of the name that the lexer is at. */
-  symbol(): number {
-    const { lexer, ids } = this;
-    const symbol = lexer.symbol();
-    if (symbol < ids.length) return symbol;
-    if (!lexer.isIdName()) lexer.refuse("an id is '%' and then letters, digits, '_', '.' or '-'");
-    while (ids.length < symbol) ids.push(0);
-    ids.push(this.reserved ? Math.max(lexer.smallNumber(lexer.start + 1), 0) : 0);
-    return symbol;
+  /** For the name that the lexer is at. Most names are numbers, which are their own keys and need no look-up. */
+  key(): number {
+    const { lexer } = this;
+    const number = lexer.smallNumber(lexer.start + 1);
+    const key = number >= 0 && number < LIMITS.idBound ? number * 2 : lexer.symbol() * 2 + 1;
+    if (key >= this.ids.length) this.ids = holding(this.ids, key);
+    if (this.ids[key] !== 0) return key;
+    if (number < 0 && !lexer.isIdName()) lexer.refuse("an id is '%' and then letters, digits, '_', '.' or '-'");
+    if (number > 0 && this.reserved) this.ids[key] = number;
+    return key;
   }
 
-  idOf(symbol: number): Id {
-    if (this.ids[symbol] === 0) {
+  idOf(key: number): Id {
+    if (this.ids[key] === 0) {
       while (this.reserved?.has(this.next)) this.next++;
-      this.ids[symbol] = this.next++;
+      this.ids[key] = this.next++;
       this.bound = Math.max(this.bound, this.next);
     }
-    return this.ids[symbol];
+    return this.ids[key];
   }
 
   setType(value: Id, type: Id): void {
+    if (value >= this.types.length) this.types = holding(this.types, value);
     this.types[value] = type;
   }
 

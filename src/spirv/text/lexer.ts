@@ -25,9 +25,13 @@ export class Lexer {
   start = 0;
   end = 0;
   previousEnd = 0;
+  /** The word's first byte. */
+  first = 0;
+  /** False at the end, at an opcode, and at an id that `=` follows. Line ends mean nothing in this format. */
+  isOperand = false;
   private readonly source: SourceText;
   private readonly bytes: Uint8Array;
-  private hash = 0;
+  private next: number;
   /** Start, end and hash of each distinct word, and an open-addressed table of one more than their numbers. */
   private readonly symbols = new WordBuffer();
   private slots = new Int32Array(1024);
@@ -35,6 +39,7 @@ export class Lexer {
   constructor(source: SourceText) {
     this.source = source;
     this.bytes = source.bytes;
+    this.next = this.skipBlanks(0);
     this.advance();
   }
 
@@ -42,40 +47,32 @@ export class Lexer {
     return this.start === this.bytes.length;
   }
 
-  /** The word's first byte. */
-  get first(): number {
-    return this.isAtEnd ? 0 : this.bytes[this.start];
-  }
-
   text(): string {
     return this.source.slice(this.start, this.end);
   }
 
   advance(): void {
-    const { bytes } = this;
-    let at = this.skipBlanks(this.end);
-    let hash = 0;
+    const { bytes, next: start } = this;
+    const { length } = bytes;
+    const first = start < length ? bytes[start] : 0;
+    let at = start;
+    if (first === Char.Quote) at = this.stringEnd(at);
+    else while (at < length && bytes[at] > Char.Space && bytes[at] !== Char.Semicolon) at++;
     this.previousEnd = this.end;
-    this.start = at;
-    if (this.first === Char.Quote) at = this.stringEnd(at);
-    else {
-      for (; at < bytes.length && bytes[at] > Char.Space && bytes[at] !== Char.Semicolon; at++) {
-        hash = Math.imul(hash ^ bytes[at], 0x01000193);
-      }
-    }
+    this.start = start;
     this.end = at;
-    this.hash = hash >>> 2;
-  }
-
-  /** Whether the word is an opcode, or an id followed by `=`. Line ends mean nothing in this format. */
-  startsInstruction(): boolean {
-    const { bytes, start, first } = this;
-    if (first === Char.Percent) {
-      const next = this.skipBlanks(this.end);
-      return next < bytes.length && bytes[next] === Char.Equals;
-    }
-    if (first !== Char.UpperO || bytes[start + 1] !== Char.LowerP) return false;
-    return bytes[start + 2] >= Char.UpperA && bytes[start + 2] <= Char.UpperZ;
+    this.first = first;
+    while (at < length && bytes[at] <= Char.Space) at++;
+    if (at < length && bytes[at] === Char.Semicolon) at = this.skipBlanks(at);
+    this.next = at;
+    if (first === Char.Percent) this.isOperand = at === length || bytes[at] !== Char.Equals;
+    else if (first !== Char.UpperO) this.isOperand = first !== 0;
+    else
+      this.isOperand = !(
+        bytes[start + 1] === Char.LowerP &&
+        bytes[start + 2] >= Char.UpperA &&
+        bytes[start + 2] <= Char.UpperZ
+      );
   }
 
   isIdName(): boolean {
@@ -107,11 +104,14 @@ export class Lexer {
 
   /** The word's number. Numbers count up from 0 in order of first use. */
   symbol(): number {
-    const { slots, symbols, hash } = this;
+    const { slots, symbols, bytes, end } = this;
+    let hash = 0;
+    for (let at = this.start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    hash >>>= 2;
     const mask = slots.length - 1;
     let slot = hash & mask;
     for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
-      if (this.isSymbol(slots[slot] - 1)) return slots[slot] - 1;
+      if (this.isSymbol(slots[slot] - 1, hash)) return slots[slot] - 1;
     }
     const symbol = symbols.length / 3;
     symbols.word(this.start);
@@ -126,11 +126,11 @@ export class Lexer {
     return this.source.refuse(this.start, message);
   }
 
-  private isSymbol(symbol: number): boolean {
+  private isSymbol(symbol: number, hash: number): boolean {
     const { bytes, start, end } = this;
     const { words } = this.symbols;
     const other = words[symbol * 3];
-    if (words[symbol * 3 + 2] !== this.hash || words[symbol * 3 + 1] - other !== end - start) return false;
+    if (words[symbol * 3 + 2] !== hash || words[symbol * 3 + 1] - other !== end - start) return false;
     for (let at = start; at < end; at++) if (bytes[at] !== bytes[other + at - start]) return false;
     return true;
   }

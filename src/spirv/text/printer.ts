@@ -1,5 +1,5 @@
 // Instructions to SPIRV-Tools' text format. It writes bytes: that is quick, and keeps strings that are not UTF-8.
-import { digitCount, TextBuffer } from '../../support/text-buffer.ts';
+import { digitCount, type Packed, pack, TextBuffer } from '../../support/text-buffer.ts';
 import { Op, OperandKind } from '../enums.generated.ts';
 import { enumerantsIfAny, type GrammarTable, instructionOf } from '../grammar.ts';
 import { byOpcode, isIdUse, NO_OPERAND, type SpirvModule } from '../module.ts';
@@ -26,8 +26,9 @@ export interface PrinterOptions {
 
 const SPACE = 32;
 const QUOTE = 34;
-const PERCENT = 37;
 const BACKSLASH = 92;
+const ID_RESULT = pack('%');
+const ID_OPERAND = pack(' %');
 
 function enumerantName(table: GrammarTable | undefined, value: number): string {
   return table?.get(value)?.name ?? table?.nameOf(value) ?? String(value);
@@ -37,16 +38,17 @@ export class Printer {
   private readonly module: SpirvModule;
   private readonly names: FriendlyNames | undefined;
   private readonly colour: boolean;
-  private readonly indent: number;
+  /** By the width of what comes before the opcode: the spaces before that. */
+  private readonly margins: Packed[];
   private readonly out: TextBuffer;
-  private readonly opcodeNames = byOpcode<string>();
+  private readonly opcodeNames = byOpcode<Packed>();
 
   constructor(module: SpirvModule, out: TextBuffer, { names, colour = false, indent = 0 }: PrinterOptions) {
     this.module = module;
     this.out = out;
     this.names = names;
     this.colour = colour;
-    this.indent = indent;
+    this.margins = Array.from({ length: indent + 1 }, (_, width) => pack(' '.repeat(indent - width)));
   }
 
   paint(colour: Colour): void {
@@ -59,27 +61,22 @@ export class Printer {
     const op = words[at] & 0xffff;
     const result = module.resultId(at);
     const lead = result === 0 ? 0 : (this.names?.get(result)?.length ?? digitCount(result)) + '% = '.length;
-    out.repeat(SPACE, this.indent - lead);
-    if (result !== 0) {
-      this.id(result, Colour.Result);
-      out.ascii(' = ');
-    }
-    this.opcodeNames[op] ??= instructionOf(op).name;
-    out.ascii(this.opcodeNames[op]);
+    if (lead < this.margins.length) out.put(this.margins[lead]);
+    if (result !== 0) this.id(ID_RESULT, result, Colour.Result);
+    this.opcodeNames[op] ??= pack(`${result === 0 ? '' : ' = '}${instructionOf(op).name}`);
+    out.put(this.opcodeNames[op]);
     for (let position = at + 1, end = at + (words[at] >>> 16); position < end; position++) {
       const kind = kinds[position];
-      if (kind === NO_OPERAND || kind === OperandKind.IdResult) continue;
-      out.byte(SPACE);
-      if (isIdUse(kind)) this.id(words[position], Colour.Id);
-      else this.literal(at, position, kind);
+      if (isIdUse(kind)) this.id(ID_OPERAND, words[position], Colour.Id);
+      else if (kind !== NO_OPERAND && kind !== OperandKind.IdResult) this.literal(at, position, kind);
     }
   }
 
-  private id(id: Id, colour: Colour): void {
+  private id(sigil: Packed, id: Id, colour: Colour): void {
     const { out } = this;
     const name = this.names?.get(id);
     if (this.colour) this.paint(colour);
-    out.byte(PERCENT);
+    out.put(sigil);
     if (name === undefined) out.decimal(id);
     else out.ascii(name);
     if (this.colour) this.paint(Colour.Plain);
@@ -87,6 +84,7 @@ export class Printer {
 
   private literal(at: number, position: number, kind: OperandKind): void {
     const word = this.module.words[position];
+    this.out.byte(SPACE);
     switch (kind) {
       case OperandKind.LiteralString:
         this.string(position);
