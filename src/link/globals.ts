@@ -5,11 +5,14 @@ import { declaresType, instructionOf } from '../spirv/grammar.ts';
 import { isIdUse } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
+import type { Adapted } from './symbols.ts';
 import type { Unit } from './unit.ts';
 
 interface Global {
   readonly unit: Unit;
   readonly at: number;
+  /** For a variable that becomes a cast of another: that one's output id. */
+  readonly castOf?: Id;
 }
 
 const SHARED_VALUES: readonly Op[] = [
@@ -28,6 +31,30 @@ function isShareable({ module, annotations }: Unit, at: number): boolean {
   return declaresType(op) || SHARED_VALUES.includes(op);
 }
 
+/** Producers differ in these, and a driver cannot take two variables for one built-in. */
+const INCIDENTAL_TO_BUILT_INS: readonly Decoration[] = [
+  Decoration.Alignment,
+  Decoration.Constant,
+  Decoration.LinkageAttributes,
+];
+
+/** An array's length by value, since producers give it different types. */
+function fixedLength({ module, types }: Unit, id: Id): string | undefined {
+  const length = types.operandsOf(id)[1];
+  const isFixed = module.opcodeOf(id) === Op.TypeArray && module.opcodeOf(length) === Op.Constant;
+  return isFixed ? `[${types.valueOf(length)}]` : undefined;
+}
+
+function sharingKey(unit: Unit, at: number): string {
+  const { module } = unit;
+  const [op, id] = [module.opcode(at), module.resultId(at)];
+  const type = module.resultType(at) && unit.outputId(module.resultType(at));
+  const operands = unit.translate(at, module.firstOperand(at));
+  const length = fixedLength(unit, id);
+  const decorations = unit.decorationKey(id, op === Op.Variable ? INCIDENTAL_TO_BUILT_INS : []);
+  return `${op} ${type} ${length ? operands[0] + length : operands} ${decorations}`;
+}
+
 /** A recursive type cannot be known by its parts' output ids, so this spells out everything that it reaches. */
 function recursiveTypeKey(unit: Unit, root: Id): string {
   const { module } = unit;
@@ -37,9 +64,10 @@ function recursiveTypeKey(unit: Unit, root: Id): string {
   for (const id of reached.keys()) {
     const at = module.definition(id);
     const first = module.firstOperand(at);
-    const operands = module
-      .operands(at)
-      .map((word, index) => (isIdUse(module.kinds[first + index]) ? numberOf(word) : word));
+    const length = fixedLength(unit, id);
+    const operands = length
+      ? numberOf(module.words[first]) + length
+      : module.operands(at).map((word, index) => (isIdUse(module.kinds[first + index]) ? numberOf(word) : word));
     parts.push(`${module.opcode(at)} ${operands} ${unit.decorationKey(id)}`);
   }
   return parts.join('\n');
@@ -65,12 +93,14 @@ export class Globals {
     const { module } = unit;
     const id = module.resultId(at);
     if (id !== 0 && unit.ids[id] === 0) {
-      const type = module.resultType(at) && unit.outputId(module.resultType(at));
-      const key = (): string =>
-        `${module.opcode(at)} ${type} ${unit.translate(at, module.firstOperand(at))} ${unit.decorationKey(id)}`;
-      this.claim(unit, id, isShareable(unit, at) ? key() : undefined);
+      this.claim(unit, id, isShareable(unit, at) ? sharingKey(unit, at) : undefined);
     } else if (module.opcode(at) === Op.ExtInst) unit.kept.add(id);
     if (id === 0 || unit.kept.has(id)) this.list.push({ unit, at });
+  }
+
+  addCast({ declared: { unit, id }, defined }: Adapted): void {
+    unit.outputId(id);
+    this.list.push({ unit, at: unit.module.definition(id), castOf: defined.unit.outputId(defined.id) });
   }
 
   /** In their own order, except that a variable moves up before an initializer from an earlier module that uses it. */
@@ -78,20 +108,21 @@ export class Globals {
     const { list } = this;
     const indexes = new Map(list.map(({ unit, at }, index) => [unit.ids[unit.module.resultId(at)], index]));
     const isVariable = ({ unit, at }: Global): boolean => unit.module.opcode(at) === Op.Variable;
-    const needs = list.map(({ unit, at }, index) =>
-      unit
-        .usesOf(at)
-        .flatMap((id) => indexes.get(unit.outputId(id)) ?? [])
+    const needs = list.map(({ unit, at, castOf }, index) =>
+      [...unit.usesOf(at).map((id) => unit.outputId(id)), castOf ?? 0]
+        .flatMap((id) => (id === 0 ? undefined : indexes.get(id)) ?? [])
         .filter((other) => other < index || isVariable(list[other])),
     );
     for (const component of stronglyConnectedComponents(needs)) {
-      const { unit, at } = list[component[0]];
+      const { unit, at, castOf } = list[component[0]];
       if (component.length > 1)
         unit.module.refuse(at, "global variables hold one another's addresses, which SPIR-V cannot express");
       const op = unit.module.opcode(at);
       const section =
         op === Op.AsmTargetINTEL ? Section.AssemblyTargets : op === Op.AsmINTEL ? Section.Assembly : Section.Globals;
-      output.section(section).effectList(op, unit.translate(at));
+      const operands = unit.translate(at);
+      if (castOf === undefined) output.section(section).effectList(op, operands);
+      else output.section(section).effectList(Op.SpecConstantOp, [operands[0], operands[1], Op.Bitcast, castOf]);
     }
   }
 

@@ -156,10 +156,14 @@ export function link(binaries: readonly Uint8Array[], { files = [], library = fa
       [...unit.head].filter((at) => isGlobal(unit.module.opcode(at))),
     ),
   );
-  const { replaced, adapted } = resolveSymbols(units, library);
+  const { replaced, adapted, casts } = resolveSymbols(units, library);
   const references: References = new Map();
   units.forEach((unit, index) => {
     const skipped = replaced.get(unit) ?? new Set();
+    for (const cast of casts.filter(({ declared }) => declared.unit === unit)) {
+      globals.addCast(cast);
+      references.set(unit.outputId(cast.declared.id), new Set([cast.defined.unit.outputId(cast.defined.id)]));
+    }
     for (const at of dependent[index]) if (!skipped.has(unit.module.resultId(at))) globals.add(unit, at);
     copyFunctions(unit, skipped, output, references);
   });

@@ -12,7 +12,7 @@ export interface LinkSymbol {
   readonly linkage: LinkageType | undefined;
 }
 
-/** A function that its users see with other pointee types than its definition has. */
+/** A function or variable that its users see with other pointee types than its definition has. */
 export interface Adapted {
   readonly declared: LinkSymbol;
   readonly defined: LinkSymbol;
@@ -28,7 +28,11 @@ function symbolsOf(unit: Unit): LinkSymbol[] {
     const op = module.opcodeOf(id);
     const isLinkable = op === Op.Function || op === Op.Variable || op === Op.UntypedVariableKHR;
     if (!applied || !isLinkable || annotations.has(id, Decoration.BuiltIn)) return [];
-    return { unit, id, name: module.string(applied.parameters), linkage: annotations.linkageOf(id) };
+    const name = module.string(applied.parameters);
+    const linkage = annotations.linkageOf(id);
+    // llc and llvm-spirv export their expansion of an intrinsic from every module that needs it.
+    const isHelper = linkage === LinkageType.Export && name.startsWith('spirv.llvm_');
+    return { unit, id, name, linkage: isHelper ? LinkageType.LinkOnceODR : linkage };
   });
 }
 
@@ -59,6 +63,27 @@ function differsOnlyInPointees(declared: LinkSymbol, defined: LinkSymbol): boole
     return declared.unit.ids[type] !== 0 && declared.unit.ids[type] === defined.unit.ids[theirs[index]];
   };
   return ours.length > 0 && ours.length === theirs.length && ours.every(isAlike);
+}
+
+/** The pointee of a variable. */
+function contentOf(symbol: LinkSymbol): { op: Op; size: number; isOpenEnded: boolean } {
+  const { module, types } = symbol.unit;
+  const [, type] = types.operandsOf(typeOfSymbol(symbol));
+  const op = module.opcodeOf(type);
+  // SPIR-V has no `extern int table[]`. Volute declares one element, and llc a pointer.
+  const isStandIn = op === Op.TypePointer || (op === Op.TypeArray && types.valueOf(types.operandsOf(type)[1]) === 1n);
+  return { op, size: types.layoutOf(type).size, isOpenEnded: isStandIn && symbol.linkage === LinkageType.Import };
+}
+
+/** clang types a variable after its initializer: a struct may spell out its padding, or stand for an array. */
+function differsOnlyInShape(declared: LinkSymbol, defined: LinkSymbol): boolean {
+  const [storage, theirStorage] = [declared, defined].map((symbol) => storageOf(symbol.unit, typeOfSymbol(symbol)));
+  if (storage === undefined || storage !== theirStorage || !declared.unit.types.isKernel) return false;
+  const contents = [declared, defined].map(contentOf);
+  if (!contents.every(({ op, isOpenEnded }) => op === Op.TypeStruct || op === Op.TypeArray || isOpenEnded))
+    return false;
+  if (contents.some(({ isOpenEnded }) => isOpenEnded)) return true;
+  return contents[0].size === contents[1].size && contents.some(({ op }) => op === Op.TypeStruct);
 }
 
 function describeType(unit: Unit, type: Id, depth = 0): string {
@@ -128,7 +153,9 @@ function chooseDefinitions(symbols: readonly LinkSymbol[], errors: Diagnostic[])
 export interface Resolution {
   /** In each unit, the functions and variables that are not copied. */
   readonly replaced: ReadonlyMap<Unit, ReadonlySet<Id>>;
+  /** Functions, and variables. */
   readonly adapted: readonly Adapted[];
+  readonly casts: readonly Adapted[];
 }
 
 /** Gives every symbol its output id. Types must have theirs already. */
@@ -139,6 +166,7 @@ export function resolveSymbols(units: readonly Unit[], keepsImports: boolean): R
   const replaced = new Map(units.map((unit) => [unit, new Set<Id>()]));
   const usedByUnit = new Map<Unit, Set<Id>>();
   const adapted: Adapted[] = [];
+  const casts: Adapted[] = [];
   for (const symbol of symbols) {
     const { unit, id, name } = symbol;
     const defined = chosen.get(name) ?? symbol;
@@ -155,8 +183,9 @@ export function resolveSymbols(units: readonly Unit[], keepsImports: boolean): R
     } else if (type !== 0 && type === defined.unit.ids[typeOfSymbol(defined)])
       unit.ids[id] = defined.unit.outputId(defined.id);
     else if (differsOnlyInPointees(symbol, defined)) adapted.push({ declared: symbol, defined });
+    else if (differsOnlyInShape(symbol, defined)) casts.push({ declared: symbol, defined });
     else errors.push(mismatch(symbol, defined));
   }
   if (errors.length > 0) throw new VoluteError(errors);
-  return { replaced, adapted };
+  return { replaced, adapted, casts };
 }

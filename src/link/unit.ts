@@ -1,13 +1,15 @@
 // One input of a link, and how its ids map to the output's.
 import { Annotations } from '../spirv/annotations.ts';
 import type { ModuleBuilder } from '../spirv/builder.ts';
-import { Op, OperandKind } from '../spirv/enums.generated.ts';
+import { type Decoration, Op, OperandKind } from '../spirv/enums.generated.ts';
 import { isIdUse, type SpirvModule } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
+import { ModuleTypes } from '../target/module-types.ts';
 
 export class Unit {
   readonly module: SpirvModule;
   readonly annotations: Annotations;
+  readonly types: ModuleTypes;
   /** The offsets of the instructions before the first function, and of the rest. */
   readonly head: Uint32Array;
   readonly code: Uint32Array;
@@ -22,6 +24,7 @@ export class Unit {
     this.module = module;
     this.output = output;
     this.annotations = new Annotations(module);
+    this.types = new ModuleTypes(module, this.annotations);
     this.head = module.instructions.subarray(0, first < 0 ? undefined : first);
     this.code = module.instructions.subarray(this.head.length);
     this.ids = new Uint32Array(module.definitions.length);
@@ -57,10 +60,11 @@ export class Unit {
   }
 
   /** An id's decorations in a form that can be compared between modules. */
-  decorationKey(id: Id): string {
+  decorationKey(id: Id, ignored: readonly Decoration[] = []): string {
     const { module } = this;
     const keys = this.annotations
       .of(id)
+      .filter(({ decoration }) => !ignored.includes(decoration))
       .map(({ at, member, parameters }) => `${member}:${module.words.subarray(parameters - 1, module.end(at))}`);
     return keys.sort().join(';');
   }

@@ -2,8 +2,8 @@
 import { Decoration, Dim, Op, StorageClass } from '../spirv/enums.generated.ts';
 import { isIdUse, type SpirvModule } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
+import type { ModuleTypes } from '../target/module-types.ts';
 import type { Binding } from '../target/reflection.ts';
-import type { ModuleTypes } from './types.ts';
 
 /** Before SPIR-V 1.4 an entry point does not list its descriptors, so its functions are searched. */
 function variablesUsedFrom(module: SpirvModule, entry: Id): Set<Id> {

@@ -13,11 +13,11 @@ import { capabilityName, enumerants } from '../spirv/grammar.ts';
 import { readModule } from '../spirv/reader.ts';
 import { versionText } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
+import { ModuleTypes } from '../target/module-types.ts';
 import type { EntryPoint, Reflection, SpecConstant, Triple } from '../target/reflection.ts';
 import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
 import { kernelArguments } from './kernel-arguments.ts';
-import { ModuleTypes } from './types.ts';
 
 export interface ReflectOptions {
   /** The input's name, for errors. */

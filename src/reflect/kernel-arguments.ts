@@ -2,8 +2,8 @@
 import { Decoration, FunctionParameterAttribute, Op, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import { declaredArgumentTypes } from '../target/declared-arguments.ts';
+import type { ModuleTypes } from '../target/module-types.ts';
 import type { KernelArgument } from '../target/reflection.ts';
-import type { ModuleTypes } from './types.ts';
 
 const C_TYPES: ReadonlyMap<string, string> = new Map(
   Object.entries({

@@ -1,6 +1,6 @@
 // What each decoration may be put on, and how often.
 import { type AppliedDecoration, NO_MEMBER } from '../spirv/annotations.ts';
-import { Capability, Decoration, MemoryModel, Op, OperandKind } from '../spirv/enums.generated.ts';
+import { Capability, Decoration, MemoryModel, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import type { Context, Rules } from './context.ts';
 import { isVariable } from './layout.ts';
@@ -146,6 +146,15 @@ const RIVALS: ReadonlyMap<Decoration, Decoration> = new Map([
   [Decoration.RestrictPointer, Decoration.AliasedPointer],
 ]);
 
+const BETWEEN_INTEGERS: readonly Op[] = [Op.UConvert, Op.SConvert, Op.SatConvertSToU, Op.SatConvertUToS];
+const STAGE_DECORATIONS: readonly Decoration[] = [
+  Decoration.Flat,
+  Decoration.NoPerspective,
+  Decoration.Centroid,
+  Decoration.Sample,
+  Decoration.Component,
+];
+
 function checkMember(context: Context, at: number, struct: Id, member: number): void {
   const type = context.declaredTypes[struct];
   if (type.op !== Op.TypeStruct) context.fail(at, `%${struct} is not a struct type`);
@@ -169,6 +178,13 @@ function checkApplied(context: Context, id: Id, { at, decoration, member }: Appl
   }
   if (decoration === Decoration.FPRoundingMode && op !== Op.FConvert && context.has(Capability.Shader))
     fail('belongs on OpFConvert in a shader');
+  if (decoration === Decoration.FPRoundingMode && BETWEEN_INTEGERS.includes(op))
+    fail('belongs on a conversion to or from a float');
+  const { isPointer, storage } = context.valueTypes[id];
+  if (isPointer && isVariable(op) && context.isVulkan && STAGE_DECORATIONS.includes(decoration)) {
+    if (storage !== StorageClass.Input && storage !== StorageClass.Output)
+      fail('belongs on an Input or Output variable');
+  }
 }
 
 export function checkDecorations(context: Context): void {

@@ -65,6 +65,8 @@ const CHOOSERS: readonly Op[] = [
   Op.Undef,
 ];
 
+const NO_POINTER_SOURCES: readonly Op[] = [Op.Bitcast, Op.CompositeExtract, Op.ConvertUToPtr];
+
 function checkInitializer(context: Context, at: number, position: number, pointee: Type): void {
   const { module, words } = context;
   const initializer = words[position];
@@ -140,7 +142,10 @@ function checkVariable(context: Context, at: number): void {
 function checkPointerSource(context: Context, at: number, position: number): void {
   const id = context.words[position];
   if (!context.isLogical || context.typeAt(position).storage === StorageClass.PhysicalStorageBuffer) return;
-  if (CHOOSERS.includes(context.module.opcodeOf(id)) && !context.has(Capability.VariablePointersStorageBuffer)) {
+  const source = context.module.opcodeOf(id);
+  if (NO_POINTER_SOURCES.includes(source) && !context.has(Capability.UntypedPointersKHR))
+    context.fail(at, `a logical pointer cannot be made as %${id} is`);
+  if (CHOOSERS.includes(source) && !context.has(Capability.VariablePointersStorageBuffer)) {
     context.fail(
       at,
       `%${id} is a variable pointer, which needs capability VariablePointers or VariablePointersStorageBuffer`,

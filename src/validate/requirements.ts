@@ -98,6 +98,13 @@ function checkModels(context: Context): void {
   if (context.has(Capability.VulkanMemoryModel) && memoryModel !== MemoryModel.Vulkan) {
     context.fail(at, 'capability VulkanMemoryModel takes the Vulkan memory model');
   }
+  if (
+    context.has(Capability.Shader) &&
+    context.has(Capability.CooperativeMatrixKHR) &&
+    memoryModel !== MemoryModel.Vulkan
+  ) {
+    context.fail(at, 'a shader with cooperative matrices takes the Vulkan memory model');
+  }
   if (context.isOpenCl && (isLogical || memoryModel !== MemoryModel.OpenCL)) {
     context.fail(at, 'OpenCL takes Physical32 or Physical64 addressing and the OpenCL memory model');
   }

@@ -1,4 +1,4 @@
-// Seeded single changes to a module or a text, and SPIRV-Tools' verdict on many modules at once.
+// Seeded single changes to a module, and SPIRV-Tools' verdict on many modules at once.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -62,32 +62,6 @@ export function mutateModule(module, random) {
   const opcodes = () => [...new Set(Array.from(module.instructions, (at) => module.opcode(at)))];
   const at = random.pick(random.chance(0.5) ? module.instructions : module.all(random.pick(opcodes())));
   return { kind, at, binary: new Uint8Array(MUTATIONS[kind](module, at, random).buffer) };
-}
-
-const STRAY_WORDS = [
-  '',
-  '"',
-  '%',
-  '=',
-  '!7',
-  '!',
-  '-1',
-  '0x',
-  '1e999',
-  '0x1p99999',
-  '4294967296',
-  'Op',
-  'None|',
-  '\\',
-  'é',
-  '\0',
-];
-
-export function mutateText(text, random) {
-  const words = text.split(/(?<=\s)(?=\S)/);
-  if (random.chance(0.1)) return text.slice(0, random.below(text.length));
-  words[random.below(words.length)] = random.chance(0.5) ? random.pick(words) : `${random.pick(STRAY_WORDS)} `;
-  return words.join('');
 }
 
 /** For each binary, spirv-val's error, or undefined if it is valid. */

@@ -7,7 +7,10 @@ export const PRODUCER_TOOLS = ['clang-19', 'clang-22', 'llc-22', 'llvm-spirv-19'
 
 /** By producer: the clang whose IR it reads, and what it does with that. */
 export const PRODUCERS = {
-  llc: { clang: '22', translate: (ir) => runTool('llc-22', ['-O0', '-mtriple=spirv64', '-filetype=obj', '-o', '-'], ir) },
+  llc: {
+    clang: '22',
+    translate: (ir) => runTool('llc-22', ['-O0', '-mtriple=spirv64', '-filetype=obj', '-o', '-'], ir),
+  },
   'llvm-spirv': { clang: '19', translate: (ir) => runTool('llvm-spirv-19', ['-', '-o', '-'], ir) },
   Volute: { clang: '22', translate: (ir) => compile(ir).binary },
 };

@@ -26,10 +26,16 @@ function withoutGenerator(binary) {
   return Buffer.from(binary).fill(0, 8, 12);
 }
 
+/** Shows only the first line that differs. */
+function assertSameLines(...texts) {
+  const [ours, theirs] = texts.map((text) => text.split('\n'));
+  for (let line = 0; line < Math.max(ours.length, theirs.length); line++) assert.equal(ours[line], theirs[line]);
+}
+
 /** Returns the binary. */
 export function assertAssemblesAlike(text) {
   const [ours, theirs] = [assemble(text), referenceAssembly(text)].map(withoutGenerator);
-  if (!ours.equals(theirs)) assert.equal(disassemble(ours, { rawId: true }), disassemble(theirs, { rawId: true }));
+  if (!ours.equals(theirs)) assertSameLines(disassemble(ours, { rawId: true }), disassemble(theirs, { rawId: true }));
   assert.ok(ours.equals(theirs), 'the words differ from those of spirv-as');
   return ours;
 }
@@ -37,8 +43,10 @@ export function assertAssemblesAlike(text) {
 /** The same text as spirv-dis, the same words as spirv-as from that text, and nothing lost on the way. */
 export function assertTextAlike(binary) {
   const text = disassembleToBytes(binary, { rawId: true });
-  assert.equal(Buffer.from(text).toString('latin1'), runTool('spirv-dis', ['--raw-id', '-'], binary).toString('latin1'));
+  assertSameLines(Buffer.from(text).toString('latin1'), runTool('spirv-dis', ['--raw-id', '-'], binary).toString('latin1'));
   assertAssemblesAlike(disassembleToBytes(binary));
-  const [before, after] = [binary, assemble(text, { preserveNumericIds: true })].map((bytes) => Buffer.from(bytes).fill(0, 8, 16));
+  const [before, after] = [binary, assemble(text, { preserveNumericIds: true })].map((bytes) =>
+    Buffer.from(bytes).fill(0, 8, 16),
+  );
   assert.ok(before.equals(after), 'the round trip changed the module');
 }

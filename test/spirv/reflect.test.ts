@@ -5,16 +5,23 @@ import { needs } from '../support/tools.ts';
 import { kernelModules, PRODUCER_TOOLS } from './producers.ts';
 import { shaderModule } from './reference.ts';
 
-const bindingsOf = ({ bindings }) => bindings.map(({ set, binding, name, kind }) => `${set}.${binding} ${name} ${kind}`);
+const bindingsOf = ({ bindings }) =>
+  bindings.map(({ set, binding, name, kind }) => `${set}.${binding} ${name} ${kind}`);
 
 test("a kernel's arguments and size, from any producer and for either API", needs(...PRODUCER_TOOLS), () => {
   const binaries = kernelModules().map(({ binary }) => binary);
   for (const binary of [...binaries, compile(binaries[1], { target: 'vulkan1.3' }).binary]) {
     const [{ name, workGroupSize, arguments: list }, ...others] = reflect(binary).entryPoints;
     assert.deepEqual([name, workGroupSize, others], ['blur', [8, 2, 1], []]);
-    assert.deepEqual(list.map(({ kind }) => kind), ['buffer', 'local', 'image', 'sampler', 'value', 'value']);
+    assert.deepEqual(
+      list.map(({ kind }) => kind),
+      ['buffer', 'local', 'image', 'sampler', 'value', 'value'],
+    );
     assert.deepEqual(list[2].image, { dimension: '2d', arrayed: false, access: 'read' });
-    assert.deepEqual(list.slice(4).map(({ type, size }) => `${type} ${size}`), ['struct 32', 'i64 8']);
+    assert.deepEqual(
+      list.slice(4).map(({ type, size }) => `${type} ${size}`),
+      ['struct 32', 'i64 8'],
+    );
   }
 });
 
@@ -32,7 +39,10 @@ test("a fragment shader's bindings and constants, at any SPIR-V version", needs(
       '1.5 behind input-attachment',
       '1.6 palette uniform-texel-buffer',
     ]);
-    assert.deepEqual(specConstants.map(({ id, name, type }) => `${id} ${name} ${type}`), ['3 fog bool', '4 density f32']);
+    assert.deepEqual(
+      specConstants.map(({ id, name, type }) => `${id} ${name} ${type}`),
+      ['3 fog bool', '4 density f32'],
+    );
     assert.deepEqual([specConstants[0].default, Math.fround(specConstants[1].default)], ['true', Math.fround(0.1)]);
   }
 });
@@ -42,7 +52,11 @@ test("a compute shader's size counts its spec constants at their defaults", need
     const binary = shaderModule('histogram.comp', flags);
     const [entry] = reflect(binary).entryPoints;
     assert.deepEqual(entry.workGroupSize, [64, 2, 1]);
-    assert.deepEqual(bindingsOf(entry), ['0.0 picture storage-image', '0.1 Counts storage-buffer', '0.2 volume storage-image']);
+    assert.deepEqual(bindingsOf(entry), [
+      '0.0 picture storage-image',
+      '0.1 Counts storage-buffer',
+      '0.2 volume storage-image',
+    ]);
     assert.deepEqual(reflect(Buffer.from(binary).swap32()), reflect(binary));
   }
 });
@@ -51,5 +65,8 @@ test('linked stages keep their own bindings', needs('glslang'), () => {
   const stages = ['lit.vert', 'lit.frag'].map((name) => shaderModule(name));
   const linked = link(stages);
   assert.deepEqual(validate(linked, { target: 'vulkan1.3' }), []);
-  assert.deepEqual(reflect(linked).entryPoints, stages.flatMap((stage) => reflect(stage).entryPoints));
+  assert.deepEqual(
+    reflect(linked).entryPoints,
+    stages.flatMap((stage) => reflect(stage).entryPoints),
+  );
 });

@@ -13,7 +13,8 @@ import { kernelModules, PRODUCER_TOOLS } from './producers.ts';
 import { assertAssemblesAlike, assertTextAlike, shaderModules } from './reference.ts';
 
 const withTools = (...others) => needs('spirv-as', 'spirv-dis', ...others);
-const SMALL = 'OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpName %int "größe"\n%int = OpTypeInt 32 1\n%c = OpConstant %int -7\n';
+const SMALL =
+  'OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpName %int "größe"\n%int = OpTypeInt 32 1\n%c = OpConstant %int -7\n';
 
 test("glslang's shaders read and print as in SPIRV-Tools", withTools('glslang'), () => {
   for (const { binary } of [...shaderModules(), ...shaderModules(['-gVS'])]) {
@@ -49,31 +50,55 @@ test('every instruction of the grammar', withTools(), () => {
   const entries = INSTRUCTIONS.all().filter(({ name }) => !/^OpExtInst(With|$)|^OpTypeFloat$/.test(name));
   assert.ok(entries.length > 800);
   assertLinesAlike(
-    entries.map(({ name, hasResult, operands }, index) => `${hasResult ? `%r${index} = ` : ''}${name} ${sampleOperands(operands).join(' ')}`),
+    entries.map(
+      ({ name, hasResult, operands }, index) =>
+        `${hasResult ? `%r${index} = ` : ''}${name} ${sampleOperands(operands).join(' ')}`,
+    ),
   );
 });
 
 test('every capability, decoration and execution mode', withTools(), () => {
-  const prefixes = { Capability: 'OpCapability', Decoration: 'OpDecorate %one', ExecutionMode: 'OpExecutionMode %one', BuiltIn: 'OpDecorate %one BuiltIn' };
+  const prefixes = {
+    Capability: 'OpCapability',
+    Decoration: 'OpDecorate %one',
+    ExecutionMode: 'OpExecutionMode %one',
+    BuiltIn: 'OpDecorate %one BuiltIn',
+  };
   assertLinesAlike(
     Object.entries(prefixes).flatMap(([kind, prefix]) =>
-      enumerantsIfAny(OperandKind[kind]).all().map((entry) => `${prefix} ${sampleEnumerant(entry).join(' ')}`),
+      // spirv-dis cannot print these.
+      enumerantsIfAny(OperandKind[kind])
+        .all()
+        .filter(({ name }) => !/^(InitMode|HostAccess)/.test(name))
+        .map((entry) => `${prefix} ${sampleEnumerant(entry).join(' ')}`),
     ),
   );
 });
 
 for (const name of ['OpenCL.std', 'GLSL.std.450', ...SET_SOURCES.map(([set]) => set.replace(/\.$/, '.6'))]) {
   test(`every instruction of ${name}`, withTools(), () => {
-    const calls = anyExtendedSet(name).all().map((entry, index) => `%r${index} = OpExtInst %int %set ${sampleEnumerant(entry).join(' ')}`);
+    const calls = anyExtendedSet(name)
+      .all()
+      .map((entry, index) => `%r${index} = OpExtInst %int %set ${sampleEnumerant(entry).join(' ')}`);
     assertLinesAlike([`%set = OpExtInstImport "${name}"`, ...calls]);
   });
 }
 
 test('numbers of every width keep their bits', withTools(), () => {
   const random = new Random(3);
-  const edges = [0, 1, 0x80000000, 0x7f800000, 0xff800001, 0x7fc00000, 0x7ff00000, 0xffffffff, 0x3dcccccd, 9999, 10000, 99999999, 1e8];
+  const edges = [
+    0, 1, 0x80000000, 0x7f800000, 0xff800001, 0x7fc00000, 0x7ff00000, 0xffffffff, 0x3dcccccd, 9999, 10000, 99999999,
+    1e8,
+  ];
   const words = [...edges, ...Array.from({ length: 300 }, () => random.word() >>> random.pick([0, 0, 9, 20]))];
-  const types = { u32: 'Int 32 0', i32: 'Int 32 1', i64: 'Int 64 1', f16: 'Float 16', f32: 'Float 32', f64: 'Float 64' };
+  const types = {
+    u32: 'Int 32 0',
+    i32: 'Int 32 1',
+    i64: 'Int 64 1',
+    f16: 'Float 16',
+    f32: 'Float 32',
+    f64: 'Float 64',
+  };
   const lines = Object.entries(types).flatMap(([name, type]) => [
     `%${name} = OpType${type}`,
     ...words.map((word, index) => {
@@ -93,9 +118,16 @@ test('literals are parsed as spirv-as parses them', withTools(), () => {
     'Float 64': ['0.1', '4.9e-324', '0x1.fffffffffffffp1023'],
   };
   assertLinesAlike(
-    Object.entries(literals).flatMap(([type, texts], t) => [`%t${t} = OpType${type}`, ...texts.map((text, c) => `%c${t}_${c} = OpConstant %t${t} ${text}`)]),
+    Object.entries(literals).flatMap(([type, texts], t) => [
+      `%t${t} = OpType${type}`,
+      ...texts.map((text, c) => `%c${t}_${c} = OpConstant %t${t} ${text}`),
+    ]),
   );
-  assertLinesAlike(['%s = OpString "a \\"quote\\", a \\\\, a ; and\na line"', '%007 = OpString ""', '%7 = OpString "abcd" ; comment']);
+  assertLinesAlike([
+    '%s = OpString "a \\"quote\\", a \\\\, a ; and\na line"',
+    '%007 = OpString ""',
+    '%7 = OpString "abcd" ; comment',
+  ]);
 });
 
 test('a big-endian module prints the same', () => {
@@ -104,14 +136,22 @@ test('a big-endian module prints the same', () => {
 });
 
 test('a text assembles the same however it is saved', () => {
-  for (const saved of [SMALL.replaceAll('\n', '\r\n'), `\ufeff${SMALL}`, SMALL.replaceAll(' ', '\t'), SMALL.trimEnd(), `${SMALL}; end`]) {
+  for (const saved of [
+    SMALL.replaceAll('\n', '\r\n'),
+    `\ufeff${SMALL}`,
+    SMALL.replaceAll(' ', '\t'),
+    SMALL.trimEnd(),
+    `${SMALL}; end`,
+  ]) {
     assert.deepEqual(assemble(saved), assemble(SMALL));
   }
 });
 
 test('names that clash or look like numbers survive a round trip', () => {
   const names = ['x', 'x', 'x_0', '3', '', 'a b'].map((name, index) => `OpName %v${index} "${name}"`);
-  const binary = assemble([...names, '%bool = OpTypeBool', ...names.map((_, index) => `%v${index} = OpUndef %bool`)].join('\n'));
+  const binary = assemble(
+    [...names, '%bool = OpTypeBool', ...names.map((_, index) => `%v${index} = OpUndef %bool`)].join('\n'),
+  );
   assert.deepEqual(assemble(disassemble(binary)), binary);
 });
 
@@ -119,7 +159,10 @@ test('the options choose the version, the ids, the header and colour', () => {
   assert.match(disassemble(assemble(`; Version: 1.2\n${SMALL}`)), /; Version: 1\.2/);
   assert.match(disassemble(assemble(SMALL, { version: '1.4' })), /; Version: 1\.4/);
   const numbered = assemble('%40 = OpTypeBool\n%a = OpUndef %40', { preserveNumericIds: true });
-  assert.equal(disassemble(numbered, { rawId: true, header: false }), '         %40 = OpTypeBool\n          %1 = OpUndef %40\n');
+  assert.equal(
+    disassemble(numbered, { rawId: true, header: false }),
+    '         %40 = OpTypeBool\n          %1 = OpUndef %40\n',
+  );
   const coloured = disassemble(assemble(SMALL), { color: true });
   assert.ok(coloured.includes('\x1b[31m-7\x1b[0m'));
   assert.equal(stripVTControlCharacters(coloured), disassemble(assemble(SMALL)));
@@ -143,7 +186,8 @@ test('faults in a text are placed and explained', () => {
 
 test('faults in a binary are placed and explained', () => {
   const binary = assemble(SMALL);
-  const changed = (position, word) => new Uint8Array(new Uint32Array(binary.slice().buffer).fill(word, position, position + 1).buffer);
+  const changed = (position, word) =>
+    new Uint8Array(new Uint32Array(binary.slice().buffer).fill(word, position, position + 1).buffer);
   assert.throws(() => disassemble(binary.subarray(0, -4)), /cut short inside an instruction/);
   assert.throws(() => disassemble(changed(6, 99)), /unknown Capability 99.*at byte 20/s);
   assert.throws(() => disassemble(changed(5, 0x2fff0)), /unknown opcode 65520/);

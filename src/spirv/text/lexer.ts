@@ -161,6 +161,6 @@ export class Lexer {
       if (bytes[at] === Char.Quote) return at + 1;
       if (bytes[at] === Char.Backslash) at++;
     }
-    return this.refuse('the string has no closing quote');
+    return this.source.refuse(opening, 'the string has no closing quote');
   }
 }

@@ -6,7 +6,7 @@ import { floatValue } from '../spirv/text/floats.ts';
 import { numberAt, numberTypeOf } from '../spirv/text/numbers.ts';
 import type { Id } from '../spirv/words.ts';
 import { LIMITS } from '../support/limits.ts';
-import type { ImageDescription } from '../target/reflection.ts';
+import type { ImageDescription } from './reflection.ts';
 
 interface Layout {
   readonly size: number;
@@ -32,7 +32,7 @@ function roundUp(size: number, alignment: number): number {
 export class ModuleTypes {
   readonly module: SpirvModule;
   readonly annotations: Annotations;
-  private readonly isKernel: boolean;
+  readonly isKernel: boolean;
   private readonly pointerBytes: number;
   private readonly layouts = new Map<Id, Layout>();
 

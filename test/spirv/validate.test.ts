@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assemble, disassemble, validate } from '../../src/index.ts';
+import { anyExtendedSet } from '../../src/spirv/extended-sets.ts';
+import { readModule } from '../../src/spirv/reader.ts';
+import { ASSEMBLY, kernel, SPECIALIZED } from '../lift/modules.ts';
+import { Random } from '../support/random.ts';
+import { needs } from '../support/tools.ts';
+import { mutateModule, referenceErrors } from './mutate.ts';
+import { kernelModules, PRODUCER_TOOLS } from './producers.ts';
+import { shaderModule, shaderModules } from './reference.ts';
+
+function assertAgrees(modules, target) {
+  const random = new Random(5);
+  assert.deepEqual(
+    modules.flatMap(({ binary }) => validate(binary, { target })),
+    [],
+  );
+  const seeds = modules.map(({ name, binary }) => readModule(binary, name, anyExtendedSet));
+  const mutants = Array.from({ length: 400 }, () => mutateModule(random.pick(seeds), random).binary);
+  const errors = referenceErrors(mutants, target);
+  const invalid = mutants.filter((_, index) => errors[index]);
+  const missed = invalid.filter((binary) => validate(binary, { target }).length === 0);
+  assert.ok(
+    invalid.length > 200 && missed.length < 0.05 * invalid.length,
+    `missed ${missed.length} of ${invalid.length}`,
+  );
+}
+
+test('shaders are accepted, and their mutations refused as by spirv-val', needs('glslang', 'spirv-val'), () =>
+  assertAgrees(shaderModules(), 'vulkan1.3'),
+);
+
+test('kernels are accepted, and their mutations refused as by spirv-val', needs('spirv-val', ...PRODUCER_TOOLS), () =>
+  assertAgrees(kernelModules(), 'spv1.6'),
+);
+
+function assertRefused(binary, message, instruction, options = {}) {
+  const [error, ...others] = validate(binary, options);
+  assert.match(error?.message ?? 'accepted', message);
+  assert.match(error.instruction ?? '', instruction);
+  assert.deepEqual(others, []);
+}
+
+const DIAMOND =
+  '%is = OpIEqual %bool %n %c0\nOpBranchConditional %is %then %join\n%then = OpLabel\n%x = OpIAdd %uint %n %c1\nOpBranch %join\n%join = OpLabel';
+const withAssembly = (from, to) => ({
+  ...ASSEMBLY,
+  declarations: ASSEMBLY.declarations.replace(from, to),
+  body: ASSEMBLY.body.replace(from, to),
+});
+
+const FAULTS = {
+  layout: [{ body: '%t = OpTypeFloat 64' }, /belongs among the types/, /OpTypeFloat 64/],
+  'an undefined id': [{ body: 'OpStore %out %nowhere' }, /is not defined/, /OpStore %out/],
+  dominance: [{ body: `${DIAMOND}\nOpStore %out %x` }, /does not dominate this use/, /OpStore %out/],
+  'a phi': [{ body: `${DIAMOND}\n%y = OpPhi %uint %x %then` }, /no value for the predecessor/, /OpPhi/],
+  'an operand type': [
+    { body: '%x = OpIAdd %uint %n %out' },
+    /operand 2, %out, must be an integer/,
+    /OpIAdd %uint %n %out/,
+  ],
+  'a decoration': [
+    { annotations: 'OpDecorate %n SpecId 1' },
+    /SpecId belongs on a scalar specialization constant/,
+    /OpDecorate %n/,
+  ],
+  'rounding between integers': [
+    { annotations: 'OpDecorate %x FPRoundingMode RTZ', body: '%x = OpUConvert %ulong %n' },
+    /to or from a float/,
+    /RTZ/,
+  ],
+  'a capability': [{ declarations: '%double = OpTypeFloat 64' }, /capability Float64/, /%double = /],
+  'an extension': [
+    { ...ASSEMBLY, header: 'OpCapability AsmINTEL' },
+    /SPV_INTEL_inline_assembly/,
+    /OpCapability AsmINTEL/,
+  ],
+  "assembly's arguments": [withAssembly('%asm %out %n', '%asm %n %n'), /argument 1 must be of type/, /OpAsmCallINTEL/],
+  "assembly's target": [withAssembly('%asmType %target', '%asmType %c0'), /is not an OpAsmTargetINTEL/, /OpAsmINTEL/],
+};
+
+for (const [name, [parts, message, instruction]] of Object.entries(FAULTS)) {
+  test(`a fault in ${name} is shown with its instruction`, () => assertRefused(kernel(parts), message, instruction));
+}
+
+test("a shader's own rules are kept", needs('glslang'), () => {
+  const text = disassemble(shaderModule('lit.frag'));
+  const refused = (from, to, ...expected) =>
+    assertRefused(assemble(text.replace(from, to)), ...expected, { target: 'vulkan1.3' });
+  refused(/OpSelectionMerge.*/, '', /merge/i, /OpBranchConditional/);
+  refused(/OpDecorate %sky Binding.*/, '', /needs a DescriptorSet and a Binding/, /%sky = /);
+  refused(/OpDecorate %sky Binding/, 'OpDecorate %sky Flat\n$&', /Flat belongs on an Input or Output/, /%sky Flat/);
+  refused(
+    /(%\d+) = OpLoad %v4float %base/,
+    '%cast = OpBitcast %_ptr_Function_v4float %base\n$1 = OpLoad %v4float %cast',
+    /logical pointer/,
+    /OpLoad|OpBitcast/,
+  );
+});
+
+test("the target's version, capabilities and extensions are enforced", () => {
+  assert.deepEqual(
+    [SPECIALIZED, ASSEMBLY].flatMap((parts) => validate(Buffer.from(kernel(parts)).swap32())),
+    [],
+  );
+  assertRefused(kernel({}), /SPIR-V 1\.6/, /^$/, { target: 'spv1.3' });
+  assertRefused(kernel({}), /capability Addresses/, /OpCapability Addresses/, { target: 'vulkan1.3' });
+  assertRefused(kernel(ASSEMBLY), /AsmINTEL|SPV_INTEL_inline_assembly/, /OpCapability|OpExtension/, {
+    extensions: '-all',
+  });
+});
+
+test('what is no module gives a diagnostic, not an exception', () => {
+  assertRefused(new Uint8Array(0), /the file is empty/, /^$/);
+  assertRefused(kernel({}).subarray(0, -4), /no OpFunctionEnd/, /OpFunction /);
+});
