@@ -2,10 +2,10 @@
 import { Deferral } from '../ir/deferral.ts';
 import { Module } from '../ir/module.ts';
 import { refuse } from '../support/diagnostic.ts';
+import { foreignFormat } from '../support/foreign-format.ts';
 import { LIMITS } from '../support/limits.ts';
 import { SourceText } from '../support/source-text.ts';
 import { type Bodies, isBitcode, readBitcode } from './bitcode/read-bitcode.ts';
-import { foreignFormat } from './foreign-format.ts';
 import { readText } from './text/read-text.ts';
 
 /** With fewer, deferring gains too little to risk compiling twice. */

@@ -1,8 +1,8 @@
 // MLIR input as text, cut into chunks, with the way from a report's offset to its place in the file.
 
-import { foreignFormat } from '../llvm/foreign-format.ts';
 import { requireBytes } from '../support/bytes.ts';
 import { type Diagnostic, refuse } from '../support/diagnostic.ts';
+import { foreignFormat } from '../support/foreign-format.ts';
 import { SourceText } from '../support/source-text.ts';
 import type { Report } from './ir/failure.ts';
 
@@ -48,8 +48,8 @@ function describeOtherFile(bytes: Uint8Array): string | undefined {
   const head = String.fromCharCode(...bytes.subarray(0, 4));
   if (head === 'ML\xefR') return 'the file is MLIR bytecode; print it as text with mlir-opt';
   if (head === 'BC\xc0\xde') return 'the file is LLVM bitcode, not MLIR';
-  const format = foreignFormat(bytes);
-  return format === 'the file is empty' ? undefined : format?.replace(/not LLVM IR.*/, 'not MLIR');
+  const format = foreignFormat(bytes, 'MLIR');
+  return format === 'the file is empty' ? undefined : format;
 }
 
 export function readChunk(input: string | Uint8Array, file: string): Chunk {

@@ -3,7 +3,9 @@ import { refuse } from '../support/diagnostic.ts';
 import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection, type KernelArgument } from '../target/reflection.ts';
 
 function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
-  return typeof name === 'string' && typeof type === 'string' && /^(buffer|local|value|image|sampler|opaque)$/.test(kind);
+  return (
+    typeof name === 'string' && typeof type === 'string' && /^(buffer|local|value|image|sampler|opaque)$/.test(kind)
+  );
 }
 
 function isWellFormed({ entryPoints }: EmbeddedReflection): boolean {

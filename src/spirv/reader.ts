@@ -1,6 +1,7 @@
 // Bytes to `SpirvModule`. One walk, led by the grammar, checks each instruction's shape and records each word's kind.
 import { requireBytes } from '../support/bytes.ts';
 import { refuse } from '../support/diagnostic.ts';
+import { foreignFormat } from '../support/foreign-format.ts';
 import { LIMITS } from '../support/limits.ts';
 import { Op, OperandKind } from './enums.generated.ts';
 import {
@@ -28,10 +29,10 @@ export function isSpirvBinary(bytes: Uint8Array): boolean {
 
 function describeOtherFile(bytes: Uint8Array): string {
   const head = new TextDecoder().decode(bytes.subarray(0, 4096));
-  if (bytes.length === 0) return 'the file is empty';
   if (firstWord(bytes) === 0xdec04342 || firstWord(bytes) === 0x0b17c0de)
     return "it is LLVM bitcode; use 'volute compile'";
-  if (head.startsWith('\x7fELF')) return 'it is an ELF object file';
+  const foreign = foreignFormat(bytes, 'SPIR-V');
+  if (foreign) return foreign;
   if (/\bOp[A-Z]\w+ /.test(head)) return "it is SPIR-V text; assemble it with 'volute as'";
   return 'it does not start with the magic number 0x07230203';
 }

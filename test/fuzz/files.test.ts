@@ -40,7 +40,8 @@ test('an empty file is named', () => {
 test('UTF-16 text is named', () => {
   for (const [format, text] of Object.entries(TEXTS)) {
     const marked = Buffer.from(`\ufeff${text}`, 'utf16le');
-    for (const bytes of [marked, marked.subarray(2), Buffer.from(marked).swap16()]) assertNamed(bytes, /UTF-16/, [format]);
+    for (const bytes of [marked, marked.subarray(2), Buffer.from(marked).swap16()])
+      assertNamed(bytes, /UTF-16/, [format]);
   }
 });
 
@@ -52,7 +53,7 @@ test('an object file and an offload bundle are named', needs('clang-22'), () => 
 test('IR for the host is named, as text and as bitcode', needs('clang-22'), () => {
   for (const form of ['-S', '-c']) {
     const host = clang(`--target=x86_64-linux-gnu -x c -emit-llvm ${form}`, 'int main(void) { return 0; }');
-    assertNamed(host, /x86_64.*host|host.*x86_64/, ['ll']);
+    assertNamed(host, /is for 'x86_64.*not for a GPU/, ['ll']);
   }
 });
 
@@ -66,7 +67,8 @@ test('a text file reads the same however it was saved', () => {
   eachReader(Object.keys(TEXTS), (readIt, format, which) => {
     const clean = readIt(TEXTS[format]);
     for (const way of ways) {
-      for (const saved of [way(TEXTS[format]), Buffer.from(way(TEXTS[format]))]) assert.deepEqual(readIt(saved), clean, `${which}: ${way}`);
+      for (const saved of [way(TEXTS[format]), Buffer.from(way(TEXTS[format]))])
+        assert.deepEqual(readIt(saved), clean, `${which}: ${way}`);
     }
   });
 });
@@ -85,6 +87,12 @@ test('compilations leave nothing behind, whether they fail or not', () => {
     }),
   );
   const forwards = trials.map((trial) => trial());
-  assert.deepEqual(trials.toReversed().map((trial) => trial()).reverse(), forwards);
+  assert.deepEqual(
+    trials
+      .toReversed()
+      .map((trial) => trial())
+      .reverse(),
+    forwards,
+  );
   assert.deepEqual(compile(ir, { target: 'vulkan1.3' }).binary, binary);
 });

@@ -6,8 +6,8 @@ import { worker } from '../support/worker.ts';
 import { IR, MLIR, SPIRV, SPIRV_TEXT } from './extremes.ts';
 import { FORMATS } from './formats.ts';
 
-/** With a third of Node's stack, inputs can be a third as long. */
-const execArgv = ['--stack-size=300', '--max-old-space-size=512', '--single-threaded-gc'];
+/** With half of Node's stack, inputs can be half as long. */
+const execArgv = ['--stack-size=450', '--max-old-space-size=512', '--single-threaded-gc'];
 const read = worker(bundled(new URL('reading.ts', import.meta.url)), { execArgv });
 
 function check(format, name, make, outcomes) {

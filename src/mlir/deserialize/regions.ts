@@ -38,6 +38,8 @@ class Planner {
   /** For each block that a construct names or starts at, how many undecided constructs do. */
   private readonly claims = new Map<Block, number>();
   private readonly flat = new Map<Block, Construct>();
+  /** The heads of constructs that hold too many levels, as any construct around them then does. */
+  private readonly tooDeep = new Set<Block>();
 
   constructor(blocks: readonly Block[], constructs: readonly Construct[]) {
     this.order = new Map(blocks.map((block, index) => [block, index]));
@@ -82,6 +84,10 @@ class Planner {
         depth = Math.max(depth, inner.depth + 1);
         last = inner.construct.merge;
       }
+      if (depth > MAX_DEPTH || this.tooDeep.has(last)) {
+        this.tooDeep.add(head);
+        return undefined;
+      }
       for (const edge of last.successors) add(entered, edge.block, 1);
       const flat = this.flat.get(last);
       for (const next of [...last.successors.map((edge) => edge.block), flat?.merge, flat?.continued])
@@ -93,7 +99,7 @@ class Planner {
       !entered.has(head) && [...reached].every((block) => entered.get(block) === this.predecessors.get(block));
     reached.delete(merge);
     const continuation = continued ? this.continuation(continued, header) : [];
-    if (!isClosed || depth > MAX_DEPTH || !continuation) return undefined;
+    if (!isClosed || !continuation) return undefined;
     for (const block of continuation) reached.delete(block);
     return { construct, members: [...reached].sort((a, b) => position(a) - position(b)), continuation, depth };
   }

@@ -29,7 +29,7 @@ interface RegionScope {
 const KNOWN_DIALECTS: readonly string[] = ['spirv', 'builtin', 'func', 'gpu', 'arith'];
 
 /** Each use of an alias counts as its text, so that aliases of aliases cannot fill memory. */
-const MAX_ALIAS_EXPANSION = 2 ** 26;
+const mostAliasExpansion = (text: string): number => Math.min(2 ** 20 + 64 * text.length, 2 ** 28);
 
 export class Parser extends Scanner {
   readonly options: ParseOptions;
@@ -200,8 +200,8 @@ export class Parser extends Scanner {
 
   private countExpansion(length: number, offset: number): void {
     this.expanded += length;
-    if (this.expanded > MAX_ALIAS_EXPANSION)
-      this.fail(`aliases expand to over ${MAX_ALIAS_EXPANSION} characters`, offset);
+    const most = mostAliasExpansion(this.text);
+    if (this.expanded > most) this.fail(`aliases expand to over ${most} characters`, offset);
   }
 
   private get scope(): RegionScope {

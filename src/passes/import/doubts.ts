@@ -12,7 +12,6 @@ function isOpenClType(type: TargetType, types: TypeTable): boolean {
 export function noteDoubts({ types, namedMetadata, doubts }: Module): void {
   const isUnusual = (type: Type): boolean =>
     type.kind === 'target' ? !isOpenClType(type, types) : addressSpaceOf(type) > AddressSpace.Generic;
-  if (types.all.some(isUnusual))
-    doubts.push({ becomes: 'OpType' });
+  if (types.all.some(isUnusual)) doubts.push({ becomes: 'OpType' });
   if (namedMetadata.has('spirv.ExecutionMode')) doubts.push({ becomes: 'OpExecutionMode' });
 }

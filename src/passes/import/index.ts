@@ -3,6 +3,7 @@
 // samplers and their kin have target types, decorations are in their fields, and address spaces are SPIR's.
 import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
+import { refuse } from '../../support/diagnostic.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { cLibraryLowering } from './c-library.ts';
@@ -16,6 +17,13 @@ import { recoverOpaqueTypes } from './opaque-types.ts';
 import { trapAtPanics } from './panics.ts';
 import { spvIntrinsicLowering } from './spv-intrinsics.ts';
 import { lowerBuiltInVariables } from './work-items.ts';
+
+const DEVICE_ARCHITECTURES = /^(spir|spir64|spirv(32|64)?(v?1\.\d)?|nvptx|nvptx64|unknown|)$/;
+
+function refuseHostIr({ triple, file }: Module): void {
+  if (DEVICE_ARCHITECTURES.test(triple.split('-')[0])) return;
+  refuse(`the IR is for '${triple}', not for a GPU that SPIR-V describes; make it with --target=spir64`, { file });
+}
 
 /** clang marks each HIP translation unit with this variable. */
 function isHip(module: Module): boolean {
@@ -32,6 +40,7 @@ function declareOpenCl2({ namedMetadata, constants }: Module): void {
 }
 
 export function importModule(module: Module, environment: TargetEnvironment): void {
+  refuseHostIr(module);
   const fromNvptx = isNvptx(module);
   const isOffload = fromNvptx || isHip(module);
   if (isOffload) trapAtPanics(module);

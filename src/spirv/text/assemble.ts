@@ -1,5 +1,6 @@
 // SPIRV-Tools' text format to a binary. Only the syntax is checked, so that invalid modules can be written on purpose.
 import { refuse } from '../../support/diagnostic.ts';
+import { foreignFormat } from '../../support/foreign-format.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { SourceText } from '../../support/source-text.ts';
 import { suggestion } from '../../support/suggest.ts';
@@ -265,7 +266,8 @@ function chooseVersion(source: SourceText, firstInstruction: number, asked: stri
 
 function checkIsText({ bytes, file }: SourceText): void {
   if (isSpirvBinary(bytes)) refuse("this is already a SPIR-V binary; 'volute dis' prints it as text", { file });
-  if (bytes.subarray(0, 4).includes(0)) refuse('this is not UTF-8 text; it may be UTF-16 or a binary file', { file });
+  const foreign = foreignFormat(bytes, 'SPIR-V');
+  if (foreign) refuse(foreign, { file });
 }
 
 /** Text in SPIRV-Tools' format to a binary module. */

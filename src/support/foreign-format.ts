@@ -1,4 +1,4 @@
-// Recognises files that people mistake for LLVM IR.
+// Recognises files that people mistake for one of our inputs.
 
 const EMIT_LLVM = 'not LLVM IR; compile with -emit-llvm';
 
@@ -23,16 +23,17 @@ function isBlank(byte: number): boolean {
   return byte === 32 || (byte >= 9 && byte <= 13);
 }
 
-/** Says what the file is, if that is certainly not IR text. */
-export function foreignFormat(bytes: Uint8Array): string | undefined {
+/** Says what the file is, if it is certainly not IR text, nor text of the `wanted` language. */
+export function foreignFormat(bytes: Uint8Array, wanted?: string): string | undefined {
   if (bytes.every(isBlank)) return 'the file is empty';
   const head = bytes.subarray(0, 64);
   const text = String.fromCharCode(...head);
   if (OFFLOAD_BUNDLE.test(text)) {
     return 'the file is a clang offload bundle; compile with --offload-device-only --no-gpu-bundle-output, or unpack it with clang-offload-bundler';
   }
-  if (text.startsWith('; SPIR-V\n') || text.startsWith('; SPIR-V\r')) return 'the file is SPIR-V assembly, not LLVM IR';
+  if (wanted !== 'SPIR-V' && /^; SPIR-V[\r\n]/.test(text))
+    return `the file is SPIR-V assembly, not ${wanted ?? 'LLVM IR'}`;
   const hexadecimal = Array.from(head, (byte) => byte.toString(16).padStart(2, '0')).join('');
   const kind = SIGNATURES.find(([signature]) => signature.test(hexadecimal))?.[1];
-  return kind && `the file is ${kind}`;
+  return kind && `the file is ${wanted ? kind.replace(/not LLVM IR.*/, `not ${wanted}`) : kind}`;
 }
