@@ -37,8 +37,10 @@ const { outputFiles } = await build({
   supported: { 'dynamic-import': false },
   write: false,
 });
-const [{ text }] = outputFiles;
-if (/[^\0-\x7f]/.test(text)) throw new Error('the launcher reads the bundle as ASCII');
+const text = outputFiles[0].text.replace(
+  /[\u0080-\uffff]/g,
+  (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+);
 const bundleName = `cli-${createHash('sha256').update(text).digest('hex').slice(0, 12)}.js`;
 writeFileSync(`dist/${bundleName}`, text);
 

@@ -8,6 +8,7 @@ import { checkDistinct, EXIT, UsageError } from './command.ts';
 import type { Job, JobOptions, JobOutcome } from './compile-job.ts';
 import { isCompilable } from './input-kind.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
+import { WORKER_MARK } from './worker-mark.ts';
 
 /** A folder's files keep their places below the output folder. */
 function listJobs(inputs: readonly string[], outputFolder: string, extension: string): Job[] {
@@ -58,7 +59,7 @@ export async function compileMany(
     showProgress(`compiling ${++done}/${jobs.length}`);
   };
   const work = async (): Promise<void> => {
-    const worker = new Worker(realpathSync(process.argv[1]), { argv: ['compile'], workerData: options });
+    const worker = new Worker(realpathSync(process.argv[1]), { argv: ['compile', WORKER_MARK], workerData: options });
     for (let job = waiting.pop(); job; job = waiting.pop()) {
       worker.postMessage(job);
       record(job, (await once(worker, 'message'))[0]);

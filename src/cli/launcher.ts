@@ -4,12 +4,13 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { isMainThread } from 'node:worker_threads';
 import type * as commandLine from './main.ts';
+import { WORKER_MARK } from './worker-mark.ts';
 
-/** From the build. It holds a hash of the bundle, so no cache outlives its code. */
+/** From the build, which keeps the bundle ASCII. The name holds a hash of the bundle, so no cache outlives its code. */
 declare const BUNDLE_NAME: string;
 
+const isMainThread = process.argv[3] !== WORKER_MARK;
 const bundle = join(__dirname, BUNDLE_NAME);
 const command = /^[a-z]{2,8}$/.exec(process.argv[2])?.[0] ?? 'other';
 const cache = `${bundle}.${command}.${process.arch}-${process.versions.v8}.cache`;

@@ -7,7 +7,6 @@ import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { tuneEngineFor } from './engine.ts';
 import { print } from './files.ts';
-import { reportDiagnostics, reportFault } from './report.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
   compile: 'Compile LLVM IR, MLIR or kernel source to SPIR-V',
@@ -54,7 +53,8 @@ async function dispatch([name, ...args]: string[], launch: Launch): Promise<numb
   return EXIT.done;
 }
 
-function statusOf(error: unknown): number {
+async function statusOf(error: unknown): Promise<number> {
+  const { reportDiagnostics, reportFault } = await import('./report.ts');
   if (error instanceof VoluteError) {
     reportDiagnostics(error.diagnostics);
     return EXIT.refused;
