@@ -59,6 +59,7 @@ const CORE_RULES: Readonly<Partial<Record<Op, Rule>>> = {
   [Op.SubgroupBlockWriteINTEL]: (_, { operands }) => operands[1] && scalarOf(operands[1].type),
   [Op.SubgroupBlockPrefetchINTEL]: bytes,
   [Op.RestoreMemoryINTEL]: bytes,
+  [Op.GenericPtrMemSemantics]: bytes,
 };
 
 export function isAtomic({ op, subop }: Instruction): boolean {

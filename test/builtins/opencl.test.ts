@@ -31,6 +31,7 @@ const EXPRESSIONS = [
   ['(int)ldexp((float2)(one), 4).y', 16],
   ['(int)dot(one * 3.0f, 4.0f)', 12],
   ['upsample((char)-one, (uchar)2)', -254],
+  ['get_fence(out + one) == CLK_GLOBAL_MEM_FENCE', 1],
 ];
 
 const ATOMICS = `kernel void k(global int *out, global atomic_int *cell, global atomic_float *real, int order) {
