@@ -1,7 +1,6 @@
 // Reads the Itanium-mangled names of functions, as far as builtins need: the name, and the types of the signature.
-import type { Type, TypeTable } from '../ir/type.ts';
 import { LIMITS } from '../support/limits.ts';
-import { irTypeOf, type MangledType, mangledPointee } from './mangled-type.ts';
+import type { MangledType } from './mangled-type.ts';
 
 export interface Signature {
   /** With its scopes, as in `std::abs`, and without template arguments. */
@@ -161,9 +160,4 @@ class Demangler {
 export function demangle(symbol: string): Signature {
   const signature = symbol.startsWith('_Z') ? new Demangler(symbol).signature() : undefined;
   return signature ?? { name: symbol, isMangled: false, parameters: [], result: undefined };
-}
-
-/** What each parameter points to, where the name tells. An `sret` or `this` argument is not among the parameters. */
-export function mangledPointees(symbol: string, types: TypeTable): (Type | undefined)[] {
-  return demangle(symbol).parameters.map((parameter) => irTypeOf(mangledPointee(parameter), types));
 }

@@ -89,7 +89,7 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.select({ [Capability.Kernel]: MemoryModel.OpenCL, [Capability.Shader]: MemoryModel.GLSL450 });
   }
 
-  /** Whether an entry point's arguments must be described by `InterfaceVariableAbi`. */
+  /** Whether an entry point's arguments must each be given a descriptor set and a binding. */
   needsInterfaceVariableAbi(): boolean {
     return this.executionModel() === ExecutionModel.GLCompute;
   }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { demangle, mangledPointees } from '../../src/builtins/demangle.ts';
+import { demangle } from '../../src/builtins/demangle.ts';
 import { mangle, mangleType } from '../../src/builtins/mangle.ts';
+import { irTypeOf, mangledPointee } from '../../src/builtins/mangled-type.ts';
 import { opaqueTypeNamed } from '../../src/builtins/opaque-types.ts';
 import { TypeTable } from '../../src/ir/type.ts';
 import { printType } from '../../src/llvm/print/module.ts';
@@ -41,12 +42,11 @@ test('a template gives its result, and a nested name its scopes', () => {
 
 test('a name tells what its pointers point to', () => {
   const types = new TypeTable();
-  assert.deepEqual(mangledPointees('_Z1fPU3AS1KDv4_fiPvPU3AS4VU7_Atomicl', types), [
-    types.vector(types.f32, 4),
-    undefined,
-    undefined,
-    types.i64,
-  ]);
+  const { parameters } = demangle('_Z1fPU3AS1KDv4_fiPvPU3AS4VU7_AtomiclPU3AS49ocl_event');
+  assert.deepEqual(
+    parameters.map((parameter) => irTypeOf(mangledPointee(parameter), types)),
+    [types.vector(types.f32, 4), undefined, undefined, types.i64, types.target('spirv.Event')],
+  );
 });
 
 test('every spelling of an opaque type gives the same type', () => {
