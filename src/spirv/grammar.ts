@@ -24,11 +24,6 @@ export function enumerantsIfAny(kind: OperandKind): GrammarTable | undefined {
   return KIND_SOURCES[kind]?.[2] ? enumerants(kind) : undefined;
 }
 
-export function operandKindNamed(name: string): OperandKind | undefined {
-  const kind = KIND_SOURCES.findIndex((source) => source[0] === name);
-  return kind < 0 ? undefined : kind;
-}
-
 /** Core instructions, named with their prefix: `INSTRUCTIONS.named('OpIAdd')`. */
 export const INSTRUCTIONS = /* @__PURE__ */ new GrammarTable(['Op', false, INSTRUCTION_ROWS], enumerantsIfAny);
 export const OPENCL_STD = /* @__PURE__ */ new GrammarTable(['OpenCL.std', false, OPENCL_STD_ROWS], enumerantsIfAny);

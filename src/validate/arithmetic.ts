@@ -1,5 +1,6 @@
 // Arithmetic, bit, relational and conversion instructions.
-import { AddressingModel, Capability, Op, StorageClass } from '../spirv/enums.generated.ts';
+import { AddressingModel, Capability, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
+import { describeMissing } from '../spirv/needs.ts';
 import { Version } from '../spirv/version.ts';
 import {
   ANY,
@@ -90,6 +91,20 @@ function checkProduct(context: Context, at: number): void {
   }
 }
 
+const INTEGER_DOTS: readonly Op[] = [Op.SDot, Op.UDot, Op.SUDot, Op.SDotAccSat, Op.UDotAccSat, Op.SUDotAccSat];
+
+function checkIntegerDot(context: Context, at: number): void {
+  const { lanes: count, width } = context.typeAt(at + 3);
+  const isPacked = count === 1;
+  const hasFormat = context.module.kinds[context.module.end(at) - 1] === OperandKind.PackedVectorFormat;
+  if (isPacked !== hasFormat || (isPacked && width !== 32))
+    context.fail(at, 'this takes vectors, or 32-bit integers and their packed format');
+  const bytes = count === 4 && width === 8 ? [Capability.DotProductInput4x8Bit] : [];
+  const capabilities = isPacked ? [Capability.DotProductInput4x8BitPacked] : [...bytes, Capability.DotProductInputAll];
+  if (!capabilities.some((capability) => context.has(capability)))
+    context.fail(at, `these operands need ${describeMissing({ capabilities })}`);
+}
+
 function checkBitcast(context: Context, at: number): void {
   const [to, from] = [context.resultType(at), context.typeAt(at + 3)];
   if ((to.holds | from.holds) & Holds.Unchecked) return;
@@ -143,10 +158,8 @@ export const ARITHMETIC_RULES: Rules = [
   [[Op.IAddCarry, Op.ISubBorrow, Op.UMulExtended], signature(pairOf(UINTS), RESULT_MEMBER, RESULT_MEMBER)],
   [[Op.SMulExtended], signature(pairOf(INTS), RESULT_MEMBER, RESULT_MEMBER)],
   [[Op.Dot], signature(all(FLOAT, componentOf(0)), VECTOR, typeOf(0))],
-  [
-    [Op.SDot, Op.UDot, Op.SUDot, Op.SDotAccSat, Op.UDotAccSat, Op.SUDotAccSat],
-    signature(INT, INTS, all(INTS, shapeOf(0))),
-  ],
+  [INTEGER_DOTS, signature(INT, INTS, all(INTS, shapeOf(0)))],
+  [INTEGER_DOTS, checkIntegerDot],
   [[Op.SDotAccSat, Op.UDotAccSat, Op.SUDotAccSat], signature(ANY, ANY, ANY, SAME)],
   [[Op.VectorTimesScalar], signature(FLOAT_VECTOR, SAME, componentOf(RESULT))],
   [

@@ -163,6 +163,10 @@ function checkAccess(context: Context, at: number, pointerPosition: number, star
     const alignment = words[start + 1];
     if (alignment === 0 || alignment & (alignment - 1))
       context.fail(at, `the alignment ${alignment} is not a power of two`);
+    const needed =
+      storage === StorageClass.PhysicalStorageBuffer ? context.typeAt(pointerPosition).element.widestScalar / 8 : 0;
+    if (alignment < needed)
+      context.fail(at, `the alignment ${alignment} is below the ${needed} bytes of the widest scalar`);
   } else if (storage === StorageClass.PhysicalStorageBuffer)
     context.fail(at, 'an access to PhysicalStorageBuffer must be Aligned');
   if (mask & barred)

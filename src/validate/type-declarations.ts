@@ -32,6 +32,7 @@ const FLOAT_WIDTHS: Readonly<Record<number, readonly Capability[]>> = {
   64: [Capability.Float64],
 };
 
+const POINTER_BITS = 64;
 const MAX_STRUCT_MEMBERS = 16383;
 const MAX_PARAMETERS = 255;
 
@@ -60,6 +61,7 @@ function partOf(context: Context, at: number, whole: Type, id: number): Type {
   const part = typeOperand(context, at, id);
   if (part.op === Op.TypeVoid) context.fail(at, 'void cannot be part of a composite');
   whole.holds |= part.isPointer ? Holds.Pointer : part.holds;
+  whole.widestScalar = Math.max(whole.widestScalar, part.isPointer ? POINTER_BITS : part.widestScalar);
   whole.depth = Math.max(whole.depth, part.depth + 1);
   if (whole.depth > LIMITS.nesting) context.fail(at, `types are nested more than ${LIMITS.nesting} deep`);
   return part;
@@ -68,6 +70,7 @@ function partOf(context: Context, at: number, whole: Type, id: number): Type {
 function declareInteger(context: Context, at: number, type: Type): void {
   const [width, signedness] = type.operands;
   type.width = width;
+  type.widestScalar = width;
   type.holds = width === 8 ? Holds.Int8 : width === 16 ? Holds.Int16 : 0;
   const isFree =
     context.has(Capability.ArbitraryPrecisionIntegersALTERA) || context.extensions.has('SPV_AMD_gpu_shader_int16');
@@ -81,6 +84,7 @@ function declareInteger(context: Context, at: number, type: Type): void {
 function declareFloat(context: Context, at: number, type: Type): void {
   const [width, encoding] = type.operands;
   type.width = width;
+  type.widestScalar = width;
   if (encoding !== undefined) {
     if (width !== (encoding === 0 ? 16 : 8)) context.fail(at, `the encoding does not have ${width} bits`);
     return;
@@ -156,6 +160,7 @@ function declareStruct(context: Context, at: number, type: Type): void {
 
 function declarePointer(context: Context, at: number, type: Type): void {
   type.holds = Holds.Pointer;
+  type.widestScalar = POINTER_BITS;
   if (type.op === Op.TypePointer) type.element = typeOperand(context, at, type.operands[1]);
   if (type.storage === StorageClass.PhysicalStorageBuffer) type.holds |= Holds.NoNull;
   if (context.isVulkan && type.storage === StorageClass.CrossWorkgroup)

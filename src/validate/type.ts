@@ -35,6 +35,8 @@ export class Type {
   length = 1;
   /** Bits in a number, or in each lane of a vector of numbers; else 0. */
   width = 0;
+  /** Bits in the widest number or pointer that it is or holds. */
+  widestScalar = 0;
   holds = 0;
   depth = 0;
 

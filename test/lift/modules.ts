@@ -30,7 +30,9 @@ export function kernel({ header = '', modes = '', annotations = '', declarations
 
 /** Stores each id in turn. */
 export function stores(...ids) {
-  return ids.map((id, index) => `%p${index} = OpInBoundsPtrAccessChain %global %out %c${index}\nOpStore %p${index} ${id}`).join('\n');
+  return ids
+    .map((id, index) => `%p${index} = OpInBoundsPtrAccessChain %global %out %c${index}\nOpStore %p${index} ${id}`)
+    .join('\n');
 }
 
 /** With -7 for `%n`, it stores 2, -1, 30, 7, 3, 4 and 5. */

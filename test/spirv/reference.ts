@@ -43,7 +43,10 @@ export function assertAssemblesAlike(text) {
 /** The same text as spirv-dis, the same words as spirv-as from that text, and nothing lost on the way. */
 export function assertTextAlike(binary) {
   const text = disassembleToBytes(binary, { rawId: true });
-  assertSameLines(Buffer.from(text).toString('latin1'), runTool('spirv-dis', ['--raw-id', '-'], binary).toString('latin1'));
+  assertSameLines(
+    Buffer.from(text).toString('latin1'),
+    runTool('spirv-dis', ['--raw-id', '-'], binary).toString('latin1'),
+  );
   assertAssemblesAlike(disassembleToBytes(binary));
   const [before, after] = [binary, assemble(text, { preserveNumericIds: true })].map((bytes) =>
     Buffer.from(bytes).fill(0, 8, 16),

@@ -69,7 +69,7 @@ test('every capability, decoration and execution mode', withTools(), () => {
       // spirv-dis cannot print these.
       enumerantsIfAny(OperandKind[kind])
         .all()
-        .filter(({ name }) => !/^(InitMode|HostAccess)/.test(name))
+        .filter(({ name }) => !/^(InitMode|HostAccess|FPMaxError)/.test(name))
         .map((entry) => `${prefix} ${sampleEnumerant(entry).join(' ')}`),
     ),
   );

@@ -70,6 +70,11 @@ const FAULTS = {
     /to or from a float/,
     /RTZ/,
   ],
+  'a dot product': [
+    { header: 'OpCapability DotProduct', body: '%x = OpUDot %uint %n %n PackedVectorFormat4x8Bit' },
+    /DotProductInput4x8BitPacked/,
+    /OpUDot/,
+  ],
   'a capability': [{ declarations: '%double = OpTypeFloat 64' }, /capability Float64/, /%double = /],
   'an extension': [
     { ...ASSEMBLY, header: 'OpCapability AsmINTEL' },
@@ -97,6 +102,11 @@ test("a shader's own rules are kept", needs('glslang'), () => {
     /logical pointer/,
     /OpLoad|OpBitcast/,
   );
+});
+
+test('an access through a device address is aligned for its scalars', needs('glslang'), () => {
+  const text = disassemble(shaderModule('list.comp')).replace(/(OpLoad %double %\d+ Aligned\S*) \d+/, '$1 4');
+  assertRefused(assemble(text), /below the 8 bytes/, /OpLoad %double/, { target: 'vulkan1.3' });
 });
 
 test("the target's version, capabilities and extensions are enforced", () => {
