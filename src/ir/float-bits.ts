@@ -1,11 +1,12 @@
 // Between numbers and the bit patterns of binary floating-point formats.
+import { unsupported } from './problem.ts';
 import type { FloatType } from './type.ts';
 
 /** Bits of fraction, for the formats that a number holds exactly. */
 const FRACTION_BITS: Readonly<Record<string, number>> = { half: 10, bfloat: 7, float: 23, double: 52 };
 
 export function fractionBits(type: FloatType): number {
-  return FRACTION_BITS[type.format];
+  return FRACTION_BITS[type.format] ?? unsupported(`the target cannot do this with ${type.format}`);
 }
 
 function roundToEven(value: number): number {

@@ -138,6 +138,8 @@ function access(kind: Access, extraAxes = 0): Rule {
     const needed = kind === Access.Storage && image.dim === Dim.Cube ? 3 : image.axes + image.arrayed + extraAxes;
     if (context.typeAt(first + 1).lanes < needed)
       context.fail(at, `the coordinate needs at least ${needed} components`);
+    if (kind === Access.ExplicitLod && context.typeAt(first + 1).width !== 32)
+      context.fail(at, 'the coordinate must have 32-bit components');
     if (kind === Access.Storage) checkStorageImage(context, at, image, isWrite);
     else if (kind === Access.Fetch && (image.sampled !== 1 || image.dim === Dim.Cube))
       context.fail(at, 'this takes an image with Sampled 1 that is not a cube');

@@ -60,7 +60,8 @@ const TEXEL = both(NUMBERS, (type) => laneCount(type) === 4);
 /** A 3D coordinate and one for an array of 2D images have a fourth lane in OpenCL C. */
 const COORDINATE: Test = (type, { operands }) => {
   const shape = imageShapeOf(operands[0].type);
-  return shape !== undefined && laneCount(type) >= shape.dimensions + Number(shape.isArrayed) && laneCount(type) <= 4;
+  if (!shape || scalarBits(type) !== 32) return false;
+  return laneCount(type) >= shape.dimensions + Number(shape.isArrayed) && laneCount(type) <= 4;
 };
 const IMAGE: Test = (type) => imageShapeOf(type) !== undefined && type.kind === 'target' && !/Sampled/.test(type.name);
 const SAMPLED_IMAGE: Test = (type) => type.kind === 'target' && type.name === 'spirv.SampledImage';

@@ -7,7 +7,7 @@ import type { Builder, Operand } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { isBool, laneCount, scalarOf, type Type } from '../../ir/type.ts';
+import { isAggregate, isBool, laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { type Op, OperandKind } from '../../spirv/enums.generated.ts';
 import { type GrammarEntry, instructionOf, OPENCL_STD } from '../../spirv/grammar.ts';
@@ -131,10 +131,11 @@ export class BuiltinCall {
     return instruction;
   }
 
-  /** Vulkan computes builtins with code of ours, which is only for the types of OpenCL C. */
+  /** An extension may allow more types than OpenCL C has, but not on Vulkan, where builtins become code of ours. */
   private checkTypes(op: Opcode, entry: GrammarEntry, type: Type, operands: readonly Value[]): void {
     const fit = this.known.fitOf(op, entry, type, operands);
-    if (fit === 'wrong' && this.environment.api === 'vulkan') this.refuse('it does not take or give these types');
+    const mayBeExtension = this.environment.api !== 'vulkan' && !operands.some((value) => isAggregate(value.type));
+    if (fit === 'wrong' && (!mayBeExtension || isAggregate(type))) this.refuse('it does not take or give these types');
     const { module, fn } = this.builder;
     if (fit !== 'usual') module.doubts.push({ becomes: entry.name, global: fn, instruction: this.instruction });
   }
