@@ -65,7 +65,7 @@ export class DataLayout {
       case 'pointer':
         return this.pointerBits(type.addressSpace);
       case 'target':
-        return this.pointerBits();
+        return type.name === 'spirv.Padding' ? (type.literals[0] ?? 0) * 8 : this.pointerBits();
       case 'vector':
         return type.length * this.bitsOf(type.element);
       case 'array':

@@ -26,7 +26,7 @@ function needsKernel(instruction: Instruction): boolean {
   if (op === Opcode.Spirv || op === Opcode.BuiltIn || op === Opcode.Fence || op === Opcode.IntToPtr) return true;
   if (op === Opcode.AtomicRmw || op === Opcode.CmpXchg || instruction.atomic) return true;
   if (op === Opcode.OpenClStd && subop === OpenClStd.printf) return true;
-  if (calledFunction(instruction)?.name.startsWith('llvm.spv.')) return true;
+  if (/^(llvm\.spv\.|__hlsl_)/.test(calledFunction(instruction)?.name ?? '')) return true;
   // A pointer that comes out of memory may point anywhere.
   const mayLeavePrivate =
     type.kind === 'pointer' ? type.addressSpace !== AddressSpace.Private || op === Opcode.Load : !isPlain(type);

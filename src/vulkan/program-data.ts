@@ -75,9 +75,11 @@ export function localizePrivateVariables({ module, kernels }: Program): void {
   const isPrivate = ({ type }: GlobalVariable): boolean => type.addressSpace === ShaderSpace.Private;
   if (!kernels.some(({ isShader }) => isShader) && !module.variables.some(isPrivate)) return;
   const tables = findTables(module);
+  const holders = new Set(module.namedMetadata.get('hlsl.cbs')?.map(({ operands }) => operands[0]));
   for (const { fn, isShader } of kernels) {
     substituteAtEntry(module, fn, (variable, builder) => {
-      if (variable.kind !== 'variable' || tables.has(variable) || !variable.initializer) return undefined;
+      if (variable.kind !== 'variable' || tables.has(variable) || holders.has(variable) || !variable.initializer)
+        return undefined;
       const isShaderStatic = isShader && variable.type.addressSpace === AddressSpace.Private && !variable.isConstant;
       if (!isPrivate(variable) && !isShaderStatic) return undefined;
       const copy = builder.alloca(variable.valueType, variable.align || undefined);
@@ -96,6 +98,8 @@ export function placeProgramVariables(program: Program): void {
       if (variable.kind !== 'variable' || tables.has(variable) || variable.valueType.kind === 'target')
         return undefined;
       const space = variable.type.addressSpace;
+      const isBuffer = space === ShaderSpace.StorageBuffer || space === ShaderSpace.Uniform;
+      if (isBuffer && !variable.decorations) module.problems.push({ message: 'it has no binding', global: variable });
       if (space === AddressSpace.Local || space >= ShaderSpace.StorageBuffer) return undefined;
       if (kernel.isShader) {
         module.problems.push({ message: 'a shader can only index and read a small global constant', global: variable });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compile } from '../../src/index.ts';
+import { launch } from '../support/launch.ts';
 import { bitcodeFrom, ON_VULKAN, run } from './support.ts';
 
 const range = (length, at) => Array.from({ length }, (_, index) => at(index));
@@ -160,4 +161,15 @@ test('what Vulkan cannot express is refused at its line', () => {
     () => compile('target triple = "spir"\ndefine spir_kernel void @k() {\nret void\n}', { target: 'vulkan1.3' }),
     /64 bits/,
   );
+});
+
+test('a load that a null check guards is not made', ON_VULKAN, async () => {
+  const source = `kernel void k(global long *out, global long *addresses) {
+    global int *pointer = (global int *)addresses[0];
+    out[get_global_id(0)] = pointer ? *pointer : -1;
+  }`;
+  const args = [new BigInt64Array(2), new BigInt64Array(1)];
+  // The device's own target says that it is a CPU, whose driver would hoist the load.
+  await launch('vulkan', bitcodeFrom(source), args, { global: 2 });
+  assert.deepEqual([...args[0]], [-1n, -1n]);
 });

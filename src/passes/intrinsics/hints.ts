@@ -7,6 +7,7 @@ import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { hasStandardWidth, type Intrinsic, type IntrinsicCall, type IntrinsicTable, immediate } from './intrinsic.ts';
 
 const dropped: Intrinsic = ['-:*', () => null];
+const token: Intrinsic = ['?:', () => null];
 const firstArgument: Intrinsic = ['0:?*', ({ args }) => args[0]];
 const nullPointer: Intrinsic = ['P:*', ({ builder, type }) => builder.constants.zero(type)];
 
@@ -74,6 +75,10 @@ export const HINT_INTRINSICS: IntrinsicTable = {
   // The Language Reference's answer for a target without the counter.
   readcyclecounter: constant(0),
   readsteadycounter: constant(0),
+  // Only operand bundles use the tokens, and readers drop those.
+  'convergence.entry': token,
+  'convergence.anchor': token,
+  'convergence.loop': token,
   'lifetime.start': dropped,
   'lifetime.end': dropped,
   'invariant.end': dropped,

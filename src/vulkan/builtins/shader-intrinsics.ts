@@ -1,28 +1,21 @@
-// The `llvm.spv.*` intrinsics of LLVM's own shader flavour, as canonical instructions and bound variables.
+// The `llvm.spv.*` intrinsics of LLVM's own shader flavour, as canonical instructions.
 import type { Builder } from '../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
-import type { GlobalVariable } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
-import { AddressSpace, laneCount, scalarOf, type TargetType, type Type } from '../../ir/type.ts';
+import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import {
-  BuiltIn,
-  GlslStd,
-  GroupOperation,
-  MemorySemantics,
-  Op,
-  Scope,
-  StorageClass,
-} from '../../spirv/enums.generated.ts';
-import { bytesOfConstant } from '../constant-bytes.ts';
-import { bindAt, type Kernel, type Program, ShaderSpace } from '../program.ts';
+import { BuiltIn, GlslStd, GroupOperation, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
+import type { Kernel, Program } from '../program.ts';
+import { Resources } from './shader-resources.ts';
 import { buildBarrier } from './work-groups.ts';
 
 type Lowering = (builder: Builder, args: Value[], type: Type) => Value | null;
 
 const PREFIX = 'llvm.spv.';
+/** The one that clang writes as a plain function. */
+const LANE_INDEX = '__hlsl_wave_get_lane_index';
 
 const variable =
   (builtIn: BuiltIn): Lowering =>
@@ -51,6 +44,24 @@ const acrossLanes =
 
 const integerDot: Lowering = (builder, [left, right]) =>
   builder.members(builder.mul(left, right)).reduce((sum, product) => builder.add(sum, product));
+
+const packedDot =
+  (isSigned: boolean): Lowering =>
+  (builder, [sum, ...packed], type) => {
+    const { types } = builder;
+    const factors = packed.map((word) =>
+      builder.resize(builder.bitcast(word, types.vector(types.i8, 4)), types.vector(type, 4), isSigned),
+    );
+    return builder.add(sum, integerDot(builder, factors, type) as Value);
+  };
+
+/** The instructions take 32 bits only. */
+const findBit =
+  (instruction: GlslStd): Lowering =>
+  (builder, [value], type) => {
+    if (scalarBits(value.type) > 32) unsupported('a shader can search only 32 bits for a set one');
+    return glsl(instruction)(builder, [builder.resize(value, type, instruction === GlslStd.FindSMsb)], type);
+  };
 
 const barrier =
   (storage: number): Lowering =>
@@ -88,6 +99,23 @@ const INTRINSICS: Readonly<Record<string, Lowering>> = {
   'wave.reduce.umax': wave(Op.GroupNonUniformUMax, Op.GroupNonUniformFMax, GroupOperation.Reduce),
   'wave.reduce.min': wave(Op.GroupNonUniformSMin, Op.GroupNonUniformFMin, GroupOperation.Reduce),
   'wave.reduce.umin': wave(Op.GroupNonUniformUMin, Op.GroupNonUniformFMin, GroupOperation.Reduce),
+  'wave.ballot': wave(Op.GroupNonUniformBallot),
+  'wave.active.countbits': (builder, args, type) => {
+    const ballot = wave(Op.GroupNonUniformBallot)(builder, args, builder.types.vector(type, 4)) as Value;
+    return builder.spirv(Op.GroupNonUniformBallotBitCount, type, [Scope.Subgroup, GroupOperation.Reduce, ballot]);
+  },
+  'resource.nonuniformindex': (_, [index]) => index,
+  'dot4add.i8packed': packedDot(true),
+  'dot4add.u8packed': packedDot(false),
+  firstbitlow: findBit(GlslStd.FindILsb),
+  firstbitshigh: findBit(GlslStd.FindSMsb),
+  firstbituhigh: findBit(GlslStd.FindUMsb),
+  sign: (builder, [value], type) => {
+    const isFloat = scalarOf(value.type).kind === 'float';
+    const sign = builder.emit(Opcode.GlslStd, value.type, [value], isFloat ? GlslStd.FSign : GlslStd.SSign);
+    return isFloat ? builder.cast(Opcode.FPToSI, sign, type) : builder.resize(sign, type, true);
+  },
+  unpackhalf2x16: glsl(GlslStd.UnpackHalf2x16),
   all: acrossLanes(Op.All),
   any: acrossLanes(Op.Any),
   fdot: (builder, args, type) => builder.spirv(Op.Dot, type, args),
@@ -119,99 +147,29 @@ const INTRINSICS: Readonly<Record<string, Lowering>> = {
 /** Without the prefix, and without the types that LLVM appends. */
 function intrinsicName(instruction: Instruction): string | undefined {
   const name = calledFunction(instruction)?.name;
+  if (name === LANE_INDEX) return 'subgroup.local.invocation.id';
   if (!name?.startsWith(PREFIX)) return undefined;
   return name.slice(PREFIX.length).replace(/\.((v\d+)?[if]\d+|p\d+|tspirv)([._].*)?$/, '');
 }
 
-class Resources {
-  private readonly program: Program;
-  private readonly variables = new Map<string, GlobalVariable>();
-  /** What each dropped call stood for: a resource's variable, and for a pointer into an image, the texel's index. */
-  private readonly handles = new Map<Value, { readonly variable: GlobalVariable; readonly index?: Value }>();
-
-  constructor(program: Program) {
-    this.program = program;
-  }
-
-  bind(call: Instruction): null {
-    const { module } = this.program;
-    const args = callArguments(call);
-    const [set, binding, count] = args.map((value) => (value.kind === 'int' ? value.signed : -1));
-    if (set < 0 || binding < 0 || count !== 1) unsupported('only a single resource at a constant binding is supported');
-    const type = call.type as TargetType;
-    const isBuffer = type.name === 'spirv.VulkanBuffer' && type.types.length === 1;
-    if (!isBuffer && !/^spirv\.(Signed)?Image$/.test(type.name)) unsupported('a resource must be a buffer or an image');
-    const key = `${set} ${binding} ${type.id}`;
-    if (!this.variables.has(key)) {
-      const label = args[args.length - 1];
-      const text =
-        label.kind === 'variable' && label.initializer ? bytesOfConstant(label.initializer, module.layout) : undefined;
-      const name = new TextDecoder().decode(text).split('\0')[0];
-      const bufferSpace = type.literals[0] === StorageClass.Uniform ? ShaderSpace.Uniform : ShaderSpace.StorageBuffer;
-      const made = this.program.addVariable(
-        name,
-        isBuffer ? bufferSpace : AddressSpace.Constant,
-        isBuffer ? type.types[0] : type,
-      );
-      this.variables.set(key, bindAt(made, set, binding));
-    }
-    this.handles.set(call, { variable: this.variables.get(key) as GlobalVariable });
-    return null;
-  }
-
-  pointer(call: Instruction, builder: Builder): Value | null {
-    const [handle, index] = callArguments(call);
-    const variable = this.variableOf(handle);
-    if (variable.type.addressSpace === AddressSpace.Constant) {
-      this.handles.set(call, { variable, index });
-      return null;
-    }
-    return builder.gep(variable.valueType, variable, index ? [0, index] : [0]);
-  }
-
-  /** A load or store through a pointer into an image. */
-  access({ op, operands, type }: Instruction, builder: Builder): Value | null | undefined {
-    const { variable, index } = this.handles.get(operands[op === Opcode.Load ? 0 : 1]) ?? {};
-    if (!variable || !index) return undefined;
-    return this.texel(builder, variable, index, type, op === Opcode.Store ? operands[0] : undefined);
-  }
-
-  /** Writes the value, or without one reads. An image always moves four lanes. */
-  texel(builder: Builder, variable: GlobalVariable, index: Value, type: Type, value?: Value): Value | null {
-    const image = builder.load(variable.valueType, variable);
-    const four = builder.types.vector(scalarOf(value?.type ?? type), 4);
-    if (value) {
-      const lanes = builder.members(value);
-      builder.spirv(Op.ImageWrite, type, [
-        image,
-        index,
-        builder.compose(
-          four,
-          [0, 1, 2, 3].map((lane) => lanes[lane] ?? lanes[0]),
-        ),
-      ]);
-      return null;
-    }
-    const isSampled = (variable.valueType as TargetType).literals[4] === 1;
-    const read = builder.spirv(isSampled ? Op.ImageFetch : Op.ImageRead, four, [image, index]);
-    return builder.compose(type, builder.members(read).slice(0, laneCount(type)));
-  }
-
-  variableOf(handle: Value): GlobalVariable {
-    return this.handles.get(handle)?.variable ?? unsupported('a resource must be used straight from its binding');
-  }
-}
-
 export function lowerShaderIntrinsics(program: Program, { fn }: Kernel): void {
-  if (!program.module.functions.some(({ name }) => name.startsWith(PREFIX))) return;
+  if (!program.module.functions.some(({ name }) => name.startsWith(PREFIX) || name === LANE_INDEX)) return;
   const resources = new Resources(program);
+  const requests = new Set<Instruction>();
+  rewriteFunction(program.module, fn, (instruction) => {
+    if (resources.request(instruction, intrinsicName(instruction) ?? '')) requests.add(instruction);
+    return undefined;
+  });
+  if (program.module.problems.length > 0) return;
+  resources.assignBindings();
   rewriteFunction(program.module, fn, (instruction, builder) => {
     if (instruction.op === Opcode.Load || instruction.op === Opcode.Store)
       return resources.access(instruction, builder);
     const name = intrinsicName(instruction);
     if (name === undefined) return undefined;
     const args = callArguments(instruction);
-    if (name === 'resource.handlefrombinding') return resources.bind(instruction);
+    if (requests.has(instruction)) return resources.bind(instruction);
+    if (name === 'resource.updatecounter') return resources.updateCounter(instruction, builder);
     if (name === 'resource.getpointer') return resources.pointer(instruction, builder);
     if (name === 'resource.load.typedbuffer' || name === 'resource.store.typedbuffer') {
       return resources.texel(builder, resources.variableOf(args[0]), args[1], instruction.type, args[2]);
@@ -219,4 +177,5 @@ export function lowerShaderIntrinsics(program: Program, { fn }: Kernel): void {
     if (!Object.hasOwn(INTRINSICS, name)) unsupported(`the shader intrinsic ${PREFIX}${name} is not supported`);
     return INTRINSICS[name](builder, args, instruction.type);
   });
+  resources.resolveConstantMembers(fn);
 }
