@@ -6,7 +6,6 @@ import { Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import type { Value } from '../ir/value.ts';
 import { LoopControl, Op } from '../spirv/enums.generated.ts';
-import { transpose } from '../support/graph.ts';
 import type { FunctionLifter, Handlers } from './body.ts';
 import { liftAsCall } from './builtin-calls.ts';
 import { attach } from './decorations.ts';
@@ -32,7 +31,10 @@ export function completePhis(step: FunctionLifter): void {
   blocks.forEach((block, id) => {
     block.id = id;
   });
-  const predecessors = transpose(blocks.map(({ successors }) => successors.map(({ id }) => id)));
+  const predecessors: number[][] = blocks.map(() => []);
+  blocks.forEach(({ id, successors }) => {
+    for (let index = 0; index < successors.length; index++) predecessors[successors[index].id].push(id);
+  });
   const edges = new Array<number>(blocks.length).fill(0);
   for (const pending of step.phis) completePhi(step, pending, predecessors[pending.block.id], edges);
 }

@@ -111,10 +111,21 @@ function mangledTypeOf(argument: CallArgument, isOpenCl: boolean): MangledType {
   );
 }
 
+/** The first key of the overloads whose symbols are given whole. */
+const UNMANGLED = -1;
+
 export function callNamed(step: FunctionLifter, symbol: string, type: Type, args: readonly Value[]): Instruction {
   const { builder, lifter } = step;
-  const parameters = args.map((arg) => arg.type);
-  return builder.call(lifter.declare(symbol, builder.types.function(type, parameters)), args);
+  let overload = lifter.overloads.child(UNMANGLED).child(symbol).child(type.id);
+  for (let index = 0; index < args.length; index++) overload = overload.child(args[index].type.id);
+  overload.fn ??= lifter.declare(
+    symbol,
+    builder.types.function(
+      type,
+      args.map((arg) => arg.type),
+    ),
+  );
+  return builder.call(overload.fn, args);
 }
 
 function declareMangled(
@@ -144,9 +155,11 @@ export function callMangled(
   const { builder } = step;
   const values = args.map(({ value }) => value);
   let overload = step.lifter.overloads.child(name).child(type.id);
-  for (const { value, isUnsigned, pointee, qualifiers } of args) {
-    overload = overload.child(value.type.id * 2 + (isUnsigned ? 1 : 0));
-    if (value.type.kind === 'pointer') overload = overload.child(pointee?.id ?? -1).child(qualifiers ?? '');
+  for (let index = 0; index < args.length; index++) {
+    const { value, isUnsigned, pointee, qualifiers } = args[index];
+    const { id, kind } = value.type;
+    overload = overload.child(id * 2 + (isUnsigned ? 1 : 0));
+    if (kind === 'pointer') overload = overload.child(pointee?.id ?? -1).child(qualifiers ?? '');
   }
   overload.fn ??= declareMangled(step, name, type, args);
   if (!isAggregate(type)) return builder.call(overload.fn, values);

@@ -36,8 +36,11 @@ function builtinName({ op, subop }: Instruction): string {
 export class InstructionWriter {
   private readonly printer: Printer;
   private readonly out: TextBuffer;
-  private readonly types: (Packed | undefined)[] = [];
+  /** By id: the type alone, after a space and after a comma. */
+  private readonly types: (Packed[] | undefined)[] = [];
   private readonly flags = new Map<number, Packed>();
+  /** What stands between `call` and the arguments, by callee. */
+  private readonly callHeads = new Map<Value, Packed>();
   private readonly constants = new Map<Value, Packed>();
 
   constructor(printer: Printer, out: TextBuffer) {
@@ -76,9 +79,16 @@ export class InstructionWriter {
 
   type(before: Packed, type: Type): void {
     const { id } = type;
-    this.types[id] ??= pack(this.printer.type(type));
-    this.out.put(before);
-    this.out.put(this.types[id]);
+    if (before !== SPACE && before !== COMMA) this.out.put(before);
+    const form = before === SPACE ? 1 : before === COMMA ? 2 : 0;
+    this.out.put((id < this.types.length && this.types[id] ? this.types[id] : this.packedType(type))[form]);
+  }
+
+  private packedType(type: Type): Packed[] {
+    const forms = ['', ' ', ', '].map((before) => pack(before + this.printer.type(type)));
+    while (this.types.length <= type.id) this.types.push(undefined);
+    this.types[type.id] = forms;
+    return forms;
   }
 
   private packedFlags(flags: number): Packed {
@@ -135,12 +145,19 @@ export class InstructionWriter {
     const { out, printer } = this;
     const type = elementType as FunctionType;
     const callee = operands[operands.length - 1];
-    out.ascii(printCallingConvention(subop));
-    if (attributes) out.ascii(printer.attributes(attributes.result));
-    out.ascii(printAddressSpace(callee.type));
-    this.type(SPACE, type.variadic ? type : type.result);
-    this.value(callee);
-    out.ascii('(');
+    const isPlain =
+      callee.kind === 'function' &&
+      callee.callingConvention === subop &&
+      callee.functionType === type &&
+      !attributes?.result.size;
+    let head = isPlain ? this.callHeads.get(callee) : undefined;
+    if (!head) {
+      const before =
+        printCallingConvention(subop) + printer.attributes(attributes?.result) + printAddressSpace(callee.type);
+      head = pack(`${before} ${printer.type(type.variadic ? type : type.result)} ${printer.value(callee)}(`);
+      if (isPlain) this.callHeads.set(callee, head);
+    }
+    out.put(head);
     for (let index = 0; index < operands.length - 1; index++) {
       this.type(index === 0 ? NOTHING : COMMA, operands[index].type);
       if (attributes) out.ascii(printer.attributes(attributes.parameters[index]));
