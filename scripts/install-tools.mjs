@@ -18,6 +18,7 @@ const SYSTEM_PACKAGES = {
   'mlir-22-tools': 'mlir-opt-22',
   gcc: 'cc',
   chromium: 'chromium',
+  time: 'time',
   libvulkan1: 'libvulkan.so.1',
   'ocl-icd-libopencl1': 'libOpenCL.so.1',
 };

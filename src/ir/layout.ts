@@ -27,6 +27,11 @@ export function defaultDataLayout(triple: string): string {
   return `e${narrow}-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024`;
 }
 
+/** Bytes that a shader's buffer leaves unused. */
+export function isPadding(type: Type): boolean {
+  return type.kind === 'target' && type.name === 'spirv.Padding';
+}
+
 export class DataLayout {
   readonly text: string;
   readonly bigEndian: boolean;
@@ -38,6 +43,7 @@ export class DataLayout {
     ['i64', 8],
   ]);
   private readonly pointerWidths = new Map<number, number>();
+  private readonly alignsByType: number[] = [];
   private readonly structs = new Map<StructType, StructLayout>();
 
   constructor(text: string) {
@@ -65,7 +71,7 @@ export class DataLayout {
       case 'pointer':
         return this.pointerBits(type.addressSpace);
       case 'target':
-        return type.name === 'spirv.Padding' ? (type.literals[0] ?? 0) * 8 : this.pointerBits();
+        return isPadding(type) ? (type.literals[0] ?? 0) * 8 : this.pointerBits();
       case 'vector':
         return type.length * this.bitsOf(type.element);
       case 'array':
@@ -90,7 +96,13 @@ export class DataLayout {
   alignOf(type: Type): number {
     if (type.kind === 'array') return this.alignOf(type.element);
     if (type.kind === 'struct') return this.structLayout(type).align;
+    this.alignsByType[type.id] ??= this.findAlign(type);
+    return this.alignsByType[type.id];
+  }
+
+  private findAlign(type: Type): number {
     if (type.kind === 'int') return this.integerAlign(type.bits);
+    if (isPadding(type)) return 1;
     const bits = this.bitsOf(type);
     const stated = type.kind === 'vector' || type.kind === 'float' ? this.aligns.get(type.kind[0] + bits) : undefined;
     return stated ?? powerOfTwoAtLeast(Math.ceil(bits / 8));

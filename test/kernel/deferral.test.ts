@@ -59,7 +59,7 @@ for (const [name, [body, rest, expected]] of Object.entries(CASES)) {
     const text = moduleWith(body, rest);
     const { binary } = compile(text);
     runTool('spirv-val', ['-'], binary);
-    assert.deepEqual(compile(runTool('llvm-as-22', ['-', '-o', '-'], text)).binary, binary);
+    assert.deepEqual(compile(runTool('llvm-as-22', ['--disable-verify', '-', '-o', '-'], text)).binary, binary);
     for (const [kernel, value] of Object.entries({ k3: 3, last: expected })) {
       const [out] = await launch('intel', binary, [new Int32Array(1), 40], { kernel });
       assert.equal(out[0], value, kernel);

@@ -2,6 +2,7 @@
 import { metadataOperands } from '../../ir/annotation.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { callArguments, type Instruction } from '../../ir/instruction.ts';
+import { isPadding } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction } from '../../ir/module.ts';
 import { AtomicOperation, Opcode, Ordering } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -37,10 +38,6 @@ function requestOf(call: Instruction, name: string): Request {
   const { set, binding, order, count } = REQUESTS[name];
   if ((numberAt(count) ?? 1) !== 1) unsupported('an array of resources is not supported');
   return { call, set: numberAt(set) as number, binding: numberAt(binding), order: numberAt(order) };
-}
-
-function isPadding(type: Type): boolean {
-  return type.kind === 'target' && type.name === 'spirv.Padding';
 }
 
 export class Resources {
