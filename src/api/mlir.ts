@@ -13,7 +13,9 @@ export interface CompileMlirOptions extends TargetChoice {
 /** Serializes a `spirv.module`. Without a target, the module's own requirements stand. Throws `VoluteError`. */
 export function compileMlir(input: string | Uint8Array, options: CompileMlirOptions = {}): CompileResult {
   const { file = '<input>', target, extensions = [] } = options;
-  const environment = target !== undefined || extensions.length > 0 ? resolveTarget(options) : undefined;
+  // The default target is for kernels only, and this module may be a shader.
+  const isNamed = target !== undefined || extensions.length > 0;
+  const environment = isNamed ? resolveTarget({ ...options, target: target ?? 'spv1.6' }) : undefined;
   return resultOf(dialect.compileMlir(input, { file, environment }));
 }
 

@@ -1,7 +1,9 @@
 // From text that holds one SPIR-V module to its binary.
 
+import { Capability, MemoryModel } from '../spirv/enums.generated.ts';
+import { capabilityClosure } from '../spirv/grammar.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
-import type { TargetEnvironment } from '../target/environment.ts';
+import { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget } from '../target/resolve.ts';
 import { validate } from '../validate/index.ts';
 import { definitionOf } from './dialect/index.ts';
@@ -34,6 +36,13 @@ function onlyModule(root: Operation): Operation {
   return module;
 }
 
+/** A bare SPIR-V version has kernels and shaders, and the passes must see only the sort that the module is. */
+function narrowedTo(module: Operation, target: TargetEnvironment): TargetEnvironment {
+  const other = module.number('memory_model') === MemoryModel.OpenCL ? Capability.Shader : Capability.Kernel;
+  const capabilities = target.capabilities.filter((capability) => !capabilityClosure([capability]).has(other));
+  return new TargetEnvironment({ ...target, capabilities });
+}
+
 function firstFault(binary: Uint8Array, target: TargetEnvironment | undefined): Diagnostic | undefined {
   return validate(binary, { target }).find(({ severity }) => severity === 'error');
 }
@@ -58,7 +67,7 @@ function compileText(text: string, named: TargetEnvironment | undefined): Uint8A
   const root = parseModule(text, { allowUnregisteredDialect: true, skipHostCode: true });
   verify(root);
   const module = onlyModule(root);
-  const environment = targetEnvironmentOf(module) ?? named;
+  const environment = targetEnvironmentOf(module) ?? (named && narrowedTo(module, named));
   const needsLowering = needsAbiLowering(module);
   if (!environment && (needsLowering || !module.attributes.has('vce_triple'))) {
     fail(module.offset, `missing '${TARGET_ENV}' attribute; add one, or name a target with --target`);

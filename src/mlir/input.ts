@@ -53,7 +53,8 @@ function describeOtherFile(bytes: Uint8Array): string | undefined {
 }
 
 export function readChunk(input: string | Uint8Array, file: string): Chunk {
-  if (typeof input === 'string') return new Chunk(input.replace(/^\ufeff/, ''), file, 1);
-  const other = describeOtherFile(requireBytes(input));
-  return other ? refuse(other, { file }) : new Chunk(new TextDecoder().decode(input), file, 1);
+  const other = typeof input === 'string' ? undefined : describeOtherFile(requireBytes(input));
+  if (other) refuse(other, { file });
+  const text = typeof input === 'string' ? input.replace(/^\ufeff/, '') : new TextDecoder().decode(input);
+  return new Chunk(text.replace(/\r\n?/g, '\n'), file, 1);
 }

@@ -116,7 +116,9 @@ test('what MLIR has no spelling for survives', needs('glslang', 'spirv-val'), ()
     #extension GL_EXT_debug_printf : require
     #pragma use_vulkan_memory_model
     layout(binding = 0) uniform samplerBuffer texels; layout(constant_id = 0) const int rows = 16; shared int zero = {};
-    void main() { coopmat<float, gl_ScopeSubgroup, rows, 8, gl_MatrixUseA> tile; debugPrintfEXT("got %f", tile[0] + texelFetch(texels, zero).x); }`),
+    void main() { 
+      coopmat<float, gl_ScopeSubgroup, rows, 8, gl_MatrixUseA> tile = coopmat<float, gl_ScopeSubgroup, rows, 8, gl_MatrixUseA>(1);
+      debugPrintfEXT("got %f", tile[0] + texelFetch(texels, zero).x); }`),
   );
   spirvVal(binary, 'vulkan1.2');
   assert.match(text, /coopmatrix<@rows x 8 x f32/);

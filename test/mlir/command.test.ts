@@ -57,7 +57,12 @@ test('the nearest target environment wins', () => {
 test('a named target stands in for a missing environment', () => {
   const bare = SCALE.replace(/attributes \{spirv.target_env.*\} \{/, '{');
   assert.throws(() => compileMlir(bare), /missing 'spirv.target_env' attribute.*--target/);
-  assert.match(disassembleToMlir(compileMlir(bare, { target: 'vulkan1.2' }).binary), /"LocalSize", 2, 1, 1/);
+  for (const options of [{ target: 'vulkan1.2' }, { target: 'spv1.3' }, { extensions: ['+all'] }]) {
+    assert.match(
+      disassembleToMlir(compileMlir(bare.replace(', subgroup_size = 16', ''), options).binary),
+      /"GLCompute".*\n.*"LocalSize", 2, 1, 1/,
+    );
+  }
 });
 
 test('run binds buffers and scalars', needs('lavapipe'), () => {
@@ -73,6 +78,10 @@ test('CRLF, tabs and a byte-order mark change nothing', () => {
   const file = [SCALE, '// expected-error @+1 {{function-like}}\nspirv.Return\n'].join(SPLIT);
   const options = { splitInputFile: true, verifyDiagnostics: true };
   assert.equal(print(saved(file), options), print(file, options));
+});
+
+test('a lone CR ends a comment, and an invisible character is named', () => {
+  assert.deepEqual(messagesOf('// note\rmodule\u00a0{}'), ['2: unexpected character U+00A0']);
 });
 
 test('chunks are handled on their own, and keep their line numbers', () => {

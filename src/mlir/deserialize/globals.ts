@@ -20,7 +20,7 @@ import {
   widthOf,
 } from '../ir/attributes.ts';
 import type { Operation } from '../ir/operation.ts';
-import { isNumber, partCount, type Size, scalarOf, type Type } from '../ir/types.ts';
+import { DYNAMIC, isNumber, partCount, type Size, scalarOf, shapeOf, type Type } from '../ir/types.ts';
 import { decorationAttributes, literalAt, operandPositions } from './decorations.ts';
 import type { Global, Source } from './source.ts';
 
@@ -125,7 +125,9 @@ function readComposite(source: Source, at: number, type: Type): Global {
   }
   const numbers = values.flatMap((value) => (value.kind === 'number' ? value.bits : []));
   const isDense =
-    (type.kind === 'vector' || type.kind === 'cooperativeMatrix') && numbers.length === (partCount(type) ?? 1);
+    (type.kind === 'vector' || type.kind === 'cooperativeMatrix') &&
+    !shapeOf(type)?.includes(DYNAMIC) &&
+    numbers.length === (partCount(type) ?? 1);
   return combine(source, at, type, isDense ? denseAttribute(type, numbers) : arrayAttribute(values), parts);
 }
 

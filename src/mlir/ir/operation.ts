@@ -199,6 +199,14 @@ export function findAll(root: Operation, test: (op: Operation) => boolean): Oper
   return found;
 }
 
+export function usedValues(root: Operation): Set<Value> {
+  const used = new Set<Value>();
+  walk(root, (op) => {
+    for (const value of op.allOperands()) used.add(value);
+  });
+  return used;
+}
+
 /** Puts what `replace` gives in the place of each operation that passes the test. Tells whether there was any. */
 export function rewrite(
   root: Operation,

@@ -1,4 +1,5 @@
 // Gives a buffer's type the offsets and strides of Vulkan's base alignment. What the type already states is kept.
+import { alignUp } from '../../ir/layout.ts';
 import {
   bitWidth,
   countOf,
@@ -14,10 +15,6 @@ interface LaidOut {
   readonly type: Type;
   readonly size: number;
   readonly alignment: number;
-}
-
-function alignUp(size: number, alignment: number): number {
-  return Math.ceil(size / alignment) * alignment;
 }
 
 function layOutStruct(struct: StructType): LaidOut {

@@ -17,7 +17,7 @@ import {
 } from '../ir/attributes.ts';
 import { ENUMS } from '../ir/enums.ts';
 import { Failure, fail } from '../ir/failure.ts';
-import { type Operation, SymbolTables, type Value, walk } from '../ir/operation.ts';
+import { type Operation, SymbolTables, usedValues, type Value, walk } from '../ir/operation.ts';
 import { ENTRY_POINT_ABI, VARIABLE_ABI } from '../ir/target.ts';
 import { functionType, I32, isNumber, makeType, type PointerType, pointerType, same, type Type } from '../ir/types.ts';
 import { withVulkanLayout } from './layout.ts';
@@ -67,14 +67,14 @@ function variableType(func: Operation, type: Type, { storage }: VariableAbi, ind
 }
 
 /** The operations that give an argument's value from its variable; the last one's result is that value. */
-function readArgument(variable: Operation, type: Type): Operation[] {
+function readArgument(variable: Operation, type: Type, isUsed: boolean): Operation[] {
   const { offset } = variable;
   const pointer = variable.typeOf<'pointer'>('type');
   const address = build('mlir.addressof', offset, {
     attributes: { variable: symbolAttribute(variable.symbolName) },
     result: pointer,
   });
-  if (same(type, pointer)) return [address];
+  if (same(type, pointer) || (type.kind === 'pointer' && !isUsed)) return [address];
   if (type.kind === 'pointer') return [address, build('Bitcast', offset, { operands: [address.result], result: type })];
   const zero = build('Constant', offset, { attributes: { value: integerAttribute(0) }, result: I32 });
   const member = build('AccessChain', offset, {
@@ -90,6 +90,7 @@ function bindArguments(func: Operation): Operation[] {
   if (!entry || !func.attributes.has(ENTRY_POINT_ABI))
     refuseArguments(func, `it has no body or no '${ENTRY_POINT_ABI}'`);
   const abis = abisOf(func);
+  const used = usedValues(func);
   const replacements = new Map<Value, Value>();
   const prologue: Operation[] = [];
   const variables = entry.arguments.splice(0).map((argument, index) => {
@@ -101,7 +102,7 @@ function bindArguments(func: Operation): Operation[] {
       binding: integerAttribute(abi.binding),
     };
     const variable = build('GlobalVariable', func.offset, { attributes });
-    prologue.push(...readArgument(variable, argument.type));
+    prologue.push(...readArgument(variable, argument.type, used.has(argument)));
     replacements.set(argument, prologue[prologue.length - 1].result);
     return variable;
   });

@@ -10,7 +10,7 @@ import { type Operation, walk } from '../ir/operation.ts';
 import type { Type } from '../ir/types.ts';
 import { capabilityVersion, type Need, operationNeeds, typeNeeds } from './requirements.ts';
 
-function capabilityName(capability: Capability): string {
+function nameInDialect(capability: Capability): string {
   return ENUMS.Capability.nameOf(capability) ?? '';
 }
 
@@ -50,10 +50,10 @@ class Deduction {
     }
     for (const need of needs) {
       // MLIR has its alternatives in the order of their names.
-      const choices = need.capabilities.toSorted((a, b) => (capabilityName(a) < capabilityName(b) ? -1 : 1));
+      const choices = need.capabilities.toSorted((a, b) => (nameInDialect(a) < nameInDialect(b) ? -1 : 1));
       if (choices.length === 0) continue;
       this.capabilities.add(
-        environment.firstAllowedCapability(choices) ?? lacks('capability', choices.map(capabilityName)),
+        environment.firstAllowedCapability(choices) ?? lacks('capability', choices.map(nameInDialect)),
       );
     }
   }
@@ -73,7 +73,7 @@ export function updateVce(module: Operation, environment: TargetEnvironment | un
   for (const capability of deduction.capabilities)
     for (const implied of capabilityClosure([capability])) capabilities.add(implied);
   for (const capability of capabilities) {
-    deduction.raiseVersion(module, `Capability '${capabilityName(capability)}'`, capabilityVersion(capability));
+    deduction.raiseVersion(module, `Capability '${nameInDialect(capability)}'`, capabilityVersion(capability));
   }
   const { version, extensions } = deduction;
   module.attributes.set('vce_triple', {

@@ -5,7 +5,7 @@ import { build, type OperationParts } from '../dialect/build.ts';
 import { chainedType } from '../dialect/memory.ts';
 import { arrayAttribute, enumAttribute, integerAttribute } from '../ir/attributes.ts';
 import { ENUMS } from '../ir/enums.ts';
-import { type Operation, rewrite, type Value, walk } from '../ir/operation.ts';
+import { type Operation, rewrite, usedValues, type Value } from '../ir/operation.ts';
 import { lanesOf, same } from '../ir/types.ts';
 
 /** The access chain to the first lane, if the pointer is such a cast. */
@@ -55,10 +55,7 @@ function split(access: Operation): Operation[] {
 
 export function splitVectorAccesses(module: Operation): void {
   if (!rewrite(module, isVectorAccess, split)) return;
-  const used = new Set<Value>();
-  walk(module, (op) => {
-    for (const value of op.allOperands()) used.add(value);
-  });
+  const used = usedValues(module);
   rewrite(
     module,
     (op) => op.name === 'spirv.Bitcast' && !used.has(op.result),

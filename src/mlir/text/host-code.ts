@@ -18,7 +18,7 @@ function isHostCode({ options }: Parser, op: Operation, body: string, hasAttribu
 
 /** Keeps the operation's text, from its name to where the parser stands. */
 export function keepAsText(parser: Parser, op: Operation): void {
-  op.keptText = parser.withoutAliases(parser.text.slice(op.offset, parser.previousEnd).replace(/\r/g, ''));
+  op.keptText = parser.withoutAliases(parser.text.slice(op.offset, parser.previousEnd));
 }
 
 /** Moves past the body that comes next if it is host code. The function then counts as a declaration. */

@@ -40,11 +40,13 @@ export class Scanner {
     let at = end;
     for (;;) {
       const code = text.charCodeAt(at);
-      if (code === 32 || code === 10 || code === 9 || code === 13) at++;
+      if (code === 32 || code === 10 || code === 9) at++;
       else if (code === 47 && text.charCodeAt(at + 1) === 47) at = text.indexOf('\n', at) + 1 || text.length;
       else break;
     }
     this.at = at;
+    const first = text.codePointAt(at) ?? 0;
+    if (first > 126) fail(at, `unexpected character U+${first.toString(16).toUpperCase().padStart(4, '0')}`);
   }
 
   fail(message: string, offset: number = this.at, ...further: Report[]): never {
