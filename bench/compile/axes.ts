@@ -27,7 +27,7 @@ export const AXES = {
         ${times(size, (n) => `c${n}:\n${store(n)}\nbr label %end`)}\nend:`),
   ],
   'loop nesting': [
-    100,
+    25,
     (size) =>
       kernel(`${times(size, (n) => `br label %h${n}\nh${n}:\n${store(n)}`)}
         ${times(
