@@ -199,8 +199,8 @@ class Reader {
       this.refuse(integerOnly ? 'the selector is not an integer' : `%${type} is not an integer or floating-point type`);
     }
     const width = this.words[this.module.definition(type) + 2];
-    if (width === 0 || width > LIMITS.integerBits)
-      this.refuse(`a number has 1 to ${LIMITS.integerBits} bits, not ${width}`);
+    if (width === 0 || width > LIMITS.literalBits)
+      this.refuse(`a number has 1 to ${LIMITS.literalBits} bits, not ${width}`);
     return Math.ceil(width / 32);
   }
 

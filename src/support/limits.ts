@@ -15,6 +15,8 @@ export const LIMITS = {
   /** The SPIR-V specification's own bound on ids. */
   idBound: 4_194_303,
   integerBits: 4096,
+  /** A number in a SPIR-V module that is only read, printed or checked. */
+  literalBits: 2 ** 15,
   vectorLanes: 4096,
   /** Instructions that the functions of a module may grow to through inlining. */
   inlinedInstructions: 2_000_000,

@@ -42,6 +42,8 @@ const FUNCTIONS = 11;
 /** Among the globals or in a function. */
 const EITHER = 12;
 
+const ALIASING: readonly Op[] = [Op.AliasDomainDeclINTEL, Op.AliasScopeDeclINTEL, Op.AliasScopeListDeclINTEL];
+
 const IN_EITHER: readonly Op[] = [
   Op.Line,
   Op.NoLine,
@@ -51,9 +53,7 @@ const IN_EITHER: readonly Op[] = [
   Op.UntypedVariableKHR,
   Op.ExtInst,
   Op.ExtInstWithForwardRefsKHR,
-  Op.AliasDomainDeclINTEL,
-  Op.AliasScopeDeclINTEL,
-  Op.AliasScopeListDeclINTEL,
+  ...ALIASING,
 ];
 
 const TERMINATORS: ReadonlySet<Op> = new Set([
@@ -122,6 +122,8 @@ class LayoutChecker {
   private atModuleLevel(at: number, op: Op, wanted: number): void {
     const { context } = this;
     if (wanted === EITHER && this.section === FUNCTIONS && isAuxiliary(context, at)) return;
+    // Decorations may name these, so llvm-spirv puts them first.
+    if (ALIASING.includes(op) && this.section <= GLOBALS) return;
     const section = wanted === EITHER ? GLOBALS : wanted;
     const isComputed = op === Op.ExtInst && !isAuxiliary(context, at);
     if (isComputed || (section === FUNCTIONS && op !== Op.Function)) context.fail(at, 'this must be inside a function');

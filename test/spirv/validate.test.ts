@@ -121,6 +121,16 @@ test("the target's version, capabilities and extensions are enforced", () => {
   });
 });
 
+test("llvm-spirv's very wide integers and early alias scopes are accepted", () => {
+  const header = `OpCapability ArbitraryPrecisionIntegersALTERA\nOpCapability MemoryAccessAliasingINTEL
+    OpExtension "SPV_ALTERA_arbitrary_precision_integers"\nOpExtension "SPV_INTEL_memory_access_aliasing"`;
+  const annotations = '%domain = OpAliasDomainDeclINTEL\nOpDecorate %out Alignment 4';
+  assert.deepEqual(
+    validate(kernel({ header, annotations, declarations: '%wide = OpTypeInt 20970 0\n%one = OpConstant %wide 1' })),
+    [],
+  );
+});
+
 test('what is no module gives a diagnostic, not an exception', () => {
   assertRefused(new Uint8Array(0), /the file is empty/, /^$/);
   assertRefused(kernel({}).subarray(0, -4), /no OpFunctionEnd/, /OpFunction /);

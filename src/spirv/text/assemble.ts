@@ -201,7 +201,7 @@ class Assembler {
     const type = this.numberTypes.get(isSwitch ? this.ids.typeOf(first) : first);
     if (isSwitch && (!type || type.float)) this.lexer.refuse('the selector must be an integer that is defined earlier');
     if (!type) return this.lexer.refuse('the type must be an integer or floating-point type that is defined earlier');
-    if (type.width > LIMITS.integerBits) this.lexer.refuse(`a number has at most ${LIMITS.integerBits} bits`);
+    if (type.width > LIMITS.literalBits) this.lexer.refuse(`a number has at most ${LIMITS.literalBits} bits`);
     return type;
   }
 
