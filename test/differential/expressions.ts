@@ -60,8 +60,9 @@ function threeWay(w, type) {
 }
 
 function toFloat(w, type) {
-  // The host rounds twice on the way to bfloat.
-  const formats = FLOATS.filter(({ text }) => text !== 'bfloat' || scalarOf(type).bits <= 24);
+  // The host rounds twice on the way to bfloat, and wraps the exponent of what is too large for a float.
+  const { bits } = scalarOf(type);
+  const formats = FLOATS.filter(({ text }) => (bits > 128 ? text === 'double' : text !== 'bfloat' || bits <= 24));
   return w.cast(w.random.pick(['uitofp', 'sitofp']), w.value(type), like(type, w.random.pick(formats)));
 }
 
