@@ -173,16 +173,20 @@ for (const driver of DRIVERS) {
     const source = `
       extern "C" __device__ int __nv_ffs(int), __nv_clzll(long long), __nv_mul24(int, int), __nv_brev(int), __nv_isnanf(float),
         __nv_float2int_rd(float), __nv_byte_perm(int, int, int), __nv_float_as_int(float), __nv_usad(int, int, int);
-      extern "C" __device__ float __nv_fmaxf(float, float), __nv_saturatef(float), __nv_frexpf(float, int *);
+      extern "C" __device__ float __nv_fmaxf(float, float), __nv_saturatef(float), __nv_frexpf(float, int *), __nv_normcdff(float);
       extern "C" __global__ void k(int *out, int eight, float half) {
         int results[] = {__nv_ffs(eight), __nv_ffs(eight - 8), __nv_clzll(eight), __nv_mul24(eight | 1 << 24, -2), __nv_brev(eight),
           __nv_isnanf(half), __nv_float2int_rd(-half), __nv_float2int_rd(half * 1e30f), __nv_byte_perm(0x03020100, 0x07060504 + eight, 0x0417),
-          __nv_float_as_int(__nv_saturatef(__nv_fmaxf(half, 7))), __nv_usad(eight, 20, 1), 0};
+          __nv_float_as_int(__nv_saturatef(__nv_fmaxf(half, 7))), __nv_usad(eight, 20, 1), 0,
+          int(__nv_normcdff(half) * 1000), __nvvm_f2i_rp(half), __nvvm_d2i_rm(-half), __nvvm_d2i_hi(half)};
         __nv_frexpf(half * 16, &results[11]);
-        for (int index = 0; index < 12; index++) out[index] = results[index];
+        for (int index = 0; index < 16; index++) out[index] = results[index];
       }`;
-    const [out] = await launch(driver, cuda(source), [new Int32Array(12), 8, 0.5]);
-    assert.deepEqual([...out], [4, 0, 60, -16, 1 << 28, 0, -1, 2 ** 31 - 1, 0x000c0107, 0x3f800000, 13, 4]);
+    const [out] = await launch(driver, cuda(source), [new Int32Array(16), 8, 0.5]);
+    assert.deepEqual(
+      [...out],
+      [4, 0, 60, -16, 1 << 28, 0, -1, 2 ** 31 - 1, 0x000c0107, 0x3f800000, 13, 4, 691, 1, -1, 0x3fe00000],
+    );
   });
 
   test(`HIP's __builtin_spirv functions work on ${driver}`, needsDriver(driver, 'clang-22'), async () => {

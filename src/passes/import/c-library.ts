@@ -10,7 +10,7 @@ import { libdeviceLowering } from './nvptx/libdevice.ts';
 /** libdevice has each under the same name, also with `f` after it. */
 const MATH = new RegExp(
   '^(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|' +
-    'ceil|floor|trunc|(ll)?(round|rint)|nearbyint|fmod|remainder|remquo|modf|frexp|ldexp|scalbn|' +
+    'ceil|floor|trunc|l?l?(round|rint)|nearbyint|fmod|remainder|remquo|modf|frexp|ldexp|scalbn|' +
     'fabs|fdim|fma|fmin|fmax|copysign|nextafter)f?$',
 );
 

@@ -98,6 +98,25 @@ const INTRINSICS: readonly (readonly [pattern: string, lower: Lowering])[] = [
 const FLOAT_SUFFIX = '(.ftz)?(.(f|d|f32|f64))?';
 export const NVVM_PREFIX = 'llvm.nvvm.';
 
+const LIBDEVICE_NAMES: ReadonlyMap<string, string> = new Map([
+  ['mul24.i', 'mul24'],
+  ['mul24.ui', 'umul24'],
+  ['sad.i', 'sad'],
+  ['sad.ui', 'usad'],
+  ['d2i.hi', 'double2hiint'],
+  ['d2i.lo', 'double2loint'],
+]);
+
+const TYPE_NAMES: Readonly<Record<string, string>> = { i: 'int', ui: 'uint', f: 'float', d: 'double' };
+
+/** For an intrinsic that libdevice has under another name: `f2ui.rm` is `float2uint_rd`. */
+function libdeviceName(name: string): string | undefined {
+  const conversion = /^(u?i|u?ll|f|d)2(u?i|u?ll|f|d)\.r([nzmp])(\.ftz)?$/.exec(name);
+  if (!conversion) return LIBDEVICE_NAMES.get(name);
+  const [from, to] = conversion.slice(1, 3).map((type) => TYPE_NAMES[type] ?? type);
+  return `${from}2${to}_r${conversion[3].replace('m', 'd').replace('p', 'u')}`;
+}
+
 function intrinsicLowering(name: string): Lowering | undefined {
   const register = /^read\.ptx\.sreg\.(n?tid|n?ctaid)\.([xyz])$/.exec(name);
   if (register) {
@@ -105,7 +124,8 @@ function intrinsicLowering(name: string): Lowering | undefined {
     return (call) => lowerBuiltInCall(call, REGISTERS[register[1]], call.builder.constants.i32(lane));
   }
   const listed = INTRINSICS.find(([pattern]) => new RegExp(`^(${pattern.replace('…', FLOAT_SUFFIX)})$`).test(name));
-  return listed?.[1] ?? warpLowering(name);
+  const twin = libdeviceName(name);
+  return listed?.[1] ?? (twin ? libdeviceLowering(twin) : warpLowering(name));
 }
 
 function refuseCall(call: BuiltinCall): never {

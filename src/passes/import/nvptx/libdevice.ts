@@ -51,6 +51,13 @@ export function saturate(call: BuiltinCall): Value {
   return onArgument(call, OpenClStd.fmin, [onArgument(call, OpenClStd.fmax, [call.arg(0), zero]), one]);
 }
 
+function normalDistribution(call: BuiltinCall): Value {
+  const { builder } = call;
+  const times = (value: Value, factor: number): Value =>
+    builder.binary(Opcode.FMul, value, builder.constants.of(value.type, factor));
+  return times(onArgument(call, OpenClStd.erfc, [times(call.arg(0, 'float'), -Math.SQRT1_2)]), 0.5);
+}
+
 /** From 1, and 0 when no bit is set. */
 function findFirstSet(call: BuiltinCall): Value {
   const { builder } = call;
@@ -137,6 +144,8 @@ const FUNCTIONS: readonly (readonly [pattern: string, lower: Lowering])[] = [
   ['frsqrt_rn', extended(OpenClStd.rsqrt)],
   ['fmaf?(_ieee)?_rn', extended(OpenClStd.fma)],
   ['fast_fdividef', extended(OpenClStd.native_divide)],
+  ['fast_tanhf', extended(OpenClStd.tanh)],
+  ['normcdff?', normalDistribution],
   ['fast_powf', extended(OpenClStd.native_powr)],
   ['fast_sincosf', sineAndCosine(OpenClStd.native_sin, OpenClStd.native_cos)],
   ['sincosf?', sineAndCosine(OpenClStd.sin, OpenClStd.cos)],
@@ -145,8 +154,8 @@ const FUNCTIONS: readonly (readonly [pattern: string, lower: Lowering])[] = [
   ['powif?', extended(OpenClStd.pown)],
   ['scalbnf?', extended(OpenClStd.ldexp)],
   ['nearbyintf?', extended(OpenClStd.rint)],
-  ['llrintf?', toInteger(OpenClStd.rint)],
-  ['llroundf?', toInteger(OpenClStd.round)],
+  ['ll?rintf?', toInteger(OpenClStd.rint)],
+  ['ll?roundf?', toInteger(OpenClStd.round)],
   ['rcbrtf?', reciprocalOf(extended(OpenClStd.cbrt))],
   ['rhypotf?', reciprocalOf(extended(OpenClStd.hypot))],
   ['nanf?', (call) => call.builder.constants.of(call.resultType('float'), Number.NaN)],
