@@ -87,6 +87,8 @@ test("Vite's server serves a kernel, follows its headers, and leaves ?raw alone"
   context.after(() => server.close());
   const kernelName = async () => (await server.ssrLoadModule('/main.js')).reflection.entryPoints[0].name;
   assert.equal(await kernelName(), 'first');
+  assert.match((await server.transformRequest('/main.js')).code, /from "\/k.cl\?import"/);
+  assert.match((await server.transformRequest('/k.cl')).code, /^export const binary/m);
   writeFiles(root, { 'a name.h': '#define NAME second' });
   server.moduleGraph.onFileChange(join(root, 'a name.h'));
   assert.equal(await kernelName(), 'second');
