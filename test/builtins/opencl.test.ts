@@ -56,6 +56,21 @@ const IMAGES = `constant sampler_t nearest = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FIL
     write_imageui(target, (int2)(x, 0), fetch(source, given, x + 1) + fetch(source, nearest, x) * get_image_width(source));
   }`;
 
+test(
+  'OpenCL C 2.0 that is generic only in its builtins compiles for OpenCL 1.2',
+  needsDriver('intel', 'clang-22', 'spirv-val'),
+  async () => {
+    const source = `kernel void k(global float *out, global atomic_int *count) {
+    float whole;
+    out[0] = fract(out[1], &whole) + 10 * whole + vload2(1, out).y + atomic_fetch_add(count + 1, 2);
+  }`;
+    const { binary } = compile(openCl(source), { target: 'opencl1.2' });
+    runTool('spirv-val', ['--target-env', 'opencl1.2', '-'], binary);
+    const [out, count] = await launch('intel', binary, [Float32Array.of(0, 2.5, 0, 100), Int32Array.of(0, 3)]);
+    assert.deepEqual([out[0], count[1]], [123.5, 5]);
+  },
+);
+
 for (const driver of DRIVERS) {
   test(`builtins on values are right on ${driver}`, needsDriver(driver, 'clang-22'), async () => {
     const body = EXPRESSIONS.map(([expression], index) => `out[${index}] = ${expression};`).join('\n');

@@ -3,6 +3,7 @@
 // samplers and their kin have target types, decorations are in their fields, and address spaces are SPIR's.
 import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
+import { Capability } from '../../spirv/enums.generated.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
@@ -63,5 +64,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
     importFunctionDecorations(module, fn);
     lowerCalls(module, fn, known, callees);
   });
-  if (isOffload) narrowGenericPointers(module);
+  // Vulkan has an inference of its own.
+  const lacksGeneric = environment.api !== 'vulkan' && !environment.allowsCapability(Capability.GenericPointer);
+  if (isOffload || lacksGeneric) narrowGenericPointers(module);
 }
