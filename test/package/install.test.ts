@@ -1,6 +1,6 @@
 // Installs this tree as a user would, from a tarball and from git, into empty folders.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -93,8 +93,7 @@ describe('from a tarball, without install scripts or optional packages', () => {
   });
 
   test('the package is under 3 MB unpacked', (context) => {
-    const files = filesIn(join(project, 'node_modules/volute')).map((path) => statSync(path));
-    const bytes = files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0);
+    const bytes = Number(succeedIn(tarballs, 'tar -xzOf *.tgz | wc -c'));
     context.diagnostic(`${bytes} bytes`);
     assert.ok(bytes < 3e6, `${bytes} bytes`);
   });
