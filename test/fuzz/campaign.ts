@@ -41,22 +41,27 @@ function referenceFaults(format, outputs) {
 }
 
 /**
- * Calls `report({ number, reader, message })` for each fault. Volute's validator sees every SPIR-V output, and
- * spirv-val the share `sampled` of them. Gives how many inputs each reader accepted, and other totals.
+ * Gives a function that tries the next `count` inputs, calls `report({ number, reader, message })` for each fault, and
+ * gives the totals so far. Volute's validator sees every SPIR-V output, and spirv-val the share `sampled` of them.
  */
-export async function fuzz(format, { seeds, first = 0, count, sampled = 1, report }) {
+export function fuzzerFor(format, { seeds, first = 0, sampled = 1, report }) {
   const tryRange = trialsOf(format, seeds, sampled);
-  const totals = { accepted: {}, sampled: 0, seconds: 0, slowest: 0 };
-  for (let start = first; start < first + count; start += BATCH) {
-    for await (const results of tryRange(start, Math.min(start + BATCH, first + count))) {
-      const { accepted = {}, faults, outputs = [], seconds = 0, slowest = 0 } = results;
-      for (const fault of [...faults, ...referenceFaults(format, outputs)]) report(fault);
-      for (const [reader, more] of Object.entries(accepted))
-        totals.accepted[reader] = (totals.accepted[reader] ?? 0) + more;
-      totals.sampled += outputs.length;
-      totals.seconds += seconds;
-      totals.slowest = Math.max(totals.slowest, slowest);
-    }
+  const totals = { inputs: 0, accepted: {}, sampled: 0, slowest: 0 };
+
+  function add({ accepted = {}, faults, outputs = [], slowest = 0 }) {
+    for (const fault of [...faults, ...referenceFaults(format, outputs)]) report(fault);
+    for (const [reader, more] of Object.entries(accepted))
+      totals.accepted[reader] = (totals.accepted[reader] ?? 0) + more;
+    totals.sampled += outputs.length;
+    totals.slowest = Math.max(totals.slowest, slowest);
   }
-  return totals;
+
+  return async (count) => {
+    for (const end = totals.inputs + count; totals.inputs < end; ) {
+      const start = first + totals.inputs;
+      totals.inputs = Math.min(totals.inputs + BATCH, end);
+      for await (const results of tryRange(start, first + totals.inputs)) add(results);
+    }
+    return totals;
+  };
 }

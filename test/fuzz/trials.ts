@@ -54,7 +54,7 @@ function faultIn({ input, reader: name, random }, number, results) {
 
 serve((request) => {
   const { first, end, sampled } = request;
-  const results = { sampled, accepted: {}, faults: [], outputs: [], seconds: 0, slowest: 0 };
+  const results = { sampled, accepted: {}, faults: [], outputs: [], slowest: 0 };
   seeds ??= request.seeds;
   for (let number = first; number < end; number++) {
     writeSync(progress, `${number}\n`, 0);
@@ -65,7 +65,6 @@ serve((request) => {
     const seconds = (user + system) / 1e6;
     const message = fault ?? (seconds > SECONDS ? `took ${Math.round(seconds)} s` : undefined);
     if (message) results.faults.push({ number, reader: trial.reader, message });
-    results.seconds += seconds;
     results.slowest = Math.max(results.slowest, seconds);
   }
   return results;

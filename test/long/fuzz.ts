@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { fuzz } from '../fuzz/campaign.ts';
+import { fuzzerFor } from '../fuzz/campaign.ts';
 import { FORMATS, trialOf } from '../fuzz/formats.ts';
 import { seedSource } from '../fuzz/seeds.ts';
 
@@ -29,7 +29,8 @@ function kindOf(message) {
   return `${head.replace(/'.*?'|%\w+|\d+/g, '')}${second.trimStart().startsWith('at ') ? second : ''}`;
 }
 
-for (const format of positionals.length > 0 ? positionals : Object.keys(FORMATS)) {
+/** Gives a function that tries more inputs of the format, and prints the totals. */
+function campaignOf(format) {
   const seeds = seedsOf(format);
   const kinds = new Map();
   let faults = 0;
@@ -43,10 +44,21 @@ for (const format of positionals.length > 0 ? positionals : Object.keys(FORMATS)
     kinds.set(kindOf(message), { path, length: input.length });
     writeFileSync(path, input);
   };
-  const totals = await fuzz(format, { seeds, first, count, sampled, report });
-  const accepted = Object.entries(totals.accepted).map((entry) => entry.join(' '));
-  console.log(`${format}: ${count} inputs from ${seeds.length} seeds, ${faults} faults of ${kinds.size} kinds`);
-  console.log(`  accepted by ${accepted.join(', ')}; spirv-val saw ${totals.sampled} outputs`);
-  console.log(`  ${totals.seconds.toFixed(0)} s of processor time, and ${totals.slowest.toFixed(2)} s for the slowest input`);
-  if (faults > 0) process.exitCode = 1;
+  const fuzz = fuzzerFor(format, { seeds, first, sampled, report });
+  return async (more) => {
+    const totals = await fuzz(more);
+    const accepted = Object.entries(totals.accepted).map((entry) => entry.join(' '));
+    console.log(
+      `${format}: ${totals.inputs} inputs, ${faults} faults of ${kinds.size} kinds; accepted by ${accepted.join(', ')}; ` +
+        `spirv-val saw ${totals.sampled}; the slowest took ${totals.slowest.toFixed(2)} s`,
+    );
+    if (faults > 0) process.exitCode = 1;
+  };
+}
+
+// The formats take turns, so that a run that is stopped has covered them all.
+const ROUND = 10_000;
+const campaigns = (positionals.length > 0 ? positionals : Object.keys(FORMATS)).map(campaignOf);
+for (let done = 0; done < count; done += ROUND) {
+  for (const campaign of campaigns) await campaign(Math.min(ROUND, count - done));
 }
