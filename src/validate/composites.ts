@@ -2,10 +2,12 @@
 import { Capability, Op } from '../spirv/enums.generated.ts';
 import { Version } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
+import { ARITHMETIC_RULES } from './arithmetic.ts';
 import {
   ANY,
   all,
   BOOL,
+  checkSignature,
   componentOf,
   INT,
   is,
@@ -13,6 +15,7 @@ import {
   ofKind,
   RESULT,
   SAME,
+  type Signature,
   signature,
   VECTOR,
 } from './constraints.ts';
@@ -149,6 +152,9 @@ function checkSpecConstantOp(context: Context, at: number): void {
   const isKernel = context.has(Capability.Kernel);
   if (op === Op.UConvert && !isKernel && context.module.version < Version.V1_4)
     context.fail(at, 'here UConvert needs SPIR-V 1.4');
+  for (const [ops, rule] of ARITHMETIC_RULES) {
+    if (ops.includes(op) && 'signature' in rule) checkSignature(context, at, rule.signature as Signature, at + 4);
+  }
   if (isLogic || SPECIALIZABLE_EVERYWHERE.includes(op)) return;
   if (!SPECIALIZABLE_IN_KERNELS.includes(op)) context.fail(at, 'this operation cannot make a specialization constant');
   if (!isKernel) context.fail(at, 'as a specialization constant this operation needs capability Kernel');

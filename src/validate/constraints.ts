@@ -124,6 +124,8 @@ export function checkSignature(context: Context, at: number, signature: Signatur
   }
 }
 
-export function signature(...constraints: Signature): Rule {
-  return (context, at) => checkSignature(context, at, constraints, context.module.firstOperand(at));
+/** The rule keeps its signature, for OpSpecConstantOp. */
+export function signature(...constraints: Signature): Rule & { readonly signature: Signature } {
+  const rule: Rule = (context, at) => checkSignature(context, at, constraints, context.module.firstOperand(at));
+  return Object.assign(rule, { signature: constraints });
 }

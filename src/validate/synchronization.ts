@@ -124,6 +124,10 @@ function checkSemantics(context: Context, at: number, position: number): void {
   }
   const isUnequal = context.module.kinds[position - 1] === OperandKind.IdMemorySemantics;
   if (isUnequal && releases) context.fail(at, 'the semantics for an unequal comparison cannot release');
+  const op = context.module.opcode(at);
+  if (op === Op.AtomicLoad ? releases : acquires && (op === Op.AtomicStore || op === Op.AtomicFlagClear)) {
+    context.fail(at, 'a load cannot release, nor a store acquire');
+  }
   if (context.isVulkan) checkVulkanSemantics(context, at, mask);
 }
 
@@ -244,6 +248,7 @@ export const SYNCHRONIZATION_RULES: Rules = [
     checkAtomicTarget,
   ],
 
+  [[Op.ReadClockKHR], signature(all(UINTS, either(all(bits(64), lanes(1)), all(bits(32), lanes(2)))))],
   [[Op.GroupAsyncCopy], signature(EVENT, ANY, pointerTo(NUMBERS), COPY_SOURCE, SIZE, SIZE, EVENT)],
   [[Op.GroupWaitEvents], signature(ANY, ANY, INT32, pointerTo(EVENT))],
   [

@@ -14,9 +14,6 @@ const EXTENDED = resolveTarget({ extensions: '+all' });
 const VULKAN = resolveTarget({ target: 'vulkan1.3' });
 const ANY = resolveTarget({ target: 'spv1.6', extensions: '+all' });
 
-/** What `validate` checks against, by spirv-val's name for it. */
-export const ENVIRONMENTS = { 'spv1.6': ANY, 'vulkan1.3': VULKAN };
-
 function demandNone(diagnostics) {
   if (diagnostics.length > 0) throw new VoluteError(diagnostics);
 }

@@ -2,7 +2,7 @@
 import { VoluteError, validate } from '../../src/index.ts';
 import { Random } from '../support/random.ts';
 import { serve } from '../support/worker.ts';
-import { ENVIRONMENTS, FORMATS } from './formats.ts';
+import { FORMATS } from './formats.ts';
 
 /** Takes no option that a reader leaves to chance. */
 class Plain extends Random {
@@ -24,7 +24,7 @@ serve(({ format, reader, input }) => {
     if (!(error instanceof VoluteError)) throw error;
     return error.diagnostics[0].message;
   }
-  const [fault] = validIn && !copies ? validate(output, { target: ENVIRONMENTS[validIn] }) : [];
+  const [fault] = validIn && !copies ? validate(output, { target: validIn }) : [];
   if (fault) throw new Error(`invalid output: ${fault.message}`);
   return '';
 });

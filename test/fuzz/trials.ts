@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { openSync, writeSync } from 'node:fs';
 import { VoluteError, validate } from '../../src/index.ts';
 import { serve } from '../support/worker.ts';
-import { ENVIRONMENTS, FORMATS, trialOf } from './formats.ts';
+import { FORMATS, trialOf } from './formats.ts';
 
 const SECONDS = 5;
 const [format, progressPath] = process.argv.slice(2);
@@ -16,8 +16,8 @@ function isNew(output) {
   return seen.size < seen.add(createHash('sha1').update(output).digest().readUIntLE(0, 6)).size;
 }
 
-function firstFault(binary, environment) {
-  return validate(binary, { target: ENVIRONMENTS[environment] })[0];
+function firstFault(binary, target) {
+  return validate(binary, { target })[0];
 }
 
 function faultInOutput({ validIn, readBack }, output) {

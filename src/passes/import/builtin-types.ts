@@ -134,6 +134,7 @@ const ORDERINGS =
   MemorySemantics.SequentiallyConsistent;
 const MEMORIES = MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory;
 const RELEASING = MemorySemantics.Release | MemorySemantics.AcquireRelease;
+const ACQUIRING = MemorySemantics.Acquire | MemorySemantics.AcquireRelease;
 const EXTENSIONS = ImageOperands.SignExtend | ImageOperands.ZeroExtend;
 
 function isUsualScopeOrSemantics(entry: GrammarEntry, position: number, value: Value): boolean {
@@ -143,8 +144,10 @@ function isUsualScopeOrSemantics(entry: GrammarEntry, position: number, value: V
     return word <= Scope.Subgroup && word >= (entry.name.startsWith('OpGroup') ? Scope.Workgroup : Scope.CrossDevice);
   }
   const ordering = word & ORDERINGS;
-  const isForFailure = entry.operands[position - 1].kind === OperandKind.IdMemorySemantics;
-  return (word & ~MEMORIES) === ordering && (ordering & (ordering - 1)) === 0 && !(isForFailure && word & RELEASING);
+  const onlyReads =
+    entry.value === Op.AtomicLoad || entry.operands[position - 1].kind === OperandKind.IdMemorySemantics;
+  const barred = onlyReads ? RELEASING : entry.value === Op.AtomicStore ? ACQUIRING : 0;
+  return (word & ~MEMORIES) === ordering && (ordering & (ordering - 1)) === 0 && (word & barred) === 0;
 }
 
 /** A plain read or write, or sampling at one level, with no operands left to check. */
