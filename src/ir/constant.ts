@@ -119,8 +119,13 @@ export class ConstantTable {
   /** The number as an integer or a float of that type, in every lane if it is a vector. */
   of(type: Type, value: number | bigint): Constant {
     if (type.kind === 'vector') return this.splat(type, this.of(type.element, value));
-    if (type.kind === 'float') return this.floatFromBits(type, encodeFloat(type, Number(value)));
-    return this.int(type as IntType, value);
+    if (type.kind !== 'float') return this.int(type as IntType, value);
+    // A map takes -0 for 0.
+    const key = Object.is(value, -0) ? '-0' : Number(value);
+    const known = this.ofType(type);
+    const constant = known.get(key) ?? this.floatFromBits(type, encodeFloat(type, Number(value)));
+    known.set(key, constant);
+    return constant;
   }
 
   zero(type: Type): Constant {

@@ -9,6 +9,8 @@ export function fractionBits(type: FloatType): number {
   return FRACTION_BITS[type.format] ?? unsupported(`the target cannot do this with ${type.format}`);
 }
 
+const SCRATCH = new DataView(new ArrayBuffer(8));
+
 function roundToEven(value: number): number {
   const nearest = Math.round(value);
   return nearest - value === 0.5 && nearest % 2 === 1 ? nearest - 1 : nearest;
@@ -16,7 +18,8 @@ function roundToEven(value: number): number {
 
 /** Rounds to nearest, ties to even. Requires half, bfloat, float or double. */
 export function encodeFloat(type: FloatType, value: number): bigint {
-  const double = new BigUint64Array(Float64Array.of(value).buffer)[0];
+  SCRATCH.setFloat64(0, value);
+  const double = SCRATCH.getBigUint64(0);
   const fraction = fractionBits(type);
   const topExponent = 2 ** (type.bits - 1 - fraction) - 1;
   if (Number.isNaN(value)) return BigInt(topExponent * 2 + 1) << BigInt(fraction - 1);
@@ -31,7 +34,10 @@ export function encodeFloat(type: FloatType, value: number): bigint {
 
 /** Requires half, bfloat, float or double. */
 export function decodeFloat(type: FloatType, bits: bigint): number {
-  if (type.bits === 64) return new Float64Array(BigUint64Array.of(bits).buffer)[0];
+  if (type.bits === 64) {
+    SCRATCH.setBigUint64(0, bits);
+    return SCRATCH.getFloat64(0);
+  }
   const fraction = fractionBits(type);
   const topExponent = 2 ** (type.bits - 1 - fraction) - 1;
   const word = Number(bits);

@@ -52,7 +52,8 @@ function rewriteInstruction(instruction: Instruction, builder: Builder, rewrite:
 }
 
 export function someInstruction(fn: IrFunction, test: (instruction: Instruction) => boolean): boolean {
-  return fn.blocks.some((block) => block.instructions.some(test));
+  for (const block of fn.blocks) for (const instruction of block.instructions) if (test(instruction)) return true;
+  return false;
 }
 
 /** Rewrites the instructions that `matches` picks, and leaves functions without one untouched. */

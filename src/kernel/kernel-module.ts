@@ -54,8 +54,6 @@ export class KernelModule extends ModuleEmitter {
   readonly hints: HintSupport;
   readonly facts = new Map<IrFunction, FunctionFacts>();
   readonly variableIds = new Map<GlobalVariable, Id>();
-  /** By the pointee's id, then by storage class. */
-  private readonly pointerTypes: Id[][] = [];
   private readonly builtIns = new Map<string, Id>();
 
   constructor(module: Module, environment: TargetEnvironment, { references, pointees }: Survey) {
@@ -76,22 +74,18 @@ export class KernelModule extends ModuleEmitter {
     return this.needs.canUseEnumerant(kind, value, this.needs.version);
   }
 
-  pointerTo(storage: StorageClass, pointee: Id): Id {
-    this.pointerTypes[pointee] ??= [];
-    this.pointerTypes[pointee][storage] ??= this.registry.pointerType(storage, pointee);
-    return this.pointerTypes[pointee][storage];
-  }
-
   /** The type of a pointer in the address space of `pointer`. */
   pointerLike(pointer: Type, pointee: Id): Id {
-    return this.pointerTo(this.spaces.storageOf((pointer as PointerType).addressSpace), pointee);
+    return this.registry.pointerType(this.spaces.storageOf((pointer as PointerType).addressSpace), pointee);
   }
 
   parameterType(fn: IrFunction, argument: Argument): Id {
     if (argument.type.kind !== 'pointer') return this.typeId(argument.type);
     const pointee = this.typeId(this.pointees.of(fn, argument));
     const isCopy = argument.type.addressSpace === 0 && fn.isKernel && argument.attributes.has('byval');
-    return isCopy ? this.pointerTo(StorageClass.Function, pointee) : this.pointerLike(argument.type, pointee);
+    return isCopy
+      ? this.registry.pointerType(StorageClass.Function, pointee)
+      : this.pointerLike(argument.type, pointee);
   }
 
   resultType(fn: IrFunction): Id {
@@ -108,7 +102,7 @@ export class KernelModule extends ModuleEmitter {
   /** The type of `globalId(global)`. */
   globalType(global: GlobalVariable | IrFunction): Id {
     if (global.kind === 'variable') {
-      return this.pointerTo(this.spaces.storageOfVariable(global), this.typeId(global.valueType));
+      return this.registry.pointerType(this.spaces.storageOfVariable(global), this.typeId(global.valueType));
     }
     if (this.isUncalledBlock(global)) return this.typeId(global.type);
     this.needs.requireCapability(Capability.FunctionPointersINTEL, `a pointer to function '${global.name}'`);
@@ -126,7 +120,7 @@ export class KernelModule extends ModuleEmitter {
     const key = `${builtIn} ${type}`;
     let id = this.builtIns.get(key);
     if (id === undefined) {
-      id = this.builder.globalVariable(this.pointerTo(StorageClass.Input, type), StorageClass.Input);
+      id = this.builder.globalVariable(this.registry.pointerType(StorageClass.Input, type), StorageClass.Input);
       this.builder.decorate(id, Decoration.BuiltIn, builtIn);
       this.builder.decorate(id, Decoration.Constant);
       this.builder.name(id, `__spirv_BuiltIn${enumerants(OperandKind.BuiltIn).nameOf(builtIn)}`);
@@ -159,7 +153,7 @@ export class KernelModule extends ModuleEmitter {
 
   protected override makeType(type: Type): Id {
     if (type.kind !== 'target' || type.name !== TYPED_POINTER) return super.makeType(type);
-    return this.pointerTo(this.spaces.storageOf(type.literals[0]), this.typeId(type.types[0]));
+    return this.registry.pointerType(this.spaces.storageOf(type.literals[0]), this.typeId(type.types[0]));
   }
 
   protected override makeConstant(constant: Constant): Id {

@@ -16,7 +16,7 @@ export function emitAlloca(emitter: KernelFunction, alloca: Instruction): void {
   const element = emitter.pointeeOf(alloca);
   const isArray = count.kind === 'int' && count.value > 1n;
   const content = isArray ? owner.registry.arrayType(element, Number(count.value)) : element;
-  const type = owner.pointerTo(StorageClass.Function, content);
+  const type = owner.registry.pointerType(StorageClass.Function, content);
   const isOwnType = type === emitter.typeOf(alloca);
   const id = isOwnType ? emitter.id(alloca) : owner.builder.newId();
   if (count.kind === 'int') body.variable(type, undefined, id);

@@ -60,6 +60,9 @@ export class Registry {
   private readonly section: InstructionBuffer;
   private readonly isKernel: boolean;
   private readonly interned = new Map<string, Id>();
+  /** Asked for at every access, where a string key would be slow. */
+  private readonly pointerTypes = new Map<Id, Id[]>();
+  private readonly words = new Map<number, Id>();
   private readonly definitions = new Map<Id, Definition>();
 
   constructor(context: ModuleContext, section: InstructionBuffer, isKernel: boolean) {
@@ -128,7 +131,13 @@ export class Registry {
   }
 
   pointerType(storage: StorageClass, pointee: Id, tag = ''): Id {
-    return this.type(Op.TypePointer, [storage, pointee], tag);
+    if (tag) return this.type(Op.TypePointer, [storage, pointee], tag);
+    const byStorage = this.pointerTypes.get(pointee) ?? [];
+    if (byStorage[storage] === undefined) {
+      byStorage[storage] = this.type(Op.TypePointer, [storage, pointee]);
+      this.pointerTypes.set(pointee, byStorage);
+    }
+    return byStorage[storage];
   }
 
   functionType(result: Id, parameters: readonly Id[]): Id {
@@ -171,7 +180,9 @@ export class Registry {
 
   /** A 32-bit OpConstant, zero included: what struct indexes, scopes and memory semantics take. */
   u32(value: number): Id {
-    return this.constant(Op.Constant, this.intType(32), [value >>> 0]);
+    const id = this.words.get(value) ?? this.constant(Op.Constant, this.intType(32), [value >>> 0]);
+    this.words.set(value, id);
+    return id;
   }
 
   scope(scope: Scope): Id {

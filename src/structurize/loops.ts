@@ -24,6 +24,10 @@ function describeLoop(blocks: readonly number[], graph: Graph, predecessors: Gra
 export function findLoops(graph: Graph): Loop {
   const predecessors = transpose(graph);
   const whole: Loop = { entries: [0], exits: [], members: [] };
+  // Blocks are in reverse postorder, so without an edge back there is no loop.
+  if (graph.every((successors, block) => successors.every((successor) => successor > block))) {
+    return { ...whole, members: graph.map((_, block) => block) };
+  }
   const work = [{ loop: whole, blocks: graph.map((_, block) => block), depth: 0 }];
   for (const { loop, blocks, depth } of work) {
     if (depth > LIMITS.nesting) unsupported(`loops are nested deeper than the limit of ${LIMITS.nesting}`);

@@ -6,7 +6,7 @@
 //   if (a) { if (b) X else toY = true } else toY = true;  if (toY) Y;  Z
 //
 // No block is ever copied, so a barrier stays one barrier.
-import { DominatorTree, type Graph } from '../support/graph.ts';
+import { DominatorTree, filled, type Graph } from '../support/graph.ts';
 import type { Loop } from './loops.ts';
 
 export interface Step {
@@ -53,21 +53,21 @@ function makeSteps(loop: Loop, graph: Graph): Step[] {
 }
 
 /** Decides every step's placement, with those in `hoisted` kept at the top. Gives the depth of each. */
-function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Array {
+function placeSteps(steps: readonly Step[], hoisted: readonly number[]): number[] {
   const indexOf = new Map(steps.map((step, index) => [step, index]));
-  const flow = steps.map(({ edges }) => edges.flatMap(({ to }) => indexOf.get(to as Step) ?? []));
+  const flow = steps.map(({ edges }) => edges.map(({ to }) => indexOf.get(to as Step) ?? -1).filter((to) => to >= 0));
   flow[0] = flow[0].concat(hoisted);
-  const waysIn = new Int32Array(steps.length);
+  const waysIn = filled(steps.length, 0);
   for (const targets of flow) for (const target of targets) waysIn[target]++;
   // The tree's preorder is the order of the code.
   const { preorder, children, parents } = new DominatorTree(flow);
-  const position = new Int32Array(steps.length);
+  const position = filled(steps.length, 0);
   preorder.forEach((index, place) => {
     position[index] = place;
   });
-  const size = new Int32Array(steps.length).fill(1);
+  const size = filled(steps.length, 1);
   // The last position that a step's code can be headed for when it falls through; -1 if it never does.
-  const reach = new Int32Array(steps.length);
+  const reach = filled(steps.length, 0);
 
   const positionOf = ({ to }: Edge): number =>
     to === 'exit' ? -1 : to === 'repeat' ? steps.length : position[indexOf.get(to) as number];
@@ -104,7 +104,7 @@ function placeSteps(steps: readonly Step[], hoisted: readonly number[]): Int32Ar
     step.onward = onwardEdge(step.edges, sizeIfLeaving);
   }
 
-  const depth = new Int32Array(steps.length);
+  const depth = filled(steps.length, 0);
   for (const index of preorder.slice(1)) {
     const step = steps[index];
     const isFlat =
@@ -125,6 +125,7 @@ function onwardEdge(edges: readonly Edge[], sizeIfLeaving: (edge: Edge) => numbe
 export function nestLoopBody(loop: Loop, graph: Graph): Step {
   const steps = makeSteps(loop, graph);
   const depth = placeSteps(steps, []);
+  if (steps.length < DEEPEST_NESTING) return steps[0];
   const tooDeep = steps.flatMap((_, index) => (depth[index] > 0 && depth[index] % DEEPEST_NESTING === 0 ? index : []));
   if (tooDeep.length > 0) placeSteps(steps, tooDeep);
   return steps[0];

@@ -1,11 +1,13 @@
 // After structuring, a definition may no longer dominate a use that it always precedes at run time.
 // Such a value goes through a variable, which drivers turn back into registers.
+
 import type { Builder } from '../ir/builder.ts';
 import { dominatorsOf } from '../ir/cfg.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, numberValues } from '../ir/rewrite.ts';
 import type { Type } from '../ir/type.ts';
+import { filled } from '../support/graph.ts';
 
 /** Hands out variables, and puts them at the start of the function all at once. */
 export class Variables {
@@ -34,7 +36,7 @@ export class Variables {
 export function repairValues(builder: Builder, variables: Variables): void {
   const { fn } = builder;
   const dominators = dominatorsOf(fn);
-  const home = new Int32Array(numberValues(fn));
+  const home = filled(numberValues(fn), 0);
   forEachInstruction(fn, (instruction, block) => {
     home[instruction.id] = block.id;
   });

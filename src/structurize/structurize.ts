@@ -55,7 +55,7 @@ class Structurizer {
   private readonly flags = new Map<Step, Value>();
   private readonly entrySelectors = new Map<number, Value>();
   /** By source block, then by target block: what the target's phis get. */
-  private readonly phiStores: Map<number, Store[]>[];
+  private readonly phiStores: (Map<number, Store[]> | undefined)[];
   private readonly loops: OpenLoop[] = [];
   /** False once the current block has its terminator. */
   private isOpen = true;
@@ -64,7 +64,7 @@ class Structurizer {
   constructor(module: Module, fn: IrFunction) {
     this.graph = numberBlocks(fn);
     this.blocks = fn.blocks;
-    this.phiStores = fn.blocks.map(() => new Map());
+    this.phiStores = fn.blocks.map(() => undefined);
     fn.blocks = [];
     this.builder = new Builder(module, fn);
     this.variables = new Variables(this.builder);
@@ -83,7 +83,8 @@ class Structurizer {
   private demotePhi(phi: Instruction, block: Block): void {
     const variable = this.variables.add(phi.type);
     phi.targets.forEach((from, index) => {
-      const byTarget = this.phiStores[from.id];
+      const byTarget = this.phiStores[from.id] ?? new Map<number, Store[]>();
+      this.phiStores[from.id] = byTarget;
       if (!byTarget.has(block.id)) byTarget.set(block.id, []);
       byTarget.get(block.id)?.push([phi.operands[index], variable]);
     });
@@ -237,7 +238,7 @@ class Structurizer {
     const { builder } = this;
     const loop = this.loops[this.loops.length - 1];
     if (typeof content === 'number') {
-      for (const [value, variable] of this.phiStores[content].get(block) ?? []) builder.store(value, variable);
+      for (const [value, variable] of this.phiStores[content]?.get(block) ?? []) builder.store(value, variable);
       this.writeBlockNumber(block, this.entrySelectors.get(block));
       if (to === 'repeat') loop.construct.hints ??= this.blocks[content].terminator.metadata?.get('llvm.loop');
     }

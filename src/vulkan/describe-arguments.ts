@@ -8,7 +8,7 @@ import type { Argument } from '../ir/value.ts';
 import { declaredType } from '../reflect/kernel-arguments.ts';
 import { Dim } from '../spirv/enums.generated.ts';
 import type { ImageDescription, KernelArgument } from '../target/reflection.ts';
-import type { Kernel } from './program.ts';
+import type { Kernel, Program } from './program.ts';
 import { typeName } from './type-names.ts';
 
 const ACCESS: readonly ImageDescription['access'][] = ['read', 'write', 'read-write'];
@@ -37,14 +37,15 @@ function describe(argument: Argument, declared: string | undefined, { layout }: 
   return { kind: 'value', type: declared?.replace('u', 'i') === actual ? declared : actual, size: layout.sizeOf(type) };
 }
 
-export function describeArguments(module: Module, { fn, isShader }: Kernel): KernelArgument[] {
+export function describeArguments({ module }: Program, kernel: Kernel): void {
+  const { fn, isShader } = kernel;
   if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
   const textOf = (kind: string, { id }: Argument): string => {
     const text = metadataOperands(fn.metadata.get(kind))[id];
     return typeof text === 'string' ? text : '';
   };
   let images = 0;
-  return fn.arguments.map((argument) => {
+  kernel.arguments = fn.arguments.map((argument) => {
     const declared = declaredType(textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument));
     const description = describe(argument, declared, module);
     const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;

@@ -34,7 +34,8 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
   readonly variables = new Set<Id>();
   readonly callees = new Set<IrFunction>();
   private readonly orderedStorage: number;
-  private readonly labels = new Map<Block, Id>();
+  /** By block id. */
+  private readonly labels: Id[];
 
   constructor(owner: VulkanModuleEmitter, fn: IrFunction, orderedStorage: number) {
     const { functionType } = fn;
@@ -44,6 +45,10 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
       owner.builder.beginFunction(owner.functionId(fn), owner.typeId(functionType.result), owner.typeId(functionType)),
     );
     this.orderedStorage = orderedStorage;
+    this.labels = fn.blocks.map((block, index) => {
+      block.id = index;
+      return owner.builder.newId();
+    });
   }
 
   emitBody(constructs: ReadonlyMap<Block, Construct>): void {
@@ -209,7 +214,7 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
 
   private emitTerminator({ op, operands, targets }: Instruction, construct: Construct | undefined): void {
     const { body, owner } = this;
-    const [value] = operands.slice(0, 1).map((operand) => this.id(operand));
+    const value = operands.length > 0 ? this.id(operands[0]) : undefined;
     const labels = targets.map((target) => this.labelOf(target));
     if (construct?.continueTarget) {
       const blocks = [this.labelOf(construct.merge), this.labelOf(construct.continueTarget)];
@@ -221,7 +226,7 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
           ? [...owner.registry.literalWords(this.typeOf(literal), literal.value), labels[index]]
           : [],
       );
-      body.effectList(Op.Switch, [value, labels[0], ...cases]);
+      body.effectList(Op.Switch, [value as Id, labels[0], ...cases]);
     } else if (op === Opcode.CondBr) body.effect(Op.BranchConditional, value, labels[0], labels[1]);
     else if (op === Opcode.Br) body.effect(Op.Branch, labels[0]);
     else if (op === Opcode.Ret) body.effect(value ? Op.ReturnValue : Op.Return, value);
@@ -229,8 +234,6 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
   }
 
   private labelOf(block: Block): Id {
-    const id = this.labels.get(block) ?? this.owner.builder.newId();
-    this.labels.set(block, id);
-    return id;
+    return this.labels[block.id];
   }
 }

@@ -13,6 +13,8 @@ import type { Kernel, Program } from './program.ts';
 /** Well within the 65,535 words of an instruction. */
 const STRING_CHUNK = 60_000;
 
+type Mentions = Pick<VulkanFunctionEmitter, 'variables' | 'callees'>;
+
 function reflectionOf({ kernels, programData, printf, workGroupSizeSpecIds }: Program): EmbeddedReflection {
   const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, localBytes }) =>
     block
@@ -41,11 +43,7 @@ function embedReflection({ builder, program }: VulkanModuleEmitter): void {
   }
 }
 
-function emitEntryPoint(
-  emitter: VulkanModuleEmitter,
-  kernel: Kernel,
-  bodies: ReadonlyMap<IrFunction, VulkanFunctionEmitter>,
-): void {
+function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: ReadonlyMap<IrFunction, Mentions>): void {
   const { builder, needs, program } = emitter;
   const { fn, workGroupSize, localBytes, isShader } = kernel;
   const exceeded = program.environment.exceededLimit({ workGroupSize, localBytes });
@@ -67,21 +65,34 @@ function emitEntryPoint(
   for (const width of emitter.floatWidths) builder.executionMode(id, ExecutionMode.SignedZeroInfNanPreserve, width);
 }
 
-export function emitProgram(program: Program): Uint8Array {
-  const { module, kernels, environment } = program;
-  const emitter = new VulkanModuleEmitter(program);
-  // Vulkan 1.2's own version, in which all that we use is core.
-  emitter.needs.requireVersion(Math.min(Version.V1_5, environment.version), 'a Vulkan kernel');
-  const bodies = new Map<IrFunction, VulkanFunctionEmitter>();
-  for (const fn of module.definitions) {
+export class ProgramWriter {
+  private readonly emitter: VulkanModuleEmitter;
+  private readonly bodies = new Map<IrFunction, Mentions>();
+
+  constructor(program: Program) {
+    this.emitter = new VulkanModuleEmitter(program);
+    // Vulkan 1.2's own version, in which all that we use is core.
+    this.emitter.needs.requireVersion(Math.min(Version.V1_5, program.environment.version), 'a Vulkan kernel');
+  }
+
+  /** Drops the body, unless an error may have to show it. */
+  writeFunction(fn: IrFunction): void {
+    const { emitter } = this;
+    const { module, program } = emitter;
     emitter.attempt(fn, () => {
       const constructs = structurize(module, fn);
       const body = new VulkanFunctionEmitter(emitter, fn, program.kernelOf(fn)?.orderedStorage ?? 0);
       body.emitBody(constructs);
-      bodies.set(fn, body);
+      this.bodies.set(fn, { variables: body.variables, callees: body.callees });
     });
+    if (module.problems.length + module.doubts.length === 0) fn.dropBody();
   }
-  for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, bodies));
-  if (!kernels[0].isShader) embedReflection(emitter);
-  return emitter.builder.finish();
+
+  finish(): Uint8Array {
+    const { emitter } = this;
+    const { kernels } = emitter.program;
+    for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, this.bodies));
+    if (!kernels[0].isShader) embedReflection(emitter);
+    return emitter.builder.finish();
+  }
 }

@@ -1,9 +1,15 @@
 // The Vulkan back end. Requires a module that has been through the import passes.
-import type { IrFunction, Module } from '../ir/module.ts';
+import type { FunctionStep } from '../ir/deferral.ts';
+import type { Module } from '../ir/module.ts';
 import { CallingConvention } from '../ir/opcode.ts';
 import { recordProblem } from '../ir/problem.ts';
-import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
-import { expandConstantExpressions, legalityRules, legalizeModule } from '../passes/legalize/index.ts';
+import { intrinsicLowering } from '../passes/intrinsics/index.ts';
+import {
+  expandAnyExpressionsIn,
+  expandConstantExpressions,
+  legalityRules,
+  legalizeModule,
+} from '../passes/legalize/index.ts';
 import { promoteAllocas, removeDeadCode, removeUnusedGlobals, simplify } from '../passes/optimize/index.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { lowerArguments } from './argument-block.ts';
@@ -11,63 +17,76 @@ import { lowerBuiltins } from './builtins/lower-builtins.ts';
 import { lowerShaderIntrinsics } from './builtins/shader-intrinsics.ts';
 import { adaptSynchronization } from './builtins/synchronization.ts';
 import { describeArguments } from './describe-arguments.ts';
-import { emitProgram } from './emit.ts';
+import { ProgramWriter } from './emit.ts';
 import { inlineIntoKernels } from './inlining.ts';
-import { lowerMath } from './library/lower-math.ts';
+import { mathLowering } from './library/lower-math.ts';
 import { lowerPointers } from './memory/lower-pointers.ts';
 import { type Kernel, Program } from './program.ts';
 import { localizePrivateVariables, placeProgramVariables } from './program-data.ts';
 
-type Step = (program: Program) => void;
-
-/** A refusal that names no instruction is placed at the function. */
-function attempt({ module }: Program, fn: IrFunction, step: () => void): void {
-  try {
-    step();
-  } catch (error) {
-    recordProblem(module.problems, error, fn);
+/** Takes each function through all the steps while it is in the cache. A refusal ends that function's turn. */
+function runSteps({ module }: Program, ...steps: FunctionStep[]): void {
+  const { problems } = module;
+  for (const fn of module.definitions) {
+    const known = problems.length;
+    try {
+      for (const step of steps) if (problems.length === known) step(fn);
+    } catch (error) {
+      recordProblem(problems, error, fn);
+    }
   }
 }
 
-function eachKernel(step: (program: Program, kernel: Kernel) => void): Step {
-  return (program) => {
-    for (const kernel of program.kernels) attempt(program, kernel.fn, () => step(program, kernel));
+function ifKernel(program: Program, step: (program: Program, kernel: Kernel) => void): FunctionStep {
+  return (fn) => {
+    const kernel = program.kernelOf(fn);
+    if (kernel) step(program, kernel);
   };
 }
 
-function eachFunction(step: (program: Program, fn: IrFunction) => void): Step {
-  return (program) => {
-    for (const fn of program.module.definitions) attempt(program, fn, () => step(program, fn));
+function cleanUp(module: Module): FunctionStep {
+  return (fn) => {
+    promoteAllocas(module, fn);
+    simplify(module, fn);
   };
 }
 
-const cleanUp = eachFunction(({ module }, fn) => {
-  promoteAllocas(module, fn);
-  simplify(module, fn);
-});
+function lowerOperations(program: Program): void {
+  const { module, environment } = program;
+  runSteps(
+    program,
+    cleanUp(module),
+    ifKernel(program, lowerShaderIntrinsics),
+    intrinsicLowering(module, environment),
+    ifKernel(program, describeArguments),
+    ifKernel(program, lowerBuiltins),
+    mathLowering(module, environment),
+    (fn) => expandAnyExpressionsIn(module, fn),
+  );
+}
 
-const STEPS: readonly Step[] = [
+const STAGES: readonly ((program: Program) => void)[] = [
   ({ module }) => expandConstantExpressions(module),
   ({ module }) => inlineIntoKernels(module),
   localizePrivateVariables,
-  cleanUp,
-  eachKernel(lowerShaderIntrinsics),
-  ({ module, environment }) => lowerIntrinsics(module, environment),
-  eachKernel(({ module }, kernel) => {
-    kernel.arguments = describeArguments(module, kernel);
-  }),
-  eachKernel(lowerBuiltins),
-  ({ module, environment }) => lowerMath(module, environment),
-  ({ module }) => expandConstantExpressions(module),
+  lowerOperations,
   placeProgramVariables,
-  eachKernel(lowerArguments),
-  cleanUp,
+  (program) => runSteps(program, ifKernel(program, lowerArguments), cleanUp(program.module)),
   ({ module }) => removeUnusedGlobals(module),
   ({ module, environment }) => legalizeModule(module, legalityRules(environment)),
-  eachFunction(lowerPointers),
-  eachKernel(adaptSynchronization),
-  eachFunction((_, fn) => removeDeadCode(fn)),
 ];
+
+function emit(program: Program): Uint8Array | undefined {
+  const writer = new ProgramWriter(program);
+  runSteps(
+    program,
+    (fn) => lowerPointers(program, fn),
+    ifKernel(program, adaptSynchronization),
+    removeDeadCode,
+    (fn) => writer.writeFunction(fn),
+  );
+  return program.module.problems.length === 0 ? writer.finish() : undefined;
+}
 
 /** Gives nothing if `module.problems` says why. */
 export function compileVulkan(module: Module, environment: TargetEnvironment): Uint8Array | undefined {
@@ -80,6 +99,6 @@ export function compileVulkan(module: Module, environment: TargetEnvironment): U
   } else if (module.layout.pointerBits() !== 64 && !program.kernels[0].isShader) {
     module.problems.push({ message: 'Vulkan addresses are 64 bits wide: make the IR for spir64, spirv64 or nvptx64' });
   }
-  for (const step of STEPS) if (module.problems.length === 0) step(program);
-  return module.problems.length === 0 ? emitProgram(program) : undefined;
+  for (const stage of STAGES) if (module.problems.length === 0) stage(program);
+  return module.problems.length === 0 ? emit(program) : undefined;
 }

@@ -93,10 +93,11 @@ export function placeProgramVariables(program: Program): void {
   const { module } = program;
   const tables = findTables(module);
   const segment = new DataSegment(module);
+  const isPlaced = (variable: GlobalVariable): boolean => !tables.has(variable) && variable.valueType.kind !== 'target';
+  if (!module.variables.some(isPlaced)) return;
   for (const kernel of program.kernels) {
     substituteAtEntry(module, kernel.fn, (variable, builder) => {
-      if (variable.kind !== 'variable' || tables.has(variable) || variable.valueType.kind === 'target')
-        return undefined;
+      if (variable.kind !== 'variable' || !isPlaced(variable)) return undefined;
       const space = variable.type.addressSpace;
       const isBuffer = space === ShaderSpace.StorageBuffer || space === ShaderSpace.Uniform;
       if (isBuffer && !variable.decorations) module.problems.push({ message: 'it has no binding', global: variable });

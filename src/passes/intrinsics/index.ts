@@ -1,6 +1,7 @@
 // Lowers LLVM's target-independent intrinsics and its atomic instructions to plain IR and canonical instructions.
 // Requires ordered blocks, and keeps them so. The code that it makes may have any type: legalization comes after.
 import { orderBlocks } from '../../ir/cfg.ts';
+import type { FunctionStep } from '../../ir/deferral.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -40,14 +41,10 @@ class IntrinsicLowering {
       const hasType = known?.[2] !== undefined && hasStandardWidth(result) && !isBFloat(result);
       if (hasType && fitsSignature(known[0], result, fn.arguments)) this.equivalents.set(fn, known[2] as OpenClStd);
     }
+    module.functions = module.functions.filter((fn) => !this.intrinsics.has(fn));
   }
 
-  run(): void {
-    this.module.functions = this.module.functions.filter((fn) => !this.intrinsics.has(fn));
-    this.module.eachFunction((fn) => this.lower(fn));
-  }
-
-  private lower(fn: IrFunction): void {
+  lower(fn: IrFunction): void {
     const deadEnds = new Set<Instruction>();
     let needsRewrite = false;
     for (const block of fn.blocks) {
@@ -94,7 +91,18 @@ class IntrinsicLowering {
   }
 }
 
-export function lowerIntrinsics(module: Module, environment: TargetEnvironment, options: IntrinsicOptions = {}): void {
+/** Removes the declarations at once, and gives the step that each function must then take. */
+export function intrinsicLowering(
+  module: Module,
+  environment: TargetEnvironment,
+  options: IntrinsicOptions = {},
+): FunctionStep {
   const allowed = options.allowUnknown === true ? ['llvm.'] : options.allowUnknown || [];
-  new IntrinsicLowering(module, environment, environment.api === 'vulkan' ? ['llvm.spv.', ...allowed] : allowed).run();
+  const kept = environment.api === 'vulkan' ? ['llvm.spv.', ...allowed] : allowed;
+  const lowering = new IntrinsicLowering(module, environment, kept);
+  return (fn) => lowering.lower(fn);
+}
+
+export function lowerIntrinsics(module: Module, environment: TargetEnvironment, options?: IntrinsicOptions): void {
+  module.eachFunction(intrinsicLowering(module, environment, options));
 }

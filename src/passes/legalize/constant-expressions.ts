@@ -97,7 +97,9 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
 
 export function expandConstantExpressions(module: Module): void {
   resolveAliases(module);
-  for (const fn of module.definitions) {
-    if (someInstruction(fn, ({ operands }) => operands.some(needsExpansion))) expandExpressionsIn(module, fn);
-  }
+  module.eachFunction((fn) => expandAnyExpressionsIn(module, fn));
+}
+
+export function expandAnyExpressionsIn(module: Module, fn: IrFunction): void {
+  if (someInstruction(fn, ({ operands }) => operands.some(needsExpansion))) expandExpressionsIn(module, fn);
 }

@@ -26,7 +26,7 @@ import type { LegalityRules } from './rules.ts';
 import { VectorPieces } from './vectors.ts';
 import { isWideOperation, lowerWideOperation } from './wide-operations.ts';
 
-export { expandConstantExpressions } from './constant-expressions.ts';
+export { expandAnyExpressionsIn, expandConstantExpressions } from './constant-expressions.ts';
 export { type LegalityRules, legalityRules } from './rules.ts';
 
 interface Stage {

@@ -1,10 +1,12 @@
 // Removes the instructions that no effect depends on, cycles of phis included.
+
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Flag, isTerminator, Opcode } from '../../ir/opcode.ts';
 import { numberValues } from '../../ir/rewrite.ts';
 import { OpClass } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
+import { filled } from '../../support/graph.ts';
 
 const PURE_CLASSES: ReadonlySet<OpClass | undefined> = new Set([
   OpClass.Composite,
@@ -40,7 +42,7 @@ function hasEffect(instruction: Instruction): boolean {
 
 export function removeDeadCode(fn: IrFunction): void {
   const count = numberValues(fn);
-  const isLive = new Uint8Array(count);
+  const isLive = filled(count, 0);
   const pending: Instruction[] = [];
   let liveCount = fn.arguments.length;
   for (const block of fn.blocks) {

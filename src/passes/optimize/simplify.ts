@@ -1,5 +1,6 @@
 // Folds what is known, takes branches whose way is known, joins straight runs of blocks and removes dead code.
 // No instruction is copied, and none comes to run under another condition, so convergent operations are safe.
+
 import { numberBlocks, orderBlocks, predecessorsOf } from '../../ir/cfg.ts';
 import { isUndefined } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -7,6 +8,7 @@ import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
+import { filled } from '../../support/graph.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { knownValue } from './known-values.ts';
 
@@ -31,9 +33,9 @@ class Round {
   private readonly module: Module;
   private readonly fn: IrFunction;
   /** By block id: whether an earlier block that runs may branch to it. */
-  private readonly isEntered: Uint8Array;
+  private readonly isEntered: number[];
   /** By block id: whether it is entered, or the same or a later block branches to it. */
-  private readonly mayRun: Uint8Array;
+  private readonly mayRun: number[];
   private changedValues = false;
   private changedEdges = false;
   private hasLoop = false;
@@ -41,8 +43,8 @@ class Round {
   constructor(module: Module, fn: IrFunction) {
     this.module = module;
     this.fn = fn;
-    this.isEntered = new Uint8Array(fn.blocks.length);
-    this.mayRun = new Uint8Array(fn.blocks.length);
+    this.isEntered = filled(fn.blocks.length, 0);
+    this.mayRun = filled(fn.blocks.length, 0);
   }
 
   /** Says whether another round may find more. */

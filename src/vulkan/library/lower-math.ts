@@ -5,10 +5,11 @@
 // instruction of core.ts in a form that Vulkan lacks. Lane-wise instructions keep their lane count. The library
 // functions that it adds are internal and touch no memory.
 import type { Builder } from '../../ir/builder.ts';
+import type { FunctionStep } from '../../ir/deferral.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
-import { rewriteMatching } from '../../ir/rewrite.ts';
+import { rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -31,9 +32,11 @@ const EXPANSIONS: Expansions = {
   ...VECTOR_EXPANSIONS,
 };
 
-function expandOpenCl(e: Expander, op: OpenClStd, operands: Value[]): Value {
-  const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
-  return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OpenClStd[op], ...operands);
+function openClExpansion(op: OpenClStd): Expansion {
+  return (e, ...operands) => {
+    const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
+    return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OpenClStd[op], ...operands);
+  };
 }
 
 function expansionOf(instruction: Instruction): Expansion | undefined {
@@ -44,8 +47,7 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
     case Opcode.FRem:
       return CORE_EXPANSIONS[Op.FRem];
     case Opcode.OpenClStd:
-      if (subop === OpenClStd.printf || subop === OpenClStd.prefetch) return undefined;
-      return (e, ...operands) => expandOpenCl(e, subop, operands);
+      return subop === OpenClStd.printf || subop === OpenClStd.prefetch ? undefined : openClExpansion(subop);
     case Opcode.Spirv:
       return CORE_EXPANSIONS[subop as Op] ?? conversionOf(instruction);
     default:
@@ -54,18 +56,14 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
 }
 
 function expand(instruction: Instruction, builder: Builder, library: MathLibrary): Value | undefined {
-  const expander = new Expander(builder, library, instruction.type, instruction.flags);
-  return expansionOf(instruction)?.(expander, ...instruction.operands);
+  const { type, flags, operands } = instruction;
+  return expansionOf(instruction)?.(new Expander(builder, library, type, flags), ...operands);
 }
 
-export function lowerMath(module: Module, environment: TargetEnvironment): void {
+export function mathLowering(module: Module, environment: TargetEnvironment): FunctionStep {
   // The library's own divisions are written for the hardware's range.
   const library: MathLibrary = new LibraryLinker(module, environment, (instruction, builder) =>
     instruction.op === Opcode.FDiv ? undefined : expand(instruction, builder, library),
   );
-  rewriteMatching(
-    module,
-    (instruction) => expansionOf(instruction) !== undefined,
-    (instruction, builder) => expand(instruction, builder, library),
-  );
+  return (fn) => rewriteFunction(module, fn, (instruction, builder) => expand(instruction, builder, library));
 }

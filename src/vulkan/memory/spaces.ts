@@ -1,10 +1,12 @@
 // Finds where each pointer points, whatever address space its type names.
+
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction, numberValues } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { filled } from '../../support/graph.ts';
 import { ShaderSpace } from '../program.ts';
 
 export enum Space {
@@ -54,12 +56,12 @@ function join(left: Space, right: Space): Space {
 export class PointerSpaces {
   /** The instructions that give a pointer, in order. */
   readonly pointers: Instruction[] = [];
-  private readonly spaces: Uint8Array;
+  private readonly spaces: number[];
   /** Set when device memory is passed off as private, as a kernel's large `byval` argument is. */
   private isPrivateLoose = false;
 
   constructor(fn: IrFunction) {
-    this.spaces = new Uint8Array(numberValues(fn));
+    this.spaces = filled(numberValues(fn), 0);
     forEachInstruction(fn, (instruction) => {
       if (instruction.type.kind !== 'pointer') return;
       this.pointers.push(instruction);
