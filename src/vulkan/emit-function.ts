@@ -29,6 +29,11 @@ const ORDERED_BY: Readonly<Record<number, MemorySemantics>> = {
   [AddressSpace.Local]: MemorySemantics.WorkgroupMemory,
 };
 
+function takesHighByte({ type, operands: [, distance] }: Instruction): boolean {
+  const lanes = distance.kind === 'composite' ? distance.elements : [distance];
+  return scalarBits(type) === 16 && lanes.every((lane) => lane.kind === 'int' && lane.signed === 8);
+}
+
 export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> {
   /** The globals and functions that it names, for an entry point's interface. */
   readonly variables = new Set<Id>();
@@ -106,8 +111,8 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
         this.emitRemainder(instruction);
         return;
       case Opcode.LShr:
-        if (scalarBits(instruction.type) !== 16) break;
-        this.emitShortShift(instruction);
+        if (!takesHighByte(instruction)) break;
+        this.emitHighByte(instruction);
         return;
       case Opcode.OpenClStd:
         unsupported('this OpenCL builtin is not supported on Vulkan');
@@ -203,13 +208,14 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     );
   }
 
-  /** NVIDIA's driver miscompiles a 16-bit byte swap, which it does not recognize in 32 bits. */
-  private emitShortShift(instruction: Instruction): void {
-    const { types } = this.owner.module;
-    const wide = this.owner.typeId(types.shapedLike(instruction.type, types.i32));
-    const [value, distance] = instruction.operands.map((operand) => this.id(operand));
-    const shifted = this.body.value(Op.ShiftRightLogical, wide, this.body.value(Op.UConvert, wide, value), distance);
-    this.define(instruction, Op.UConvert, shifted);
+  /** NVIDIA's driver miscompiles a 16-bit byte swap, which it does not recognize in a bit field. */
+  private emitHighByte(instruction: Instruction): void {
+    const { owner, body } = this;
+    const { types } = owner.module;
+    const wide = owner.typeId(types.shapedLike(instruction.type, types.i32));
+    const value = body.value(Op.UConvert, wide, this.id(instruction.operands[0]));
+    const eight = owner.registry.u32(8);
+    this.define(instruction, Op.UConvert, body.value(Op.BitFieldUExtract, wide, value, eight, eight));
   }
 
   private emitTerminator({ op, operands, targets }: Instruction, construct: Construct | undefined): void {

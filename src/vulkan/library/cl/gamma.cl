@@ -22,7 +22,8 @@ pair stirling(real x) {
   return add_pairs(lead, (pair)(rest, LOG_ROOT_TWO_PI_LOW));
 }
 
-INLINE bool is_pole(real x) { return x <= 0 && floor(x) == x; }
+// A device may take a subnormal number for zero in a comparison, and not in `floor`.
+INLINE bool is_pole(real x) { return x == 0 || (x < 0 && floor(x) == x); }
 
 // gamma(x) gamma(-x).
 INLINE real reflection(real x) { return -PI / (x * sinpi(x)); }

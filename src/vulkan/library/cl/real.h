@@ -53,6 +53,8 @@ INLINE bool is_negative(real x) { return (signed_word)bits_of(x) < 0; }
 INLINE bool is_nan(real x) { return x != x; }
 INLINE bool is_finite(real x) { return fabs(x) < INFINITY; }
 INLINE bool is_finite_nonzero(real x) { return magnitude_bits(x) - 1 < INFINITY_BITS - 1; }
+// For an x that fails that test. NVIDIA's driver fails subnormals too, and this makes zeros of those.
+INLINE real special(real x) { return x + x; }
 INLINE bool is_positive_normal(real x) { return bits_of(x) - IMPLICIT_BIT < INFINITY_BITS - IMPLICIT_BIT; }
 
 // For n in the range of normal exponents.

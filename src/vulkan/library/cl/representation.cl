@@ -5,12 +5,12 @@
 real ldexp(real x, int n) {
   parts p = split(x);
   int exponent = clamp(p.exponent + clamp(n, -4 * BIAS, 4 * BIAS), -BIAS - WIDTH, BIAS + 1);
-  return is_finite_nonzero(x) ? copysign(scale(mantissa(p), exponent), x) : x;
+  return is_finite_nonzero(x) ? copysign(scale(mantissa(p), exponent), x) : special(x);
 }
 
 pair frexp(real x) {
   parts p = split(x);
-  return is_finite_nonzero(x) ? (pair)(copysign(0.5f * mantissa(p), x), p.exponent + 1) : (pair)(x, 0);
+  return is_finite_nonzero(x) ? (pair)(copysign(0.5f * mantissa(p), x), p.exponent + 1) : (pair)(special(x), 0);
 }
 
 int ilogb(real x) {

@@ -1,7 +1,7 @@
 // Cube roots and Euclidean lengths.
 
 real cbrt(real x) {
-  if (!is_finite_nonzero(x)) return x;
+  if (!is_finite_nonzero(x)) return special(x);
   parts p = split(x);
   int third = p.exponent * (0x10000 / 3 + 1) >> 16;  // Near enough to exponent / 3.
   real cube = mantissa(p) * power_of_two(p.exponent - 3 * third);
