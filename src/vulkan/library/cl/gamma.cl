@@ -29,7 +29,8 @@ INLINE bool is_pole(real x) { return x == 0 || (x < 0 && floor(x) == x); }
 INLINE real reflection(real x) { return -PI / (x * sinpi(x)); }
 
 real tgamma(real x) {
-  if (is_pole(x)) return x == 0 ? copysign(INFINITY, x) : NAN;
+  if (fabs(x) < power_of_two(-WIDTH)) return copysign(1 / x, x);
+  if (is_pole(x)) return NAN;
   if (fabs(x) < STIRLING_START) return small_gamma(x);
   if (!is_finite(x)) return x;
   pair logarithm = stirling(fabs(x));
