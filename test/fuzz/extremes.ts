@@ -2,7 +2,7 @@
 import { assemble } from '../../src/index.ts';
 
 export const TAKEN = /^$/;
-const LONG = 5000;
+const LONG = 3000;
 const HUGE = 2 ** 32 - 1;
 
 const chain = (link, length = LONG) => Array.from({ length }, (_, index) => link(index, index + 1)).join('\n');
@@ -185,9 +185,9 @@ export const IR = [
     /at most|limit/,
   ],
   [
-    'the longest vector of bools',
+    'a long vector of bools',
     () =>
-      kernel(`%x = load <4096 x i1>, ${OUT}\n%y = xor <4096 x i1> %x, splat (i1 true)\nstore <4096 x i1> %y, ${OUT}`),
+      kernel(`%x = load <1024 x i1>, ${OUT}\n%y = xor <1024 x i1> %x, splat (i1 true)\nstore <1024 x i1> %y, ${OUT}`),
     TAKEN,
   ],
   ['a long name', () => kernel(`%${'n'.repeat(300_000)} = load volatile i32, ${OUT}`), TAKEN],

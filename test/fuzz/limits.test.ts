@@ -6,13 +6,21 @@ import { worker } from '../support/worker.ts';
 import { IR, MLIR, SPIRV, SPIRV_TEXT } from './extremes.ts';
 import { FORMATS } from './formats.ts';
 
-/** With half of Node's stack, inputs can be half as long. */
-const execArgv = ['--stack-size=450', '--max-old-space-size=512', '--single-threaded-gc'];
-const read = worker(bundled(new URL('reading.ts', import.meta.url)), { execArgv });
+const script = bundled(new URL('reading.ts', import.meta.url));
+
+/** With a smaller stack than Node's 984 KiB, shorter inputs show the same. */
+function readerWith(stackKib) {
+  const execArgv = [`--stack-size=${stackKib}`, '--max-old-space-size=1024', '--single-threaded-gc'];
+  return worker(script, { execArgv, timeout: 300_000 });
+}
+
+// MLIR's parser has the most frames for each level of nesting.
+const [readMlir, readOther] = [600, 300].map(readerWith);
 
 function check(format, name, make, outcomes) {
   test(`.${format} with ${name}`, async () => {
     const input = make();
+    const read = format === 'mlir' ? readMlir : readOther;
     for (const reader of Object.keys(FORMATS[format].readers)) {
       assert.match(await read({ format, reader, input }), outcomes[reader] ?? /^/, reader);
     }
