@@ -127,6 +127,19 @@ for (const driver of DRIVERS) {
   }
 }
 
+test(
+  'unsigned images are right without the image operands of SPIR-V 1.4',
+  needsDriver('intel', 'clang-22'),
+  async () => {
+    const device = await testDevice('intel');
+    const shape = { width: 2, height: 1, channels: 'rgba', type: 'u8' };
+    const [source, target] = [device.image(shape, Uint8Array.of(1, 2, 3, 4, 10, 200, 30, 60)), device.image(shape)];
+    const { binary } = compile(openCl(IMAGES), { target: 'opencl1.2' });
+    await launch('intel', binary, [source, target, { filter: 'nearest' }], { global: 2 });
+    assert.deepEqual([...(await target.read())], [12, 204, 36, 68, 30, 255, 90, 180]);
+  },
+);
+
 const QUEUES = `kernel void k(read_only pipe int from, write_only pipe int to, global int *out) {
   reserve_id_t id = reserve_read_pipe(from, 2);
   if (is_valid_reserve_id(id)) { read_pipe(from, id, 0, out); commit_read_pipe(from, id); }

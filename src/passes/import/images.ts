@@ -13,15 +13,16 @@ import { Opcode } from '../../ir/opcode.ts';
 import { laneCount, scalarOf, type TargetType, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Dim, ImageOperands, Op } from '../../spirv/enums.generated.ts';
+import { Version } from '../../spirv/version.ts';
 import type { BuiltinCall } from './call.ts';
 
 function shapeOf(call: BuiltinCall): ImageShape {
   return imageShapeOf(call.arg(0).type) ?? call.refuse('its first argument is not an image');
 }
 
-/** The image operand that says how to extend an integer texel; none for floats. */
-export function texelExtension(texel: Type, isUnsigned: boolean): number {
-  if (scalarOf(texel).kind !== 'int') return 0;
+/** The image operand that says how to extend an integer texel; before SPIR-V 1.4 the image's format alone does. */
+export function texelExtension({ environment }: BuiltinCall, texel: Type, isUnsigned: boolean): number {
+  if (scalarOf(texel).kind !== 'int' || environment.version < Version.V1_4) return 0;
   return isUnsigned ? ImageOperands.ZeroExtend : ImageOperands.SignExtend;
 }
 
@@ -68,7 +69,7 @@ function sampleImage(call: BuiltinCall, extension: number): Value {
 
 export function lowerReadImage(call: BuiltinCall, { name }: Builtin): Value {
   const { isMultisampled } = shapeOf(call);
-  const extension = texelExtension(call.resultType('number'), name.endsWith('ui'));
+  const extension = texelExtension(call, call.resultType('number'), name.endsWith('ui'));
   if (call.args.length > 2 && !isMultisampled) return sampleImage(call, extension);
   const sample = call.args.slice(2);
   const operands = imageOperands((sample.length > 0 ? ImageOperands.Sample : 0) | extension, sample);
@@ -80,7 +81,7 @@ export function lowerWriteImage(call: BuiltinCall, { name }: Builtin): Value {
   shapeOf(call);
   const level = call.args.slice(2, -1);
   const texel = call.arg(2 + level.length, 'number');
-  const mask = (level.length > 0 ? ImageOperands.Lod : 0) | texelExtension(texel.type, name.endsWith('ui'));
+  const mask = (level.length > 0 ? ImageOperands.Lod : 0) | texelExtension(call, texel.type, name.endsWith('ui'));
   return call.core(Op.ImageWrite, call.type, [call.arg(0), call.arg(1), texel, ...imageOperands(mask, level)]);
 }
 

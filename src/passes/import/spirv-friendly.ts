@@ -36,8 +36,8 @@ function withTexelExtension(call: BuiltinCall, op: Op, at: number, postfix: stri
   const { args, signature } = call;
   const extension =
     op === Op.ImageWrite
-      ? texelExtension(call.arg(2).type, call.isUnsigned(2))
-      : texelExtension(call.type, postfix.startsWith('_Ru') || isUnsigned(signature.result));
+      ? texelExtension(call, call.arg(2).type, call.isUnsigned(2))
+      : texelExtension(call, call.type, postfix.startsWith('_Ru') || isUnsigned(signature.result));
   const mask = args[at] ?? call.builder.constants.i32(0);
   if (!extension || args.length < at || mask.kind !== 'int') return args;
   if (mask.signed & (ImageOperands.SignExtend | ImageOperands.ZeroExtend)) return args;
