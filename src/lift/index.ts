@@ -7,6 +7,7 @@ import { instructionOf } from '../spirv/grammar.ts';
 import { readModule } from '../spirv/reader.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
+import { declaredLists } from '../target/declared-arguments.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
@@ -69,8 +70,8 @@ function liftOutline(lifter: Lifter): Map<number, IrFunction> {
   module.functions = [...functions.values()];
   nameGlobals(lifter);
   liftExecutionModes(lifter, kernels);
-  const strings = lifter.all(Op.String).map((at) => spirv.string(at + 2));
-  for (const kernel of kernels.values()) describeKernel(lifter, kernel, strings);
+  const lists = declaredLists(lifter.all(Op.String).map((at) => spirv.string(at + 2)));
+  for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists);
   describeModule(lifter);
   return functions;
 }

@@ -6,7 +6,7 @@ import { AddressSpace, addressSpaceOf, type Type } from '../ir/type.ts';
 import type { Argument } from '../ir/value.ts';
 import { Decoration, Op, SourceLanguage } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
-import { declaredArgumentTypes } from '../target/declared-arguments.ts';
+import { type DeclaredLists, declaredArgumentTypes } from '../target/declared-arguments.ts';
 import { parametersOf } from './globals.ts';
 import type { Lifter } from './lifter.ts';
 import { openClTypeName } from './signatures.ts';
@@ -42,8 +42,7 @@ function qualifiersOf({ annotations }: Lifter, { type, attributes }: Argument, i
   return qualifiers.filter((qualifier) => qualifier).join(' ');
 }
 
-/** `strings` are the module's OpStrings, where a producer may have kept the source's types. */
-export function describeKernel(lifter: Lifter, id: Id, strings: readonly string[]): void {
+export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists): void {
   const fn = lifter.values[id] as IrFunction;
   const ids = parametersOf(lifter, lifter.spirv.definition(id));
   const describe = (kind: string, entry: (argument: Argument) => Metadata): MetadataNode => {
@@ -51,8 +50,8 @@ export function describeKernel(lifter: Lifter, id: Id, strings: readonly string[
     fn.metadata.set(`kernel_arg_${kind}`, node);
     return node;
   };
-  const declared = declaredArgumentTypes(strings, fn.name);
-  const qualifiers = declaredArgumentTypes(strings, fn.name, 'kernel_arg_type_qual');
+  const declared = declaredArgumentTypes(lists, fn.name);
+  const qualifiers = declaredArgumentTypes(lists, fn.name, 'kernel_arg_type_qual');
   describe('addr_space', ({ type }) =>
     lifter.module.constants.i32(
       accessOf(type) === undefined ? Math.max(addressSpaceOf(type), 0) : AddressSpace.Global,

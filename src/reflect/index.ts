@@ -13,6 +13,7 @@ import { capabilityName, enumerants } from '../spirv/grammar.ts';
 import { readModule } from '../spirv/reader.ts';
 import { versionText } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
+import { declaredLists } from '../target/declared-arguments.ts';
 import { ModuleTypes } from '../target/module-types.ts';
 import type { EntryPoint, Reflection, SpecConstant, Triple } from '../target/reflection.ts';
 import { bindingsOf } from './bindings.ts';
@@ -57,7 +58,7 @@ function entryPoints(types: ModuleTypes, strings: readonly string[]): EntryPoint
   const sizes = localSizes(types);
   const commonSize = builtInSize(types);
   const hasBindings = [...annotations.decorations.keys()].some((id) => annotations.has(id, Decoration.Binding));
-  const typeLists = strings.filter((text) => text.startsWith('kernel_arg_type.'));
+  const typeLists = declaredLists(strings);
   return module.all(Op.EntryPoint).map((at) => {
     const [model, entry] = module.operands(at);
     if (module.opcodeOf(entry) !== Op.Function) module.refuse(at, `the entry point %${entry} is not a function`);

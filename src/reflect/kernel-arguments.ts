@@ -1,7 +1,7 @@
 // The arguments of an OpenCL kernel, from its parameters and the C types that the compiler left in a string.
 import { Decoration, FunctionParameterAttribute, Op, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
-import { declaredArgumentTypes } from '../target/declared-arguments.ts';
+import { type DeclaredLists, declaredArgumentTypes } from '../target/declared-arguments.ts';
 import type { ModuleTypes } from '../target/module-types.ts';
 import type { KernelArgument } from '../target/reflection.ts';
 
@@ -70,15 +70,9 @@ function describeParameter(types: ModuleTypes, id: Id, declared: string | undefi
   }
 }
 
-/** `strings` are the module's OpStrings. */
-export function kernelArguments(
-  types: ModuleTypes,
-  entry: Id,
-  name: string,
-  strings: readonly string[],
-): KernelArgument[] {
+export function kernelArguments(types: ModuleTypes, entry: Id, name: string, lists: DeclaredLists): KernelArgument[] {
   const { module, annotations } = types;
-  const cTypes = declaredArgumentTypes(strings, name);
+  const cTypes = declaredArgumentTypes(lists, name);
   const found: KernelArgument[] = [];
   for (let at = module.definition(entry); at < module.words.length; at = module.end(at)) {
     const op = module.opcode(at);

@@ -1,9 +1,31 @@
 // Producers keep a kernel's source types in an OpString: `kernel_arg_type.KERNEL.type,type,`.
 
+/** Up to the second dot, which is the whole prefix unless the kernel's name has dots of its own. */
+function stemOf(text: string): string {
+  return text.split('.', 2).join('.');
+}
+
+/** The lists among a module's strings, by stem, since a module may have thousands of kernels. */
+export type DeclaredLists = ReadonlyMap<string, readonly string[]>;
+
+export function declaredLists(strings: readonly string[]): DeclaredLists {
+  const lists = new Map<string, string[]>();
+  for (const text of strings.filter((candidate) => candidate.startsWith('kernel_arg_type'))) {
+    const stem = stemOf(text);
+    if (!lists.get(stem)?.push(text)) lists.set(stem, [text]);
+  }
+  return lists;
+}
+
 /** The entries of one kernel's list. A template's own commas do not split it. */
-export function declaredArgumentTypes(strings: readonly string[], kernel: string, kind = 'kernel_arg_type'): string[] {
+export function declaredArgumentTypes(lists: DeclaredLists, kernel: string, kind = 'kernel_arg_type'): string[] {
   const prefix = `${kind}.${kernel}.`;
-  const list = strings.find((text) => text.startsWith(prefix))?.slice(prefix.length) ?? '';
+  const list =
+    lists
+      .get(stemOf(prefix))
+      ?.find((text) => text.startsWith(prefix))
+      ?.slice(prefix.length) ?? '';
+  if (!/[<>()]/.test(list)) return list.split(',');
   const types = [''];
   let depth = 0;
   for (const character of list) {
