@@ -44,7 +44,7 @@ test('all errors are reported together', () => {
 });
 
 test('a feature that the target lacks names a target that has it', () => {
-  const [error] = errorsOf(kernel('%g = load ptr addrspace(4), ptr addrspace(1) %p'), {
+  const [error] = errorsOf(kernel('%g = inttoptr i32 %n to ptr addrspace(4)'), {
     target: 'opencl1.2',
   });
   assert.match(error, /^2: .*GenericPointer.*--target opencl2\.0/);
