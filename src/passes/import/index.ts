@@ -9,6 +9,7 @@ import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { cLibraryLowering } from './c-library.ts';
 import { findCallees, lowerCalls } from './callees.ts';
+import { complexLowering } from './complex.ts';
 import { importFunctionDecorations, importVariableDecorations } from './decorations.ts';
 import { noteDoubts } from './doubts.ts';
 import { passDynamicSharedMemory } from './dynamic-shared.ts';
@@ -54,7 +55,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   const intrinsics = fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering;
   const callees = findCallees(
     module,
-    (fn, name) => intrinsics?.(name) ?? (isOffload ? cLibraryLowering(fn) : undefined),
+    (fn, name) => intrinsics?.(name) ?? complexLowering(name) ?? (isOffload ? cLibraryLowering(fn) : undefined),
   );
   recoverOpaqueTypes(module, callees);
   noteDoubts(module);
