@@ -202,7 +202,16 @@ function checkCopy(context: Context, at: number): void {
     .filter((kind) => kind === OperandKind.MemoryAccess);
   if (masks.length > 1 && context.module.version < Version.V1_4)
     context.fail(at, 'a second memory operand needs SPIR-V 1.4');
-  checkAccess(context, at, at + 1, at + (isSized ? 4 : 3), MemoryAccess.None);
+  const first = at + (isSized ? 4 : 3);
+  checkAccess(context, at, at + 1, first, MemoryAccess.None);
+  if (masks.length > 1)
+    checkAccess(
+      context,
+      at,
+      at + 2,
+      context.module.kinds.indexOf(OperandKind.MemoryAccess, first + 1),
+      MemoryAccess.None,
+    );
 }
 
 function walkIndexes(context: Context, at: number, base: Type, start: number): Type | undefined {

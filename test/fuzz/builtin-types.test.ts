@@ -64,3 +64,15 @@ test('what the output could not validly say is refused', () => {
   );
   assert.throws(() => compile(decorated), /3:.*would not be valid SPIR-V/);
 });
+
+test("a shader's index into a buffer that holds one number is refused", () => {
+  const buffer = 'target("spirv.VulkanBuffer", float, 12, 1)';
+  const text = `target triple = "spirv1.6-unknown-vulkan1.3-compute"
+    define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
+      %data = call ${buffer} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
+      %at = call ptr addrspace(11) @llvm.spv.resource.getpointer(${buffer} %data, i32 1)
+      store float 1.0, ptr addrspace(11) %at
+      ret void
+    }`;
+  assert.throws(() => compile(text, { target: 'vulkan1.3' }), /4:.*the index must/);
+});

@@ -138,7 +138,14 @@ export class Resources {
       this.handles.set(call, { variable, index });
       return null;
     }
-    return builder.gep(variable.valueType, variable, index ? [0, index] : [0]);
+    const { valueType } = variable;
+    const isMember = valueType.kind === 'struct' && index?.kind === 'int' && index.value < valueType.members.length;
+    if (index && !isMember && (valueType.kind !== 'array' || index.type.kind !== 'int')) {
+      unsupported(
+        "the index must be an integer that picks an element of the buffer's array, or a member of its struct",
+      );
+    }
+    return builder.gep(valueType, variable, index ? [0, index] : [0]);
   }
 
   /** A load or store through a pointer into an image, or the store of a constant buffer's handle. */
