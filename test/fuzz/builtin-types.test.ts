@@ -39,6 +39,12 @@ const WRONG = {
     'i32 0',
   ]),
   'an instruction on the wrong types': calling('i32', '__spirv_IAdd', ['i32 1', 'float 1.0']),
+  'a gather whose alignment is odd': calling('<2 x i32>', 'llvm.masked.gather.v2i32.v2p1', [
+    '<2 x ptr addrspace(1)> undef',
+    'i32 3',
+    '<2 x i1> undef',
+    '<2 x i32> undef',
+  ]),
   'a saturating conversion from fp128': calling('i8', 'llvm.fptosi.sat.i8.f128', ['fp128 undef']),
 };
 

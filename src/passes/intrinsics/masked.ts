@@ -64,6 +64,7 @@ function locate(call: IntrinsicCall, addressing: Addressing, type: Type, at: num
   const { builder, args } = call;
   const hasArgument = args[at + 1].kind === 'int';
   const stated = hasArgument ? immediate(args[at + 1]) : argumentAlign(call, at);
+  requireArguments(stated <= 2 ** 30 && (stated & (stated - 1)) === 0);
   const align = stated || (addressing === scattered ? builder.module.layout.alignOf(scalarOf(type)) : 1);
   const rest = args.slice(at + (hasArgument ? 2 : 1));
   requireArguments(rest[0]?.type === builder.types.shapedLike(type, builder.types.i1));

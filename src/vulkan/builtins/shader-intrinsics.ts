@@ -175,6 +175,10 @@ export function lowerShaderIntrinsics(program: Program, { fn }: Kernel): void {
       return resources.texel(builder, resources.variableOf(args[0]), args[1], instruction.type, args[2]);
     }
     if (!Object.hasOwn(INTRINSICS, name)) unsupported(`the shader intrinsic ${PREFIX}${name} is not supported`);
+    const types = [...args, ...(instruction.type.kind === 'void' ? [] : [instruction])].map(({ type }) => type);
+    if (types.some((type) => scalarBits(type) === 0 || scalarBits(type) > 64))
+      unsupported('the arguments do not fit this intrinsic');
+    program.module.doubts.push({ becomes: 'Op', global: fn });
     return INTRINSICS[name](builder, args, instruction.type);
   });
   resources.resolveConstantMembers(fn);
