@@ -113,10 +113,6 @@ export class ModuleBuilder implements ModuleContext {
     this.section(Section.Names).effectList(Op.Name, [id, name.slice(0, MAX_NAME_LENGTH)]);
   }
 
-  memberName(struct: Id, member: number, name: string): void {
-    this.section(Section.Names).effectList(Op.MemberName, [struct, member, name.slice(0, MAX_NAME_LENGTH)]);
-  }
-
   decorate(id: Id, decoration: Decoration, ...parameters: OperandValue[]): void {
     const annotations = this.section(Section.Annotations);
     annotations.begin(

@@ -118,16 +118,12 @@ export class Needs {
     return !this.missing(requirementsOf([capability], [], Version.V1_0), upTo);
   }
 
-  /** `coreSince` is the version that took the extension in, if any has. */
-  canUseExtension(extension: string, coreSince: Version = Version.Never): boolean {
-    return !this.missing(requirementsOf([], [extension], coreSince), undefined);
-  }
-
   /** For needs that the grammar does not show, such as Int64Atomics. `what` is the subject of the error's sentence. */
   requireCapability(capability: Capability, what: string): void {
     if (!this.capabilities.has(capability)) this.require(requirementsOf([capability], [], Version.V1_0), what);
   }
 
+  /** `coreSince` is the version that took the extension in, if any has. */
   requireExtension(extension: string, what: string, coreSince: Version = Version.Never): void {
     this.require(requirementsOf([], [extension], coreSince), what);
   }

@@ -1,14 +1,5 @@
 // The one place where types and constants are made, so that each exists once and is defined before it is used.
-import {
-  AccessQualifier,
-  Capability,
-  Dim,
-  type ImageFormat,
-  Op,
-  OperandKind,
-  type Scope,
-  type StorageClass,
-} from './enums.generated.ts';
+import { AccessQualifier, Capability, Dim, Op, OperandKind, type Scope, type StorageClass } from './enums.generated.ts';
 import type { InstructionBuffer, ModuleContext } from './instruction-buffer.ts';
 import type { Needs } from './needs.ts';
 import { type Id, MAX_INSTRUCTION_WORDS } from './words.ts';
@@ -18,17 +9,6 @@ export interface Definition {
   readonly op: Op;
   readonly type: Id;
   readonly operands: readonly number[];
-}
-
-export interface ImageType {
-  readonly sampledType: Id;
-  readonly dim: Dim;
-  readonly depth: number;
-  readonly arrayed: number;
-  readonly multisampled: number;
-  readonly sampled: number;
-  readonly format: ImageFormat;
-  readonly access?: AccessQualifier;
 }
 
 const INTEGER_CAPABILITIES: Readonly<Record<number, Capability>> = {
@@ -142,11 +122,6 @@ export class Registry {
 
   functionType(result: Id, parameters: readonly Id[]): Id {
     return this.type(Op.TypeFunction, [result, ...parameters]);
-  }
-
-  imageType({ sampledType, dim, depth, arrayed, multisampled, sampled, format, access }: ImageType): Id {
-    const operands = [sampledType, dim, depth, arrayed, multisampled, sampled, format];
-    return this.type(Op.TypeImage, access === undefined ? operands : [...operands, access]);
   }
 
   /** A pointer type that a struct may hold before its pointee exists. `completePointer` must follow. */
