@@ -18,7 +18,7 @@ import { FUNCTION_RULES } from './functions.ts';
 import { checkIds } from './ids.ts';
 import { IMAGE_RULES } from './images.ts';
 import { checkLayout } from './layout.ts';
-import { MEMORY_RULES } from './memory.ts';
+import { checkAlignments, MEMORY_RULES } from './memory.ts';
 import { checkRequirements } from './requirements.ts';
 import { checkScopesAndSemantics, SYNCHRONIZATION_RULES } from './synchronization.ts';
 import { declareTypes } from './type-declarations.ts';
@@ -50,6 +50,7 @@ const MAY_HAVE_SCOPE: readonly OperandKind[] = [
 
 function rulesOf(op: Op): Rule[] {
   const rules = RULES.filter(([ops]) => ops.includes(op)).map(([, rule]) => rule);
+  if (instructionOf(op).operands.some(({ kind }) => kind === OperandKind.MemoryAccess)) rules.unshift(checkAlignments);
   return instructionOf(op).operands.some(({ kind }) => MAY_HAVE_SCOPE.includes(kind))
     ? [...rules, checkScopesAndSemantics]
     : rules;

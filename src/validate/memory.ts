@@ -153,6 +153,17 @@ function checkPointerSource(context: Context, at: number, position: number): voi
   }
 }
 
+/** For any instruction that has memory operands. */
+export function checkAlignments(context: Context, at: number): void {
+  const { words, module } = context;
+  for (let position = at + 1, end = module.end(at); position < end; position++) {
+    if (module.kinds[position] !== OperandKind.MemoryAccess || !(words[position] & MemoryAccess.Aligned)) continue;
+    const alignment = words[position + 1];
+    if (alignment === 0 || alignment & (alignment - 1))
+      context.fail(at, `the alignment ${alignment} is not a power of two`);
+  }
+}
+
 /** `start` is where the memory operands would be. */
 function checkAccess(context: Context, at: number, pointerPosition: number, start: number, barred: MemoryAccess): void {
   const { words, module } = context;
@@ -161,8 +172,6 @@ function checkAccess(context: Context, at: number, pointerPosition: number, star
   checkPointerSource(context, at, pointerPosition);
   if (mask & MemoryAccess.Aligned) {
     const alignment = words[start + 1];
-    if (alignment === 0 || alignment & (alignment - 1))
-      context.fail(at, `the alignment ${alignment} is not a power of two`);
     const needed =
       storage === StorageClass.PhysicalStorageBuffer ? context.typeAt(pointerPosition).element.widestScalar / 8 : 0;
     if (alignment < needed)
