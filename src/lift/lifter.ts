@@ -7,6 +7,7 @@ import { CallingConvention } from '../ir/opcode.ts';
 import { Unsupported, unsupported } from '../ir/problem.ts';
 import type { FunctionType, Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
+import { MAX_ALIGNMENT } from '../llvm/normalize.ts';
 import { Annotations } from '../spirv/annotations.ts';
 import { type BuiltIn, Decoration, Op } from '../spirv/enums.generated.ts';
 import type { SpirvModule } from '../spirv/module.ts';
@@ -216,5 +217,5 @@ export class Lifter {
 
 /** What an alignment promises that LLVM can say. llc writes 128 with its sign extended, which this also puts right. */
 export function powerOfTwoIn(align: number): number {
-  return (align & -align) >>> 0;
+  return Math.min((align & -align) >>> 0, MAX_ALIGNMENT);
 }

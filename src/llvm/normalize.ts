@@ -93,7 +93,7 @@ export function shuffleMask(constants: ConstantTable, mask: Value): number[] {
   return lanes;
 }
 
-const MAX_ALIGNMENT = 2 ** 30;
+export const MAX_ALIGNMENT = 2 ** 30;
 
 export function checkedAlignment(align: number): number {
   const isValid = align >= 1 && align <= MAX_ALIGNMENT && (align & (align - 1)) === 0;
