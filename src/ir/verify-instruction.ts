@@ -73,6 +73,7 @@ function checkCall({ operands, elementType, attributes }: Instruction, types: Ty
     unsupported(`the call has ${count} arguments, but its type has ${parameters.length} parameters`);
   }
   for (let index = 0; index < parameters.length; index++) {
+    demand(parameters[index].kind !== 'void', 'an argument cannot have type void');
     if (operands[index].type !== parameters[index])
       unsupported(`argument ${index + 1} does not have its parameter's type`);
   }

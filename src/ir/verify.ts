@@ -108,7 +108,6 @@ export class Verifier {
     demand(isBuiltIn || result.kind !== 'token', 'only an intrinsic can return a token');
     this.types.demandValue(result);
     for (const { type, attributes } of fn.arguments) {
-      demand(type.kind !== 'void', 'an argument cannot have type void');
       if (type.kind === 'metadata' || type.kind === 'token')
         demand(isBuiltIn, 'only an intrinsic can take metadata or a token');
       else this.types.demandValue(type);
