@@ -9,6 +9,8 @@ const FLAGS = [
   '--max-inlined-bytecode-size-cumulative=200',
   // The first functions live long, and V8 would then allocate the short-lived kernels as if they did too.
   '--no-allocation-site-pretenuring',
+  // The young generation reaches its full size at once, so that what lives long is copied less often.
+  '--semi-space-growth-factor=16',
 ];
 
 function isLarge(path: string): boolean {

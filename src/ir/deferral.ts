@@ -1,4 +1,4 @@
-// Takes a large module's kernels through the passes one at a time, from reading to emission. Each is then done with
+// Takes a large module's kernels through the passes a few at a time, from reading to emission. Each is then done with
 // before it leaves the processor's cache or the garbage collector has to copy it.
 //
 // Passes need not know. What they do to each function through `Module.eachFunction` is queued for a deferred kernel.
@@ -9,6 +9,9 @@ export type FunctionStep = (fn: IrFunction) => void;
 
 /** It is too late to bring the kernels up to date, so the module must be compiled again without deferring. */
 export class DeferralFailed extends Error {}
+
+/** Kernels that take each step together, since the code of all the steps does not fit the cache either. */
+const BATCH = 32;
 
 export class Deferral {
   private readonly module: Module;
@@ -35,7 +38,7 @@ export class Deferral {
   catchUp(): void {
     if (this.isCommitted) throw new DeferralFailed();
     this.isCommitted = true;
-    for (const kernel of this.kernels) this.update(kernel);
+    for (const batch of this.batches()) this.update(batch);
     this.module.deferral = undefined;
   }
 
@@ -44,21 +47,25 @@ export class Deferral {
     const { module } = this;
     this.isCommitted = true;
     this.steps.push(last);
-    for (const kernel of this.kernels) {
-      this.update(kernel);
+    for (const batch of this.batches()) {
+      this.update(batch);
       // A doubt that proves right is shown with its instruction.
-      if (module.doubts.length === 0) kernel.dropBody();
+      if (module.doubts.length === 0) for (const kernel of batch) kernel.dropBody();
     }
     module.deferral = undefined;
   }
 
+  private *batches(): Generator<IrFunction[]> {
+    for (let first = 0; first < this.kernels.length; first += BATCH) yield this.kernels.slice(first, first + BATCH);
+  }
+
   /** Errors are reported together, and a new global would have missed the passes: both take the whole module. */
-  private update(kernel: IrFunction): void {
+  private update(batch: readonly IrFunction[]): void {
     const { module } = this;
     const globals = module.functions.length + module.variables.length;
-    kernel.deferral = undefined;
+    for (const kernel of batch) kernel.deferral = undefined;
     for (const step of this.steps) {
-      step(kernel);
+      for (const kernel of batch) step(kernel);
       const hasGrown = module.functions.length + module.variables.length > globals;
       if (hasGrown || module.problems.length > 0) throw new DeferralFailed();
     }

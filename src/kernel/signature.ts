@@ -27,8 +27,10 @@ function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration
 
 function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecoration[] {
   if (attributes.size === 0) return [];
-  const present = ATTRIBUTES.filter(([name, fits]) => kind === fits && attributes.has(name));
-  return present.map(([, , attribute]) => parameterAttribute(attribute));
+  const decorations: IrDecoration[] = [];
+  for (const row of ATTRIBUTES)
+    if (kind === row[1] && attributes.has(row[0])) decorations.push(parameterAttribute(row[2]));
+  return decorations;
 }
 
 /** The entry for an argument in a list such as `kernel_arg_name`. */

@@ -13,6 +13,7 @@ import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
 import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
 import { lowerAsyncCopy, lowerBlockAccess, lowerBroadcast } from './groups.ts';
 import { lowerImageQuery, lowerImageSize, lowerReadImage, lowerSampler, lowerWriteImage } from './images.ts';
+import { Recipe } from './recipe.ts';
 import { spirvFriendlyLowering } from './spirv-friendly.ts';
 import { lowerAtomic, lowerBarrier, lowerFence, lowerGetFence, lowerLegacyAtomic } from './synchronization.ts';
 import {
@@ -53,11 +54,17 @@ const FORMS: Readonly<Record<Form, FormLowering>> = {
   kernelQuery: lowerKernelQuery,
 };
 
+/** The forms of most calls in real code. Their lowerings see no more of an argument than its type or constant value. */
+const REPEATABLE: readonly Form[] = ['extended', 'workItem', 'dot', 'readImage', 'writeImage', 'sampler'];
+const MOST_RECIPES = 6;
+
 export interface Callee {
   readonly signature: Signature;
   readonly lower: Lowering;
   /** For a function of OpenCL C. */
   readonly builtin?: Builtin;
+  /** Set if its calls may be lowered from recipes. */
+  readonly recipes?: Recipe[];
 }
 
 export type Callees = Map<IrFunction, Callee>;
@@ -83,7 +90,10 @@ function openClCallee(fn: IrFunction, signature: Signature, table: BuiltinTable)
   const { name, isMangled } = signature;
   const builtin = isMangled || UNMANGLED.test(name) || isUnmangledBarrier(fn) ? table.named(name) : undefined;
   if (!builtin || takesClass(fn, signature, builtin)) return undefined;
-  return { signature, builtin, lower: (call) => FORMS[builtin.form](call, builtin) };
+  // A sampler that is an integer is looked up through its load.
+  const takesIntegerSampler = builtin.form === 'readImage' && fn.functionType.parameters[1]?.kind === 'int';
+  const recipes = REPEATABLE.includes(builtin.form) && !takesIntegerSampler ? [] : undefined;
+  return { signature, builtin, recipes, lower: (call) => FORMS[builtin.form](call, builtin) };
 }
 
 /** `frontEnd` knows the names that are particular to the module's front end. */
@@ -112,6 +122,26 @@ function lowerCall(instruction: Instruction, builder: Builder, known: BuiltinTyp
   return call.resultPointer ? builder.store(result, call.resultPointer) : result;
 }
 
+function lowerRepeatedCall(call: Instruction, builder: Builder, known: BuiltinTypes, callee: Callee): Value | null {
+  const { recipes } = callee;
+  if (!recipes) return lowerCall(call, builder, known, callee);
+  for (const recipe of recipes) {
+    if (!recipe.fits(call)) continue;
+    const result = recipe.follow(call, builder);
+    result.name = call.name;
+    return call.type.kind === 'void' ? null : result;
+  }
+  const { block, module } = builder;
+  const first = block.instructions.length;
+  const doubts = module.doubts.length;
+  const result = lowerCall(call, builder, known, callee);
+  if (recipes.length < MOST_RECIPES && module.doubts.length === doubts && Recipe.isPlain(call)) {
+    const made = block.instructions.slice(first);
+    if (made.length > 0 && (result === null || result === made.at(-1))) recipes.push(new Recipe(call, made));
+  }
+  return result;
+}
+
 /** The declarations stay, since the address of one may be taken. */
 export function lowerCalls(module: Module, fn: IrFunction, known: BuiltinTypes, callees: Callees): void {
   const calleeOf = (instruction: Instruction): Callee | undefined => {
@@ -121,6 +151,6 @@ export function lowerCalls(module: Module, fn: IrFunction, known: BuiltinTypes, 
   if (!someInstruction(fn, (instruction) => calleeOf(instruction) !== undefined)) return;
   rewriteFunction(module, fn, (instruction, builder) => {
     const callee = calleeOf(instruction);
-    return callee && lowerCall(instruction, builder, known, callee);
+    return callee && lowerRepeatedCall(instruction, builder, known, callee);
   });
 }
