@@ -57,6 +57,8 @@ export class ModuleBuilder implements ModuleContext {
   private readonly strings = new Map<string, Id>();
   /** Targets and pieces of inline assembly, by their operands. */
   private readonly assembly = new Map<string, Id>();
+  /** For reuse, since growing a new one costs more than filling it. */
+  private readonly closedBodies: FunctionBuffer[] = [];
   private nextId = 1;
 
   /** Without a policy no needs are tracked: give them with `needs.declare`. */
@@ -151,11 +153,14 @@ export class ModuleBuilder implements ModuleContext {
 
   /** Several may be open at once. Each joins the module at `endFunction`. */
   beginFunction(id: Id, resultType: Id, functionType: Id, control?: FunctionControl): FunctionBuffer {
-    return new FunctionBuffer(this, id, resultType, functionType, control);
+    const body = this.closedBodies.pop() ?? new FunctionBuffer(this);
+    body.open(id, resultType, functionType, control);
+    return body;
   }
 
   endFunction(body: FunctionBuffer): void {
     body.closeInto(this.section(Section.Declarations), this.section(Section.Definitions));
+    this.closedBodies.push(body);
   }
 
   finish(): Uint8Array {

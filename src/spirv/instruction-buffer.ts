@@ -123,9 +123,13 @@ export class InstructionBuffer extends WordBuffer {
 export class FunctionBuffer extends InstructionBuffer {
   private readonly variables: InstructionBuffer;
 
-  constructor(context: ModuleContext, id: Id, resultType: Id, functionType: Id, control = FunctionControl.None) {
+  constructor(context: ModuleContext) {
     super(context);
     this.variables = new InstructionBuffer(context);
+  }
+
+  open(id: Id, resultType: Id, functionType: Id, control = FunctionControl.None): void {
+    this.length = this.variables.length = 0;
     this.valueAs(id, Op.Function, resultType, control, functionType);
   }
 

@@ -26,11 +26,10 @@ export class BodyReader {
   private readonly reader: Reader;
   private readonly metadata: MetadataTable;
   private readonly operands: Operands;
-  /** The first `count` are the function's instructions by number; undefined for one that is dropped. */
-  private readonly numbered: (Instruction | undefined)[] = [];
-  private count = 0;
+  /** The function's instructions by number; undefined for one that is dropped. */
+  private numbered: (Instruction | undefined)[] = [];
   /** The first `pendingCount` belong to the block that is being read. */
-  private readonly pending: Instruction[] = [];
+  private pending: Instruction[] = [];
   private pendingCount = 0;
   private finishedBlocks = 0;
   /** Those that use a value before its definition. */
@@ -47,11 +46,12 @@ export class BodyReader {
 
   read(fn: IrFunction): void {
     const { reader, operands } = this;
-    const moduleValues = reader.values.length;
-    for (const argument of fn.arguments) reader.values.push(argument);
-    // A new array: the function's own is old by now, and would keep the body alive through every minor collection.
+    reader.firstValue = reader.moduleValues.length;
+    reader.values = fn.arguments.slice();
+    // New arrays: one that has grown old would keep the body alive through every minor collection.
     fn.blocks = operands.blocks = [];
-    this.count = 0;
+    this.numbered = [];
+    this.pending = [];
     this.finishedBlocks = 0;
     this.readRecords((id) => this.readInnerBlock(id, fn));
     if (fn.blocks.length === 0 || this.finishedBlocks < fn.blocks.length) unsupported('a block has no terminator');
@@ -60,7 +60,6 @@ export class BodyReader {
     this.unresolved = [];
     if (this.aliases.size > 0) this.aliases.clear();
     this.metadata.leaveFunction();
-    reader.values.length = moduleValues;
   }
 
   private readRecords(readBlock: (id: number) => void): void {
@@ -85,13 +84,13 @@ export class BodyReader {
 
   private add(instruction: Instruction | undefined): void {
     const { values } = this.reader;
-    this.numbered[this.count++] = instruction;
+    this.numbered.push(instruction);
     if (!instruction) return;
     const { op, type } = instruction;
     if (this.finishedBlocks === this.operands.blocks.length) unsupported('an instruction lies outside the blocks');
     if (this.operands.usedForward) this.unresolved.push(instruction);
     else if (op === Opcode.BitCast && isEmptyCast(op, instruction.operands[0].type, type)) {
-      this.aliases.add(values.length);
+      this.aliases.add(this.reader.valueCount);
       values.push(instruction.operands[0]);
       return;
     }
@@ -109,7 +108,7 @@ export class BodyReader {
       const column = reader.unsigned();
       this.location = sourceLocation(this.metadata.fileOf(reader.next()), line, column);
     }
-    const last = this.numbered[this.count - 1];
+    const last = this.numbered[this.numbered.length - 1];
     if (last) last.location = this.location;
   }
 
@@ -130,7 +129,9 @@ export class BodyReader {
   }
 
   private instructionAt(number: number): Instruction | undefined {
-    return number < this.count ? this.numbered[number] : unsupported('metadata is attached to no instruction');
+    return number < this.numbered.length
+      ? this.numbered[number]
+      : unsupported('metadata is attached to no instruction');
   }
 
   private readNames(fn: IrFunction): void {
@@ -138,7 +139,7 @@ export class BodyReader {
     while (reader.nextRecord()) {
       const { code } = reader.stream;
       const number = reader.next();
-      const value = code === VALUE_NAME && !this.aliases.has(number) ? reader.values[number] : undefined;
+      const value = code === VALUE_NAME && !this.aliases.has(number) ? reader.valueAt(number) : undefined;
       if (value?.kind === 'instruction' || value?.kind === 'argument') value.name = reader.text();
       else if (code === BLOCK_NAME && fn.blocks[number]) fn.blocks[number].name = reader.text();
     }

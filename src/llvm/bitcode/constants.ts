@@ -232,9 +232,9 @@ function readConstant(reader: Reader, type: Type, code: Code): Value | Recipe {
 
 /** Shared operands let a few bytes describe a vast tree, so the depth and the full size of each are bounded. */
 function buildRecipes(reader: Reader, entries: (Value | Recipe)[]): void {
-  const { values, constantExtents } = reader;
+  const { valueCount, constantExtents } = reader;
   const build = (number: number, above: number): Constant => {
-    const entry = number < values.length ? values[number] : entries[number - values.length];
+    const entry = number < valueCount ? reader.valueAt(number) : entries[number - valueCount];
     if (entry?.kind !== 'recipe') return entry && isConstant(entry) ? entry : unsupported('a constant is not defined');
     if (above > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
     const operands = entry.operands.map((operand) => build(operand, above + 1));
@@ -249,11 +249,11 @@ function buildRecipes(reader: Reader, entries: (Value | Recipe)[]): void {
     const constant = entry.build(operands);
     if (constant.type !== entry.type) wrongType(entry.type);
     if (constant.kind === 'composite' || constant.kind === 'expression') constantExtents.set(constant, extent);
-    entries[number - values.length] = constant;
+    entries[number - valueCount] = constant;
     return constant;
   };
   entries.forEach((entry, index) => {
-    if (entry.kind === 'recipe') build(values.length + index, 0);
+    if (entry.kind === 'recipe') build(valueCount + index, 0);
   });
 }
 

@@ -109,7 +109,7 @@ export class MetadataTable {
     const { code, operands } = this.entryAt(number);
     if (code === Code.Strings) return this.text(number + 1);
     if (code !== Code.Value) return this.node(number);
-    const value = this.reader.values[operands[1]];
+    const value = this.reader.valueAt(operands[1]);
     return value && isConstant(value) ? value : null;
   }
 
@@ -173,7 +173,7 @@ export class MetadataTable {
   }
 
   private attachToGlobal(operands: readonly number[]): void {
-    const global = this.reader.values[operands[0]];
+    const global = this.reader.valueAt(operands[0]);
     if (global?.kind !== 'variable' && global?.kind !== 'function') unsupported('metadata is attached to no global');
     for (let at = 1; at + 1 < operands.length; at += 2) this.attach(global, operands[at], operands[at + 1]);
   }

@@ -72,7 +72,7 @@ export class ModuleReader {
   }
 
   private constantAt(number: number, type: Type): Constant {
-    const value = this.reader.values[number];
+    const value = this.reader.valueAt(number);
     return value && isConstant(value) && value.type === type
       ? value
       : unsupported('a global has an invalid initializer');

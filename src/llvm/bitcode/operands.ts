@@ -14,37 +14,33 @@ export class Operands {
   blocks: Block[] = [];
   /** Set whenever a placeholder is handed out. */
   usedForward = false;
-  private readonly values: Value[];
   private placeholders = new Map<number, Instruction>();
 
   constructor(reader: Reader, metadata: MetadataTable) {
     this.reader = reader;
     this.metadata = metadata;
-    this.values = reader.values;
   }
 
   /** A value that has its type after it if it is not yet defined. */
   typed(): Value {
-    const number = (this.values.length - this.reader.next()) | 0;
-    return number >= 0 && number < this.values.length
-      ? this.values[number]
-      : this.placeholder(number, this.reader.valueType());
+    const number = (this.reader.valueCount - this.reader.next()) | 0;
+    return this.reader.valueAt(number) ?? this.placeholder(number, this.reader.valueType());
   }
 
   /** A value whose type follows from others. The verifier checks that it has that type. */
   ofType(type: Type): Value {
-    return this.at((this.values.length - this.reader.next()) | 0, type);
+    return this.at((this.reader.valueCount - this.reader.next()) | 0, type);
   }
 
   argument(type: Type): Value {
     if (type.kind !== 'metadata') return this.ofType(type);
-    return { kind: 'metadata', type, metadata: this.metadata.get((this.values.length - this.reader.next()) | 0) };
+    return { kind: 'metadata', type, metadata: this.metadata.get((this.reader.valueCount - this.reader.next()) | 0) };
   }
 
   /** In a phi the distance has a sign, in its lowest bit. */
   incoming(type: Type): Value {
     const encoded = this.reader.next();
-    return this.at(this.values.length + (encoded & 1 ? encoded >>> 1 : -(encoded >>> 1)), type);
+    return this.at(this.reader.valueCount + (encoded & 1 ? encoded >>> 1 : -(encoded >>> 1)), type);
   }
 
   absolute(type: Type): Value {
@@ -59,7 +55,7 @@ export class Operands {
   resolvePlaceholders(): void {
     if (this.placeholders.size === 0) return;
     for (const [number, placeholder] of this.placeholders) {
-      const value = this.values[number] ?? unsupported(`value ${number} is not defined`);
+      const value = this.reader.valueAt(number) ?? unsupported(`value ${number} is not defined`);
       if (value.type !== placeholder.type) unsupported(`value ${number} is used with another type than its own`);
       placeholder.replacement = value;
     }
@@ -68,7 +64,7 @@ export class Operands {
   }
 
   private at(number: number, type: Type): Value {
-    return number >= 0 && number < this.values.length ? this.values[number] : this.placeholder(number, type);
+    return this.reader.valueAt(number) ?? this.placeholder(number, type);
   }
 
   private placeholder(number: number, type: Type): Instruction {

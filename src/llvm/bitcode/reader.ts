@@ -26,8 +26,12 @@ export class Reader {
   hasByteTypes = false;
   /** Entry 0 stands for none. */
   readonly attributeLists: (CallAttributes | undefined)[] = [undefined];
-  /** The module's values, then those of the function that is being read. */
-  readonly values: Value[] = [];
+  /** Values are numbered through both. Each function gets a new array, which is cheaper than to trim one. */
+  readonly moduleValues: Value[] = [];
+  /** The module's own, until a function is read. */
+  values = this.moduleValues;
+  /** The number of the first of `values`. */
+  firstValue = 0;
   /** Of constants that are built from others: how deep and how large each is as a tree. */
   readonly constantExtents = new Map<Value, { depth: number; size: number }>();
   readonly syncScopes: string[] = [];
@@ -45,6 +49,14 @@ export class Reader {
     const hasRecord = this.stream.nextRecord(readBlock);
     this.cursor = 0;
     return hasRecord;
+  }
+
+  get valueCount(): number {
+    return this.firstValue + this.values.length;
+  }
+
+  valueAt(number: number): Value | undefined {
+    return number < this.firstValue ? this.moduleValues[number] : this.values[number - this.firstValue];
   }
 
   get remaining(): number {
