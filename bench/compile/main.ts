@@ -82,10 +82,8 @@ function scaling() {
       return file;
     });
     const cells = [OPENCL, VULKAN].flatMap((target) => {
-      const [few, many] = files.map(
-        (file) => race({ once: [...VOLUTE, 'compile', file, '--target', target, '-o', output] }, 3).once,
-      );
-      const [fewWarm, manyWarm] = files.map((file, index) => warm(file, target, index === 0 ? 20 : 4));
+      const [few, many] = files.map((file) => runOnce([...VOLUTE, 'compile', file, '--target', target, '-o', output]));
+      const [fewWarm, manyWarm] = files.map((file, index) => warm(file, target, index === 0 ? 12 : 3));
       return [ratio(many.ms / few.ms), ratio(manyWarm.ms / fewWarm.ms), ratio(many.mib / few.mib)];
     });
     return [`${axis}, from ${size}`, ...cells];

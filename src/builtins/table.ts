@@ -363,7 +363,7 @@ export function extendedName(opcode: OpenClStd): string {
 /** A name means the same without these: the arguments tell the overloads apart. */
 const SYNONYMOUS_PARTS = /(?<=^atomic_\w+)_explicit$|^intel_(?=sub_group_(broadcast|reduce_|scan_))/;
 
-export class BuiltinTable {
+class BuiltinTable {
   private readonly rows = [
     ...workItemRows(),
     ...valueRows(),
@@ -391,3 +391,13 @@ export class BuiltinTable {
     );
   }
 }
+
+let table: BuiltinTable | undefined;
+
+/** It is made on first use and never changes, so compilations that share it share no state. */
+export function builtinTable(): BuiltinTable {
+  table ??= new BuiltinTable();
+  return table;
+}
+
+export type { BuiltinTable };

@@ -1,5 +1,5 @@
 // What lifting knows about a module as a whole: the IR that stands for each id so far.
-import { type Builtin, BuiltinTable } from '../builtins/table.ts';
+import { type Builtin, type BuiltinTable, builtinTable } from '../builtins/table.ts';
 import type { Attributes } from '../ir/annotation.ts';
 import { type Constant, isConstant } from '../ir/constant.ts';
 import { type IrFunction, Module } from '../ir/module.ts';
@@ -193,7 +193,7 @@ export class Lifter {
 
   /** OpenCL C's functions for a core instruction, or with `isWorkItem` for a BuiltIn. */
   builtinsFor(opcode: number, isWorkItem = false): readonly Builtin[] {
-    this.table ??= new BuiltinTable();
+    this.table ??= builtinTable();
     const { table } = this;
     const key = isWorkItem ? ~opcode : opcode;
     return remembered(this.rows, key, () => table.withOpcode(opcode, isWorkItem));

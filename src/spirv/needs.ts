@@ -84,7 +84,7 @@ export class Needs {
   private removed: { what: string; lastVersion: Version } | undefined = undefined;
   private readonly met = new Set<GrammarEntry>();
   /** For each opcode seen: its operands if any is an enumerant, else none. */
-  private readonly operandsToScan: (readonly Operand[] | undefined)[] = new Array(8192);
+  private readonly operandsToScan: (readonly Operand[] | undefined)[] = new Array(512);
 
   /** Without a policy nothing is tracked, and the module has just what `declare` is given. */
   constructor(policy: FeaturePolicy | undefined) {

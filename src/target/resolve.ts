@@ -54,11 +54,21 @@ function broughtBy(extensions: readonly string[], present: readonly Capability[]
   return defined.filter((capability) => [...capabilityClosure([capability])].every((base) => available.has(base)));
 }
 
+/** An environment never changes, and making one takes as long as compiling a small kernel. */
+const PRESET_ENVIRONMENTS = new Map<string, TargetEnvironment>();
+
+function presetEnvironment(name: string): TargetEnvironment {
+  const environment = PRESET_ENVIRONMENTS.get(name) ?? new TargetEnvironment(presetOptions(name));
+  PRESET_ENVIRONMENTS.set(name, environment);
+  return environment;
+}
+
 export function resolveTarget({ target = DEFAULT_PRESET.name, extensions = [] }: TargetChoice = {}): TargetEnvironment {
   if (target instanceof TargetEnvironment) {
     if (extensions.length === 0) return target;
     return new TargetEnvironment(withExtensions({ ...target, limits: target.statedLimits }, extensions));
   }
+  if (typeof target === 'string' && extensions.length === 0) return presetEnvironment(target);
   const options = typeof target === 'string' ? presetOptions(target) : deviceOptions(target);
   return new TargetEnvironment(extensions.length === 0 ? options : withExtensions(options, extensions));
 }

@@ -1,7 +1,7 @@
 // Finds the declarations that are builtins, and replaces their calls.
 import { demangle, type Signature } from '../../builtins/demangle.ts';
 import { isClass } from '../../builtins/mangled-type.ts';
-import { type Builtin, BuiltinTable, type Form } from '../../builtins/table.ts';
+import { type Builtin, type BuiltinTable, builtinTable, type Form } from '../../builtins/table.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
@@ -102,7 +102,7 @@ export function findCallees(
   frontEnd?: (fn: IrFunction, name: string) => Lowering | undefined,
 ): Callees {
   const callees: Callees = new Map();
-  const table = new BuiltinTable();
+  const table = builtinTable();
   for (const fn of module.functions) {
     if (!fn.isDeclaration) continue;
     const signature = demangle(fn.name);
