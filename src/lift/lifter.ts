@@ -1,5 +1,5 @@
 // What lifting knows about a module as a whole: the IR that stands for each id so far.
-import { type Builtin, type BuiltinTable, builtinTable } from '../builtins/table.ts';
+import { type Builtin, builtinTable } from '../builtins/table.ts';
 import type { Attributes } from '../ir/annotation.ts';
 import { type Constant, isConstant } from '../ir/constant.ts';
 import { type IrFunction, Module } from '../ir/module.ts';
@@ -92,7 +92,6 @@ export class Lifter {
   readonly overloads = new Overloads();
   /** By FunctionControl. */
   readonly attributeSets = new Map<number, Attributes>();
-  private table: BuiltinTable | undefined = undefined;
   private readonly rows = new Map<number, Builtin[]>();
   private suffix = 0;
 
@@ -193,10 +192,8 @@ export class Lifter {
 
   /** OpenCL C's functions for a core instruction, or with `isWorkItem` for a BuiltIn. */
   builtinsFor(opcode: number, isWorkItem = false): readonly Builtin[] {
-    this.table ??= builtinTable();
-    const { table } = this;
     const key = isWorkItem ? ~opcode : opcode;
-    return remembered(this.rows, key, () => table.withOpcode(opcode, isWorkItem));
+    return remembered(this.rows, key, () => builtinTable().withOpcode(opcode, isWorkItem));
   }
 
   /** A builtin or an intrinsic. */
