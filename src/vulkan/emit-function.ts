@@ -29,9 +29,14 @@ const ORDERED_BY: Readonly<Record<number, MemorySemantics>> = {
   [AddressSpace.Local]: MemorySemantics.WorkgroupMemory,
 };
 
-function takesHighByte({ type, operands: [, distance] }: Instruction): boolean {
+/** Whether a shift to the right gives the upper byte of an unsigned 16-bit value, which C may have made an `int`. */
+function takesHighByte({ op, type, operands: [value, distance] }: Instruction): boolean {
   const lanes = distance.kind === 'composite' ? distance.elements : [distance];
-  return scalarBits(type) === 16 && lanes.every((lane) => lane.kind === 'int' && lane.signed === 8);
+  if (!lanes.every((lane) => lane.kind === 'int' && lane.signed === 8)) return false;
+  if (scalarBits(type) === 16) return op === Opcode.LShr;
+  const source = value.kind === 'instruction' && value.op === Opcode.And ? value.operands[0] : value;
+  const isWidened = source.kind === 'instruction' && source.op === Opcode.ZExt;
+  return scalarBits(type) === 32 && isWidened && scalarBits(source.operands[0].type) === 16;
 }
 
 export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> {
@@ -111,6 +116,7 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
         this.emitRemainder(instruction);
         return;
       case Opcode.LShr:
+      case Opcode.AShr:
         if (!takesHighByte(instruction)) break;
         this.emitHighByte(instruction);
         return;
@@ -213,9 +219,11 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     const { owner, body } = this;
     const { types } = owner.module;
     const wide = owner.typeId(types.shapedLike(instruction.type, types.i32));
-    const value = body.value(Op.UConvert, wide, this.id(instruction.operands[0]));
+    const value = this.id(instruction.operands[0]);
     const eight = owner.registry.u32(8);
-    this.define(instruction, Op.UConvert, body.value(Op.BitFieldUExtract, wide, value, eight, eight));
+    const byteOf = (word: Id): Id => body.value(Op.BitFieldUExtract, wide, word, eight, eight);
+    if (wide === this.typeOf(instruction)) this.bind(instruction, byteOf(value));
+    else this.define(instruction, Op.UConvert, byteOf(body.value(Op.UConvert, wide, value)));
   }
 
   private emitTerminator({ op, operands, targets }: Instruction, construct: Construct | undefined): void {

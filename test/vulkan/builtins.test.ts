@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { disassemble } from '../../src/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
 import { Random } from '../support/random.ts';
 import { bitcodeFrom, compileValid, ON_VULKAN, run } from './support.ts';
@@ -123,3 +124,15 @@ test(
     }
   },
 );
+
+test("a 16-bit byte swap is written as a bit field, which NVIDIA's driver gets right", ON_VULKAN, async () => {
+  const source = `kernel void k(global ushort *p) {
+    p[0] = (p[0] << 8) | (p[0] >> 8);
+    p[1] = ((p[1] & 0xff) << 8) | ((p[1] & 0xff00) >> 8);
+  }`;
+  for (const level of [0, 2]) {
+    const ir = bitcodeFrom(source, level);
+    assert.equal(disassemble(compileValid(ir).binary).match(/OpBitFieldUExtract/g).length, 2);
+    assert.deepEqual(await run(ir, [Uint16Array.of(0xaabb, 0xf00f)]), [[0xbbaa, 0x0ff0]]);
+  }
+});
