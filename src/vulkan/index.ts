@@ -14,7 +14,7 @@ import { promoteAllocas, removeDeadCode, removeUnusedGlobals, simplify } from '.
 import type { TargetEnvironment } from '../target/environment.ts';
 import { lowerArguments } from './argument-block.ts';
 import { lowerBuiltins } from './builtins/lower-builtins.ts';
-import { lowerShaderIntrinsics } from './builtins/shader-intrinsics.ts';
+import { hasShaderIntrinsics, lowerShaderIntrinsics } from './builtins/shader-intrinsics.ts';
 import { adaptSynchronization } from './builtins/synchronization.ts';
 import { describeArguments } from './describe-arguments.ts';
 import { ProgramWriter } from './emit.ts';
@@ -56,7 +56,7 @@ function lowerOperations(program: Program): void {
   runSteps(
     program,
     cleanUp(module),
-    ifKernel(program, lowerShaderIntrinsics),
+    ...(hasShaderIntrinsics(module) ? [ifKernel(program, lowerShaderIntrinsics)] : []),
     intrinsicLowering(module, environment),
     ifKernel(program, describeArguments),
     ifKernel(program, lowerBuiltins),

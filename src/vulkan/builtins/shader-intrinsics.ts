@@ -1,6 +1,7 @@
 // The `llvm.spv.*` intrinsics of LLVM's own shader flavour, as canonical instructions.
 import type { Builder } from '../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
@@ -152,8 +153,11 @@ function intrinsicName(instruction: Instruction): string | undefined {
   return name.slice(PREFIX.length).replace(/\.((v\d+)?[if]\d+|p\d+|tspirv)([._].*)?$/, '');
 }
 
+export function hasShaderIntrinsics({ functions }: Module): boolean {
+  return functions.some(({ name }) => name.startsWith(PREFIX) || name === LANE_INDEX);
+}
+
 export function lowerShaderIntrinsics(program: Program, { fn }: Kernel): void {
-  if (!program.module.functions.some(({ name }) => name.startsWith(PREFIX) || name === LANE_INDEX)) return;
   const resources = new Resources(program);
   const requests = new Set<Instruction>();
   rewriteFunction(program.module, fn, (instruction) => {
