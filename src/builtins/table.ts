@@ -399,5 +399,3 @@ export function builtinTable(): BuiltinTable {
   table ??= new BuiltinTable();
   return table;
 }
-
-export type { BuiltinTable };

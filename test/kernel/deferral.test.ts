@@ -1,4 +1,4 @@
-// A module of many kernels is compiled one kernel at a time. These have a surprise in their last kernel.
+// A module of many kernels has them deferred: see src/ir/deferral.ts. These have a surprise in their last kernel.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compile, disassemble } from '../../src/index.ts';

@@ -1,7 +1,7 @@
 // Finds the declarations that are builtins, and replaces their calls.
 import { demangle, type Signature } from '../../builtins/demangle.ts';
 import { isClass } from '../../builtins/mangled-type.ts';
-import { type Builtin, type BuiltinTable, builtinTable, type Form } from '../../builtins/table.ts';
+import { type Builtin, builtinTable, type Form } from '../../builtins/table.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
@@ -86,9 +86,9 @@ function isUnmangledBarrier({ name, functionType: { result, parameters } }: IrFu
   );
 }
 
-function openClCallee(fn: IrFunction, signature: Signature, table: BuiltinTable): Callee | undefined {
+function openClCallee(fn: IrFunction, signature: Signature): Callee | undefined {
   const { name, isMangled } = signature;
-  const builtin = isMangled || UNMANGLED.test(name) || isUnmangledBarrier(fn) ? table.named(name) : undefined;
+  const builtin = isMangled || UNMANGLED.test(name) || isUnmangledBarrier(fn) ? builtinTable().named(name) : undefined;
   if (!builtin || takesClass(fn, signature, builtin)) return undefined;
   // A sampler that is an integer is looked up through its load.
   const takesIntegerSampler = builtin.form === 'readImage' && fn.functionType.parameters[1]?.kind === 'int';
@@ -102,12 +102,11 @@ export function findCallees(
   frontEnd?: (fn: IrFunction, name: string) => Lowering | undefined,
 ): Callees {
   const callees: Callees = new Map();
-  const table = builtinTable();
   for (const fn of module.functions) {
     if (!fn.isDeclaration) continue;
     const signature = demangle(fn.name);
     const lower = frontEnd?.(fn, signature.name) ?? spirvFriendlyLowering(signature);
-    const callee = lower ? { signature, lower } : openClCallee(fn, signature, table);
+    const callee = lower ? { signature, lower } : openClCallee(fn, signature);
     if (callee) callees.set(fn, callee);
   }
   return callees;
