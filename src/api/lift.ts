@@ -22,7 +22,7 @@ export function liftToBytes(
   const verifier = new Verifier(module);
   const writer = new ModuleWriter(module, binary.length * 3);
   for (const fn of bodies) {
-    if (!verifier.verifyFunction(fn) || fn.isDeclaration) continue;
+    if (!verifier.verifyFunction(fn)) continue;
     writer.function(fn);
     fn.blocks = [];
   }

@@ -27,7 +27,8 @@ export function checkModule(module: Module): Module {
   const verifier = new Verifier(module);
   verifier.verifyGlobals();
   module.eachFunction((fn) => {
-    if (verifier.verifyFunction(fn)) orderBlocks(fn);
+    const graph = verifier.verifyFunction(fn);
+    if (graph) orderBlocks(fn, graph);
   });
   throwProblems(module);
   return module;

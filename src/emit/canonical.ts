@@ -8,6 +8,7 @@ import { GLSL_STD, type GrammarEntry, INSTRUCTIONS, OPENCL_STD, type Operand } f
 import { PAIRS } from '../spirv/grammar-table.ts';
 import { isIdUse } from '../spirv/module.ts';
 import { type Id, stringWords } from '../spirv/words.ts';
+import { filled } from '../support/arrays.ts';
 import { applyDecorations } from './decorations.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
 import { requireForOperandTypes } from './typed-needs.ts';
@@ -49,10 +50,10 @@ function declareConstant(emitter: FunctionEmitter, instruction: Instruction, ent
   const { owner } = emitter;
   const type = emitter.typeOf(instruction);
   const words = operandWords(emitter, instruction, entry);
-  const decorations = instruction.decorations ?? [];
-  const specId = decorations.find(({ decoration }) => decoration === Decoration.SpecId);
   const isScalarSpec = entry.value >= Op.SpecConstantTrue && entry.value <= Op.SpecConstant;
   if (!isScalarSpec) return owner.registry.constant(entry.value, type, words);
+  const decorations = instruction.decorations ?? [];
+  const specId = decorations.find(({ decoration }) => decoration === Decoration.SpecId);
   const number = specId?.operands[0];
   const key = `${typeof number === 'object' && number.kind === 'int' ? number.value : number} ${entry.value} ${type} ${words}`;
   let id = owner.specConstants.get(key);
@@ -84,7 +85,7 @@ function operandWords(emitter: FunctionEmitter, instruction: Instruction, entry:
   if (entry.plainIdCount !== operands.length || takesType(instruction)) {
     return new OperandEncoder(emitter, instruction, entry).encode();
   }
-  const ids = new Array<Id>(operands.length);
+  const ids = filled(operands.length, 0);
   for (let index = 0; index < ids.length; index++) ids[index] = emitter.canonicalOperand(instruction, index);
   return ids;
 }
@@ -113,7 +114,8 @@ class OperandEncoder {
   }
 
   private encodeAll(slots: readonly Operand[]): void {
-    for (const slot of slots) {
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
       if (slot.kind === OperandKind.IdResultType || slot.kind === OperandKind.IdResult) continue;
       if (slot.quantifier === '*') while (this.hasMore()) this.encodeSlot(slot);
       else if (slot.quantifier === '' || this.hasMore()) this.encodeSlot(slot);
@@ -122,12 +124,12 @@ class OperandEncoder {
 
   private encodeSlot({ kind, enumerants }: Operand): void {
     const pair = PAIRS[kind];
-    if (pair) for (const half of pair) this.encodeOne(half);
-    else this.encodeOne(kind);
+    this.encodeOne(pair ? pair[0] : kind);
+    if (pair) this.encodeOne(pair[1]);
     if (!enumerants) return;
     const value = this.words[this.words.length - 1];
     const entries = enumerants.entriesOf(value) ?? unsupported(`SPIR-V has no ${enumerants.name} ${value}`);
-    for (const entry of entries) this.encodeAll(entry.operands);
+    for (let index = 0; index < entries.length; index++) this.encodeAll(entries[index].operands);
   }
 
   private encodeOne(kind: OperandKind): void {
@@ -141,7 +143,14 @@ class OperandEncoder {
       words.push(registry.semantics(value.signed));
     else if (takesType(instruction)) words.push(emitter.typeOf(value));
     else if (isIdUse(kind)) words.push(emitter.canonicalOperand(instruction, index));
-    else for (const word of this.literalWords(kind, value) ?? this.refuseLiteral(index)) words.push(word);
+    else if (value.kind === 'int' && value.type.bits === 32 && kind !== OperandKind.LiteralString)
+      words.push(value.signed >>> 0);
+    else this.encodeLiteral(kind, index);
+  }
+
+  private encodeLiteral(kind: OperandKind, index: number): void {
+    for (const word of this.literalWords(kind, this.instruction.operands[index]) ?? this.refuseLiteral(index))
+      this.words.push(word);
   }
 
   private literalWords(kind: OperandKind, value: Value): Iterable<number> | undefined {
@@ -150,7 +159,6 @@ class OperandEncoder {
       return text === undefined ? undefined : stringWords(text);
     }
     if (value.kind !== 'int' && value.kind !== 'float') return undefined;
-    if (value.kind === 'int' && value.type.bits === 32) return [value.signed >>> 0];
     const bits = value.kind === 'int' ? value.value : value.bits;
     if (kind !== OperandKind.LiteralContextDependentNumber) return [Number(BigInt.asUintN(32, bits))];
     return this.emitter.owner.registry.literalWords(this.emitter.typeOf(value), bits);

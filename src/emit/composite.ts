@@ -2,17 +2,19 @@
 import { isUndefined, unsignedOf } from '../ir/constant.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
-import { Opcode } from '../ir/opcode.ts';
+import { Opcode, opcodeSet } from '../ir/opcode.ts';
 import { isAggregate, laneCount, memberCount, memberType, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import { Capability, Op } from '../spirv/enums.generated.ts';
 import { Version } from '../spirv/version.ts';
 import type { Id } from '../spirv/words.ts';
-import { filled } from '../support/graph.ts';
+import { filled, listOf } from '../support/arrays.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
 
 /** A composite up to this size is handled member by member without a second thought. */
 const FEW_MEMBERS = 16;
+
+const INSERTS = opcodeSet(Opcode.InsertElement, Opcode.InsertValue);
 
 /** The member that an insert sets, or -1 if that is nested, not constant or out of range, or it is no insert. */
 function insertedMember({ op, operands, indices, type }: Instruction): number {
@@ -33,10 +35,12 @@ export enum InsertUse {
 export function findInsertUses(fn: IrFunction, valueCount: number): InsertUse[] {
   const uses = filled(valueCount, InsertUse.None);
   for (const { instructions } of fn.blocks) {
-    for (const user of instructions) {
-      for (let index = 0; index < user.operands.length; index++) {
-        const used = user.operands[index];
-        if (used.kind !== 'instruction' || insertedMember(used) < 0) continue;
+    for (let place = 0; place < instructions.length; place++) {
+      const user = instructions[place];
+      const { operands } = user;
+      for (let index = 0; index < operands.length; index++) {
+        const used = operands[index];
+        if (used.kind !== 'instruction' || !INSERTS[used.op] || insertedMember(used) < 0) continue;
         const continues =
           index === 0 && insertedMember(user) >= 0 && used.id >= instructions[0].id && used.id < user.id;
         uses[used.id] = continues && uses[used.id] === InsertUse.None ? InsertUse.Chained : InsertUse.Shared;
@@ -75,31 +79,35 @@ export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): 
 }
 
 function emitInsertChain(emitter: FunctionEmitter, last: Instruction): void {
-  const chain = [last];
+  const chain = listOf(last);
   let base = last.operands[0];
   for (; isChained(emitter, base); base = base.operands[0]) chain.push(base);
   const count = memberCount(last.type);
   const mayBeWhole = chain.length >= count || (chain.length > 1 && count <= FEW_MEMBERS && isUndefined(base));
-  if (mayBeWhole && canConstruct(emitter, last.type)) {
-    const members = new Array<Value | undefined>(count);
-    for (const insert of chain) members[insertedMember(insert)] ??= insert.operands[1];
-    if (isUndefined(base) || !members.includes(undefined)) {
-      const { constants } = emitter.owner.module;
-      const parts: Id[] = [];
-      for (let index = 0; index < count; index++) {
-        parts.push(memberId(emitter, members[index] ?? constants.undef(memberType(last.type, index))));
-      }
-      emitter.defineList(last, Op.CompositeConstruct, parts);
-      return;
-    }
-  }
+  if (mayBeWhole && canConstruct(emitter, last.type) && constructWhole(emitter, chain, isUndefined(base))) return;
   const type = emitter.typeOf(last);
   let whole = emitter.id(base);
-  for (const insert of chain.reverse()) {
-    const member = memberId(emitter, insert.operands[1]);
-    whole = emitter.body.value(Op.CompositeInsert, type, member, whole, insertedMember(insert));
+  for (let link = chain.length - 1; link >= 0; link--) {
+    const member = memberId(emitter, chain[link].operands[1]);
+    whole = emitter.body.value(Op.CompositeInsert, type, member, whole, insertedMember(chain[link]));
   }
   emitter.bind(last, whole);
+}
+
+/** From a chain of inserts, last first. Says whether they leave nothing of their base that matters. */
+function constructWhole(emitter: FunctionEmitter, chain: readonly Instruction[], isBaseUndefined: boolean): boolean {
+  const { type } = chain[0];
+  const links = filled(memberCount(type), -1);
+  for (let link = chain.length - 1; link >= 0; link--) links[insertedMember(chain[link])] = link;
+  if (!isBaseUndefined && links.includes(-1)) return false;
+  const { constants } = emitter.owner.module;
+  const parts = filled(links.length, 0);
+  for (let index = 0; index < links.length; index++) {
+    const link = links[index];
+    parts[index] = memberId(emitter, link < 0 ? constants.undef(memberType(type, index)) : chain[link].operands[1]);
+  }
+  emitter.defineList(chain[0], Op.CompositeConstruct, parts);
+  return true;
 }
 
 export function emitExtract(emitter: FunctionEmitter, instruction: Instruction): void {
@@ -115,8 +123,14 @@ export function emitExtract(emitter: FunctionEmitter, instruction: Instruction):
 
 export function emitShuffle(emitter: FunctionEmitter, instruction: Instruction): void {
   const { operands, indices } = instruction;
+  const first = emitter.id(operands[0]);
+  const second = emitter.id(operands[1]);
+  const body = emitter.begin(instruction, Op.VectorShuffle);
+  body.word(first);
+  body.word(second);
   // A poison lane's -1 is written as 0xFFFFFFFF, which means the same.
-  emitter.defineList(instruction, Op.VectorShuffle, [emitter.id(operands[0]), emitter.id(operands[1]), ...indices]);
+  body.list(indices);
+  body.end();
 }
 
 function leafCount(type: Type): number {

@@ -1,21 +1,24 @@
 // The per-function half of instruction selection: ids for values, and the instructions that need no memory and no
-// control flow. A back end extends `select` with the rest, and writes labels, phis and terminators itself.
+// control flow. A back end adds emitters for the rest, and writes labels, phis and terminators itself.
+import { numberBlocks } from '../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
-import { isBinary, isCast, Opcode } from '../ir/opcode.ts';
+import { byOpcode, isBinary, isCast, Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { numberValues } from '../ir/rewrite.ts';
 import type { Argument, Value } from '../ir/value.ts';
 import { FunctionControl, Op } from '../spirv/enums.generated.ts';
 import type { FunctionBuffer } from '../spirv/instruction-buffer.ts';
 import type { Id } from '../spirv/words.ts';
+import { filled } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
-import { filled } from '../support/graph.ts';
 import { emitBinary, emitCast, emitFloatCompare, emitIntegerCompare } from './arithmetic.ts';
 import { emitCanonical } from './canonical.ts';
 import { emitExtract, emitInsert, emitSelect, emitShuffle, findInsertUses, type InsertUse } from './composite.ts';
 import { applyDecorations } from './decorations.ts';
 import type { ModuleEmitter } from './module-emitter.ts';
+
+export type Emitter<Of = FunctionEmitter> = (emitter: Of, instruction: Instruction) => void;
 
 /** From the function's attributes. */
 export function functionControlOf({ attributes }: IrFunction): FunctionControl {
@@ -23,7 +26,7 @@ export function functionControlOf({ attributes }: IrFunction): FunctionControl {
   return attributes.has('noinline') ? FunctionControl.DontInline : FunctionControl.None;
 }
 
-export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
+export abstract class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
   readonly owner: Owner;
   readonly fn: IrFunction;
   readonly body: FunctionBuffer;
@@ -45,12 +48,10 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
 
   /** A value that is not emitted yet gets its id now, which is how a phi refers ahead. */
   id(value: Value): Id {
-    if (value.kind === 'instruction' || value.kind === 'argument') {
-      this.ids[value.id] ||= this.owner.builder.newId();
-      return this.ids[value.id];
-    }
-    if (value.kind === 'asm' || value.kind === 'metadata') return unsupported(`${value.kind} cannot be an operand`);
-    return this.owner.constantId(value);
+    if (value.kind !== 'instruction' && value.kind !== 'argument') return this.outerId(value);
+    const { ids } = this;
+    ids[value.id] ||= this.owner.builder.newId();
+    return ids[value.id];
   }
 
   /** The SPIR-V type of `id(value)`. */
@@ -79,6 +80,20 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
     return this.body.valueList(op, this.typeOf(instruction), operands, this.id(instruction));
   }
 
+  /** Opens that instruction, for its operands to be written one by one. Their ids must be known by now. */
+  begin(instruction: Instruction, op: Op): FunctionBuffer {
+    this.body.beginValue(op, this.typeOf(instruction), this.id(instruction));
+    return this.body;
+  }
+
+  /** Numbers the blocks, and gives a new id for each. */
+  labelBlocks(): Id[] {
+    numberBlocks(this.fn);
+    const labels = filled(this.fn.blocks.length, 0);
+    for (let index = 0; index < labels.length; index++) labels[index] = this.owner.builder.newId();
+    return labels;
+  }
+
   /** Opens a block. A source line does not carry over into it. */
   label(id: Id): void {
     this.body.label(id);
@@ -97,7 +112,7 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
   /** Emits one instruction with its line, name and decorations. A refusal becomes a problem of the module. */
   emit(instruction: Instruction): void {
     try {
-      this.markLine(instruction);
+      if (instruction.location) this.markLine(instruction);
       this.select(instruction);
       const id = this.ids[instruction.id];
       // An instruction that only stands for another value must not pass its facts on to it.
@@ -112,16 +127,17 @@ export class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitter> {
     return this.id(instruction.operands[index]);
   }
 
+  protected abstract select(instruction: Instruction): void;
+
+  /** Of a value that is not the function's own. */
+  protected outerId(value: Exclude<Value, Instruction | Argument>): Id {
+    if (value.kind === 'asm' || value.kind === 'metadata') return unsupported(`${value.kind} cannot be an operand`);
+    return this.owner.constantId(value);
+  }
+
   protected annotate({ name, decorations }: Instruction, id: Id): void {
     if (name) this.owner.builder.name(id, name);
     if (decorations) applyDecorations(this.owner, id, decorations);
-  }
-
-  protected select(instruction: Instruction): void {
-    const { op } = instruction;
-    const emit = isBinary(op) ? emitBinary : isCast(op) ? emitCast : EMITTERS[op];
-    if (!emit) unsupported(`SPIR-V cannot express ${Opcode[op]} here`);
-    emit(this, instruction);
   }
 }
 
@@ -140,13 +156,13 @@ function emitFreeze(emitter: FunctionEmitter, instruction: Instruction): void {
   emitter.bind(instruction, emitter.idAs(settle(instruction.operands[0]), emitter.typeOf(instruction)));
 }
 
-function emitCall(emitter: FunctionEmitter, call: Instruction): void {
+export function emitCall(emitter: FunctionEmitter, call: Instruction): void {
   const callee = calledFunction(call) ?? unsupported('the target has no function pointers');
   const args = callArguments(call).map((argument) => emitter.id(argument));
   emitter.defineList(call, Op.FunctionCall, [emitter.owner.functionId(callee), ...args]);
 }
 
-const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: FunctionEmitter, instruction: Instruction) => void>>> = {
+const COMMON_EMITTERS: Readonly<Partial<Record<Opcode, Emitter>>> = {
   [Opcode.FNeg]: emitNegate,
   [Opcode.Freeze]: emitFreeze,
   [Opcode.ICmp]: emitIntegerCompare,
@@ -162,3 +178,18 @@ const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: FunctionEmitter, instr
   [Opcode.OpenClStd]: emitCanonical,
   [Opcode.GlslStd]: emitCanonical,
 };
+
+function refuse(_: FunctionEmitter, { op }: Instruction): never {
+  return unsupported(`SPIR-V cannot express ${Opcode[op]} here`);
+}
+
+function commonEmitter(op: Opcode): Emitter {
+  return isBinary(op) ? emitBinary : isCast(op) ? emitCast : (COMMON_EMITTERS[op] ?? refuse);
+}
+
+/** A back end's emitters by opcode, from those that it has of its own. */
+export function withCommonEmitters<Of extends FunctionEmitter>(
+  own: Partial<Record<Opcode, Emitter<Of>>>,
+): readonly Emitter<Of>[] {
+  return byOpcode((op) => own[op] ?? commonEmitter(op));
+}

@@ -1,6 +1,6 @@
 // The module-wide half of instruction selection: ids for types, constants and functions, and where errors go.
 // Requires legal types. A back end extends it with its pointers and globals.
-import type { Constant } from '../ir/constant.ts';
+import { type Constant, isGlobal } from '../ir/constant.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../ir/module.ts';
 import { recordProblem, Unsupported, unsupported } from '../ir/problem.ts';
@@ -13,6 +13,25 @@ import type { Id } from '../spirv/words.ts';
 import { VoluteError } from '../support/diagnostic.ts';
 import { targetTypeId } from './target-types.ts';
 
+/** By a dense number; 0 where there is none. */
+class IdTable {
+  private ids = new Int32Array(16);
+
+  get(number: number): Id {
+    return number < this.ids.length ? this.ids[number] : 0;
+  }
+
+  set(number: number, id: Id): Id {
+    if (number >= this.ids.length) {
+      const grown = new Int32Array(number * 4);
+      grown.set(this.ids);
+      this.ids = grown;
+    }
+    this.ids[number] = id;
+    return id;
+  }
+}
+
 export class ModuleEmitter {
   readonly module: Module;
   readonly builder: ModuleBuilder;
@@ -20,8 +39,9 @@ export class ModuleEmitter {
   readonly needs: Needs;
   /** Specialization constants by their id and definition, so that each is declared once. */
   readonly specConstants = new Map<string, Id>();
-  private readonly typeIds: Id[] = [];
-  private readonly constantIds = new Map<Constant, Id>();
+  private readonly typeIds = new IdTable();
+  private readonly constantIds = new IdTable();
+  private readonly addressIds = new Map<Constant, Id>();
   private readonly functionIds = new Map<IrFunction, Id>();
   private readonly reported = new Set<string>();
 
@@ -33,17 +53,15 @@ export class ModuleEmitter {
   }
 
   typeId(type: Type): Id {
-    this.typeIds[type.id] ??= this.makeType(type);
-    return this.typeIds[type.id];
+    return this.typeIds.get(type.id) || this.typeIds.set(type.id, this.makeType(type));
   }
 
   /** Its type is `typeId(constant.type)`. */
   constantId(constant: Constant): Id {
-    let id = this.constantIds.get(constant);
-    if (id === undefined) {
-      id = this.makeConstant(constant);
-      this.constantIds.set(constant, id);
-    }
+    if (!isGlobal(constant))
+      return this.constantIds.get(constant.id) || this.constantIds.set(constant.id, this.makeConstant(constant));
+    const id = this.addressIds.get(constant) ?? this.makeConstant(constant);
+    this.addressIds.set(constant, id);
     return id;
   }
 

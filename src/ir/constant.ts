@@ -4,9 +4,14 @@ import { encodeFloat } from './float-bits.ts';
 import type { GlobalValue } from './module.ts';
 import type { Opcode } from './opcode.ts';
 import { type FloatType, type IntType, memberCount, memberType, type Type, type TypeTable } from './type.ts';
-import type { Value } from './value.ts';
+import { type Value, ValueRecord } from './value.ts';
 
-export interface ConstantInt {
+interface Numbered {
+  /** Dense within a module, for tables keyed by constant. */
+  readonly id: number;
+}
+
+export interface ConstantInt extends Numbered {
   readonly kind: 'int';
   readonly type: IntType;
   /** Unsigned. */
@@ -15,27 +20,27 @@ export interface ConstantInt {
   readonly signed: number;
 }
 
-export interface ConstantFloat {
+export interface ConstantFloat extends Numbered {
   readonly kind: 'float';
   readonly type: FloatType;
   readonly bits: bigint;
 }
 
 /** `null` is also `zeroinitializer`. */
-export interface ConstantFill {
+export interface ConstantFill extends Numbered {
   readonly kind: 'null' | 'undef' | 'poison';
   readonly type: Type;
 }
 
 /** A vector, array or struct. */
-export interface ConstantComposite {
+export interface ConstantComposite extends Numbered {
   readonly kind: 'composite';
   readonly type: Type;
   readonly elements: readonly Constant[];
 }
 
 /** The fields mean what they do in an Instruction. */
-export interface ConstantExpression {
+export interface ConstantExpression extends Numbered {
   readonly kind: 'expression';
   readonly type: Type;
   readonly op: Opcode;
@@ -55,6 +60,11 @@ export function isConstant(value: Value): value is Constant {
   return value.kind !== 'instruction' && value.kind !== 'argument' && value.kind !== 'asm' && value.kind !== 'metadata';
 }
 
+export function isGlobal(value: Value): value is GlobalValue {
+  const { kind } = value;
+  return kind === 'variable' || kind === 'function' || kind === 'alias';
+}
+
 export function isUndefined(value: Value): boolean {
   return value.kind === 'undef' || value.kind === 'poison';
 }
@@ -71,21 +81,13 @@ export function isZero(value: Value): boolean {
   );
 }
 
-/** The one shape of all constants but expressions and globals: V8 is quick only where it meets at most four. */
-function plainConstant<T extends Constant>(
-  kind: T['kind'],
-  type: Type,
-  bits = 0n,
-  signed = 0,
-  elements?: readonly Constant[],
-): T {
-  return { kind, type, value: bits, bits, signed, elements } as unknown as T;
-}
-
 export class ConstantTable {
   private readonly types: TypeTable;
   /** By type id, then by value. */
   private readonly interned: Map<number | bigint | string, Constant>[] = [];
+  /** By bit pattern, since a bigint is a slow key. */
+  private readonly singles = new Map<number, ConstantFloat>();
+  private count = 0;
 
   constructor(types: TypeTable) {
     this.types = types;
@@ -98,7 +100,7 @@ export class ConstantTable {
     if (found) return found as ConstantInt;
     const unsigned = BigInt.asUintN(type.bits, BigInt(value));
     const signed = Number(BigInt.asIntN(type.bits, unsigned));
-    const constant = (known.get(unsigned) as ConstantInt) ?? plainConstant('int', type, unsigned, signed);
+    const constant = (known.get(unsigned) as ConstantInt) ?? this.make<ConstantInt>('int', type, unsigned, signed);
     known.set(unsigned, constant).set(value, constant);
     return constant;
   }
@@ -113,7 +115,16 @@ export class ConstantTable {
 
   floatFromBits(type: FloatType, bits: bigint): ConstantFloat {
     const known = this.ofType(type);
-    return (known.get(bits) ?? known.set(bits, plainConstant('float', type, bits)).get(bits)) as ConstantFloat;
+    return (known.get(bits) ?? known.set(bits, this.make('float', type, bits)).get(bits)) as ConstantFloat;
+  }
+
+  f32FromBits(bits: number): ConstantFloat {
+    let constant = this.singles.get(bits);
+    if (!constant) {
+      constant = this.floatFromBits(this.types.f32, BigInt(bits >>> 0));
+      this.singles.set(bits, constant);
+    }
+    return constant;
   }
 
   /** The number as an integer or a float of that type, in every lane if it is a vector. */
@@ -142,10 +153,14 @@ export class ConstantTable {
   }
 
   composite(type: Type, elements: readonly Constant[]): Constant {
-    if (elements.every(isZero)) return this.zero(type);
-    if (elements.every((element) => element.kind === 'poison')) return this.poison(type);
-    if (elements.every((element) => element.kind === 'undef')) return this.undef(type);
-    return plainConstant('composite', type, 0n, 0, elements);
+    const first = elements[0];
+    if (!first || (isZero(first) && elements.every(isZero))) return this.zero(type);
+    if (isUndefined(first) && elements.every(({ kind }) => kind === first.kind)) {
+      return first.kind === 'poison' ? this.poison(type) : this.undef(type);
+    }
+    const composite = new ValueRecord('composite', type, this.count++);
+    composite.elements = elements;
+    return composite as ConstantComposite;
   }
 
   splat(type: Type, element: Constant): Constant {
@@ -154,7 +169,7 @@ export class ConstantTable {
 
   expression(op: Opcode, type: Type, operands: readonly Constant[], details: ExpressionDetails = {}): Constant {
     const { subop = 0, flags = 0, elementType, indices = [] } = details;
-    return { kind: 'expression', type, op, operands, subop, flags, elementType, indices };
+    return Object.assign(this.make('expression', type), { op, operands, subop, flags, elementType, indices });
   }
 
   /** A member, element or lane of a composite constant in any of its forms; undefined for any other value. */
@@ -168,7 +183,14 @@ export class ConstantTable {
 
   private fill(kind: ConstantFill['kind'], type: Type): Constant {
     const known = this.ofType(type);
-    return (known.get(kind) ?? known.set(kind, plainConstant(kind, type)).get(kind)) as Constant;
+    return (known.get(kind) ?? known.set(kind, this.make(kind, type)).get(kind)) as Constant;
+  }
+
+  private make<T extends Constant>(kind: T['kind'], type: Type, bits = 0n, signed = 0): T {
+    const constant = new ValueRecord(kind, type, this.count++);
+    constant.value = constant.bits = bits;
+    constant.signed = signed;
+    return constant as unknown as T;
   }
 
   private ofType(type: Type): Map<number | bigint | string, Constant> {

@@ -1,3 +1,4 @@
+import { listOf } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 import type { Attachments, CallAttributes, Decoration } from './annotation.ts';
 import type { Block, IrFunction } from './module.ts';
@@ -14,7 +15,7 @@ export interface Atomicity {
 }
 
 /** Shared by every instruction that has no targets or indices: assign a new array, never push. */
-const NONE: never[] = [];
+const NONE = listOf<never>();
 
 /** One class for every opcode, so that passes stay monomorphic. opcode.ts says what each opcode keeps where. */
 export class Instruction {
@@ -54,19 +55,26 @@ export class Instruction {
   /** The same operation on other operands. The targets are shared until the caller assigns its own. */
   copy(type: Type, operands: Value[]): Instruction {
     const copy = new Instruction(this.op, type, operands);
-    copy.targets = this.targets;
-    copy.indices = this.indices;
-    copy.subop = this.subop;
-    copy.flags = this.flags;
-    copy.align = this.align;
-    copy.elementType = this.elementType;
-    copy.atomic = this.atomic;
-    copy.attributes = this.attributes;
-    copy.metadata = this.metadata;
-    copy.decorations = this.decorations;
+    copy.become(this, operands);
     copy.location = this.location;
     copy.position = this.position;
     return copy;
+  }
+
+  /** Takes on the model's operation, and keeps its own type, name and place in the source. */
+  become(model: Instruction, operands: Value[]): void {
+    this.op = model.op;
+    this.operands = operands;
+    this.targets = model.targets;
+    this.indices = model.indices;
+    this.subop = model.subop;
+    this.flags = model.flags;
+    this.align = model.align;
+    this.elementType = model.elementType;
+    this.atomic = model.atomic;
+    this.attributes = model.attributes;
+    this.metadata = model.metadata;
+    this.decorations = model.decorations;
   }
 
   resolveOperands(): void {

@@ -1,4 +1,5 @@
 // The containers: a module of globals and functions, a function of blocks, a block of instructions.
+import { listOf } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import type { SourceText } from '../support/source-text.ts';
@@ -10,7 +11,7 @@ import { DataLayout } from './layout.ts';
 import { CallingConvention } from './opcode.ts';
 import type { Doubt, Problem } from './problem.ts';
 import { type FunctionType, type PointerType, type Type, TypeTable } from './type.ts';
-import { Argument } from './value.ts';
+import { type Argument, newArgument } from './value.ts';
 
 export type Linkage =
   | 'external'
@@ -28,7 +29,7 @@ export type Linkage =
 /** Phis come first, and one terminator last. */
 export class Block {
   name: string;
-  instructions: Instruction[] = [];
+  instructions = listOf<Instruction>();
   /** The index in the function's blocks after `numberBlocks`. */
   id = -1;
 
@@ -115,12 +116,13 @@ export class IrFunction extends GlobalBase {
   callingConvention: number = CallingConvention.C;
   resultAttributes: Attributes = NO_ATTRIBUTES;
   /** Undefined once it is dropped. */
-  private body: Block[] | undefined = [];
+  private body: Block[] | undefined = listOf();
 
   constructor(name: string, type: PointerType, functionType: FunctionType) {
     super(name, type);
     this.functionType = functionType;
-    this.arguments = functionType.parameters.map((parameter, index) => new Argument(parameter, index));
+    this.arguments = listOf();
+    for (const parameter of functionType.parameters) this.arguments.push(newArgument(parameter, this.arguments.length));
   }
 
   /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
@@ -137,6 +139,12 @@ export class IrFunction extends GlobalBase {
   /** For a definition that has been emitted. */
   dropBody(): void {
     this.body = undefined;
+  }
+
+  /** An argument's entry in a list such as `kernel_arg_name`; empty if it has none. */
+  argumentText(kind: string, index: number): string {
+    const text = this.metadata.get(kind)?.operands[index];
+    return typeof text === 'string' ? text : '';
   }
 
   get isDeclaration(): boolean {

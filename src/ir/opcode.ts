@@ -103,6 +103,17 @@ export enum Opcode {
   BuiltIn,
 }
 
+/** A table without holes, for lookups at every instruction. */
+export function byOpcode<T>(entryFor: (op: Opcode) => T): readonly T[] {
+  return Array.from({ length: Opcode.BuiltIn + 1 }, (_, op) => entryFor(op));
+}
+
+export type OpcodeSet = readonly boolean[];
+
+export function opcodeSet(...members: Opcode[]): OpcodeSet {
+  return byOpcode((op) => members.includes(op));
+}
+
 export function isTerminator(op: Opcode): boolean {
   return op <= Opcode.Resume;
 }

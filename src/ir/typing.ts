@@ -29,7 +29,10 @@ function vectorOf({ type }: Value): VectorType {
 function addressType(types: TypeTable, operands: readonly Value[]): Type {
   const base = operands[0].type;
   if (scalarOf(base).kind !== 'pointer') unsupported('the base of getelementptr must be a pointer');
-  for (const { type } of operands) if (type.kind === 'vector') return types.vector(scalarOf(base), type.length);
+  for (let index = 0; index < operands.length; index++) {
+    const { type } = operands[index];
+    if (type.kind === 'vector') return types.vector(scalarOf(base), type.length);
+  }
   return base;
 }
 

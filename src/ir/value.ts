@@ -4,22 +4,52 @@ import type { Constant } from './constant.ts';
 import type { Instruction } from './instruction.ts';
 import type { FunctionType, Type } from './type.ts';
 
-export class Argument {
-  readonly kind = 'argument';
+export interface Argument {
+  readonly kind: 'argument';
   type: Type;
   /** Empty when unnamed. */
-  name = '';
+  name: string;
   /** Its position, which is also its value id. */
   id: number;
-  attributes: Attributes = NO_ATTRIBUTES;
-  decorations: Decoration[] | undefined = undefined;
+  attributes: Attributes;
+  decorations: Decoration[] | undefined;
   /** What a typed pointer of LLVM 14 or older pointed to. */
-  pointeeHint: Type | undefined = undefined;
+  pointeeHint: Type | undefined;
+}
 
-  constructor(type: Type, id: number) {
+/**
+ * Every argument, and every constant but a global, is one of these with the fields of its kind set.
+ * V8 is quick only where it meets at most four shapes, and operands have three more.
+ */
+export class ValueRecord {
+  kind: string;
+  type: Type;
+  id: number;
+  name = '';
+  attributes = NO_ATTRIBUTES;
+  decorations: unknown = undefined;
+  pointeeHint: unknown = undefined;
+  value = 0n;
+  bits = 0n;
+  /** Not a number at first, so that V8 does not lay all values out anew for the first that is no small integer. */
+  signed: number | undefined = undefined;
+  elements: readonly Constant[] | undefined = undefined;
+  op = 0;
+  operands: readonly Constant[] | undefined = undefined;
+  subop = 0;
+  flags = 0;
+  elementType: Type | undefined = undefined;
+  indices: readonly number[] | undefined = undefined;
+
+  constructor(kind: Value['kind'], type: Type, id: number) {
+    this.kind = kind;
     this.type = type;
     this.id = id;
   }
+}
+
+export function newArgument(type: Type, id: number): Argument {
+  return new ValueRecord('argument', type, id) as Argument;
 }
 
 /** The callee of an inline-assembly call. */

@@ -2,7 +2,7 @@
 import type { Attributes } from './annotation.ts';
 import type { Instruction } from './instruction.ts';
 import type { IrFunction } from './module.ts';
-import { AtomicOperation, Opcode, Ordering } from './opcode.ts';
+import { AtomicOperation, byOpcode, Opcode, Ordering } from './opcode.ts';
 import { unsupported } from './problem.ts';
 import { type FunctionType, isBool, laneCount, scalarBits, scalarOf, type Type } from './type.ts';
 import { demand, operationRule } from './verify-operation.ts';
@@ -55,7 +55,10 @@ function checkAccess(access: Instruction, types: TypeChecker): void {
 const IN_MEMORY_ATTRIBUTES = ['byval', 'byref', 'sret'];
 
 export function checkParameterAttributes(attributes: Attributes, type: Type | undefined, types: TypeChecker): void {
-  if (attributes.size === 0) return;
+  if (attributes.size > 0) checkInMemoryAttributes(attributes, type, types);
+}
+
+function checkInMemoryAttributes(attributes: Attributes, type: Type | undefined, types: TypeChecker): void {
   for (const name of IN_MEMORY_ATTRIBUTES) {
     const pointee = attributes.get(name);
     if (typeof pointee !== 'object') continue;
@@ -108,7 +111,9 @@ function checkAlloca({ operands, elementType }: Instruction, types: TypeChecker)
 
 function checkPassedOn({ type, operands }: Instruction): void {
   demand(type.kind !== 'token', 'only a call can give a token');
-  for (const operand of operands) demand(operand.type === type, "each operand must have the result's type");
+  for (let index = 0; index < operands.length; index++) {
+    demand(operands[index].type === type, "each operand must have the result's type");
+  }
 }
 
 /** Throws Unsupported. */
@@ -131,8 +136,4 @@ const RULES: Partial<Record<Opcode, Rule>> = {
   [Opcode.Fence]: checkOrdering,
 };
 
-/** By opcode. */
-export const INSTRUCTION_RULES: readonly (Rule | undefined)[] = Array.from(
-  { length: Opcode.BuiltIn + 1 },
-  (_, op: Opcode) => RULES[op] ?? operationRule(op),
-);
+export const INSTRUCTION_RULES = byOpcode<Rule | undefined>((op) => RULES[op] ?? operationRule(op));

@@ -109,7 +109,9 @@ function checkShuffle({ type, operands, indices }: Operation): void {
   const source = operands[0].type;
   demand(source.kind === 'vector' && operands[1].type === source, 'the operands must be vectors of one type');
   demand(scalarOf(type) === scalarOf(source) && laneCount(type) === indices.length, 'the result must fit the mask');
-  for (const lane of indices) demand(lane < 2 * laneCount(source), 'the mask names a lane that neither vector has');
+  for (let lane = 0; lane < indices.length; lane++) {
+    demand(indices[lane] < 2 * laneCount(source), 'the mask names a lane that neither vector has');
+  }
 }
 
 /** In a vector `getelementptr` it is the same in every lane. */

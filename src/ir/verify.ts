@@ -1,7 +1,8 @@
 // Finds what would make a pass crash or miscompile. Passes rely on these rules, and do not check them again.
 
 import { LIMITS } from '../support/limits.ts';
-import { Instruction } from './instruction.ts';
+import type { FlowGraph } from './cfg.ts';
+import type { Instruction } from './instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from './module.ts';
 import { isTerminator, Opcode } from './opcode.ts';
 import { recordProblem } from './problem.ts';
@@ -43,19 +44,20 @@ export class Verifier {
     for (const alias of module.aliases) this.attempt(alias, () => this.checkAlias(alias));
   }
 
-  /** Says whether it is well formed. */
-  verifyFunction(fn: IrFunction): boolean {
+  /** Gives the graph of a definition that is well formed. */
+  verifyFunction(fn: IrFunction): FlowGraph | undefined {
     const known = this.module.problems.length;
-    this.attempt(fn, () => this.checkFunction(fn));
-    return this.module.problems.length === known;
+    const graph = this.attempt(fn, () => this.checkFunction(fn));
+    return this.module.problems.length === known ? graph : undefined;
   }
 
-  private attempt(global: GlobalValue, check: () => void): void {
+  private attempt<T>(global: GlobalValue, check: () => T): T | undefined {
     try {
       demand(!global.name.includes('\0'), 'a name cannot hold a zero byte');
-      check();
+      return check();
     } catch (error) {
       recordProblem(this.module.problems, error, global);
+      return undefined;
     }
   }
 
@@ -115,23 +117,26 @@ export class Verifier {
     }
   }
 
-  private checkFunction(fn: IrFunction): void {
+  private checkFunction(fn: IrFunction): FlowGraph | undefined {
     this.checkSignature(fn);
-    if (fn.isDeclaration) return;
+    if (fn.isDeclaration) return undefined;
     const flow = new FlowChecker(fn);
     for (const block of fn.blocks) this.checkBlock(fn, block, flow);
+    return flow.graph;
   }
 
   private checkBlock(fn: IrFunction, block: Block, flow: FlowChecker): void {
-    for (const instruction of block.instructions) {
+    const { instructions } = block;
+    for (let place = 0; place < instructions.length; place++) {
+      const instruction = instructions[place];
       try {
         const { op, operands } = instruction;
         if (op === Opcode.Phi) flow.checkPhi(instruction, block);
         else if (isTerminator(op)) flow.checkTerminator(instruction, block);
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
-          if (!(operand instanceof Instruction)) this.checkOperand(fn, instruction, index);
-          else if (op !== Opcode.Phi) flow.checkUse(operand, block, instruction.id);
+          if (operand.kind !== 'instruction') this.checkOperand(fn, instruction, index);
+          else if (op !== Opcode.Phi) flow.checkUse(operand, block.id, instruction.id);
         }
         this.types.demandValue(instruction.type);
         INSTRUCTION_RULES[op]?.(instruction, this.types, fn);

@@ -2,12 +2,13 @@
 // Requires ordered blocks.
 import type { Instruction } from '../ir/instruction.ts';
 import type { Block } from '../ir/module.ts';
-import { Opcode } from '../ir/opcode.ts';
+import { isTerminator, Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { isBool } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
+import { filled } from '../support/arrays.ts';
 import type { KernelFunction } from './kernel-function.ts';
 import { findLoopHints, type LoopHint } from './loop-hints.ts';
 import { isAbort } from './prepare/aborts.ts';
@@ -34,19 +35,15 @@ class BlockWriter {
 
   constructor(emitter: KernelFunction) {
     this.emitter = emitter;
-    this.labels = emitter.fn.blocks.map((block, index) => {
-      block.id = index;
-      return emitter.owner.builder.newId();
-    });
+    this.labels = emitter.labelBlocks();
     this.loopHints = findLoopHints(emitter.owner, emitter.fn);
   }
 
   writeAll(): void {
-    const { fn, owner, body } = this.emitter;
-    for (const block of fn.blocks) {
-      for (const phi of block.instructions) {
-        if (phi.op !== Opcode.Phi) break;
-        if (phi.type.kind === 'pointer') owner.attempt(fn, () => this.planCasts(phi), phi);
+    const { fn, body } = this.emitter;
+    for (const { instructions } of fn.blocks) {
+      for (let index = 0; instructions[index].op === Opcode.Phi; index++) {
+        if (instructions[index].type.kind === 'pointer') this.attemptCasts(instructions[index]);
       }
     }
     for (const block of fn.blocks) this.writeBlock(block);
@@ -54,6 +51,10 @@ class BlockWriter {
       body.label(label);
       body.effect(Op.Unreachable);
     }
+  }
+
+  private attemptCasts(phi: Instruction): void {
+    this.emitter.owner.attempt(this.emitter.fn, () => this.planCasts(phi), phi);
   }
 
   private planCasts(phi: Instruction): void {
@@ -73,24 +74,34 @@ class BlockWriter {
 
   private writeBlock(block: Block): void {
     const { emitter } = this;
-    const { owner, fn } = emitter;
-    const { instructions, terminator } = block;
+    const { instructions } = block;
     emitter.label(this.labels[block.id]);
-    if (block.name) owner.builder.name(this.labels[block.id], block.name);
-    for (let index = 0; index < instructions.length - 1; index++) {
+    if (block.name) emitter.owner.builder.name(this.labels[block.id], block.name);
+    for (let index = 0; index < instructions.length; index++) {
       const instruction = instructions[index];
-      if (instruction.op === Opcode.Phi) owner.attempt(fn, () => this.writePhi(instruction), instruction);
+      if (instruction.op === Opcode.Phi || isTerminator(instruction.op)) this.writeFlow(instruction, block);
       else emitter.emit(instruction);
       if (isAbort(instruction)) return;
     }
-    owner.attempt(fn, () => this.writeTerminator(block), terminator);
+  }
+
+  private writeFlow(instruction: Instruction, block: Block): void {
+    try {
+      if (instruction.op === Opcode.Phi) this.writePhi(instruction);
+      else this.writeTerminator(block);
+    } catch (error) {
+      this.emitter.owner.report(error, this.emitter.fn, instruction);
+    }
   }
 
   private writePhi(phi: Instruction): void {
     const { emitter } = this;
-    const ids = this.pointerPhis.get(phi) ?? phi.operands.map((value) => emitter.id(value));
-    const operands: Id[] = [];
-    for (let index = 0; index < ids.length; index++) operands.push(ids[index], this.labels[phi.targets[index].id]);
+    const planned = phi.type.kind === 'pointer' ? this.pointerPhis.get(phi) : undefined;
+    const operands = filled(2 * phi.operands.length, 0);
+    for (let index = 0; index < phi.operands.length; index++) {
+      operands[2 * index] = planned ? planned[index] : emitter.id(phi.operands[index]);
+      operands[2 * index + 1] = this.labels[phi.targets[index].id];
+    }
     const id = emitter.defineList(phi, Op.Phi, operands);
     if (phi.name) emitter.owner.builder.name(id, phi.name);
   }
@@ -101,9 +112,9 @@ class BlockWriter {
     const { terminator } = block;
     const { op, operands, targets } = terminator;
     emitter.markLine(terminator);
-    for (const cast of this.edgeCasts.get(block) ?? []) this.writeEdgeCast(cast);
+    if (this.edgeCasts.size > 0) this.writeEdgeCasts(block);
     if (op === Opcode.Br || op === Opcode.CondBr) {
-      this.writeLoopHint(block);
+      if (this.loopHints.size > 0) this.writeLoopHint(block);
       if (op === Opcode.Br || targets[0] === targets[1]) body.effect(Op.Branch, labels[targets[0].id]);
       else body.effect(Op.BranchConditional, emitter.id(operands[0]), labels[targets[0].id], labels[targets[1].id]);
     } else if (op === Opcode.Ret) {
@@ -112,6 +123,10 @@ class BlockWriter {
     } else if (op === Opcode.Switch) this.writeSwitch(terminator);
     else if (op === Opcode.Unreachable) body.effect(Op.Unreachable);
     else unsupported(INEXPRESSIBLE[op] ?? 'the block has no terminator');
+  }
+
+  private writeEdgeCasts(block: Block): void {
+    for (const cast of this.edgeCasts.get(block) ?? []) this.writeEdgeCast(cast);
   }
 
   private writeEdgeCast({ value, type, id }: EdgeCast): void {

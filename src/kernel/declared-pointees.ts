@@ -33,6 +33,5 @@ function isPlain(type: Type): boolean {
 
 export function declaredPointee({ types }: Module, fn: IrFunction, { id, pointeeHint }: Argument): Type | undefined {
   if (pointeeHint && isPlain(pointeeHint)) return pointeeHint;
-  const name = fn.metadata.get('kernel_arg_base_type')?.operands[id];
-  return typeof name === 'string' ? pointeeNamed(types, name) : undefined;
+  return pointeeNamed(types, fn.argumentText('kernel_arg_base_type', id));
 }

@@ -5,7 +5,6 @@ import { unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
 import { Section } from '../spirv/builder.ts';
 import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '../spirv/enums.generated.ts';
-import type { Id } from '../spirv/words.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 import type { KernelModule } from './kernel-module.ts';
 
@@ -55,10 +54,10 @@ function checkLimits({ environment, module }: KernelModule, modes: Mode[], reach
 }
 
 function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: readonly Mode[]): void {
-  const reached = [...emitter.references.reachedFrom(kernel)];
+  const reached = emitter.references.reachedFrom(kernel);
   const facts = reached.flatMap((global) => (global.kind === 'function' && emitter.facts.get(global)) || []);
   const variables = reached.flatMap((global) => (global.kind === 'variable' && emitter.variableIds.get(global)) || []);
-  const builtIns = facts.flatMap((fact): Id[] => [...fact.builtIns]);
+  const builtIns = facts.flatMap((fact) => fact.builtIns);
   emitter.builder.entryPoint(
     ExecutionModel.Kernel,
     emitter.functionId(kernel),

@@ -1,13 +1,15 @@
 // One function of a Kernel module. Each pointer has one SPIR-V type, and is cast where a use wants another.
-import { FunctionEmitter, functionControlOf } from '../emit/function-emitter.ts';
+import { emitCast, emitIntegerCompare } from '../emit/arithmetic.ts';
+import { type Emitter, FunctionEmitter, functionControlOf, withCommonEmitters } from '../emit/function-emitter.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
-import type { Value } from '../ir/value.ts';
+import { addressSpaceOf } from '../ir/type.ts';
+import type { Argument, Value } from '../ir/value.ts';
 import { FunctionControl, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
-import { filled } from '../support/graph.ts';
+import { filled } from '../support/arrays.ts';
 import type { CastWriter } from './address-spaces.ts';
 import { isAtomic, requiredPointee, sharesPointee } from './builtin-pointees.ts';
 import { emitCall } from './calls.ts';
@@ -19,31 +21,18 @@ import { INEXPRESSIBLE } from './refusals.ts';
 import { decorateSignature } from './signature.ts';
 
 export class KernelFunction extends FunctionEmitter<KernelModule> {
-  readonly facts: FunctionFacts = { builtIns: new Set(), multiplies: false, adds: false, hasGenericAtomics: false };
+  readonly facts: FunctionFacts = { builtIns: [], multiplies: false, adds: false, hasGenericAtomics: false };
   private readonly pointerTypes = filled(this.valueCount, 0);
   /** The last cast of each pointer in this block. */
   private readonly casts = new Map<Id, { type: Id; id: Id }>();
   private readonly writeCast: CastWriter = (op, type, operand) => this.body.value(op, type, operand);
 
-  override id(value: Value): Id {
-    return value.kind === 'variable' || value.kind === 'function' ? this.owner.globalId(value) : super.id(value);
-  }
-
   override typeOf(value: Value): Id {
-    const { owner, fn } = this;
-    if (value.type.kind !== 'pointer') return owner.typeId(value.type);
-    if (value.kind === 'variable' || value.kind === 'function') return owner.globalType(value);
-    if (value.kind === 'argument') this.pointerTypes[value.id] ||= owner.parameterType(fn, value);
-    else if (value.kind !== 'instruction') return owner.typeId(value.type);
-    else this.pointerTypes[value.id] ||= owner.pointerLike(value.type, owner.typeId(owner.pointees.of(fn, value)));
-    return this.pointerTypes[value.id];
+    return value.type.kind === 'pointer' ? this.pointerTypeOf(value) : this.owner.typeId(value.type);
   }
 
   override idAs(value: Value, type: Id): Id {
-    if (value.type.kind !== 'pointer') return this.id(value);
-    if (value.kind === 'null') return this.owner.registry.zero(type);
-    if (value.kind === 'undef' || value.kind === 'poison') return this.owner.registry.undef(type);
-    return this.cast(this.id(value), this.typeOf(value), type);
+    return value.type.kind === 'pointer' ? this.pointerAs(value, type) : this.id(value);
   }
 
   cast(pointer: Id, from: Id, type: Id): Id {
@@ -79,19 +68,16 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
   }
 
   override canonicalOperand(instruction: Instruction, index: number): Id {
-    const { owner } = this;
     const operand = instruction.operands[index];
-    if (operand.kind === 'function') return owner.functionId(operand);
-    if (operand.type.kind !== 'pointer') return this.id(operand);
-    if (isAtomic(instruction) && index === 0) demandWritable(this, operand);
-    this.facts.hasGenericAtomics ||=
-      isAtomic(instruction) && owner.spaces.storageOf(operand.type.addressSpace) === StorageClass.Generic;
-    const shares = sharesPointee(instruction);
-    if (shares && instruction.type.kind === 'pointer') return this.pointerTo(operand, this.pointeeOf(instruction));
-    const required = requiredPointee(owner.module.types, instruction, index);
-    if (required) return this.pointerTo(operand, owner.typeId(required));
-    const model = shares ? instruction.operands.find((other) => other.type.kind === 'pointer') : undefined;
-    return this.pointerTo(operand, this.pointeeOf(model ?? operand));
+    return operand.type.kind === 'pointer' ? this.canonicalPointer(instruction, index) : this.id(operand);
+  }
+
+  protected override select(instruction: Instruction): void {
+    EMITTERS[instruction.op](this, instruction);
+  }
+
+  protected override outerId(value: Exclude<Value, Instruction | Argument>): Id {
+    return value.kind === 'variable' || value.kind === 'function' ? this.owner.globalId(value) : super.outerId(value);
   }
 
   protected override annotate(instruction: Instruction, id: Id): void {
@@ -99,16 +85,45 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
     decorateInstruction(this, instruction, id);
   }
 
-  protected override select(instruction: Instruction): void {
-    const emit = EMITTERS[instruction.op];
-    const refusal = INEXPRESSIBLE[instruction.op];
-    if (refusal) unsupported(refusal);
-    if (emit) emit(this, instruction);
-    else if (instruction.operands[0]?.type.kind !== 'pointer') super.select(instruction);
-    else if (instruction.op === Opcode.ICmp) emitPointerCompare(this, instruction);
-    else if (instruction.op === Opcode.BitCast) emitPointerCast(this, instruction);
-    else super.select(instruction);
+  private pointerTypeOf(value: Value): Id {
+    const { owner, fn, pointerTypes } = this;
+    if (value.kind === 'variable' || value.kind === 'function') return owner.globalType(value);
+    if (value.kind === 'argument') pointerTypes[value.id] ||= owner.parameterType(fn, value);
+    else if (value.kind !== 'instruction') return owner.typeId(value.type);
+    else pointerTypes[value.id] ||= owner.pointerLike(value.type, owner.typeId(owner.pointees.of(fn, value)));
+    return pointerTypes[value.id];
   }
+
+  private pointerAs(pointer: Value, type: Id): Id {
+    if (pointer.kind === 'null') return this.owner.registry.zero(type);
+    if (pointer.kind === 'undef' || pointer.kind === 'poison') return this.owner.registry.undef(type);
+    return this.cast(this.id(pointer), this.pointerTypeOf(pointer), type);
+  }
+
+  private canonicalPointer(instruction: Instruction, index: number): Id {
+    const { owner } = this;
+    const operand = instruction.operands[index];
+    if (operand.kind === 'function') return owner.functionId(operand);
+    if (isAtomic(instruction) && index === 0) demandWritable(this, operand);
+    this.facts.hasGenericAtomics ||=
+      isAtomic(instruction) && owner.spaces.storageOf(addressSpaceOf(operand.type)) === StorageClass.Generic;
+    const shares = sharesPointee(instruction);
+    if (shares && instruction.type.kind === 'pointer') return this.pointerTo(operand, this.pointeeOf(instruction));
+    const required = requiredPointee(owner.module.types, instruction, index);
+    if (required) return this.pointerTo(operand, owner.typeId(required));
+    const model = shares ? instruction.operands.find((other) => other.type.kind === 'pointer') : undefined;
+    return this.pointerTo(operand, this.pointeeOf(model ?? operand));
+  }
+}
+
+function refuseInexpressible(_: KernelFunction, { op }: Instruction): never {
+  return unsupported(INEXPRESSIBLE[op] as string);
+}
+
+/** One emitter for an instruction on pointers, and another for the rest. */
+function byOperand(ofPointers: Emitter<KernelFunction>, otherwise: Emitter): Emitter<KernelFunction> {
+  return (emitter, instruction) =>
+    (instruction.operands[0].type.kind === 'pointer' ? ofPointers : otherwise)(emitter, instruction);
 }
 
 function emitPointerCast(emitter: KernelFunction, instruction: Instruction): void {
@@ -122,11 +137,15 @@ function emitPointerToInteger(emitter: KernelFunction, instruction: Instruction)
 
 function emitBuiltIn(emitter: KernelFunction, instruction: Instruction): void {
   const variable = emitter.owner.builtInVariable(instruction.subop, emitter.typeOf(instruction));
-  emitter.facts.builtIns.add(variable);
+  if (!emitter.facts.builtIns.includes(variable)) emitter.facts.builtIns.push(variable);
   emitter.define(instruction, Op.Load, variable);
 }
 
-const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: KernelFunction, instruction: Instruction) => void>>> = {
+const EMITTERS = withCommonEmitters<KernelFunction>({
+  [Opcode.LandingPad]: refuseInexpressible,
+  [Opcode.VaArg]: refuseInexpressible,
+  [Opcode.ICmp]: byOperand(emitPointerCompare, emitIntegerCompare),
+  [Opcode.BitCast]: byOperand(emitPointerCast, emitCast),
   [Opcode.Alloca]: emitAlloca,
   [Opcode.Load]: emitLoad,
   [Opcode.Store]: emitStore,
@@ -135,7 +154,7 @@ const EMITTERS: Readonly<Partial<Record<Opcode, (emitter: KernelFunction, instru
   [Opcode.PtrToInt]: emitPointerToInteger,
   [Opcode.Call]: emitCall,
   [Opcode.BuiltIn]: emitBuiltIn,
-};
+});
 
 function controlOf(owner: KernelModule, fn: IrFunction): FunctionControl {
   const control = functionControlOf(fn);

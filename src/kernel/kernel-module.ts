@@ -31,7 +31,7 @@ import { versionOfTriple } from './triple.ts';
 
 /** What emitting a function found out, for the entry points that reach it. */
 export interface FunctionFacts {
-  readonly builtIns: Set<Id>;
+  readonly builtIns: Id[];
   /** Whether it multiplies, or adds, floats that may not be fused. */
   multiplies: boolean;
   adds: boolean;
@@ -54,7 +54,7 @@ export class KernelModule extends ModuleEmitter {
   readonly hints: HintSupport;
   readonly facts = new Map<IrFunction, FunctionFacts>();
   readonly variableIds = new Map<GlobalVariable, Id>();
-  private readonly builtIns = new Map<string, Id>();
+  private readonly builtIns = new Map<number, Id>();
 
   constructor(module: Module, environment: TargetEnvironment, { references, pointees }: Survey) {
     const bits = module.layout.pointerBits();
@@ -117,7 +117,7 @@ export class KernelModule extends ModuleEmitter {
   }
 
   builtInVariable(builtIn: BuiltIn, type: Id): Id {
-    const key = `${builtIn} ${type}`;
+    const key = type * 0x10000 + builtIn;
     let id = this.builtIns.get(key);
     if (id === undefined) {
       id = this.builder.globalVariable(this.registry.pointerType(StorageClass.Input, type), StorageClass.Input);

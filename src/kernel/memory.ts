@@ -67,7 +67,8 @@ export function demandWritable({ owner }: KernelFunction, { type }: Value): void
 
 export function emitStore(emitter: KernelFunction, store: Instruction): void {
   const { body } = emitter;
-  const [value, slot] = store.operands;
+  const value = store.operands[0];
+  const slot = store.operands[1];
   demandWritable(emitter, slot);
   const type = storedType(emitter, value, slot);
   const object = emitter.idAs(value, type);
@@ -81,7 +82,8 @@ export function emitStore(emitter: KernelFunction, store: Instruction): void {
 /** A constant byte offset as a count of the elements that both the base and the result point to, if it is one. */
 function elementOffset(emitter: KernelFunction, address: Instruction): Id | undefined {
   const { module, pointees } = emitter.owner;
-  const [base, index] = address.operands;
+  const base = address.operands[0];
+  const index = address.operands[1];
   if (index?.kind !== 'int' || !isByteOffset(address) || !Number.isSafeInteger(index.signed)) return undefined;
   const element = pointees.of(emitter.fn, address);
   if (element.kind === 'target' || emitter.pointeeOf(base) !== emitter.pointeeOf(address)) return undefined;

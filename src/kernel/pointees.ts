@@ -6,6 +6,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { numberValues } from '../ir/rewrite.ts';
 import { memberType, type Type, type TypeTable } from '../ir/type.ts';
 import type { Argument, Value } from '../ir/value.ts';
+import { listOf } from '../support/arrays.ts';
 import { requiredPointee } from './builtin-pointees.ts';
 import { declaredPointee } from './declared-pointees.ts';
 
@@ -67,20 +68,20 @@ export function isByteOffset({ elementType, operands }: Instruction): boolean {
   return unit?.kind === 'int' && unit.bits === 8;
 }
 
-interface FunctionGuesses {
+class FunctionGuesses {
   /** By value id. */
-  readonly values: (Guess | undefined)[];
-  readonly result: Guess;
+  readonly values = listOf<Guess | undefined>();
+  readonly result = new Guess();
 }
 
-/** Scan every function, then settle, then ask. */
+/** Enter every function and scan its instructions, then settle, then ask. */
 export class Pointees {
   private readonly module: Module;
   private readonly types: TypeTable;
   private readonly guesses = new Map<IrFunction, FunctionGuesses>();
   /** Pairs of pointers of which one flows to the other. */
-  private readonly flows: Guess[] = [];
-  private current: FunctionGuesses = { values: [], result: new Guess() };
+  private readonly flows = listOf<Guess>();
+  private current = new FunctionGuesses();
 
   constructor(module: Module) {
     this.module = module;
@@ -88,7 +89,7 @@ export class Pointees {
   }
 
   /** Numbers the function's values. */
-  scan(fn: IrFunction): void {
+  enter(fn: IrFunction): void {
     this.current = this.guessesOf(fn);
     this.current.values.length = numberValues(fn);
     for (const argument of fn.arguments) {
@@ -97,7 +98,21 @@ export class Pointees {
       if (typeof copied === 'object') this.guess(argument).offer(copied, Evidence.Fixed);
       else this.guess(argument).offer(declaredPointee(this.module, fn, argument), Evidence.Declared);
     }
-    for (const block of fn.blocks) for (const instruction of block.instructions) this.scanInstruction(instruction);
+  }
+
+  scan(instruction: Instruction): void {
+    const { op, type, operands } = instruction;
+    if (op === Opcode.Load) this.scanAccess(operands[0], instruction);
+    else if (op === Opcode.Store) this.scanAccess(operands[1], operands[0]);
+    else if (op === Opcode.GetElementPtr) this.scanAddress(instruction);
+    else if (op === Opcode.Call) this.scanCall(instruction);
+    else if (op === Opcode.Spirv || op === Opcode.OpenClStd) this.scanCanonical(instruction);
+    else if (op === Opcode.Ret && operands[0]?.type.kind === 'pointer') {
+      this.flow(operands[0], this.current.result);
+    } else if (type.kind !== 'pointer') return;
+    else if (op === Opcode.Alloca) this.guess(instruction).offer(instruction.elementType, Evidence.Declared);
+    else if (op === Opcode.ExtractValue) this.guess(instruction).offer(this.types.i8, Evidence.Fixed);
+    else this.scanDerived(instruction);
   }
 
   settle(): void {
@@ -125,8 +140,11 @@ export class Pointees {
   }
 
   private guessesOf(fn: IrFunction): FunctionGuesses {
-    const guesses = this.guesses.get(fn) ?? { values: [], result: new Guess() };
-    this.guesses.set(fn, guesses);
+    let guesses = this.guesses.get(fn);
+    if (!guesses) {
+      guesses = new FunctionGuesses();
+      this.guesses.set(fn, guesses);
+    }
     return guesses;
   }
 
@@ -158,20 +176,10 @@ export class Pointees {
     this.flows.push(this.guess(value), other);
   }
 
-  private scanInstruction(instruction: Instruction): void {
-    const { op, type, operands } = instruction;
-    if (op === Opcode.Load) this.scanAccess(operands[0], instruction);
-    else if (op === Opcode.Store) this.scanAccess(operands[1], operands[0]);
-    else if (op === Opcode.GetElementPtr) this.scanAddress(instruction);
-    else if (op === Opcode.Call) this.scanCall(instruction);
-    else if (op === Opcode.Spirv || op === Opcode.OpenClStd) this.scanCanonical(instruction);
-    else if (op === Opcode.Ret && operands[0]?.type.kind === 'pointer') {
-      this.flow(operands[0], this.current.result);
-    } else if (type.kind !== 'pointer') return;
-    else if (op === Opcode.Alloca) this.guess(instruction).offer(instruction.elementType, Evidence.Declared);
-    else if (op === Opcode.ExtractValue) this.guess(instruction).offer(this.types.i8, Evidence.Fixed);
-    else
-      for (const operand of operands) if (operand.type.kind === 'pointer') this.flow(operand, this.guess(instruction));
+  private scanDerived(instruction: Instruction): void {
+    for (const operand of instruction.operands) {
+      if (operand.type.kind === 'pointer') this.flow(operand, this.guess(instruction));
+    }
   }
 
   private scanAccess(pointer: Value, value: Value): void {
@@ -203,12 +211,13 @@ export class Pointees {
   }
 
   private scanCanonical(instruction: Instruction): void {
-    instruction.operands.forEach((operand, index) => {
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.type.kind !== 'pointer') continue;
       if (operand.kind === 'function') this.scanBlockFunction(operand);
-      else if (operand.type.kind === 'pointer') {
-        this.guess(operand).offer(requiredPointee(this.types, instruction, index), Evidence.Access);
-      }
-    });
+      else this.guess(operand).offer(requiredPointee(this.types, instruction, index), Evidence.Access);
+    }
   }
 
   /** An enqueued function takes pointers to bytes. */

@@ -1,37 +1,47 @@
 // Which globals each function and initializer mentions.
 import type { Constant } from '../ir/constant.ts';
-import { calledFunction } from '../ir/instruction.ts';
+import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import type { Value } from '../ir/value.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
 
-const NONE: ReadonlySet<never> = new Set();
+interface Collector {
+  add(global: GlobalValue): void;
+}
 
 /** Adds the globals that occur in a value. */
-export function collectGlobals(value: Value, found: Set<GlobalValue>): void {
+export function collectGlobals(value: Value, found: Collector): void {
   if (value.kind === 'variable' || value.kind === 'function') found.add(value);
   else if (value.kind === 'composite') collectAll(value.elements, found);
   else if (value.kind === 'expression') collectAll(value.operands, found);
 }
 
-function collectAll(constants: readonly Constant[], found: Set<GlobalValue>): void {
-  for (const constant of constants) collectGlobals(constant, found);
+function collectAll(constants: readonly Constant[], found: Collector): void {
+  for (let index = 0; index < constants.length; index++) collectGlobals(constants[index], found);
 }
 
-export class References {
-  mentionsKernel = false;
-  private readonly mentioned = new Map<GlobalValue, Set<GlobalValue>>();
-  private readonly callees = new Map<IrFunction, Set<IrFunction>>();
-  private readonly builtInReaders = new Set<IrFunction>();
-  private readonly used = new Set<GlobalValue>();
+class Mentions {
+  /** Each is made for its first member, since most kernels name no global. */
+  globals: Set<GlobalValue> | undefined = undefined;
+  callees: Set<IrFunction> | undefined = undefined;
+  /** Itself or through a callee. */
+  readsBuiltIn = false;
+}
 
-  /** Knows the initializers. Functions are added by `scan`. */
+const NONE: ReadonlySet<never> = new Set();
+
+/** Knows the initializers. Functions are entered, and then their instructions scanned. */
+export class References implements Collector {
+  mentionsKernel = false;
+  private readonly mentions = new Map<GlobalValue, Mentions>();
+  private readonly used = new Set<GlobalValue>();
+  private current = new Mentions();
+
   constructor(module: Module) {
     for (const variable of module.variables) {
-      const found = new Set<GlobalValue>();
-      if (variable.initializer) collectGlobals(variable.initializer, found);
-      this.record(variable, found);
+      this.enter(variable);
+      if (variable.initializer) collectGlobals(variable.initializer, this);
     }
   }
 
@@ -39,54 +49,58 @@ export class References {
     return this.used.has(global);
   }
 
-  mentionedBy(global: GlobalValue): ReadonlySet<GlobalValue> {
-    return this.mentioned.get(global) ?? NONE;
-  }
-
   calleesOf(fn: IrFunction): ReadonlySet<IrFunction> {
-    return this.callees.get(fn) ?? NONE;
+    return this.mentions.get(fn)?.callees ?? NONE;
   }
 
-  /** Itself or through a callee. */
   readsBuiltIn(fn: IrFunction): boolean {
-    return this.builtInReaders.has(fn);
+    return this.mentions.get(fn)?.readsBuiltIn === true;
   }
 
   /** The global, and all that it mentions directly or not. */
-  reachedFrom(global: GlobalValue): Set<GlobalValue> {
+  reachedFrom(global: GlobalValue): GlobalValue[] {
+    if (!this.mentions.get(global)?.globals) return [global];
     const reached = new Set([global]);
-    for (const next of reached) for (const other of this.mentionedBy(next)) reached.add(other);
-    return reached;
+    for (const next of reached) for (const other of this.mentions.get(next)?.globals ?? NONE) reached.add(other);
+    return [...reached];
   }
 
-  scan(fn: IrFunction): void {
-    const found = new Set<GlobalValue>();
-    const callees = new Set<IrFunction>();
-    for (const block of fn.blocks) {
-      for (const instruction of block.instructions) {
-        for (const operand of instruction.operands) if (operand.kind !== 'instruction') collectGlobals(operand, found);
-        const callee = calledFunction(instruction);
-        if (callee) callees.add(callee);
-        else if (instruction.op === Opcode.BuiltIn) this.builtInReaders.add(fn);
-      }
+  enter(global: GlobalValue): void {
+    this.current = new Mentions();
+    this.mentions.set(global, this.current);
+  }
+
+  scan(instruction: Instruction): void {
+    const { op, operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      if (operands[index].kind !== 'instruction') collectGlobals(operands[index], this);
     }
-    this.record(fn, found);
-    this.callees.set(fn, callees);
+    if (op === Opcode.BuiltIn) this.current.readsBuiltIn = true;
+    const callee = calledFunction(instruction);
+    if (callee) this.current.callees = (this.current.callees ?? new Set<IrFunction>()).add(callee);
   }
 
   /** Once every function is scanned. */
   settle(): void {
-    const callers = new Map([...this.callees.keys()].map((fn): [IrFunction, IrFunction[]] => [fn, []]));
-    for (const [fn, callees] of this.callees) for (const callee of callees) callers.get(callee)?.push(fn);
-    for (const fn of this.builtInReaders) for (const caller of callers.get(fn) ?? []) this.builtInReaders.add(caller);
+    const callers = new Map<Mentions | undefined, Mentions[]>();
+    for (const caller of this.mentions.values()) {
+      for (const callee of caller.callees ?? NONE) {
+        const theirs = this.mentions.get(callee);
+        if (!callers.get(theirs)?.push(caller)) callers.set(theirs, [caller]);
+      }
+    }
+    const readers = new Set([...this.mentions.values()].filter(({ readsBuiltIn }) => readsBuiltIn));
+    for (const reader of readers) {
+      reader.readsBuiltIn = true;
+      for (const caller of callers.get(reader) ?? []) readers.add(caller);
+    }
   }
 
-  private record(global: GlobalValue, found: Set<GlobalValue>): void {
-    this.mentioned.set(global, found);
-    for (const other of found) {
-      this.used.add(other);
-      this.mentionsKernel ||= other.kind === 'function' && other.isKernel;
-    }
+  /** Of what is entered. */
+  add(global: GlobalValue): void {
+    this.current.globals = (this.current.globals ?? new Set<GlobalValue>()).add(global);
+    this.used.add(global);
+    this.mentionsKernel ||= global.kind === 'function' && global.isKernel;
   }
 }
 

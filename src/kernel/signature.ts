@@ -33,19 +33,13 @@ function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecorat
   return decorations;
 }
 
-/** The entry for an argument in a list such as `kernel_arg_name`. */
-function argumentText(fn: IrFunction, kind: string, { id }: Argument): string {
-  const text = fn.metadata.get(kind)?.operands[id];
-  return typeof text === 'string' ? text : '';
-}
-
 function parameterDecorations(emitter: KernelModule, fn: IrFunction, argument: Argument): IrDecoration[] {
   const { attributes, type } = argument;
   const decorations = attributeDecorations(attributes, type);
   if (type.kind !== 'pointer') return decorations;
   const align = attributes.get('align');
   const bytes = attributes.get('dereferenceable');
-  const qualifiers = argumentText(fn, 'kernel_arg_type_qual', argument);
+  const qualifiers = fn.argumentText('kernel_arg_type_qual', argument.id);
   if (typeof align === 'number') decorations.push({ decoration: Decoration.Alignment, operands: [align] });
   if (typeof bytes === 'number' && emitter.isFree(OperandKind.Decoration, Decoration.MaxByteOffset)) {
     decorations.push({ decoration: Decoration.MaxByteOffset, operands: [bytes] });
@@ -71,7 +65,7 @@ export function decorateSignature(emitter: KernelFunction): void {
     withDefaults(fn.decorations, attributeDecorations(fn.resultAttributes, fn.functionType.result)),
   );
   for (const argument of fn.arguments) {
-    const name = argumentText(fn, 'kernel_arg_name', argument) || argument.name;
+    const name = fn.argumentText('kernel_arg_name', argument.id) || argument.name;
     if (name) owner.builder.name(emitter.id(argument), name);
     const decorations = withDefaults(argument.decorations, parameterDecorations(owner, fn, argument));
     applyDecorations(owner, emitter.id(argument), decorations);

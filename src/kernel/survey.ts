@@ -3,14 +3,15 @@
 import { DeferralFailed } from '../ir/deferral.ts';
 import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
-import { Opcode } from '../ir/opcode.ts';
-import { someInstruction } from '../ir/rewrite.ts';
+import { Opcode, opcodeSet } from '../ir/opcode.ts';
 import { AddressSpace } from '../ir/type.ts';
 import { Pointees } from './pointees.ts';
 import { isAbort } from './prepare/aborts.ts';
 import { isMismatched } from './prepare/calls.ts';
 import { isOversizedChoice } from './prepare/choices.ts';
 import { References } from './references.ts';
+
+const MAY_BE_IRREGULAR = opcodeSet(Opcode.Call, Opcode.Select, Opcode.Switch, Opcode.Spirv);
 
 function isIrregular(module: Module, instruction: Instruction): boolean {
   if (instruction.op !== Opcode.Call) return isOversizedChoice(instruction) || isAbort(instruction);
@@ -46,8 +47,16 @@ export class Survey {
   }
 
   private scan(fn: IrFunction): void {
-    this.isIrregular ||= someInstruction(fn, (instruction) => isIrregular(this.module, instruction));
-    this.references.scan(fn);
-    this.pointees.scan(fn);
+    const { references, pointees } = this;
+    references.enter(fn);
+    pointees.enter(fn);
+    for (const { instructions } of fn.blocks) {
+      for (let index = 0; index < instructions.length; index++) {
+        const instruction = instructions[index];
+        if (MAY_BE_IRREGULAR[instruction.op]) this.isIrregular ||= isIrregular(this.module, instruction);
+        references.scan(instruction);
+        pointees.scan(instruction);
+      }
+    }
   }
 }

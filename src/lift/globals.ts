@@ -4,7 +4,7 @@ import { GlobalVariable, type IrFunction, type Linkage } from '../ir/module.ts';
 import { CallingConvention } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { AddressSpace, type FunctionType, type Type } from '../ir/type.ts';
-import { Argument } from '../ir/value.ts';
+import { newArgument } from '../ir/value.ts';
 import { Decoration, FunctionControl, LinkageType, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import { enumerants } from '../spirv/grammar.ts';
 import type { Id } from '../spirv/words.ts';
@@ -144,7 +144,7 @@ export function liftSignature(lifter: Lifter, at: number, fn: IrFunction): void 
   fn.functionType = type;
   fn.resultAttributes = attributesOf(lifter, id, type.result, undefined);
   fn.arguments = parameters.map((parameter, index) => {
-    const argument = new Argument(type.parameters[index], index);
+    const argument = newArgument(type.parameters[index], index);
     const declared = spirv.typeOf(parameter);
     if (lifter.type(declared) !== argument.type) unsupported(`parameter ${index + 1} has another type`);
     argument.name = lifter.nameOf(parameter);

@@ -2,10 +2,11 @@
 import { type Constant, type ConstantTable, type ExpressionDetails, isUndefined, unsignedOf } from '../ir/constant.ts';
 import { DataLayout, defaultDataLayout } from '../ir/layout.ts';
 import type { Module } from '../ir/module.ts';
-import { Flag, Opcode } from '../ir/opcode.ts';
+import { byOpcode, Flag, Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { scalarOf, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
+import { filled } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 
 /** LLVM turns the empty layout of a SPIR module into `G1`. */
@@ -49,10 +50,7 @@ const FLAGS_BY_USE: readonly [number, Opcode[]][] = [
 ];
 
 /** By opcode: the flags that the IR keeps. The others only promise more, so they may be dropped. */
-export const KEPT_FLAGS: readonly number[] = Array.from(
-  { length: Opcode.BuiltIn + 1 },
-  (_, op) => FLAGS_BY_USE.find(([, ops]) => ops.includes(op))?.[0] ?? 0,
-);
+export const KEPT_FLAGS = byOpcode((op) => FLAGS_BY_USE.find(([, ops]) => ops.includes(op))?.[0] ?? 0);
 
 /** Byte types are read as integers, so a bit cast between a byte and a pointer becomes a conversion. */
 export function castOfBytes(op: Opcode, from: Type, to: Type): Opcode {
@@ -84,11 +82,11 @@ export function calleeAs(constants: ConstantTable, callee: Value, type: Type): V
 
 export function shuffleMask(constants: ConstantTable, mask: Value): number[] {
   if (mask.type.kind !== 'vector' || mask.type.element.kind !== 'int') unsupported('the mask must be a vector of i32');
-  const lanes: number[] = [];
-  for (let index = 0; index < mask.type.length; index++) {
+  const lanes = filled(mask.type.length, -1);
+  for (let index = 0; index < lanes.length; index++) {
     const lane = constants.member(mask, index);
-    if (lane && isUndefined(lane)) lanes.push(-1);
-    else lanes.push(lane?.kind === 'int' ? unsignedOf(lane) : unsupported('the mask must be a constant'));
+    if (lane?.kind === 'int') lanes[index] = unsignedOf(lane);
+    else if (!lane || !isUndefined(lane)) unsupported('the mask must be a constant');
   }
   return lanes;
 }

@@ -18,7 +18,7 @@ import { isIdUse } from './module.ts';
 import { type FeaturePolicy, Needs } from './needs.ts';
 import { Registry } from './registry.ts';
 import { Version } from './version.ts';
-import { type Id, writeModule } from './words.ts';
+import { type Id, stringWords, writeModule } from './words.ts';
 
 /** In the module's order. Capabilities and extensions come before them all. */
 export enum Section {
@@ -49,7 +49,7 @@ const MAX_NAME_LENGTH = 65_535;
 export class ModuleBuilder implements ModuleContext {
   readonly needs: Needs;
   readonly registry: Registry;
-  readonly halfTypes = new Set<Id>();
+  readonly halfTypes: Id[] = [];
   private readonly sections: InstructionBuffer[];
   private readonly entryPoints: PendingEntryPoint[] = [];
   private readonly inputsAndOutputs = new Set<Id>();
@@ -117,9 +117,11 @@ export class ModuleBuilder implements ModuleContext {
 
   decorate(id: Id, decoration: Decoration, ...parameters: OperandValue[]): void {
     const annotations = this.section(Section.Annotations);
-    annotations.begin(
-      parameters.length > 0 && takesIds(OperandKind.Decoration, decoration) ? Op.DecorateId : Op.Decorate,
-    );
+    if (parameters.length === 0) {
+      annotations.effect(Op.Decorate, id, decoration);
+      return;
+    }
+    annotations.begin(takesIds(OperandKind.Decoration, decoration) ? Op.DecorateId : Op.Decorate);
     annotations.word(id);
     annotations.word(decoration);
     annotations.endWithList(parameters);
@@ -170,10 +172,11 @@ export class ModuleBuilder implements ModuleContext {
       this.section(Section.EntryPoints).effectList(Op.EntryPoint, [...head, ...listed]);
     }
     const { capabilities, extensions } = this.needs.settle();
-    const header = new InstructionBuffer({ needs: new Needs(undefined), halfTypes: this.halfTypes, newId: () => 0 });
-    for (const capability of capabilities) header.effect(Op.Capability, capability);
-    for (const extension of extensions) header.effectList(Op.Extension, [extension]);
-    const parts = [header, ...this.sections].map((section) => section.view());
+    const header = [
+      ...capabilities.map((capability) => instructionWords(Op.Capability, [capability])),
+      ...extensions.map((extension) => instructionWords(Op.Extension, stringWords(extension))),
+    ];
+    const parts = [Uint32Array.from(header.flat()), ...this.sections.map((section) => section.view())];
     return writeModule(this.needs.version, this.nextId, parts);
   }
 
@@ -196,6 +199,10 @@ export interface InlineAssembly {
   readonly text: string;
   readonly constraints: string;
   readonly hasSideEffects: boolean;
+}
+
+function instructionWords(op: Op, operands: ArrayLike<number>): number[] {
+  return [op | ((operands.length + 1) << 16), ...Array.from(operands)];
 }
 
 function takesIds(kind: OperandKind, value: number): boolean {

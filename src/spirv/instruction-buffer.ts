@@ -9,12 +9,15 @@ import { type Id, MAX_INSTRUCTION_WORDS, WordBuffer } from './words.ts';
 export interface ModuleContext {
   readonly needs: Needs;
   /** Kernel modules may point to halves with Float16Buffer alone; a value of one of these types takes Float16. */
-  readonly halfTypes: Set<Id>;
+  readonly halfTypes: Id[];
   newId(): Id;
 }
 
 /** A string operand is given as a string, anything else as its words. */
 export type OperandValue = number | string;
+
+/** The words of one with a result and four operands. */
+const SHORT_INSTRUCTION = 7;
 
 export class InstructionBuffer extends WordBuffer {
   protected readonly context: ModuleContext;
@@ -33,27 +36,19 @@ export class InstructionBuffer extends WordBuffer {
 
   /** Opens an instruction with its result type and result id. */
   beginValue(op: Op, type: Id, id: Id = this.context.newId()): Id {
-    const { halfTypes, needs } = this.context;
-    if (halfTypes.size > 0 && halfTypes.has(type)) needs.requireCapability(Capability.Float16, 'a half value');
-    this.begin(op);
-    this.word(type);
-    this.word(id);
+    if (this.context.halfTypes.length > 0) this.checkHalfValue(type);
+    const start = this.length;
+    const words = this.reserve(SHORT_INSTRUCTION);
+    words[start] = op;
+    words[start + 1] = type;
+    words[start + 2] = id;
+    this.start = start;
+    this.length = start + 3;
     return id;
   }
 
   end(): void {
-    const { start, length, words } = this;
-    const op = words[start];
-    // The instruction joins the buffer only once it is known to be allowed.
-    this.length = start;
-    if (length - start > MAX_INSTRUCTION_WORDS) {
-      refuse(
-        `${instructionOf(op).name} needs ${length - start} words, over SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`,
-      );
-    }
-    this.context.needs.requireInstruction(op, words, start, length);
-    words[start] = op | ((length - start) << 16);
-    this.length = length;
+    this.close(this.length);
   }
 
   /** An instruction with a result type and a new result id. */
@@ -77,7 +72,8 @@ export class InstructionBuffer extends WordBuffer {
 
   /** An instruction without a result type. */
   effect(op: Op, a?: number, b?: number, c?: number, d?: number): void {
-    this.begin(op);
+    this.reserve(SHORT_INSTRUCTION)[this.length] = op;
+    this.start = this.length++;
     this.endWith(a, b, c, d);
   }
 
@@ -110,13 +106,36 @@ export class InstructionBuffer extends WordBuffer {
     this.effect(Op.Label, id);
   }
 
-  private endWith(a?: number, b?: number, c?: number, d?: number): void {
-    if (a !== undefined) this.word(a);
-    if (b !== undefined) this.word(b);
-    if (c !== undefined) this.word(c);
-    if (d !== undefined) this.word(d);
-    this.end();
+  private checkHalfValue(type: Id): void {
+    const { halfTypes, needs } = this.context;
+    if (halfTypes.includes(type)) needs.requireCapability(Capability.Float16, 'a half value');
   }
+
+  /** Requires room for them. */
+  private endWith(a?: number, b?: number, c?: number, d?: number): void {
+    const { words } = this;
+    let end = this.length;
+    if (a !== undefined) words[end++] = a;
+    if (b !== undefined) words[end++] = b;
+    if (c !== undefined) words[end++] = c;
+    if (d !== undefined) words[end++] = d;
+    this.close(end);
+  }
+
+  private close(end: number): void {
+    const { start, words } = this;
+    const op = words[start];
+    // The instruction joins the buffer only once it is known to be allowed.
+    this.length = start;
+    if (end - start > MAX_INSTRUCTION_WORDS) refuseLength(op, end - start);
+    this.context.needs.requireInstruction(op, words, start, end);
+    words[start] = op | ((end - start) << 16);
+    this.length = end;
+  }
+}
+
+function refuseLength(op: Op, words: number): never {
+  return refuse(`${instructionOf(op).name} needs ${words} words, over SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`);
 }
 
 /** One function: parameters, then blocks. Variables may be added at any time, and go to the top of the first block. */
@@ -149,7 +168,7 @@ export class FunctionBuffer extends InstructionBuffer {
     const section = at < length ? definitions : declarations;
     const bodyStart = Math.min(at + 2, length);
     section.append(words.subarray(0, bodyStart));
-    section.append(this.variables.view());
+    if (this.variables.length > 0) section.append(this.variables.view());
     section.append(words.subarray(bodyStart, length));
     section.effect(Op.FunctionEnd);
   }

@@ -73,6 +73,28 @@ function instructionRequirements(entry: GrammarEntry): Requirements {
   return entry.class === OpClass.NonUniform ? { ...entry, capabilities: entry.capabilities.slice(0, 1) } : entry;
 }
 
+/** An opcode that has been written. */
+interface OpUse {
+  readonly operands: readonly Operand[];
+  /** The place among the operands' words of the only enumerant, if that is fixed; else -1. */
+  readonly place: number;
+  /** Values in that place that have been allowed, and that bring no further enumerant. */
+  readonly settled: number[];
+}
+
+const NO_ENUMERANTS: OpUse = { operands: [], place: -1, settled: [] };
+
+function isEnumerant(operand: Operand): boolean {
+  return operand.enumerants !== undefined;
+}
+
+function useOf({ operands }: GrammarEntry): OpUse {
+  const first = operands.findIndex(isEnumerant);
+  if (first < 0) return NO_ENUMERANTS;
+  const followsText = operands.slice(0, first).some(({ kind }) => kind === OperandKind.LiteralString);
+  return { operands, place: followsText || first < operands.findLastIndex(isEnumerant) ? -1 : first, settled: [] };
+}
+
 export class Needs {
   /** The lowest version that has everything used so far. */
   version: Version = Version.V1_0;
@@ -83,8 +105,7 @@ export class Needs {
   /** The thing used that was removed from SPIR-V first. */
   private removed: { what: string; lastVersion: Version } | undefined = undefined;
   private readonly met = new Set<GrammarEntry>();
-  /** For each opcode seen: its operands if any is an enumerant, else none. */
-  private readonly operandsToScan: (readonly Operand[] | undefined)[] = new Array(512);
+  private readonly uses: (OpUse | undefined)[] = new Array(512);
 
   /** Without a policy nothing is tracked, and the module has just what `declare` is given. */
   constructor(policy: FeaturePolicy | undefined) {
@@ -139,8 +160,8 @@ export class Needs {
 
   /** Records the needs of the instruction in `words[at…end]`: its opcode's and its enumerants'. */
   requireInstruction(op: Op, words: Uint32Array, at: number, end: number): void {
-    const operands = this.operandsToScan[op] ?? this.requireOp(op);
-    if (operands.length > 0) this.scanOperands(operands, words, at + 1, end);
+    const use = this.uses[op] ?? this.requireOp(op);
+    if (use !== NO_ENUMERANTS) this.requireEnumerants(use, words, at + 1, end);
   }
 
   /** The header's lists, in a fixed order. */
@@ -153,12 +174,18 @@ export class Needs {
     return { capabilities: [...this.capabilities].sort((a, b) => a - b), extensions: extensions.sort() };
   }
 
-  private requireOp(op: Op): readonly Operand[] {
+  private requireOp(op: Op): OpUse {
     const entry = instructionOf(op);
     this.require(instructionRequirements(entry), entry.name);
-    const operands = this.policy && entry.operands.some((operand) => operand.enumerants) ? entry.operands : [];
-    this.operandsToScan[op] = operands;
-    return operands;
+    this.uses[op] = this.policy ? useOf(entry) : NO_ENUMERANTS;
+    return this.uses[op];
+  }
+
+  private requireEnumerants({ operands, place, settled }: OpUse, words: Uint32Array, start: number, end: number): void {
+    if (place >= 0 && (start + place >= end || settled.includes(words[start + place]))) return;
+    this.scanOperands(operands, words, start, end);
+    const entries = place >= 0 ? operands[place].enumerants?.entriesOf(words[start + place]) : undefined;
+    if (entries?.every((entry) => !entry.operands.some(isEnumerant))) settled.push(words[start + place]);
   }
 
   private scanOperands(operands: readonly Operand[], words: Uint32Array, start: number, end: number): number {

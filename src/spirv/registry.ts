@@ -1,6 +1,7 @@
 // The one place where types and constants are made, so that each exists once and is defined before it is used.
 import { AccessQualifier, Capability, Dim, Op, OperandKind, type Scope, type StorageClass } from './enums.generated.ts';
 import type { InstructionBuffer, ModuleContext } from './instruction-buffer.ts';
+import { InternTable } from './intern-table.ts';
 import type { Needs } from './needs.ts';
 import { type Id, MAX_INSTRUCTION_WORDS } from './words.ts';
 
@@ -39,9 +40,7 @@ export class Registry {
   private readonly needs: Needs;
   private readonly section: InstructionBuffer;
   private readonly isKernel: boolean;
-  private readonly interned = new Map<string, Id>();
-  /** Asked for at every access, where a string key would be slow. */
-  private readonly pointerTypes = new Map<Id, Id[]>();
+  private readonly interned = new InternTable();
   private readonly words = new Map<number, Id>();
   private readonly definitions = new Map<Id, Definition>();
 
@@ -111,13 +110,7 @@ export class Registry {
   }
 
   pointerType(storage: StorageClass, pointee: Id, tag = ''): Id {
-    if (tag) return this.type(Op.TypePointer, [storage, pointee], tag);
-    const byStorage = this.pointerTypes.get(pointee) ?? [];
-    if (byStorage[storage] === undefined) {
-      byStorage[storage] = this.type(Op.TypePointer, [storage, pointee]);
-      this.pointerTypes.set(pointee, byStorage);
-    }
-    return byStorage[storage];
+    return this.type(Op.TypePointer, [storage, pointee], tag);
   }
 
   functionType(result: Id, parameters: readonly Id[]): Id {
@@ -133,8 +126,8 @@ export class Registry {
 
   completePointer(id: Id, storage: StorageClass, pointee: Id): void {
     this.distinct(Op.TypePointer, 0, [storage, pointee], id);
-    const key = keyOf(Op.TypePointer, 0, [storage, pointee], '');
-    if (!this.interned.has(key)) this.interned.set(key, id);
+    const operands = [storage, pointee];
+    if (!this.interned.find(Op.TypePointer, 0, operands, '')) this.interned.add(Op.TypePointer, 0, operands, '', id);
   }
 
   bool(value: boolean): Id {
@@ -211,13 +204,8 @@ export class Registry {
   }
 
   private intern(op: Op, type: Id, operands: readonly number[], tag: string): Id {
-    const key = keyOf(op, type, operands, tag);
-    let id = this.interned.get(key);
-    if (id === undefined) {
-      id = this.distinct(op, type, operands);
-      this.interned.set(key, id);
-    }
-    return id;
+    const known = this.interned.find(op, type, operands, tag);
+    return known || this.interned.add(op, type, operands, tag, this.distinct(op, type, operands));
   }
 
   /** The capabilities that depend on a type's literals, which the grammar does not show. */
@@ -238,11 +226,11 @@ export class Registry {
     if (width === 64) this.needs.requireCapability(Capability.Float64, 'double precision');
     if (width !== 16) return;
     this.needs.requireCapability(this.isKernel ? Capability.Float16Buffer : Capability.Float16, 'half precision');
-    if (this.isKernel) this.context.halfTypes.add(id);
+    if (this.isKernel) this.context.halfTypes.push(id);
   }
 
   private requireVector(element: Id, lanes: number, id: Id): void {
-    if (this.context.halfTypes.has(element)) this.context.halfTypes.add(id);
+    if (this.context.halfTypes.includes(element)) this.context.halfTypes.push(id);
     if (lanes >= 2 && lanes <= 4) return;
     const inKernel = lanes === 8 || lanes === 16 ? Capability.Vector16 : Capability.VectorAnyINTEL;
     this.needs.requireCapability(this.isKernel ? inKernel : Capability.LongVectorEXT, `a vector of ${lanes} lanes`);
@@ -256,8 +244,4 @@ export class Registry {
     if (dim === Dim.Dim1D) needs.requireCapability(Capability.Image1D, 'a 1D storage image');
     if (dim === Dim.Buffer) needs.requireCapability(Capability.ImageBuffer, 'a storage image buffer');
   }
-}
-
-function keyOf(op: Op, type: Id, operands: readonly number[], tag: string): string {
-  return `${op} ${type} ${operands.join()} ${tag}`;
 }

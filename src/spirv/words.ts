@@ -30,13 +30,12 @@ export class WordBuffer {
   length = 0;
 
   word(word: number): void {
-    if (this.length === this.words.length) this.reserve(1);
-    this.words[this.length++] = word;
+    this.reserve(1)[this.length++] = word;
   }
 
   list(words: ArrayLike<number>): void {
-    this.reserve(words.length);
-    for (let index = 0; index < words.length; index++) this.words[this.length++] = words[index];
+    const own = this.reserve(words.length);
+    for (let index = 0; index < words.length; index++) own[this.length++] = words[index];
   }
 
   /** UTF-8, with a closing zero byte, padded to whole words. A zero inside would end it early, so it becomes `_`. */
@@ -58,11 +57,16 @@ export class WordBuffer {
     return this.words.subarray(0, this.length);
   }
 
-  reserve(count: number): void {
-    if (this.length + count <= this.words.length) return;
+  /** Gives `words`, with room for that many more. */
+  reserve(count: number): Uint32Array {
+    return this.length + count <= this.words.length ? this.words : this.grow(count);
+  }
+
+  private grow(count: number): Uint32Array {
     const grown = new Uint32Array(Math.max(this.length + count, this.words.length * 4));
     grown.set(this.words);
     this.words = grown;
+    return grown;
   }
 }
 

@@ -6,7 +6,8 @@
 //   if (a) { if (b) X else toY = true } else toY = true;  if (toY) Y;  Z
 //
 // No block is ever copied, so a barrier stays one barrier.
-import { DominatorTree, filled, type Graph } from '../support/graph.ts';
+import { filled } from '../support/arrays.ts';
+import { DominatorTree, type Graph } from '../support/graph.ts';
 import type { Loop } from './loops.ts';
 
 export interface Step {

@@ -2,12 +2,12 @@
 // Such a value goes through a variable, which drivers turn back into registers.
 
 import type { Builder } from '../ir/builder.ts';
-import { dominatorsOf } from '../ir/cfg.ts';
+import { FlowGraph } from '../ir/cfg.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, numberValues } from '../ir/rewrite.ts';
 import type { Type } from '../ir/type.ts';
-import { filled } from '../support/graph.ts';
+import { filled } from '../support/arrays.ts';
 
 /** Hands out variables, and puts them at the start of the function all at once. */
 export class Variables {
@@ -35,7 +35,7 @@ export class Variables {
 /** Requires a function without phis. */
 export function repairValues(builder: Builder, variables: Variables): void {
   const { fn } = builder;
-  const dominators = dominatorsOf(fn);
+  const dominators = new FlowGraph(fn).dominators;
   const home = filled(numberValues(fn), 0);
   forEachInstruction(fn, (instruction, block) => {
     home[instruction.id] = block.id;

@@ -3,7 +3,7 @@
 // and that continue blocks hold nothing but the back edge.
 import type { MetadataNode } from '../ir/annotation.ts';
 import { Builder } from '../ir/builder.ts';
-import { numberBlocks, phisOf } from '../ir/cfg.ts';
+import { FlowGraph, phisOf } from '../ir/cfg.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Block, type IrFunction, type Module } from '../ir/module.ts';
 import { Opcode, Predicate } from '../ir/opcode.ts';
@@ -62,7 +62,7 @@ class Structurizer {
   private depth = 0;
 
   constructor(module: Module, fn: IrFunction) {
-    this.graph = numberBlocks(fn);
+    this.graph = new FlowGraph(fn).successors;
     this.blocks = fn.blocks;
     this.phiStores = fn.blocks.map(() => undefined);
     fn.blocks = [];

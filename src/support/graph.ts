@@ -1,100 +1,118 @@
 // Algorithms on directed graphs whose nodes are 0…n-1. They use explicit stacks, so depth is no limit.
+import { filled } from './arrays.ts';
 
 /** The successors of each node. */
 export type Graph = readonly (readonly number[])[];
 
-/** For tables of a function's blocks. Most are short, and a typed array or `fill` costs more than all their use. */
-export function filled(length: number, value: number): number[] {
-  const table = new Array<number>(length);
-  for (let index = 0; index < length; index++) table[index] = value;
-  return table;
-}
-
-interface DepthFirstWalk {
-  readonly preorder: number[];
-  readonly postorder: number[];
-  readonly parents: number[];
-}
-
 /** Takes a node's successors last first, so that reverse postorder keeps them in their written order. */
-function walkDepthFirst(graph: Graph, root: number): DepthFirstWalk {
-  const remaining = filled(graph.length, -1);
-  const parents = filled(graph.length, -1);
-  const preorder = [root];
-  const postorder: number[] = [];
-  remaining[root] = graph[root].length;
-  for (let node = root; node >= 0; ) {
-    if (remaining[node] === 0) {
-      postorder.push(node);
-      node = parents[node];
-      continue;
+export class DepthFirstWalk {
+  /** Of the nodes that the root reaches. */
+  readonly preorder: number[];
+  readonly reversePostorder: number[];
+  /** By node; -1 for the root and for those that it does not reach. */
+  readonly parents: number[];
+
+  constructor(graph: Graph, root = 0) {
+    const remaining = filled(graph.length, -1);
+    const parents = filled(graph.length, -1);
+    const preorder = [root];
+    const postorder: number[] = [];
+    remaining[root] = graph[root].length;
+    for (let node = root; node >= 0; ) {
+      if (remaining[node] === 0) {
+        postorder.push(node);
+        node = parents[node];
+        continue;
+      }
+      const next = graph[node][--remaining[node]];
+      if (remaining[next] >= 0) continue;
+      remaining[next] = graph[next].length;
+      parents[next] = node;
+      preorder.push(next);
+      node = next;
     }
-    const next = graph[node][--remaining[node]];
-    if (remaining[next] >= 0) continue;
-    remaining[next] = graph[next].length;
-    parents[next] = node;
-    preorder.push(next);
-    node = next;
+    this.preorder = preorder;
+    this.reversePostorder = postorder.reverse();
+    this.parents = parents;
   }
-  return { preorder, postorder, parents };
 }
 
 /** The nodes that the root reaches. */
 export function reversePostorder(graph: Graph, root = 0): number[] {
-  return walkDepthFirst(graph, root).postorder.reverse();
+  return new DepthFirstWalk(graph, root).reversePostorder;
 }
 
+/** The predecessors of each node in ascending order, each once however many edges it has. */
 export function transpose(graph: Graph): number[][] {
   const counts = filled(graph.length, 0);
-  for (const successors of graph) for (const successor of successors) counts[successor]++;
-  const reversed = counts.map((count) => new Array<number>(count));
+  const lastSource = filled(graph.length, -1);
+  for (let node = 0; node < graph.length; node++) {
+    const successors = graph[node];
+    for (let index = 0; index < successors.length; index++) {
+      if (lastSource[successors[index]] !== node) counts[successors[index]]++;
+      lastSource[successors[index]] = node;
+    }
+  }
+  const reversed: number[][] = [];
+  for (let node = 0; node < graph.length; node++) reversed.push(filled(counts[node], -1));
   for (let node = graph.length - 1; node >= 0; node--) {
-    for (const successor of graph[node]) reversed[successor][--counts[successor]] = node;
+    const successors = graph[node];
+    for (let index = 0; index < successors.length; index++) {
+      const successor = successors[index];
+      const sources = reversed[successor];
+      const left = counts[successor];
+      if (left === sources.length || sources[left] !== node) sources[--counts[successor]] = node;
+    }
   }
   return reversed;
 }
 
-/** Turns the walk's parents into immediate dominators: semidominators with path compression, then common ancestors. */
-function findDominators({ preorder, parents }: DepthFirstWalk, predecessors: Graph): void {
+/** Semidominators with path compression, then common ancestors. */
+function immediateDominators({ preorder, parents }: DepthFirstWalk, predecessors: Graph): number[] {
   const rank = filled(parents.length, -1);
   for (let index = 0; index < preorder.length; index++) rank[preorder[index]] = index;
   const semi = rank.slice();
   const lowest = rank.slice();
   const ancestors = parents.slice();
-  const path: number[] = [];
+  const path = filled(parents.length, 0);
   for (let index = preorder.length - 1; index > 0; index--) {
     const node = preorder[index];
-    for (const predecessor of predecessors[node]) {
-      if (rank[predecessor] < 0) continue;
-      for (let at = predecessor; rank[at] > index && rank[ancestors[at]] > index; at = ancestors[at]) path.push(at);
-      while (path.length > 0) {
-        const at = path.pop() as number;
+    const sources = predecessors[node];
+    for (let position = 0; position < sources.length; position++) {
+      const source = sources[position];
+      if (rank[source] < 0) continue;
+      let length = 0;
+      for (let at = source; rank[at] > index && rank[ancestors[at]] > index; at = ancestors[at]) path[length++] = at;
+      while (length > 0) {
+        const at = path[--length];
         lowest[at] = Math.min(lowest[at], lowest[ancestors[at]]);
         ancestors[at] = ancestors[ancestors[at]];
       }
-      semi[node] = Math.min(semi[node], lowest[predecessor]);
+      semi[node] = Math.min(semi[node], lowest[source]);
     }
     lowest[node] = semi[node];
   }
-  for (const node of preorder) {
-    while (parents[node] >= 0 && rank[parents[node]] > semi[node]) parents[node] = parents[parents[node]];
+  const dominators = parents.slice();
+  for (let index = 1; index < preorder.length; index++) {
+    const node = preorder[index];
+    while (rank[dominators[node]] > semi[node]) dominators[node] = dominators[dominators[node]];
   }
+  return dominators;
 }
 
 export class DominatorTree {
   /** Each node's immediate dominator; -1 for the root and for nodes that it does not reach. */
   readonly parents: readonly number[];
-  private readonly root: number;
   /** A node dominates those whose place is among the `size` from its own on. */
   private readonly places: number[];
   private readonly sizes: number[];
   private order: number[] | undefined = undefined;
   private childLists: number[][] | undefined = undefined;
 
-  constructor(graph: Graph, root = 0, predecessors: Graph = transpose(graph)) {
-    const walk = walkDepthFirst(graph, root);
-    findDominators(walk, predecessors);
-    const { preorder, parents } = walk;
+  /** Node 0 is the root. */
+  constructor(graph: Graph, predecessors: Graph = transpose(graph), walk = new DepthFirstWalk(graph)) {
+    const { preorder } = walk;
+    const parents = immediateDominators(walk, predecessors);
     const sizes = filled(graph.length, 1);
     const places = filled(graph.length, -1);
     // First the place among the dominator's descendants, then among all.
@@ -103,10 +121,9 @@ export class DominatorTree {
       places[node] = sizes[parents[node]];
       sizes[parents[node]] += sizes[node];
     }
-    places[root] = 0;
+    places[0] = 0;
     for (let index = 1; index < preorder.length; index++) places[preorder[index]] += places[parents[preorder[index]]];
     this.parents = parents;
-    this.root = root;
     this.places = places;
     this.sizes = sizes;
   }
@@ -119,7 +136,7 @@ export class DominatorTree {
 
   /** The reached nodes, each directly followed by those that it dominates, with children in their order. */
   get preorder(): readonly number[] {
-    this.order ??= reversePostorder(this.children, this.root);
+    this.order ??= reversePostorder(this.children);
     return this.order;
   }
 

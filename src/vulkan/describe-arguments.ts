@@ -1,6 +1,5 @@
 // What each of a kernel's arguments is to a host. Offsets come later, with the argument block.
 import { imageShapeOf, isOpaque, SAMPLER } from '../builtins/opaque-types.ts';
-import { metadataOperands } from '../ir/annotation.ts';
 import type { Module } from '../ir/module.ts';
 import { unsupported } from '../ir/problem.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
@@ -40,10 +39,7 @@ function describe(argument: Argument, declared: string | undefined, { layout }: 
 export function describeArguments({ module }: Program, kernel: Kernel): void {
   const { fn, isShader } = kernel;
   if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
-  const textOf = (kind: string, { id }: Argument): string => {
-    const text = metadataOperands(fn.metadata.get(kind))[id];
-    return typeof text === 'string' ? text : '';
-  };
+  const textOf = (kind: string, { id }: Argument): string => fn.argumentText(kind, id);
   let images = 0;
   kernel.arguments = fn.arguments.map((argument) => {
     const declared = declaredType(textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument));

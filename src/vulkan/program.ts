@@ -3,7 +3,7 @@ import { metadataInt, metadataOperands } from '../ir/annotation.ts';
 import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
-import { Argument } from '../ir/value.ts';
+import { type Argument, newArgument } from '../ir/value.ts';
 import { Capability, Decoration } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import type {
@@ -81,7 +81,7 @@ export class Kernel {
   implicitValue(kind: ImplicitArgument['kind'], type: Type, argument?: number): Argument {
     const known = this.implicit.find((entry) => entry.kind === kind && entry.argument === argument);
     if (known) return known.value;
-    const value = new Argument(type, this.fn.arguments.length + this.implicit.length);
+    const value = newArgument(type, this.fn.arguments.length + this.implicit.length);
     this.implicit.push({ kind, argument, value });
     return value;
   }

@@ -127,18 +127,22 @@ export class Bitstream {
   /** The lower half of the value. */
   private vbr(width: number): number {
     const more = 1 << (width - 1);
-    let chunk = this.fixed(width);
-    let low = chunk & (more - 1);
-    for (let shift = width - 1; chunk & more; shift += width - 1) {
+    const chunk = this.fixed(width);
+    return chunk & more ? this.longVbr(width, chunk ^ more) : chunk;
+  }
+
+  private longVbr(width: number, first: number): number {
+    const more = 1 << (width - 1);
+    let low = first;
+    let high = 0;
+    for (let shift = width - 1, chunk = more; chunk & more; shift += width - 1) {
       if (shift >= 64) unsupported('a number has more than 64 bits');
       chunk = this.fixed(width);
       const bits = chunk & (more - 1);
-      if (shift >= 32) this.carry |= bits << (shift - 32);
-      else {
-        low |= bits << shift;
-        this.carry |= (bits >>> 1) >>> (31 - shift);
-      }
+      if (shift < 32) low |= bits << shift;
+      high |= shift < 32 ? (bits >>> 1) >>> (31 - shift) : bits << (shift - 32);
     }
+    this.carry = high;
     return low;
   }
 

@@ -3,6 +3,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction } from '../../ir/module.ts';
 import { isTerminator, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { SourceLocation } from '../../support/diagnostic.ts';
 import { isEmptyCast, sourceLocation } from '../normalize.ts';
 import { BlockId, FunctionCode } from './codes.ts';
@@ -27,13 +28,13 @@ export class BodyReader {
   private readonly metadata: MetadataTable;
   private readonly operands: Operands;
   /** The function's instructions by number; undefined for one that is dropped. */
-  private numbered: (Instruction | undefined)[] = [];
+  private numbered = listOf<Instruction | undefined>();
   /** The first `pendingCount` belong to the block that is being read. */
-  private pending: Instruction[] = [];
+  private pending = listOf<Instruction>();
   private pendingCount = 0;
   private finishedBlocks = 0;
   /** Those that use a value before its definition. */
-  private unresolved: Instruction[] = [];
+  private unresolved = listOf<Instruction>();
   /** The value numbers of dropped casts, which stand for their operands but must not rename them. */
   private readonly aliases = new Set<number>();
   private location: SourceLocation | undefined = undefined;
@@ -49,15 +50,15 @@ export class BodyReader {
     reader.firstValue = reader.moduleValues.length;
     reader.values = fn.arguments.slice();
     // New arrays: one that has grown old would keep the body alive through every minor collection.
-    fn.blocks = operands.blocks = [];
-    this.numbered = [];
-    this.pending = [];
+    fn.blocks = operands.blocks = listOf();
+    this.numbered = listOf();
+    this.pending = listOf();
     this.finishedBlocks = 0;
     this.readRecords((id) => this.readInnerBlock(id, fn));
     if (fn.blocks.length === 0 || this.finishedBlocks < fn.blocks.length) unsupported('a block has no terminator');
     operands.resolvePlaceholders();
     for (const instruction of this.unresolved) instruction.resolveOperands();
-    this.unresolved = [];
+    this.unresolved = listOf();
     if (this.aliases.size > 0) this.aliases.clear();
     this.metadata.leaveFunction();
   }

@@ -5,12 +5,13 @@ import { unsupported } from '../../ir/problem.ts';
 import { type FloatType, type IntType, memberCount, memberType, scalarOf, type Type } from '../../ir/type.ts';
 import { resultType } from '../../ir/typing.ts';
 import type { InlineAsm, Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { BLOCK_ADDRESS, castOfBytes, constantExpression, shuffleMask } from '../normalize.ts';
 import { printType } from '../print/types.ts';
 import { skipRange } from './attributes.ts';
 import { binaryOpcode, castOpcode, checkedPredicate, decodeFlags } from './codes.ts';
-import type { Reader } from './reader.ts';
+import type { Extent, Reader } from './reader.ts';
 
 enum Code {
   SetType = 1,
@@ -78,6 +79,7 @@ function readInteger(reader: Reader, type: IntType, isWide: boolean): Constant {
 }
 
 function readFloat(reader: Reader, type: FloatType): Constant {
+  if (type.bits === 32) return reader.constants.f32FromBits(reader.next());
   let bits = reader.wide();
   if (type.bits === 80) bits = (bits << 16n) | reader.wide();
   else if (type.bits === 128) bits |= reader.wide() << 64n;
@@ -101,10 +103,11 @@ function readData(reader: Reader, type: Type, isTerminated: boolean): Constant {
   }
   const { element } = type;
   if (element.kind !== 'int' && element.kind !== 'float') return wrongType(type);
-  const elements = reader.list(() => {
-    if (element.kind === 'float') return readFloat(reader, element);
-    return constants.int(element, element.bits > 32 ? reader.wide() : reader.next());
-  });
+  const elements = listOf<Constant>();
+  while (reader.remaining > 0) {
+    if (element.kind === 'float') elements.push(readFloat(reader, element));
+    else elements.push(constants.int(element, element.bits > 32 ? reader.wide() : reader.next()));
+  }
   if (isTerminated) elements.push(constants.zero(element));
   return constants.composite(type, elements);
 }
@@ -117,13 +120,17 @@ function readInlineAsm(reader: Reader, type: Type): InlineAsm {
   return { kind: 'asm', type, functionType, text, constraints: reader.text(reader.next()), hasSideEffects };
 }
 
+function compositeOf(reader: Reader, type: Type, elements: Constant[]): Constant {
+  if (elements.length === 0 || elements.length !== memberCount(type)) wrongType(type);
+  for (let index = 0; index < elements.length; index++) {
+    if (elements[index].type !== memberType(type, index)) wrongType(type);
+  }
+  return reader.constants.composite(type, elements);
+}
+
 function aggregate(reader: Reader, type: Type): Recipe {
-  const build = (elements: Constant[]): Constant => {
-    const fits = elements.length > 0 && elements.length === memberCount(type);
-    if (!fits || elements.some((element, index) => element.type !== memberType(type, index))) wrongType(type);
-    return reader.constants.composite(type, elements);
-  };
-  return { kind: 'recipe', type, operands: reader.list(() => reader.next()), build };
+  const operands = reader.list(() => reader.next());
+  return { kind: 'recipe', type, operands, build: (elements) => compositeOf(reader, type, elements) };
 }
 
 function expression(
@@ -231,40 +238,53 @@ function readConstant(reader: Reader, type: Type, code: Code): Value | Recipe {
 }
 
 /** Shared operands let a few bytes describe a vast tree, so the depth and the full size of each are bounded. */
-function buildRecipes(reader: Reader, entries: (Value | Recipe)[]): void {
-  const { valueCount, constantExtents } = reader;
-  const build = (number: number, above: number): Constant => {
-    const entry = number < valueCount ? reader.valueAt(number) : entries[number - valueCount];
-    if (entry?.kind !== 'recipe') return entry && isConstant(entry) ? entry : unsupported('a constant is not defined');
-    if (above > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
-    const operands = entry.operands.map((operand) => build(operand, above + 1));
-    const extent = { depth: 1, size: 1 };
-    for (const operand of operands) {
-      const inner = constantExtents.get(operand);
-      extent.depth = Math.max(extent.depth, 1 + (inner?.depth ?? 0));
-      extent.size += inner?.size ?? (operand.kind === 'composite' ? operand.elements.length : 1);
-    }
-    if (extent.depth > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
-    if (extent.size > LIMITS.constantParts) unsupported(`a constant has more than ${LIMITS.constantParts} parts`);
-    const constant = entry.build(operands);
-    if (constant.type !== entry.type) wrongType(entry.type);
-    if (constant.kind === 'composite' || constant.kind === 'expression') constantExtents.set(constant, extent);
-    entries[number - valueCount] = constant;
-    return constant;
-  };
-  entries.forEach((entry, index) => {
-    if (entry.kind === 'recipe') build(valueCount + index, 0);
-  });
+function extentOf({ constantExtents }: Reader, operands: readonly Constant[]): Extent {
+  let depth = 1;
+  let size = 1;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    const isLeaf = operand.kind !== 'composite' && operand.kind !== 'expression';
+    const inner = isLeaf ? undefined : constantExtents.get(operand);
+    depth = Math.max(depth, 1 + (inner?.depth ?? 0));
+    size += inner?.size ?? (operand.kind === 'composite' ? operand.elements.length : 1);
+  }
+  if (depth > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
+  if (size > LIMITS.constantParts) unsupported(`a constant has more than ${LIMITS.constantParts} parts`);
+  return { depth, size };
+}
+
+/** `entries` are the block's, and each recipe among them gives way to its constant. */
+function build(reader: Reader, entries: (Value | Recipe)[], number: number, above: number): Constant {
+  const { valueCount } = reader;
+  const entry = number < valueCount ? reader.valueAt(number) : entries[number - valueCount];
+  if (entry?.kind !== 'recipe') return entry && isConstant(entry) ? entry : unsupported('a constant is not defined');
+  if (above > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
+  const operands = listOf<Constant>();
+  for (let index = 0; index < entry.operands.length; index++) {
+    operands.push(build(reader, entries, entry.operands[index], above + 1));
+  }
+  const extent = extentOf(reader, operands);
+  const constant = entry.build(operands);
+  if (constant.type !== entry.type) wrongType(entry.type);
+  // A composite of plain values tells its own size.
+  const isFlat = constant.kind === 'composite' && extent.size === 1 + operands.length && extent.depth === 1;
+  if (!isFlat && (constant.kind === 'composite' || constant.kind === 'expression')) {
+    reader.constantExtents.set(constant, extent);
+  }
+  entries[number - valueCount] = constant;
+  return constant;
 }
 
 export function readConstants(reader: Reader): void {
-  const entries: (Value | Recipe)[] = [];
+  const entries = listOf<Value | Recipe>();
   let type: Type = reader.types.i32;
   while (reader.nextRecord()) {
     const { code } = reader.stream;
     if (code === Code.SetType) type = reader.valueType();
     else entries.push(readConstant(reader, type, code));
   }
-  buildRecipes(reader, entries);
-  for (const entry of entries) reader.values.push(entry as Value);
+  for (let index = 0; index < entries.length; index++) {
+    if (entries[index].kind === 'recipe') build(reader, entries, reader.valueCount + index, 0);
+  }
+  for (let index = 0; index < entries.length; index++) reader.values.push(entries[index] as Value);
 }

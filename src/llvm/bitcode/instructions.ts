@@ -6,6 +6,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { type FunctionType, scalarOf, type Type } from '../../ir/type.ts';
 import { resultType } from '../../ir/typing.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import { calleeAs, castOfBytes, defaultAddressSpace, EXCEPTION_PAD, isDebugName, shuffleMask } from '../normalize.ts';
 import { checkedAddressSpace } from '../type-checks.ts';
 import { binaryOpcode, castOpcode, checkedPredicate, decodeFlags, FunctionCode } from './codes.ts';
@@ -37,7 +38,7 @@ function readBinary(reader: Reader, operands: Operands): Instruction {
   const left = operands.typed();
   const { type } = left;
   const right = operands.ofType(type);
-  return withFlags(reader, new Instruction(binaryOpcode(reader.next(), type), type, [left, right]));
+  return withFlags(reader, new Instruction(binaryOpcode(reader.next(), type), type, listOf(left, right)));
 }
 
 function readCast(reader: Reader, operands: Operands): Instruction {
@@ -46,12 +47,12 @@ function readCast(reader: Reader, operands: Operands): Instruction {
   const op = castOpcode(reader.next());
   return withFlags(
     reader,
-    new Instruction(reader.hasByteTypes ? castOfBytes(op, value.type, type) : op, type, [value]),
+    new Instruction(reader.hasByteTypes ? castOfBytes(op, value.type, type) : op, type, listOf(value)),
   );
 }
 
 function readUnary(reader: Reader, operands: Operands): Instruction {
-  const negation = derived(reader, Opcode.FNeg, [operands.typed()]);
+  const negation = derived(reader, Opcode.FNeg, listOf(operands.typed()));
   return reader.next() === 0 ? withFlags(reader, negation) : unsupported('unknown unary operation');
 }
 
@@ -59,7 +60,7 @@ function readCompare(reader: Reader, operands: Operands): Instruction {
   const left = operands.typed();
   const right = operands.ofType(left.type);
   const predicate = checkedPredicate(reader.next());
-  const comparison = derived(reader, predicate >= Predicate.Eq ? Opcode.ICmp : Opcode.FCmp, [left, right]);
+  const comparison = derived(reader, predicate >= Predicate.Eq ? Opcode.ICmp : Opcode.FCmp, listOf(left, right));
   comparison.subop = predicate;
   return withFlags(reader, comparison);
 }
@@ -67,18 +68,21 @@ function readCompare(reader: Reader, operands: Operands): Instruction {
 function readSelect(reader: Reader, operands: Operands): Instruction {
   const whenTrue = operands.typed();
   const whenFalse = operands.ofType(whenTrue.type);
-  return withFlags(reader, new Instruction(Opcode.Select, whenTrue.type, [operands.typed(), whenTrue, whenFalse]));
+  return withFlags(
+    reader,
+    new Instruction(Opcode.Select, whenTrue.type, listOf(operands.typed(), whenTrue, whenFalse)),
+  );
 }
 
 function readInsertElement(_: Reader, operands: Operands): Instruction {
   const vector = operands.typed();
   const { type } = vector;
-  return new Instruction(Opcode.InsertElement, type, [vector, operands.ofType(scalarOf(type)), operands.typed()]);
+  return new Instruction(Opcode.InsertElement, type, listOf(vector, operands.ofType(scalarOf(type)), operands.typed()));
 }
 
 function readShuffle(reader: Reader, operands: Operands): Instruction {
   const first = operands.typed();
-  const vectors = [first, operands.ofType(first.type)];
+  const vectors = listOf(first, operands.ofType(first.type));
   return derived(reader, Opcode.ShuffleVector, vectors, shuffleMask(reader.constants, operands.typed()));
 }
 
@@ -90,11 +94,9 @@ function withPath(reader: Reader, op: Opcode, operands: Value[]): Instruction {
 function readAddress(reader: Reader, operands: Operands): Instruction {
   const flags = decodeFlags(Opcode.GetElementPtr, reader.next());
   const elementType = reader.type();
-  let values = [operands.typed()];
-  // Pushing would leave each array room for many more.
-  if (reader.remaining > 0) values = [values[0], operands.typed()];
-  if (reader.remaining > 0) values = values.concat(reader.list(() => operands.typed()));
-  const address = derived(reader, Opcode.GetElementPtr, values);
+  do operands.gather(operands.typed());
+  while (reader.remaining > 0);
+  const address = derived(reader, Opcode.GetElementPtr, operands.gathered());
   address.flags = flags;
   address.elementType = elementType;
   return address;
@@ -102,26 +104,26 @@ function readAddress(reader: Reader, operands: Operands): Instruction {
 
 function readPhi(reader: Reader, operands: Operands): Instruction {
   const type = reader.valueType();
-  const count = reader.remaining >> 1;
-  const phi = new Instruction(Opcode.Phi, type, new Array<Value>(count));
-  phi.targets = new Array<Block>(count);
-  for (let index = 0; index < count; index++) {
-    phi.operands[index] = operands.incoming(type);
-    phi.targets[index] = operands.block();
+  const targets = listOf<Block>();
+  while (reader.remaining > 1) {
+    operands.gather(operands.incoming(type));
+    targets.push(operands.block());
   }
+  const phi = new Instruction(Opcode.Phi, type, operands.gathered());
+  phi.targets = targets.slice();
   return withFlags(reader, phi);
 }
 
 function readBranch(reader: Reader, operands: Operands): Instruction {
   const first = operands.block();
-  if (reader.remaining === 0) return branch(reader, Opcode.Br, [], [first]);
-  const targets = [first, operands.block()];
-  return branch(reader, Opcode.CondBr, [operands.ofType(reader.types.i1)], targets);
+  if (reader.remaining === 0) return branch(reader, Opcode.Br, listOf(), listOf(first));
+  const targets = listOf(first, operands.block());
+  return branch(reader, Opcode.CondBr, listOf(operands.ofType(reader.types.i1)), targets);
 }
 
 function readSwitch(reader: Reader, operands: Operands): Instruction {
   const type = reader.valueType();
-  const instruction = branch(reader, Opcode.Switch, [operands.ofType(type)], [operands.block()]);
+  const instruction = branch(reader, Opcode.Switch, listOf(operands.ofType(type)), listOf(operands.block()));
   while (reader.remaining > 0) {
     instruction.operands.push(operands.absolute(type));
     instruction.targets.push(operands.block());
@@ -143,7 +145,7 @@ function readAlloca(reader: Reader, operands: Operands): Instruction {
   const packed = reader.next();
   const align = reader.alignment((packed & 0x1f) | ((packed >> 3) & 0xe0));
   const space = reader.remaining > 0 ? checkedAddressSpace(reader.next()) : defaultAddressSpace(module.layout, 'A');
-  const alloca = new Instruction(Opcode.Alloca, types.pointer(space), [count]);
+  const alloca = new Instruction(Opcode.Alloca, types.pointer(space), listOf(count));
   alloca.elementType = elementType;
   alloca.align = align || module.layout.alignOf(elementType);
   return alloca;
@@ -172,13 +174,13 @@ function finishAccess(reader: Reader, access: Instruction, accessed: Type): Inst
 function readLoad(reader: Reader, operands: Operands): Instruction {
   const pointer = operands.typed();
   const type = reader.valueType();
-  return finishAccess(reader, new Instruction(Opcode.Load, type, [pointer]), type);
+  return finishAccess(reader, new Instruction(Opcode.Load, type, listOf(pointer)), type);
 }
 
 function readStore(reader: Reader, operands: Operands): Instruction {
   const pointer = operands.typed();
   const value = operands.typed();
-  return finishAccess(reader, new Instruction(Opcode.Store, reader.types.void, [value, pointer]), value.type);
+  return finishAccess(reader, new Instruction(Opcode.Store, reader.types.void, listOf(value, pointer)), value.type);
 }
 
 function finishUpdate(reader: Reader, update: Instruction): Instruction {
@@ -196,26 +198,24 @@ function readCmpXchg(reader: Reader, operands: Operands): Instruction {
 }
 
 function readAtomicRmw(reader: Reader, operands: Operands): Instruction {
-  const update = derived(reader, Opcode.AtomicRmw, [operands.typed(), operands.typed()]);
+  const update = derived(reader, Opcode.AtomicRmw, listOf(operands.typed(), operands.typed()));
   update.subop = reader.next();
   if (update.subop < 0 || update.subop > AtomicOperation.FMinimumNum) unsupported('unknown atomic operation');
   return finishUpdate(reader, update);
 }
 
 function readFence(reader: Reader): Instruction {
-  const fence = new Instruction(Opcode.Fence, reader.types.void, []);
+  const fence = new Instruction(Opcode.Fence, reader.types.void, listOf());
   fence.atomic = readAtomicity(reader, Opcode.Fence);
   return fence;
 }
 
 function readArguments(reader: Reader, operands: Operands, type: FunctionType, callee: Value): Value[] {
   const { parameters, variadic } = type;
-  const values = new Array<Value>(parameters.length + 1);
-  for (let index = 0; index < parameters.length; index++) values[index] = operands.argument(parameters[index]);
-  let count = parameters.length;
-  while (variadic && reader.remaining > 0) values[count++] = operands.typed();
-  values[count] = calleeAs(reader.constants, callee, type);
-  return values;
+  for (let index = 0; index < parameters.length; index++) operands.gather(operands.argument(parameters[index]));
+  while (variadic && reader.remaining > 0) operands.gather(operands.typed());
+  operands.gather(calleeAs(reader.constants, callee, type));
+  return operands.gathered();
 }
 
 /** From the function type on. Undefined for a call of a debug intrinsic. */
@@ -265,24 +265,25 @@ const READERS: Partial<Record<number, RecordReader>> = {
   [FunctionCode.Binary]: readBinary,
   [FunctionCode.Cast]: readCast,
   [FunctionCode.Unary]: readUnary,
-  [FunctionCode.Freeze]: (reader, operands) => derived(reader, Opcode.Freeze, [operands.typed()]),
+  [FunctionCode.Freeze]: (reader, operands) => derived(reader, Opcode.Freeze, listOf(operands.typed())),
   [FunctionCode.Compare]: readCompare,
   [FunctionCode.Select]: readSelect,
   [FunctionCode.Phi]: readPhi,
   [FunctionCode.ExtractElement]: (reader, operands) =>
-    derived(reader, Opcode.ExtractElement, [operands.typed(), operands.typed()]),
+    derived(reader, Opcode.ExtractElement, listOf(operands.typed(), operands.typed())),
   [FunctionCode.InsertElement]: readInsertElement,
   [FunctionCode.ShuffleVector]: readShuffle,
-  [FunctionCode.ExtractValue]: (reader, operands) => withPath(reader, Opcode.ExtractValue, [operands.typed()]),
+  [FunctionCode.ExtractValue]: (reader, operands) => withPath(reader, Opcode.ExtractValue, listOf(operands.typed())),
   [FunctionCode.InsertValue]: (reader, operands) =>
-    withPath(reader, Opcode.InsertValue, [operands.typed(), operands.typed()]),
+    withPath(reader, Opcode.InsertValue, listOf(operands.typed(), operands.typed())),
   [FunctionCode.Ret]: (reader, operands) =>
-    new Instruction(Opcode.Ret, reader.types.void, reader.remaining > 0 ? [operands.typed()] : []),
+    new Instruction(Opcode.Ret, reader.types.void, reader.remaining > 0 ? listOf(operands.typed()) : listOf()),
   [FunctionCode.Br]: readBranch,
   [FunctionCode.Switch]: readSwitch,
-  [FunctionCode.Unreachable]: (reader) => new Instruction(Opcode.Unreachable, reader.types.void, []),
+  [FunctionCode.Unreachable]: (reader) => new Instruction(Opcode.Unreachable, reader.types.void, listOf()),
   [FunctionCode.IndirectBr]: readIndirectBranch,
-  [FunctionCode.Resume]: (reader, operands) => new Instruction(Opcode.Resume, reader.types.void, [operands.typed()]),
+  [FunctionCode.Resume]: (reader, operands) =>
+    new Instruction(Opcode.Resume, reader.types.void, listOf(operands.typed())),
   [FunctionCode.Alloca]: readAlloca,
   [FunctionCode.Load]: readLoad,
   [FunctionCode.AtomicLoad]: readLoad,

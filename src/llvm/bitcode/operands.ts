@@ -5,16 +5,20 @@ import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { MetadataTable } from './metadata.ts';
 import type { Reader } from './reader.ts';
 
 export class Operands {
   readonly reader: Reader;
   readonly metadata: MetadataTable;
-  blocks: Block[] = [];
+  blocks = listOf<Block>();
   /** Set whenever a placeholder is handed out. */
   usedForward = false;
   private placeholders = new Map<number, Instruction>();
+  /** Operands gather here, since an array that grows has room for many more. */
+  private readonly spare = listOf<Value>();
+  private spareCount = 0;
 
   constructor(reader: Reader, metadata: MetadataTable) {
     this.reader = reader;
@@ -51,6 +55,16 @@ export class Operands {
     return this.blocks[this.reader.next()] ?? unsupported('a block is not defined');
   }
 
+  gather(value: Value): void {
+    this.spare[this.spareCount++] = value;
+  }
+
+  gathered(): Value[] {
+    const count = this.spareCount;
+    this.spareCount = 0;
+    return this.spare.slice(0, count);
+  }
+
   /** Gives each placeholder its value, once the function is read. */
   resolvePlaceholders(): void {
     if (this.placeholders.size === 0) return;
@@ -69,7 +83,7 @@ export class Operands {
 
   private placeholder(number: number, type: Type): Instruction {
     this.usedForward = true;
-    const placeholder = this.placeholders.get(number) ?? new Instruction(Opcode.Freeze, type, []);
+    const placeholder = this.placeholders.get(number) ?? new Instruction(Opcode.Freeze, type, listOf());
     if (placeholder.type !== type) unsupported(`value ${number} is used with two types`);
     this.placeholders.set(number, placeholder);
     return placeholder;

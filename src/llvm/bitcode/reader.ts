@@ -6,10 +6,17 @@ import { unsupported } from '../../ir/problem.ts';
 import type { Type, TypeTable } from '../../ir/type.ts';
 import { isFirstClass } from '../../ir/typing.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import { checkedAlignment } from '../normalize.ts';
 import { Bitstream } from './bitstream.ts';
 
 const SHORT_TEXT = 64;
+
+/** How deep and how large a constant is as a tree. */
+export interface Extent {
+  readonly depth: number;
+  readonly size: number;
+}
 
 export class Reader {
   readonly bytes: Uint8Array;
@@ -27,13 +34,13 @@ export class Reader {
   /** Entry 0 stands for none. */
   readonly attributeLists: (CallAttributes | undefined)[] = [undefined];
   /** Values are numbered through both. Each function gets a new array, which is cheaper than to trim one. */
-  readonly moduleValues: Value[] = [];
+  readonly moduleValues = listOf<Value>();
   /** The module's own, until a function is read. */
   values = this.moduleValues;
   /** The number of the first of `values`. */
   firstValue = 0;
-  /** Of constants that are built from others: how deep and how large each is as a tree. */
-  readonly constantExtents = new Map<Value, { depth: number; size: number }>();
+  /** Of constants that are built from others. */
+  readonly constantExtents = new Map<Value, Extent>();
   readonly syncScopes: string[] = [];
   private readonly decoder = new TextDecoder();
 
@@ -56,7 +63,9 @@ export class Reader {
   }
 
   valueAt(number: number): Value | undefined {
-    return number < this.firstValue ? this.moduleValues[number] : this.values[number - this.firstValue];
+    const index = number - this.firstValue;
+    if (index < 0) return this.moduleValues[number];
+    return index < this.values.length ? this.values[index] : undefined;
   }
 
   get remaining(): number {
@@ -109,7 +118,7 @@ export class Reader {
 
   /** From its logarithm plus one; 0 if there is none. */
   alignment(encoded = this.next()): number {
-    return encoded === 0 ? 0 : checkedAlignment(2 ** (encoded - 1));
+    return encoded === 0 ? 0 : checkedAlignment(encoded > 0 && encoded < 32 ? 1 << (encoded - 1) : 0);
   }
 
   /** Text with one byte in each operand. */

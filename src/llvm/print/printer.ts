@@ -2,11 +2,11 @@
 import type { Attachments, Attributes, Metadata, MetadataNode } from '../../ir/annotation.ts';
 import type { Constant, ConstantComposite, ConstantExpression, ConstantFloat, ConstantInt } from '../../ir/constant.ts';
 import { decodeFloat } from '../../ir/float-bits.ts';
-import { Instruction } from '../../ir/instruction.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, isCast, Opcode } from '../../ir/opcode.ts';
 import type { StructType, Type } from '../../ir/type.ts';
-import { Argument, type InlineAsm, type Value } from '../../ir/value.ts';
+import type { Argument, InlineAsm, Value } from '../../ir/value.ts';
 import { HEX_LETTERS, swapHalves, widenToDouble } from '../float-literal.ts';
 import { CALLING_CONVENTIONS, FLAGS, OPCODE_NAMES, predicateName } from '../keywords.ts';
 import { escapeByte, Namespace, printMetadataName, printName, printString } from './names.ts';
@@ -99,7 +99,7 @@ export class Printer {
 
   /** Without the sigil. Nothing for a value that the entered function does not define. */
   localName(value: Value): string | number | undefined {
-    const isLocal = (value instanceof Instruction || value instanceof Argument) && this.locals[value.id] === value;
+    const isLocal = (value.kind === 'instruction' || value.kind === 'argument') && this.locals[value.id] === value;
     return isLocal ? this.localNames[value.id] : undefined;
   }
 

@@ -8,7 +8,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { recordProblem, unsupported } from '../../ir/problem.ts';
 import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import { AddressSpace, type FunctionType, isBool, type Type } from '../../ir/type.ts';
-import { Argument, type Value } from '../../ir/value.ts';
+import { type Argument, newArgument, type Value } from '../../ir/value.ts';
 import { VoluteError } from '../../support/diagnostic.ts';
 import { classifySignature } from '../../target/calling-convention/classify.ts';
 import type { Classification, Convention, Passing } from '../../target/calling-convention/passing.ts';
@@ -47,7 +47,7 @@ class AbiLowering {
     fn.resultAttributes = lowered.attributes.result;
     fn.arguments = lowered.type.parameters.map((type, index) => {
       const original: Argument | undefined = originals[index - first];
-      const argument = original?.type === type ? original : new Argument(type, index);
+      const argument = original?.type === type ? original : newArgument(type, index);
       return Object.assign(argument, {
         id: index,
         name: original?.name ?? '',

@@ -3,11 +3,14 @@ import { demangle, type Signature } from '../../builtins/demangle.ts';
 import { isClass } from '../../builtins/mangled-type.ts';
 import { type Builtin, builtinTable, type Form } from '../../builtins/table.ts';
 import type { Builder } from '../../ir/builder.ts';
+import type { FunctionStep } from '../../ir/deferral.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
-import { isAggregate } from '../../ir/type.ts';
+import { Opcode, opcodeSet } from '../../ir/opcode.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import { type FunctionType, isAggregate } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { BuiltinTypes } from './builtin-types.ts';
 import { BuiltinCall, type FormLowering, type Lowering } from './call.ts';
 import { lowerEnqueue, lowerKernelQuery, lowerNdRange } from './enqueue.ts';
@@ -55,16 +58,34 @@ const FORMS: Readonly<Record<Form, FormLowering>> = {
 };
 
 /** The forms of most calls in real code. Their lowerings see no more of an argument than its type or constant value. */
-const REPEATABLE: readonly Form[] = ['extended', 'workItem', 'dot', 'readImage', 'writeImage', 'sampler'];
+const REPEATABLE: readonly Form[] = [
+  'extended',
+  'workItem',
+  'dot',
+  'readImage',
+  'writeImage',
+  'sampler',
+  'barrier',
+  'legacyAtomic',
+];
 const MOST_RECIPES = 6;
+const CALLS = opcodeSet(Opcode.Call);
 
-export interface Callee {
+export class Callee {
   readonly signature: Signature;
   readonly lower: Lowering;
   /** For a function of OpenCL C. */
-  readonly builtin?: Builtin;
+  readonly builtin: Builtin | undefined;
   /** Set if its calls may be lowered from recipes. */
-  readonly recipes?: Recipe[];
+  recipes: Recipe[] | undefined = undefined;
+  /** Set once a call has shown that it is one instruction on the same operands, as most math functions are. */
+  equivalent: Instruction | undefined = undefined;
+
+  constructor(signature: Signature, lower: Lowering, builtin?: Builtin) {
+    this.signature = signature;
+    this.lower = lower;
+    this.builtin = builtin;
+  }
 }
 
 export type Callees = Map<IrFunction, Callee>;
@@ -92,8 +113,9 @@ function openClCallee(fn: IrFunction, signature: Signature): Callee | undefined 
   if (!builtin || takesClass(fn, signature, builtin)) return undefined;
   // A sampler that is an integer is looked up through its load.
   const takesIntegerSampler = builtin.form === 'readImage' && fn.functionType.parameters[1]?.kind === 'int';
-  const recipes = REPEATABLE.includes(builtin.form) && !takesIntegerSampler ? [] : undefined;
-  return { signature, builtin, recipes, lower: (call) => FORMS[builtin.form](call, builtin) };
+  const callee = new Callee(signature, (call) => FORMS[builtin.form](call, builtin), builtin);
+  if (REPEATABLE.includes(builtin.form) && !takesIntegerSampler) callee.recipes = listOf();
+  return callee;
 }
 
 /** `frontEnd` knows the names that are particular to the module's front end. */
@@ -106,7 +128,7 @@ export function findCallees(
     if (!fn.isDeclaration) continue;
     const signature = demangle(fn.name);
     const lower = frontEnd?.(fn, signature.name) ?? spirvFriendlyLowering(signature);
-    const callee = lower ? { signature, lower } : openClCallee(fn, signature);
+    const callee = lower ? new Callee(signature, lower) : openClCallee(fn, signature);
     if (callee) callees.set(fn, callee);
   }
   return callees;
@@ -121,35 +143,52 @@ function lowerCall(instruction: Instruction, builder: Builder, known: BuiltinTyp
   return call.resultPointer ? builder.store(result, call.resultPointer) : result;
 }
 
-function lowerRepeatedCall(call: Instruction, builder: Builder, known: BuiltinTypes, callee: Callee): Value | null {
-  const { recipes } = callee;
-  if (!recipes) return lowerCall(call, builder, known, callee);
-  for (const recipe of recipes) {
-    if (!recipe.fits(call)) continue;
-    const result = recipe.follow(call, builder);
-    result.name = call.name;
-    return call.type.kind === 'void' ? null : result;
-  }
+function isEquivalent({ op, operands }: Instruction, call: Instruction): boolean {
+  const isPlain = call.type.kind !== 'void' && !(call.elementType as FunctionType).variadic;
+  const hasArguments =
+    operands.length === call.operands.length - 1 && operands.every((value, at) => value === call.operands[at]);
+  return op === Opcode.OpenClStd && isPlain && hasArguments;
+}
+
+/** Lowers the call, and notes what the next of its kind can use. */
+function learnFrom(call: Instruction, builder: Builder, known: BuiltinTypes, callee: Callee): Value | null {
   const { block, module } = builder;
+  const { recipes } = callee;
   const first = block.instructions.length;
   const doubts = module.doubts.length;
   const result = lowerCall(call, builder, known, callee);
-  if (recipes.length < MOST_RECIPES && module.doubts.length === doubts && Recipe.isPlain(call)) {
-    const made = block.instructions.slice(first);
-    if (made.length > 0 && (result === null || result === made.at(-1))) recipes.push(new Recipe(call, made));
-  }
+  if (!recipes || module.doubts.length > doubts || builder.block !== block) return result;
+  const made = block.instructions.slice(first);
+  const last = made.at(-1);
+  if (last?.type !== call.type || (result !== null && result !== last)) return result;
+  if (made.length === 1 && isEquivalent(last, call)) callee.equivalent = last.copy(last.type, listOf());
+  else if (recipes.length < MOST_RECIPES && Recipe.isPlain(call)) recipes.push(new Recipe(call, made));
   return result;
 }
 
+/** Says whether an earlier call has shown the way. */
+function repeat(call: Instruction, builder: Builder, { equivalent, recipes }: Callee): boolean {
+  if (equivalent) {
+    call.op = equivalent.op;
+    call.subop = equivalent.subop;
+    call.elementType = equivalent.elementType;
+    call.operands.pop();
+    return true;
+  }
+  for (let index = 0; recipes && index < recipes.length; index++) {
+    if (!recipes[index].fits(call)) continue;
+    recipes[index].follow(call, builder);
+    return true;
+  }
+  return false;
+}
+
 /** The declarations stay, since the address of one may be taken. */
-export function lowerCalls(module: Module, fn: IrFunction, known: BuiltinTypes, callees: Callees): void {
-  const calleeOf = (instruction: Instruction): Callee | undefined => {
-    const called = calledFunction(instruction);
-    return called && callees.get(called);
+export function callLowering(module: Module, known: BuiltinTypes, callees: Callees): FunctionStep {
+  const lower: Rewrite = (call, builder) => {
+    const called = calledFunction(call);
+    const callee = called && callees.get(called);
+    return !callee || repeat(call, builder, callee) ? undefined : learnFrom(call, builder, known, callee);
   };
-  if (!someInstruction(fn, (instruction) => calleeOf(instruction) !== undefined)) return;
-  rewriteFunction(module, fn, (instruction, builder) => {
-    const callee = calleeOf(instruction);
-    return callee && lowerRepeatedCall(instruction, builder, known, callee);
-  });
+  return (fn) => rewriteFunction(module, fn, lower, CALLS);
 }

@@ -3,7 +3,6 @@ import { type Decoration, type Metadata, metadataInt, metadataOperands } from '.
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { recordProblem, unsupported } from '../../ir/problem.ts';
-import { forEachInstruction } from '../../ir/rewrite.ts';
 import { OperandKind, Decoration as SpirvDecoration } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
 
@@ -59,18 +58,26 @@ export function importVariableDecorations(module: Module): void {
   }
 }
 
-/** With those of its arguments and instructions. */
-export function importFunctionDecorations(module: Module, fn: IrFunction): void {
+function importSignatureDecorations(module: Module, fn: IrFunction): void {
   fn.decorations ??= decorationsIn(module, fn.metadata.get(KIND), fn);
   const lists = metadataOperands(fn.metadata.get('spirv.ParameterDecorations'));
-  for (const argument of fn.arguments.slice(0, lists.length)) {
-    argument.decorations ??= decorationsIn(module, lists[argument.id], fn);
+  let isDecorated = Boolean(fn.decorations?.length);
+  for (const argument of fn.arguments) {
+    if (argument.id < lists.length) argument.decorations ??= decorationsIn(module, lists[argument.id], fn);
+    isDecorated ||= argument.decorations !== undefined;
   }
-  if (fn.decorations?.length || fn.arguments.some(({ decorations }) => decorations))
-    module.doubts.push({ becomes: 'OpDecorate', global: fn });
-  forEachInstruction(fn, (instruction) => {
-    const list = instruction.metadata?.get(KIND);
-    if (list) instruction.decorations ??= decorationsIn(module, list, fn, instruction);
-    if (instruction.decorations) module.doubts.push({ becomes: 'OpDecorate', global: fn, instruction });
-  });
+  if (isDecorated) module.doubts.push({ becomes: 'OpDecorate', global: fn });
+}
+
+/** With those of its arguments and instructions. */
+export function importFunctionDecorations(module: Module, fn: IrFunction): void {
+  importSignatureDecorations(module, fn);
+  for (const { instructions } of fn.blocks) {
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const list = instruction.metadata?.get(KIND);
+      if (list) instruction.decorations ??= decorationsIn(module, list, fn, instruction);
+      if (instruction.decorations) module.doubts.push({ becomes: 'OpDecorate', global: fn, instruction });
+    }
+  }
 }

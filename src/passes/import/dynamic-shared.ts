@@ -5,7 +5,7 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace } from '../../ir/type.ts';
-import { Argument, type Value } from '../../ir/value.ts';
+import { type Argument, newArgument, type Value } from '../../ir/value.ts';
 import { forEachGlobalIn, withCallers } from './references.ts';
 
 /** All such arrays start at the same address. */
@@ -36,7 +36,7 @@ function rebuild(value: Value, memory: Argument, into: Instruction[]): Value {
 }
 
 function addParameter({ types }: Module, fn: IrFunction): void {
-  const memory = new Argument(types.pointer(AddressSpace.Local), fn.arguments.length);
+  const memory = newArgument(types.pointer(AddressSpace.Local), fn.arguments.length);
   memory.name = 'dynamic_shared';
   fn.arguments.push(memory);
   const { result, parameters, variadic } = fn.functionType;

@@ -8,7 +8,7 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { cLibraryLowering } from './c-library.ts';
-import { findCallees, lowerCalls } from './callees.ts';
+import { callLowering, findCallees } from './callees.ts';
 import { complexLowering } from './complex.ts';
 import { importFunctionDecorations, importVariableDecorations } from './decorations.ts';
 import { noteDoubts } from './doubts.ts';
@@ -61,10 +61,8 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   noteDoubts(module);
   lowerBuiltInVariables(module);
   const known = new BuiltinTypes(environment, module.layout.pointerBits());
-  module.eachFunction((fn) => {
-    importFunctionDecorations(module, fn);
-    lowerCalls(module, fn, known, callees);
-  });
+  module.eachFunction((fn) => importFunctionDecorations(module, fn));
+  module.eachFunction(callLowering(module, known, callees));
   // Vulkan has an inference of its own.
   const lacksGeneric = environment.api !== 'vulkan' && !environment.allowsCapability(Capability.GenericPointer);
   if (isOffload || lacksGeneric) narrowGenericPointers(module);

@@ -12,7 +12,6 @@ import {
   SAMPLER,
   withAccess,
 } from '../../builtins/opaque-types.ts';
-import { type Metadata, metadataOperands } from '../../ir/annotation.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import type { TargetType, Type, TypeTable } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
@@ -34,37 +33,26 @@ function asTarget(type: Type | undefined): TargetType | undefined {
   return type?.kind === 'target' ? type : undefined;
 }
 
-const METADATA_KINDS = ['kernel_arg_base_type', 'kernel_arg_type', 'kernel_arg_type_qual', 'kernel_arg_access_qual'];
-
-function textOf(entry: Metadata | undefined): string {
-  return typeof entry === 'string' ? entry : '';
-}
-
 /** What a typed pointer or the `kernel_arg_…` entries call the argument, if that can be an opaque type's name. */
-function opaqueName(
-  { type, pointeeHint, attributes }: Argument,
-  sourceType: string,
-  qualifiers: string,
-): string | undefined {
+function opaqueName(fn: IrFunction, { id, type, pointeeHint, attributes }: Argument): string | undefined {
+  if (type.kind !== 'int' && type.kind !== 'pointer') return undefined;
+  const sourceType = fn.argumentText('kernel_arg_base_type', id) || fn.argumentText('kernel_arg_type', id);
   if (type.kind === 'int') return sourceType === 'sampler_t' ? sourceType : undefined;
-  if (type.kind !== 'pointer' || attributes.has('byval')) return undefined;
+  if (attributes.has('byval')) return undefined;
   if (pointeeHint?.kind === 'struct' && pointeeHint.opaque) return pointeeHint.name;
-  if (qualifiers.includes('pipe')) return 'pipe_t';
+  if (fn.argumentText('kernel_arg_type_qual', id).includes('pipe')) return 'pipe_t';
   return sourceType.endsWith('_t') ? sourceType : undefined;
 }
 
 /** These outrank what names say. */
 export function argumentSeeds(fn: IrFunction, types: TypeTable): Seed[] {
-  const [baseTypes, sourceTypes, qualifiers, accesses] = METADATA_KINDS.map((kind) =>
-    metadataOperands(fn.metadata.get(kind)),
-  );
   const seeds: Seed[] = [];
   for (const argument of fn.arguments) {
     const { id } = argument;
-    const name = opaqueName(argument, textOf(baseTypes[id] ?? sourceTypes[id]), textOf(qualifiers[id]));
+    const name = opaqueName(fn, argument);
     const stated = name ? opaqueTypeNamed(name, types) : asTarget(argument.type);
     if (!stated) continue;
-    const access = ACCESS_NAMES.indexOf(textOf(accesses[id]));
+    const access = ACCESS_NAMES.indexOf(fn.argumentText('kernel_arg_access_qual', id));
     const type = access < 0 ? stated : withAccess(stated, access, types);
     if (type !== argument.type) seeds.push({ position: id, isPointee: false, type });
   }

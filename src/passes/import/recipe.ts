@@ -3,6 +3,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 
 /** An index into the call's operands and then the results of earlier steps, or a constant of the lowering's own. */
 type Source = number | Value;
@@ -22,7 +23,9 @@ export class Recipe {
     this.call = call.copy(call.type, call.operands.slice());
     this.steps = made.map((instruction) => ({
       model: instruction.copy(instruction.type, []),
-      sources: instruction.operands.map((operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
+      sources: listOf(
+        ...instruction.operands.map((operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
+      ),
     }));
   }
 
@@ -46,17 +49,20 @@ export class Recipe {
     return true;
   }
 
-  follow({ operands, location, position }: Instruction, builder: Builder): Instruction {
-    const known = operands.slice();
-    for (const { model, sources } of this.steps) {
-      const made = model.copy(
-        model.type,
-        sources.map((source) => (typeof source === 'number' ? known[source] : source)),
-      );
-      made.location = location;
-      made.position = position;
-      known.push(builder.append(made));
+  /** The call itself becomes the last step, so that its users need not change. */
+  follow(call: Instruction, builder: Builder): void {
+    const { steps } = this;
+    const known = call.operands;
+    for (let step = 0; step < steps.length; step++) {
+      const { model, sources } = steps[step];
+      const operands = sources.slice() as Value[];
+      for (let index = 0; index < sources.length; index++) {
+        const source = sources[index];
+        if (typeof source === 'number') operands[index] = known[source];
+      }
+      const made = step < steps.length - 1 ? builder.emit(model.op, model.type, operands) : call;
+      made.become(model, operands);
+      if (made !== call) known.push(made);
     }
-    return known[known.length - 1] as Instruction;
   }
 }

@@ -4,9 +4,9 @@ import { orderBlocks } from '../../ir/cfg.ts';
 import type { FunctionStep } from '../../ir/deferral.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { rewriteFunction } from '../../ir/rewrite.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { OpenClStd } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { isMissingAtomic, lowerAtomic, lowerMissingAtomic } from './atomics.ts';
@@ -20,13 +20,24 @@ export interface IntrinsicOptions {
   readonly allowUnknown?: boolean | readonly string[];
 }
 
+const LOWERED = opcodeSet(
+  Opcode.Unreachable,
+  Opcode.Load,
+  Opcode.Store,
+  Opcode.Fence,
+  Opcode.CmpXchg,
+  Opcode.AtomicRmw,
+  Opcode.Call,
+  Opcode.Spirv,
+);
+
 class IntrinsicLowering {
   private readonly module: Module;
   private readonly environment: TargetEnvironment;
   /** By declaration. An intrinsic that stays a call has no entry. */
   private readonly intrinsics = new Map<IrFunction | undefined, Intrinsic>();
   /** The declarations whose calls are OpenCL.std instructions as they stand, which most calls in real code are. */
-  private readonly equivalents = new Map<IrFunction | undefined, OpenClStd>();
+  private readonly equivalents = new Map<IrFunction, OpenClStd>();
 
   constructor(module: Module, environment: TargetEnvironment, keptPrefixes: readonly string[]) {
     this.module = module;
@@ -45,15 +56,18 @@ class IntrinsicLowering {
   }
 
   lower(fn: IrFunction): void {
-    const deadEnds = new Set<Instruction>();
+    const deadEnds: Instruction[] = [];
     let needsRewrite = false;
     for (const block of fn.blocks) {
-      if (endsAfterCall(block)) deadEnds.add(block.terminator);
-      for (const instruction of block.instructions) {
-        if (this.needsLowering(instruction) && !this.convertInPlace(instruction)) needsRewrite = true;
+      const { instructions } = block;
+      if (endsAfterCall(block)) deadEnds.push(block.terminator);
+      for (let index = 0; index < instructions.length; index++) {
+        const instruction = instructions[index];
+        if (LOWERED[instruction.op] && !this.convertInPlace(instruction))
+          needsRewrite ||= this.needsLowering(instruction);
       }
     }
-    if (needsRewrite || deadEnds.size > 0) this.rewrite(fn, deadEnds);
+    if (needsRewrite || deadEnds.length > 0) this.rewrite(fn, new Set(deadEnds));
   }
 
   private needsLowering(instruction: Instruction): boolean {
@@ -65,7 +79,7 @@ class IntrinsicLowering {
 
   private convertInPlace(call: Instruction): boolean {
     const callee = calledFunction(call);
-    const equivalent = this.equivalents.get(callee);
+    const equivalent = callee && this.equivalents.get(callee);
     if (equivalent === undefined || call.elementType !== callee?.functionType) return false;
     call.op = Opcode.OpenClStd;
     call.subop = equivalent;
@@ -77,7 +91,7 @@ class IntrinsicLowering {
   private rewrite(fn: IrFunction, deadEnds: ReadonlySet<Instruction>): void {
     const { environment } = this;
     let hasTrap = false;
-    rewriteFunction(this.module, fn, (instruction, builder) => {
+    const lower: Rewrite = (instruction, builder) => {
       if (instruction.op === Opcode.Unreachable && deadEnds.has(instruction)) return leaveFunction(builder);
       if (!this.needsLowering(instruction)) return undefined;
       if (instruction.op === Opcode.Spirv) return lowerMissingAtomic(instruction, builder, environment);
@@ -86,7 +100,8 @@ class IntrinsicLowering {
       hasTrap ||= intrinsic === TRAP_INTRINSICS.trap;
       const args = callArguments(instruction);
       return applyIntrinsic(intrinsic, { builder, environment, instruction, type: instruction.type, args });
-    });
+    };
+    rewriteFunction(this.module, fn, lower, LOWERED);
     if (hasTrap) orderBlocks(fn);
   }
 }

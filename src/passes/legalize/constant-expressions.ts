@@ -9,10 +9,11 @@ import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
 export function needsExpansion(value: Value): boolean {
-  if (value.kind !== 'composite') return value.kind === 'expression';
-  return value.elements.some(
-    (element) => element.kind === 'variable' || element.kind === 'function' || needsExpansion(element),
-  );
+  return value.kind === 'composite' ? value.elements.some(isUnknownUntilLinked) : value.kind === 'expression';
+}
+
+function isUnknownUntilLinked(element: Constant): boolean {
+  return element.kind === 'variable' || element.kind === 'function' || needsExpansion(element);
 }
 
 /** Applies `change` to each part of a constant, innermost first. Parts that nothing changes in keep their identity. */
@@ -23,7 +24,8 @@ export function constantMapper(module: Module, change: (part: Constant) => Const
     const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
     const changed = parts.map(map);
     if (changed.every((part, index) => part === parts[index])) return constant;
-    if (constant.kind === 'expression') return { ...constant, operands: changed };
+    if (constant.kind === 'expression')
+      return module.constants.expression(constant.op, constant.type, changed, constant);
     return module.constants.composite(constant.type, changed);
   };
   const map = (constant: Constant): Constant => {

@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant, isUndefined } from '../../ir/constant.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { Flag, Opcode } from '../../ir/opcode.ts';
+import { Flag, Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import { laneCount, scalarBits } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
@@ -12,6 +12,8 @@ import { constantMapper } from './constant-expressions.ts';
 
 const POISON_FLAGS =
   Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Exact | Flag.Disjoint | Flag.NonNegative | Flag.NoNaNs | Flag.NoInfs;
+
+const FREEZES = opcodeSet(Opcode.Freeze);
 
 /** Walks back from frozen values to memory and constants, across calls. */
 export class FreezeRemover {
@@ -47,9 +49,7 @@ export class FreezeRemover {
   }
 
   removeFrom(fn: IrFunction): void {
-    forEachInstruction(fn, (instruction) => {
-      if (instruction.op === Opcode.Freeze) this.follow(instruction, 0, fn);
-    });
+    forEachInstruction(fn, (freeze) => this.follow(freeze, 0, fn), FREEZES);
     this.drain();
     this.rewrite(fn);
     if (this.isFinished && this.unbounded.size > 0) this.module.deferral?.catchUp();

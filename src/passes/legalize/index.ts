@@ -93,6 +93,7 @@ class Legalizer {
 
   private runStages(fn: IrFunction, surveyed: number): void {
     this.memory?.lowerArguments(fn);
+    if (!(surveyed & ~Work.Freeze)) return;
     let work = surveyed;
     for (const stage of this.stages) {
       if (!(work & stage.work)) continue;
@@ -105,15 +106,23 @@ class Legalizer {
   private survey(fn: IrFunction, freezes?: FreezeRemover): number {
     const { legality } = this;
     let work = legality.workOf(fn.functionType);
-    for (const block of fn.blocks) {
-      for (const instruction of block.instructions) {
+    for (const { instructions } of fn.blocks) {
+      for (let index = 0; index < instructions.length; index++) {
+        const instruction = instructions[index];
         if (instruction.op === Opcode.Call) freezes?.noteCall(instruction, fn);
-        work |= legality.workOf(instruction.type) | this.workOfOperation(instruction);
-        for (const operand of instruction.operands) {
-          if (operand.kind === 'instruction') continue;
-          work |= legality.workOf(operand.type) | (needsExpansion(operand) ? Work.Expressions : 0);
-        }
+        work |= this.workOfValues(instruction) | this.workOfOperation(instruction);
       }
+    }
+    return work;
+  }
+
+  private workOfValues({ type, operands }: Instruction): number {
+    const { legality } = this;
+    let work = legality.workOf(type);
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'instruction') continue;
+      work |= legality.workOf(operand.type) | (needsExpansion(operand) ? Work.Expressions : 0);
     }
     return work;
   }

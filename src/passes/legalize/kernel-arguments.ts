@@ -5,7 +5,7 @@ import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { forEachInstruction, rewriteMatching } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
-import { Argument, type Value } from '../../ir/value.ts';
+import { newArgument, type Value } from '../../ir/value.ts';
 import type { Legality } from './legality.ts';
 
 function passedType(type: Type, legality: Legality): Type {
@@ -24,7 +24,7 @@ function changeParameters(kernel: IrFunction, legality: Legality): void {
   kernel.arguments = kernel.arguments.map((old) => {
     const type = passedType(old.type, legality);
     if (type === old.type) return old;
-    const argument = Object.assign(new Argument(type, old.id), old, { type });
+    const argument = Object.assign(newArgument(type, old.id), old, { type });
     if (type.kind === 'pointer') argument.attributes = new Map([['byval', module.types.struct([old.type])]]);
     values.set(old, type.kind === 'pointer' ? builder.load(old.type, argument) : builder.resize(argument, old.type));
     return argument;

@@ -2,6 +2,7 @@
 import { DataLayout, defaultDataLayout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import { type FloatType, isBool, scalarOf, type Type } from '../../ir/type.ts';
+import { filled } from '../../support/arrays.ts';
 import type { LegalityRules } from './rules.ts';
 
 /** What a type, an instruction or a function needs done. */
@@ -21,25 +22,28 @@ export enum Work {
   Retyping = Vectors | Floats | Integers | Empties,
 }
 
+const UNKNOWN = -1;
+
 export class Legality {
   readonly module: Module;
   readonly rules: LegalityRules;
   /** How drivers lay out SPIR-V's types. */
   private readonly naturalLayout: DataLayout;
   /** By type id. */
-  private readonly work: number[] = [];
+  private readonly work: number[];
   private readonly plain: boolean[] = [];
 
   constructor(module: Module, rules: LegalityRules) {
     this.module = module;
     this.rules = rules;
+    this.work = filled(module.types.all.length, UNKNOWN);
     this.naturalLayout = new DataLayout(defaultDataLayout(module.layout.pointerBits() === 32 ? 'spir' : 'spir64'));
   }
 
   /** What values of the type need. */
   workOf(type: Type): number {
-    this.work[type.id] ??= this.classify(type);
-    return this.work[type.id];
+    const known = type.id < this.work.length ? this.work[type.id] : UNKNOWN;
+    return known === UNKNOWN ? this.learn(type) : known;
   }
 
   isLegal(type: Type): boolean {
@@ -50,6 +54,12 @@ export class Legality {
   isPlain(type: Type): boolean {
     this.plain[type.id] ??= this.isLegal(type) && this.hasNaturalLayout(type);
     return this.plain[type.id];
+  }
+
+  private learn(type: Type): number {
+    while (this.work.length <= type.id) this.work.push(UNKNOWN);
+    this.work[type.id] = this.classify(type);
+    return this.work[type.id];
   }
 
   private classify(type: Type): number {

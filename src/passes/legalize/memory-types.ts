@@ -22,6 +22,7 @@ export class MemoryTypes {
   private readonly storage: Storage;
   private readonly offsetType: IntType;
   private readonly withPlainExpressions: (constant: Constant) => Constant;
+  private readonly changes = (attributes: Attributes): boolean => this.plainAttributes(attributes) !== attributes;
 
   constructor(legality: Legality) {
     this.legality = legality;
@@ -33,7 +34,7 @@ export class MemoryTypes {
 
   appliesTo({ op, elementType, attributes }: Instruction): boolean {
     if (op === Opcode.Alloca || op === Opcode.GetElementPtr) return !this.legality.isPlain(elementType as Type);
-    return attributes?.parameters.some((parameter) => this.plainAttributes(parameter) !== parameter) ?? false;
+    return attributes?.parameters.some(this.changes) ?? false;
   }
 
   lower(instruction: Instruction, builder: Builder): Value | undefined {
@@ -50,7 +51,7 @@ export class MemoryTypes {
   }
 
   changesArguments(fn: IrFunction): boolean {
-    return fn.arguments.some(({ attributes }) => this.plainAttributes(attributes) !== attributes);
+    return fn.arguments.some(({ attributes }) => this.changes(attributes));
   }
 
   lowerArguments(fn: IrFunction): void {

@@ -8,7 +8,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import { type FunctionType, isAggregate, memberCount, type Type } from '../../ir/type.ts';
-import { Argument, resolve, type Value } from '../../ir/value.ts';
+import { newArgument, resolve, type Value } from '../../ir/value.ts';
 import type { Legality, Work } from './legality.ts';
 
 /** A value that keeps its type is its own only part. */
@@ -47,7 +47,7 @@ export class Retyper {
     fn.functionType = this.signature(fn.functionType);
     fn.arguments = original.map((argument) =>
       this.changes(argument.type)
-        ? Object.assign(new Argument(argument.type, argument.id), argument, { type: this.carrier(argument.type) })
+        ? Object.assign(newArgument(argument.type, argument.id), argument, { type: this.carrier(argument.type) })
         : argument,
     );
     const phis: Instruction[] = [];

@@ -6,7 +6,7 @@ import { Flag, isTerminator, Opcode } from '../../ir/opcode.ts';
 import { numberValues } from '../../ir/rewrite.ts';
 import { OpClass } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
-import { filled } from '../../support/graph.ts';
+import { filled } from '../../support/arrays.ts';
 
 const PURE_CLASSES: ReadonlySet<OpClass | undefined> = new Set([
   OpClass.Composite,

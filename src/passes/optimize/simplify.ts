@@ -8,7 +8,7 @@ import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/graph.ts';
+import { filled } from '../../support/arrays.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { knownValue } from './known-values.ts';
 

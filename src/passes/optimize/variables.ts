@@ -1,6 +1,6 @@
 // SSA construction for variables that are read and written by number: phis go at iterated dominance frontiers, then
 // a walk of the dominator tree knows each variable's value.
-import { dominatorsOf, predecessorsOf } from '../../ir/cfg.ts';
+import { FlowGraph, predecessorsOf } from '../../ir/cfg.ts';
 import type { ConstantTable } from '../../ir/constant.ts';
 import { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../ir/module.ts';
@@ -42,7 +42,7 @@ export class SsaBuilder {
   constructor(fn: IrFunction) {
     this.fn = fn;
     this.predecessors = predecessorsOf(fn);
-    this.dominators = dominatorsOf(fn);
+    this.dominators = new FlowGraph(fn).dominators;
   }
 
   /** Before `walk`, every read and write is noted, in the order of the function's instructions. */

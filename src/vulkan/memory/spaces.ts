@@ -6,7 +6,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction, numberValues } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/graph.ts';
+import { filled } from '../../support/arrays.ts';
 import { ShaderSpace } from '../program.ts';
 
 export enum Space {

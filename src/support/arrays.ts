@@ -1,0 +1,16 @@
+// Arrays in the forms that V8 handles best. Hot code that meets several forms is compiled again for each.
+
+/** For tables of a function's blocks. Most are short, and a typed array or `fill` costs more than all their use. */
+export function filled(length: number, value: number): number[] {
+  const table = new Array<number>(length);
+  for (let index = 0; index < length; index++) table[index] = value;
+  return table;
+}
+
+/**
+ * An array literal, for those that instructions hold. A real one has another form when it is empty, and once a few
+ * have lived long V8 makes all the rest in the old generation, where they keep dead instructions alive.
+ */
+export function listOf<T>(...items: T[]): T[] {
+  return items;
+}
