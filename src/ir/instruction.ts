@@ -1,5 +1,6 @@
 import { listOf } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
+import { expectChanges } from '../support/shapes.ts';
 import type { Attachments, CallAttributes, Decoration } from './annotation.ts';
 import type { Block, IrFunction } from './module.ts';
 import { Opcode, type Ordering } from './opcode.ts';
@@ -17,39 +18,58 @@ export interface Atomicity {
 /** Shared by every instruction that has no targets or indices: assign a new array, never push. */
 const NONE = listOf<never>();
 
-/** One class for every opcode, so that passes stay monomorphic. opcode.ts says what each opcode keeps where. */
+/**
+ * One class for every opcode, so that passes stay monomorphic. opcode.ts says what each opcode keeps where.
+ * The constructor sets the fields that every walk reads first, which puts them in one cache line.
+ */
 export class Instruction {
-  readonly kind = 'instruction';
+  readonly kind: 'instruction';
   op: Opcode;
   type: Type;
   operands: Value[];
-  targets: Block[] = NONE;
-  indices: readonly number[] = NONE;
-  subop = 0;
-  /** A set of `Flag`. */
-  flags = 0;
-  /** In bytes. Readers fill in the type's own alignment where the input gives none. */
-  align = 0;
-  elementType: Type | undefined = undefined;
-  atomic: Atomicity | undefined = undefined;
-  attributes: CallAttributes | undefined = undefined;
-  metadata: Attachments | undefined = undefined;
-  decorations: readonly Decoration[] | undefined = undefined;
-  /** Empty when unnamed. */
-  name = '';
   /** Dense within the function after `numberValues`. */
-  id = -1;
-  /** The front end's source line, from debug info. */
-  location: SourceLocation | undefined = undefined;
-  /** The byte offset in IR text, or -1. */
-  position = -1;
+  id: number;
   /** Set when the instruction is dropped in favour of another value; `resolveOperands` follows it. */
-  replacement: Value | undefined = undefined;
+  replacement: Value | undefined;
+  subop: number;
+  /** A set of `Flag`. */
+  flags: number;
+  attributes: CallAttributes | undefined;
+  metadata: Attachments | undefined;
+  decorations: readonly Decoration[] | undefined;
+  /** Empty when unnamed. */
+  name: string;
+  /** The front end's source line, from debug info. */
+  location: SourceLocation | undefined;
+  targets: Block[];
+  indices: readonly number[];
+  /** In bytes. Readers fill in the type's own alignment where the input gives none. */
+  align: number;
+  elementType: Type | undefined;
+  atomic: Atomicity | undefined;
+  /** The byte offset in IR text, or -1. */
+  position: number;
 
   constructor(op: Opcode, type: Type, operands: Value[]) {
+    this.kind = 'instruction';
     this.op = op;
     this.type = type;
     this.operands = operands;
+    this.id = -1;
+    this.replacement = undefined;
+    this.subop = 0;
+    this.flags = 0;
+    this.attributes = undefined;
+    this.metadata = undefined;
+    this.decorations = undefined;
+    this.name = '';
+    this.location = undefined;
+    this.targets = NONE;
+    this.indices = NONE;
+    this.align = 0;
+    this.elementType = undefined;
+    this.atomic = undefined;
+    this.position = -1;
   }
 
   /** The same operation on other operands. The targets are shared until the caller assigns its own. */
@@ -85,6 +105,8 @@ export class Instruction {
     }
   }
 }
+
+expectChanges(new Instruction(Opcode.Ret, {} as Type, NONE));
 
 /** The function that a direct call names; undefined for any other instruction. */
 export function calledFunction(instruction: Instruction): IrFunction | undefined {

@@ -44,6 +44,7 @@ export class DataLayout {
   ]);
   private readonly pointerWidths = new Map<number, number>();
   private readonly alignsByType: number[] = [];
+  private readonly sizesByType: number[] = [];
   private readonly structs = new Map<StructType, StructLayout>();
 
   constructor(text: string) {
@@ -90,7 +91,8 @@ export class DataLayout {
 
   /** The distance between elements of an array of the type. */
   sizeOf(type: Type): number {
-    return alignUp(this.storeSizeOf(type), this.alignOf(type));
+    this.sizesByType[type.id] ??= alignUp(this.storeSizeOf(type), this.alignOf(type));
+    return this.sizesByType[type.id];
   }
 
   alignOf(type: Type): number {

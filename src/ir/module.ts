@@ -2,6 +2,7 @@
 import { listOf } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
+import { expectChanges } from '../support/shapes.ts';
 import type { SourceText } from '../support/source-text.ts';
 import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
 import { type Constant, ConstantTable } from './constant.ts';
@@ -45,6 +46,8 @@ export class Block {
     return this.terminator.targets;
   }
 }
+
+expectChanges(new Block());
 
 abstract class GlobalBase {
   /** Empty when unnamed. */

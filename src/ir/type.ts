@@ -1,4 +1,5 @@
 // IR types. A module's TypeTable interns them, so equal types are the same object. Pointers are opaque.
+import { expectChanges } from '../support/shapes.ts';
 
 interface TypeBase {
   /** Dense within a module, for tables keyed by type. */
@@ -96,6 +97,8 @@ class TypeRecord {
   types: readonly Type[] | undefined = undefined;
   literals: readonly number[] | undefined = undefined;
 }
+
+expectChanges(new TypeRecord());
 
 /** Integers are interned by their width, and short vectors by numbers from here on: a string key is slow. */
 const VECTOR_KEYS = 2 ** 24;

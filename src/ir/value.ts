@@ -1,4 +1,5 @@
 // Everything that can be an operand. Values have no use lists: see `Instruction.replacement` and rewrite.ts.
+import { expectChanges } from '../support/shapes.ts';
 import { type Attributes, type Decoration, type Metadata, NO_ATTRIBUTES } from './annotation.ts';
 import type { Constant } from './constant.ts';
 import type { Instruction } from './instruction.ts';
@@ -31,8 +32,7 @@ export class ValueRecord {
   pointeeHint: unknown = undefined;
   value = 0n;
   bits = 0n;
-  /** Not a number at first, so that V8 does not lay all values out anew for the first that is no small integer. */
-  signed: number | undefined = undefined;
+  signed = 0;
   elements: readonly Constant[] | undefined = undefined;
   op = 0;
   operands: readonly Constant[] | undefined = undefined;
@@ -47,6 +47,8 @@ export class ValueRecord {
     this.id = id;
   }
 }
+
+expectChanges(new ValueRecord('argument', {} as Type, 0));
 
 export function newArgument(type: Type, id: number): Argument {
   return new ValueRecord('argument', type, id) as Argument;

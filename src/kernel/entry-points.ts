@@ -5,8 +5,9 @@ import { unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
 import { Section } from '../spirv/builder.ts';
 import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '../spirv/enums.generated.ts';
+import type { Id } from '../spirv/words.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
-import type { KernelModule } from './kernel-module.ts';
+import type { FunctionFacts, KernelModule } from './kernel-module.ts';
 
 /** What llc and SYCL compilers state for IR that did not come from OpenCL C. */
 const OPENCL_CPP = [SourceLanguage.OpenCL_CPP, 100_000] as const;
@@ -53,21 +54,30 @@ function checkLimits({ environment, module }: KernelModule, modes: Mode[], reach
   if (excess) unsupported(excess);
 }
 
+/** Of a kernel with all that it reaches. */
+function sumOfFacts({ facts }: KernelModule, reached: readonly GlobalValue[]): Omit<FunctionFacts, 'hasGenericAtomics'> {
+  const sum = { builtIns: [] as Id[], multiplies: false, adds: false };
+  for (const global of reached) {
+    const own = global.kind === 'function' ? facts.get(global) : undefined;
+    if (!own) continue;
+    sum.builtIns.push(...own.builtIns);
+    sum.multiplies ||= own.multiplies;
+    sum.adds ||= own.adds;
+  }
+  return sum;
+}
+
 function emitEntryPoint(emitter: KernelModule, kernel: IrFunction, stated: readonly Mode[]): void {
   const reached = emitter.references.reachedFrom(kernel);
-  const facts = reached.flatMap((global) => (global.kind === 'function' && emitter.facts.get(global)) || []);
-  const variables = reached.flatMap((global) => (global.kind === 'variable' && emitter.variableIds.get(global)) || []);
-  const builtIns = facts.flatMap((fact) => fact.builtIns);
-  emitter.builder.entryPoint(
-    ExecutionModel.Kernel,
-    emitter.functionId(kernel),
-    kernel.name,
-    builtIns.concat(variables),
-  );
-  const modes = [...stated, ...executionModesOf(emitter, kernel)];
+  const { builtIns: variables, multiplies, adds } = sumOfFacts(emitter, reached);
+  for (const global of reached) {
+    const variable = global.kind === 'variable' && emitter.variableIds.get(global);
+    if (variable) variables.push(variable);
+  }
+  emitter.builder.entryPoint(ExecutionModel.Kernel, emitter.functionId(kernel), kernel.name, variables);
+  const modes = stated.concat(executionModesOf(emitter, kernel));
   // OpenCL may fuse a multiplication with an addition unless it is told not to; LLVM only where a flag allows it.
-  const mayFuse = facts.some((fact) => fact.multiplies) && facts.some((fact) => fact.adds);
-  if (mayFuse && !modes.some(({ mode }) => mode === ExecutionMode.FPFastMathDefault)) {
+  if (multiplies && adds && !modes.some(({ mode }) => mode === ExecutionMode.FPFastMathDefault)) {
     modes.push({ mode: ExecutionMode.ContractionOff, parameters: [] });
   }
   if (emitter.needs.has(Capability.PoisonFreezeKHR))

@@ -89,11 +89,12 @@ function vectorComputeModes(kernel: IrFunction): Mode[] {
 
 export function executionModesOf({ needs }: KernelModule, kernel: IrFunction): Mode[] {
   const modes: Mode[] = [];
-  for (const [kind, read] of METADATA_READERS) {
-    const node = kernel.metadata.get(kind);
+  const { metadata } = kernel;
+  METADATA_READERS.forEach((read, kind) => {
+    const node = metadata.get(kind);
     const mode = node && read(node.operands);
     if (mode) modes.push(mode);
-  }
+  });
   return needs.canUseCapability(Capability.VectorComputeINTEL) ? modes.concat(vectorComputeModes(kernel)) : modes;
 }
 

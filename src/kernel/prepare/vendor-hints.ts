@@ -41,6 +41,7 @@ function add(target: Decorated, decoration: Decoration, operands: (number | stri
 }
 
 function importAttributes(target: Decorated, attributes: Attributes): void {
+  if (attributes.size === 0) return;
   for (const name of attributes.keys()) {
     if (!Object.hasOwn(ATTRIBUTES, name)) continue;
     const [decoration, takesValue] = ATTRIBUTES[name];

@@ -25,6 +25,8 @@ const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._'
 const BLOCK_INFO = 0;
 const SET_BLOCK_ID = 1;
 const OUTER_WIDTH = 2;
+/** The bits by which five 6-bit chunks each say that another follows. */
+const CHUNK_MARKS = 0x20820820;
 
 /** Reads what it wants of a block; the rest is skipped. */
 export type BlockReader = (id: number) => void;
@@ -126,16 +128,22 @@ export class Bitstream {
 
   /** The lower half of the value. */
   private vbr(width: number): number {
-    const more = 1 << (width - 1);
-    const chunk = this.fixed(width);
-    return chunk & more ? this.longVbr(width, chunk ^ more) : chunk;
+    const bits = peek(this.words, this.position);
+    const ends = ~bits & CHUNK_MARKS;
+    if (width !== 6 || ends === 0) return this.anyVbr(width);
+    // Up to five chunks of the usual width at once: a branch on their number would be mispredicted half the time.
+    const end = ends & -ends;
+    const chunks = bits & (end - 1);
+    this.position += 32 - Math.clz32(end);
+    const lower = (chunks & 0x1f) | ((chunks >> 1) & 0x3e0) | ((chunks >> 2) & 0x7c00);
+    return lower | ((chunks >> 3) & 0xf8000) | ((chunks >> 4) & 0x1f00000);
   }
 
-  private longVbr(width: number, first: number): number {
+  private anyVbr(width: number): number {
     const more = 1 << (width - 1);
-    let low = first;
+    let low = 0;
     let high = 0;
-    for (let shift = width - 1, chunk = more; chunk & more; shift += width - 1) {
+    for (let shift = 0, chunk = more; chunk & more; shift += width - 1) {
       if (shift >= 64) unsupported('a number has more than 64 bits');
       chunk = this.fixed(width);
       const bits = chunk & (more - 1);
@@ -208,7 +216,10 @@ export class Bitstream {
   }
 
   private reserve(length: number): void {
-    if (length <= this.low.length) return;
+    if (length > this.low.length) this.grow(length);
+  }
+
+  private grow(length: number): void {
     const { low, high } = this;
     this.low = new Int32Array(length * 2);
     this.high = new Int32Array(length * 2);
@@ -218,7 +229,10 @@ export class Bitstream {
 
   private store(index: number, low: number): void {
     this.low[index] = low;
-    if (this.carry === 0) return;
+    if (this.carry !== 0) this.storeCarry(index);
+  }
+
+  private storeCarry(index: number): void {
     this.high[index] = this.carry;
     this.highEnd = index + 1;
     this.carry = 0;
@@ -244,24 +258,7 @@ export class Bitstream {
     this.code = this.count(6);
     const length = this.checkedCount(this.count(6), 6);
     this.reserve(length);
-    const { words, low } = this;
-    let { position } = this;
-    for (let index = 0; index < length; index++) {
-      // Nearly all operands take one chunk or two.
-      const bits = peek(words, position);
-      if ((bits & 0x20) === 0) {
-        low[index] = bits & 0x1f;
-        position += 6;
-      } else if ((bits & 0x800) === 0) {
-        low[index] = (bits & 0x1f) | ((bits >> 1) & 0x3e0);
-        position += 12;
-      } else {
-        this.position = position;
-        this.store(index, this.vbr(6));
-        position = this.position;
-      }
-    }
-    this.position = position;
+    for (let index = 0; index < length; index++) this.store(index, this.vbr(6));
     this.length = length;
   }
 
