@@ -1,4 +1,5 @@
 // Appends instructions to a function, folding those whose integer result is known.
+import { listOf, mapped, tabulated } from '../support/arrays.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { type Constant, type ConstantTable, isConstant } from './constant.ts';
@@ -68,7 +69,7 @@ export class Builder {
     const right = this.operand(operand, left.type);
     const folded = foldBinary(this.constants, op, left, right);
     if (folded) return folded;
-    const instruction = this.emit(op, left.type, [left, right]);
+    const instruction = this.emit(op, left.type, listOf(left, right));
     instruction.flags = flags;
     return instruction;
   }
@@ -119,7 +120,7 @@ export class Builder {
     const op = predicate >= Predicate.Eq ? Opcode.ICmp : Opcode.FCmp;
     return (
       foldCompare(this.constants, predicate, left, right) ??
-      this.emit(op, this.types.shapedLike(left.type, this.types.i1), [left, right], predicate)
+      this.emit(op, this.types.shapedLike(left.type, this.types.i1), listOf(left, right), predicate)
     );
   }
 
@@ -133,7 +134,7 @@ export class Builder {
 
   /** A cast to the value's own type gives the value. */
   cast(op: Opcode, value: Value, type: Type): Value {
-    return foldCast(this.constants, op, value, type) ?? this.emit(op, type, [value]);
+    return foldCast(this.constants, op, value, type) ?? this.emit(op, type, listOf(value));
   }
 
   bitcast(value: Value, type: Type): Value {
@@ -172,7 +173,7 @@ export class Builder {
   members(value: Value): Value[] {
     const { kind } = value.type;
     if (kind !== 'vector' && kind !== 'array' && kind !== 'struct') return [value];
-    return Array.from({ length: memberCount(value.type) }, (_, index) => this.extract(value, index));
+    return tabulated(memberCount(value.type), (index) => this.extract(value, index));
   }
 
   /** The reverse of `members`. */
@@ -191,16 +192,19 @@ export class Builder {
 
   /** The scalar in as many lanes as `shape` has. */
   splat(scalar: Value, shape: Type): Value {
-    return this.compose(this.types.shapedLike(shape, scalar.type), new Array<Value>(laneCount(shape)).fill(scalar));
+    return this.compose(
+      this.types.shapedLike(shape, scalar.type),
+      tabulated(laneCount(shape), () => scalar),
+    );
   }
 
   /** Applies a scalar operation to each lane. An operand that is a scalar goes to every lane. */
   mapLanes(type: Type, operands: readonly Value[], operation: (lanes: Value[], lane: number) => Value): Value {
     const laneOf = (value: Value, lane: number): Value =>
       value.type.kind === 'vector' ? this.extract(value, lane) : value;
-    const results = Array.from({ length: laneCount(type) }, (_, lane) =>
+    const results = tabulated(laneCount(type), (lane) =>
       operation(
-        operands.map((value) => laneOf(value, lane)),
+        mapped(operands, (value) => laneOf(value, lane)),
         lane,
       ),
     );
@@ -217,13 +221,13 @@ export class Builder {
   }
 
   load(type: Type, pointer: Value, align = this.module.layout.alignOf(type)): Instruction {
-    const instruction = this.emit(Opcode.Load, type, [pointer]);
+    const instruction = this.emit(Opcode.Load, type, listOf(pointer));
     instruction.align = align;
     return instruction;
   }
 
   store(value: Value, pointer: Value, align = this.module.layout.alignOf(value.type)): Instruction {
-    const instruction = this.emit(Opcode.Store, this.types.void, [value, pointer]);
+    const instruction = this.emit(Opcode.Store, this.types.void, listOf(value, pointer));
     instruction.align = align;
     return instruction;
   }
@@ -249,7 +253,7 @@ export class Builder {
 
   /** A SPIR-V instruction. A number is an `i32`: a literal, an enumerant or a scope. */
   spirv(opcode: number, type: Type, operands: readonly Operand[]): Instruction {
-    const values = operands.map((value) => this.operand(value, this.types.i32));
+    const values = mapped(operands, (value) => this.operand(value, this.types.i32));
     return this.emit(Opcode.Spirv, type, values, opcode);
   }
 
@@ -260,14 +264,14 @@ export class Builder {
   }
 
   branch(target: Block): void {
-    this.emit(Opcode.Br, this.types.void, []).targets = [target];
+    this.emit(Opcode.Br, this.types.void, listOf()).targets = listOf(target);
   }
 
   branchIf(condition: Value, whenTrue: Block, whenFalse: Block): void {
-    this.emit(Opcode.CondBr, this.types.void, [condition]).targets = [whenTrue, whenFalse];
+    this.emit(Opcode.CondBr, this.types.void, listOf(condition)).targets = listOf(whenTrue, whenFalse);
   }
 
   ret(value?: Value): void {
-    this.emit(Opcode.Ret, this.types.void, value ? [value] : []);
+    this.emit(Opcode.Ret, this.types.void, value ? listOf(value) : listOf());
   }
 }

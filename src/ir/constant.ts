@@ -1,5 +1,6 @@
 // Constants. A ConstantTable gives each value one form: a scalar zero is an int or float, and a composite of
 // zeros is `null`. Scalars, `null`, `undef` and `poison` are interned, so they compare by identity.
+import { tabulated } from '../support/arrays.ts';
 import { encodeFloat } from './float-bits.ts';
 import type { GlobalValue } from './module.ts';
 import type { Opcode } from './opcode.ts';
@@ -63,6 +64,10 @@ export function isConstant(value: Value): value is Constant {
 export function isGlobal(value: Value): value is GlobalValue {
   const { kind } = value;
   return kind === 'variable' || kind === 'function' || kind === 'alias';
+}
+
+export function isNumber(value: Value): value is ConstantInt | ConstantFloat {
+  return value.kind === 'int' || value.kind === 'float';
 }
 
 export function isUndefined(value: Value): boolean {
@@ -164,7 +169,10 @@ export class ConstantTable {
   }
 
   splat(type: Type, element: Constant): Constant {
-    return this.composite(type, new Array<Constant>(memberCount(type)).fill(element));
+    return this.composite(
+      type,
+      tabulated(memberCount(type), () => element),
+    );
   }
 
   expression(op: Opcode, type: Type, operands: readonly Constant[], details: ExpressionDetails = {}): Constant {

@@ -42,13 +42,14 @@ export class Deferral {
     this.module.deferral = undefined;
   }
 
-  /** Brings each kernel up to date for `last`, and then drops its body. */
-  finish(last: FunctionStep): void {
+  /** Brings each batch up to date for `emit`, and then drops its bodies. */
+  finish(emit: (batch: readonly IrFunction[]) => void): void {
     const { module } = this;
     this.isCommitted = true;
-    this.steps.push(last);
     for (const batch of this.batches()) {
       this.update(batch);
+      emit(batch);
+      if (module.problems.length > 0) throw new DeferralFailed();
       // A doubt that proves right is shown with its instruction.
       if (module.doubts.length === 0) for (const kernel of batch) kernel.dropBody();
     }

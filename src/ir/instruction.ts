@@ -106,7 +106,7 @@ export class Instruction {
   }
 }
 
-expectChanges(new Instruction(Opcode.Ret, {} as Type, NONE));
+expectChanges(new Instruction(Opcode.Ret, {} as Type, NONE), 'subop', 'align', 'position');
 
 /** The function that a direct call names; undefined for any other instruction. */
 export function calledFunction(instruction: Instruction): IrFunction | undefined {

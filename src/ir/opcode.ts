@@ -114,6 +114,9 @@ export function opcodeSet(...members: Opcode[]): OpcodeSet {
   return byOpcode((op) => members.includes(op));
 }
 
+export const CALLS = opcodeSet(Opcode.Call);
+export const CORE_INSTRUCTIONS = opcodeSet(Opcode.Spirv);
+
 export function isTerminator(op: Opcode): boolean {
   return op <= Opcode.Resume;
 }

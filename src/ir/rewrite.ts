@@ -1,5 +1,5 @@
 // The walk that lowering passes share: each instruction is kept, dropped, or replaced by what a builder makes.
-import { listOf } from '../support/arrays.ts';
+import { listOf, mapped } from '../support/arrays.ts';
 import { Builder } from './builder.ts';
 import type { Instruction } from './instruction.ts';
 import type { Block, IrFunction, Module } from './module.ts';
@@ -85,7 +85,7 @@ class Rewriter {
     for (let index = 0; instructions[index]?.op === Opcode.Phi; index++) {
       const phi = instructions[index];
       phi.resolveOperands();
-      if (lastPieces) phi.targets = phi.targets.map((from) => lastPieces.get(from) ?? from);
+      if (lastPieces) phi.targets = mapped(phi.targets, (from) => lastPieces.get(from) ?? from);
     }
   }
 }
@@ -140,6 +140,12 @@ export function applyReplacements({ blocks }: IrFunction): void {
     }
     if (kept < instructions.length) blocks[id].instructions = instructions.slice(0, kept);
   }
+}
+
+export function instructionCount({ blocks }: IrFunction): number {
+  let count = 0;
+  for (let id = 0; id < blocks.length; id++) count += blocks[id].instructions.length;
+  return count;
 }
 
 /** Gives the arguments and then the instructions dense ids, and says how many there are. */

@@ -98,7 +98,7 @@ class TypeRecord {
   literals: readonly number[] | undefined = undefined;
 }
 
-expectChanges(new TypeRecord());
+expectChanges(new TypeRecord(), 'bits', 'length', 'addressSpace');
 
 /** Integers are interned by their width, and short vectors by numbers from here on: a string key is slow. */
 const VECTOR_KEYS = 2 ** 24;

@@ -48,7 +48,7 @@ export class ValueRecord {
   }
 }
 
-expectChanges(new ValueRecord('argument', {} as Type, 0));
+expectChanges(new ValueRecord('argument', {} as Type, 0), 'signed');
 
 export function newArgument(type: Type, id: number): Argument {
   return new ValueRecord('argument', type, id) as Argument;

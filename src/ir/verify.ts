@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../support/limits.ts';
 import type { FlowGraph } from './cfg.ts';
+import { isNumber } from './constant.ts';
 import type { Instruction } from './instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from './module.ts';
 import { isTerminator, Opcode } from './opcode.ts';
@@ -14,10 +15,6 @@ import { TypeChecker } from './verify-types.ts';
 
 function isIntrinsic(value: Value): boolean {
   return value.kind === 'function' && value.name.startsWith('llvm.');
-}
-
-function isNumber({ kind }: Value): boolean {
-  return kind === 'int' || kind === 'float';
 }
 
 function partsOf(value: Value): readonly Value[] {

@@ -55,7 +55,10 @@ function checkLimits({ environment, module }: KernelModule, modes: Mode[], reach
 }
 
 /** Of a kernel with all that it reaches. */
-function sumOfFacts({ facts }: KernelModule, reached: readonly GlobalValue[]): Omit<FunctionFacts, 'hasGenericAtomics'> {
+function sumOfFacts(
+  { facts }: KernelModule,
+  reached: readonly GlobalValue[],
+): Omit<FunctionFacts, 'hasGenericAtomics'> {
   const sum = { builtIns: [] as Id[], multiplies: false, adds: false };
   for (const global of reached) {
     const own = global.kind === 'function' ? facts.get(global) : undefined;

@@ -58,10 +58,12 @@ export function compileKernel(module: Module, target: TargetEnvironment, options
   const emit = (fn: IrFunction): void => emitter.attempt(fn, () => emitFunction(emitter, fn));
   const others = module.functions.filter((fn) => !fn.deferral);
   emitter.declareVariables();
-  module.deferral?.finish((kernel) => {
-    survey.settleKernel();
-    emit(kernel);
-    survey.pointees.forget(kernel);
+  module.deferral?.finish((kernels) => {
+    survey.settleKernels();
+    for (const kernel of kernels) {
+      emit(kernel);
+      survey.pointees.forget(kernel);
+    }
   });
   for (const fn of others) if (!fn.isDeclaration || emitter.references.isUsed(fn)) emit(fn);
   refuseRecursion(emitter);

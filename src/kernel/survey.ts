@@ -40,8 +40,8 @@ export class Survey {
     this.pointees.settle();
   }
 
-  /** Completes the survey of a deferred kernel. */
-  settleKernel(): void {
+  /** Completes the survey of a batch of deferred kernels. */
+  settleKernels(): void {
     if (this.isIrregular || this.references.mentionsKernel) throw new DeferralFailed();
     this.pointees.settle();
   }

@@ -1,6 +1,7 @@
 // Finds loops as nested strongly connected components, so irreducible ones too. A loop is minimal: code that
 // only leads out of it is not part of it, and so runs after the invocations have come together again.
 import { unsupported } from '../ir/problem.ts';
+import { listOf, tabulated } from '../support/arrays.ts';
 import { type Graph, stronglyConnectedComponents, transpose } from '../support/graph.ts';
 import { LIMITS } from '../support/limits.ts';
 
@@ -18,17 +19,23 @@ function describeLoop(blocks: readonly number[], graph: Graph, predecessors: Gra
   const inside = new Set(blocks);
   const exits = new Set(blocks.flatMap((block) => graph[block]).filter((target) => !inside.has(target)));
   const entries = blocks.filter((block) => predecessors[block].some((from) => !inside.has(from)));
-  return { entries, exits: [...exits], members: [] };
+  return { entries: entries, exits: [...exits], members: listOf() };
+}
+
+/** Blocks are in reverse postorder, so without an edge back there is no loop. */
+function hasEdgeBack(graph: Graph): boolean {
+  for (let block = 0; block < graph.length; block++) {
+    for (let edge = 0; edge < graph[block].length; edge++) if (graph[block][edge] <= block) return true;
+  }
+  return false;
 }
 
 export function findLoops(graph: Graph): Loop {
+  const everyBlock = tabulated(graph.length, (block) => block);
+  if (!hasEdgeBack(graph)) return { entries: listOf(0), exits: listOf(), members: everyBlock };
   const predecessors = transpose(graph);
-  const whole: Loop = { entries: [0], exits: [], members: [] };
-  // Blocks are in reverse postorder, so without an edge back there is no loop.
-  if (graph.every((successors, block) => successors.every((successor) => successor > block))) {
-    return { ...whole, members: graph.map((_, block) => block) };
-  }
-  const work = [{ loop: whole, blocks: graph.map((_, block) => block), depth: 0 }];
+  const whole: Loop = { entries: listOf(0), exits: listOf(), members: listOf() };
+  const work = [{ loop: whole, blocks: everyBlock, depth: 0 }];
   for (const { loop, blocks, depth } of work) {
     if (depth > LIMITS.nesting) unsupported(`loops are nested deeper than the limit of ${LIMITS.nesting}`);
     const indexOf = new Map(blocks.map((block, index) => [block, index]));

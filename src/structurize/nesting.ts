@@ -6,20 +6,27 @@
 //   if (a) { if (b) X else toY = true } else toY = true;  if (toY) Y;  Z
 //
 // No block is ever copied, so a barrier stays one barrier.
-import { filled } from '../support/arrays.ts';
+import { filled, listOf } from '../support/arrays.ts';
 import { DominatorTree, type Graph } from '../support/graph.ts';
 import type { Loop } from './loops.ts';
 
-export interface Step {
+export class Step {
   /** A block, an inner loop, or the choice among an irreducible loop's entries. */
   readonly content: number | Loop | 'dispatch';
-  readonly edges: Edge[];
+  /** Among the loop's steps. */
+  readonly index: number;
+  readonly edges = listOf<Edge>();
   /** `inline`: on the one edge to it. `after`: behind its dominator's branch. `guarded`: there, under a flag. */
-  placement: 'inline' | 'after' | 'guarded';
+  placement: 'inline' | 'after' | 'guarded' = 'inline';
   /** The steps placed behind its branch, in order. */
-  readonly followers: Step[];
+  followers = listOf<Step>();
   /** The edge whose code needs no nesting, since it is the only one or the other never falls through. */
-  onward: Edge | undefined;
+  onward: Edge | undefined = undefined;
+
+  constructor(content: Step['content'], index: number) {
+    this.content = content;
+    this.index = index;
+  }
 }
 
 export interface Edge {
@@ -31,103 +38,144 @@ export interface Edge {
 /** Deeper code moves to the top of the body under a flag, since SPIR-V and drivers bound nesting. */
 const DEEPEST_NESTING = 48;
 
+function distinct(blocks: readonly number[]): readonly number[] {
+  return blocks.length < 2 || (blocks.length === 2 && blocks[0] !== blocks[1]) ? blocks : [...new Set(blocks)];
+}
+
 function makeSteps(loop: Loop, graph: Graph): Step[] {
-  const contents: Step['content'][] = loop.entries.length > 1 ? ['dispatch', ...loop.members] : loop.members;
-  const steps = contents.map(
-    (content): Step => ({ content, edges: [], placement: 'inline', followers: [], onward: undefined }),
-  );
+  const steps = loop.entries.length > 1 ? listOf(new Step('dispatch', 0)) : listOf<Step>();
   const stepOf = new Map<number, Step>();
-  for (const step of steps) {
-    if (typeof step.content === 'number') stepOf.set(step.content, step);
-    else if (step.content !== 'dispatch') for (const entry of step.content.entries) stepOf.set(entry, step);
+  for (const member of loop.members) {
+    const step = new Step(member, steps.length);
+    steps.push(step);
+    if (typeof member === 'number') stepOf.set(member, step);
+    else for (const entry of member.entries) stepOf.set(entry, step);
   }
   const entries = new Set(loop.entries);
-  for (const { content, edges } of steps) {
+  for (const step of steps) {
+    const { content } = step;
     const blocks =
-      content === 'dispatch' ? entries : typeof content === 'number' ? new Set(graph[content]) : content.exits;
-    for (const block of blocks) {
+      content === 'dispatch' ? loop.entries : typeof content === 'number' ? distinct(graph[content]) : content.exits;
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
       const repeats = content !== 'dispatch' && entries.has(block);
-      edges.push({ block, to: repeats ? 'repeat' : (stepOf.get(block) ?? 'exit') });
+      step.edges.push({ block, to: repeats ? 'repeat' : (stepOf.get(block) ?? 'exit') });
     }
   }
   return steps;
 }
 
-/** Decides every step's placement, with those in `hoisted` kept at the top. Gives the depth of each. */
-function placeSteps(steps: readonly Step[], hoisted: readonly number[]): number[] {
-  const indexOf = new Map(steps.map((step, index) => [step, index]));
-  const flow = steps.map(({ edges }) => edges.map(({ to }) => indexOf.get(to as Step) ?? -1).filter((to) => to >= 0));
-  flow[0] = flow[0].concat(hoisted);
-  const waysIn = filled(steps.length, 0);
-  for (const targets of flow) for (const target of targets) waysIn[target]++;
-  // The tree's preorder is the order of the code.
-  const { preorder, children, parents } = new DominatorTree(flow);
-  const position = filled(steps.length, 0);
-  preorder.forEach((index, place) => {
-    position[index] = place;
-  });
-  const size = filled(steps.length, 1);
-  // The last position that a step's code can be headed for when it falls through; -1 if it never does.
-  const reach = filled(steps.length, 0);
+/** Decides every step's placement. The dominator tree's preorder is the order of the code. */
+class Placement {
+  private readonly steps: readonly Step[];
+  private readonly tree: DominatorTree;
+  private readonly waysIn: number[];
+  private readonly positions: number[];
+  /** Of each step with those that it dominates. */
+  private readonly sizes: number[];
+  /** The last position that a step's code can be headed for when it falls through; -1 if it never does. */
+  private readonly reaches: number[];
 
-  const positionOf = ({ to }: Edge): number =>
-    to === 'exit' ? -1 : to === 'repeat' ? steps.length : position[indexOf.get(to) as number];
-  /** How much code an edge holds if that never falls through; else infinity. */
-  const sizeIfLeaving = ({ to }: Edge): number => {
+  /** The steps in `hoisted` are kept at the top. */
+  constructor(steps: readonly Step[], hoisted: readonly number[]) {
+    this.steps = steps;
+    this.waysIn = filled(steps.length, 0);
+    this.positions = filled(steps.length, 0);
+    this.sizes = filled(steps.length, 1);
+    this.reaches = filled(steps.length, 0);
+    const flow: number[][] = [];
+    for (let index = 0; index < steps.length; index++) flow.push(this.targetsOf(steps[index]));
+    for (const index of hoisted) {
+      flow[0].push(index);
+      this.waysIn[index]++;
+    }
+    this.tree = new DominatorTree(flow);
+  }
+
+  placeAll(): this {
+    const { preorder } = this.tree;
+    for (let position = 0; position < preorder.length; position++) this.positions[preorder[position]] = position;
+    for (let position = preorder.length - 1; position >= 0; position--) this.placeBelow(this.steps[preorder[position]]);
+    return this;
+  }
+
+  /** The steps that lie a multiple of the deepest nesting down. */
+  tooDeep(): number[] {
+    const { preorder, parents } = this.tree;
+    const depths = filled(this.steps.length, 0);
+    for (const index of preorder.slice(1)) {
+      const step = this.steps[index];
+      const isOnward = step.placement === 'inline' && this.steps[parents[index]].onward?.to === step;
+      depths[index] = depths[parents[index]] + (isOnward || step.placement === 'after' ? 0 : 1);
+    }
+    return depths.flatMap((depth, index) => (depth > 0 && depth % DEEPEST_NESTING === 0 ? index : []));
+  }
+
+  private targetsOf({ edges }: Step): number[] {
+    const targets = filled(0, 0);
+    for (let index = 0; index < edges.length; index++) {
+      const { to } = edges[index];
+      if (typeof to !== 'object') continue;
+      targets.push(to.index);
+      this.waysIn[to.index]++;
+    }
+    return targets;
+  }
+
+  /** Places the steps that it dominates directly. */
+  private placeBelow(step: Step): void {
+    const { sizes, reaches, positions } = this;
+    const children = this.tree.children[step.index];
+    let headedFor = this.furthestJump(step);
+    step.followers = listOf();
+    for (let index = 0; index < children.length; index++) {
+      const child = this.steps[children[index]];
+      sizes[step.index] += sizes[child.index];
+      child.placement = this.waysIn[child.index] === 1 ? 'inline' : 'after';
+      if (child.placement === 'after') step.followers.push(child);
+      else headedFor = Math.max(headedFor, reaches[child.index]);
+    }
+    for (let index = 0; index < step.followers.length; index++) {
+      const follower = step.followers[index];
+      if (headedFor > positions[follower.index]) follower.placement = 'guarded';
+      headedFor = Math.max(headedFor, reaches[follower.index]);
+    }
+    reaches[step.index] = headedFor < positions[step.index] + sizes[step.index] ? -1 : headedFor;
+    step.onward = this.onwardEdge(step);
+  }
+
+  /** The last position that an edge leads to without holding that code; -1 if there is none. */
+  private furthestJump({ edges }: Step): number {
+    let furthest = -1;
+    for (let index = 0; index < edges.length; index++) {
+      const { to } = edges[index];
+      if (to === 'repeat') return this.steps.length;
+      if (to !== 'exit' && this.waysIn[to.index] > 1) furthest = Math.max(furthest, this.positions[to.index]);
+    }
+    return furthest;
+  }
+
+  private onwardEdge({ edges }: Step): Edge | undefined {
+    if (edges.length !== 2) return edges.length === 1 ? edges[0] : undefined;
+    const first = this.sizeIfLeaving(edges[0]);
+    const second = this.sizeIfLeaving(edges[1]);
+    if (Math.min(first, second) === this.steps.length) return undefined;
+    return first <= second ? edges[1] : edges[0];
+  }
+
+  /** How many steps an edge holds if they never fall through; else as many as there are. */
+  private sizeIfLeaving({ to }: Edge): number {
     if (to === 'exit') return 0;
-    if (to === 'repeat') return Infinity;
-    const index = indexOf.get(to) as number;
-    return waysIn[index] === 1 && reach[index] < 0 ? size[index] : Infinity;
-  };
-
-  for (const index of preorder.toReversed()) {
-    const step = steps[index];
-    const inline = children[index].filter((child) => waysIn[child] === 1);
-    for (const child of inline) steps[child].placement = 'inline';
-    let headedFor = inline.reduce((furthest, child) => Math.max(furthest, reach[child]), -1);
-    step.followers.length = 0;
-    for (const child of children[index]) {
-      size[index] += size[child];
-      if (waysIn[child] === 1) continue;
-      steps[child].placement = 'after';
-      step.followers.push(steps[child]);
-    }
-    for (const edge of step.edges) {
-      const isInline = typeof edge.to === 'object' && waysIn[indexOf.get(edge.to) as number] === 1;
-      if (!isInline) headedFor = Math.max(headedFor, positionOf(edge));
-    }
-    for (const follower of step.followers) {
-      const child = indexOf.get(follower) as number;
-      if (headedFor > position[child]) follower.placement = 'guarded';
-      headedFor = Math.max(headedFor, reach[child]);
-    }
-    reach[index] = headedFor < position[index] + size[index] ? -1 : headedFor;
-    step.onward = onwardEdge(step.edges, sizeIfLeaving);
+    const leaves = to !== 'repeat' && this.waysIn[to.index] === 1 && this.reaches[to.index] < 0;
+    return leaves ? this.sizes[to.index] : this.steps.length;
   }
-
-  const depth = filled(steps.length, 0);
-  for (const index of preorder.slice(1)) {
-    const step = steps[index];
-    const isFlat =
-      step.placement === 'after' || (step.placement === 'inline' && steps[parents[index]].onward?.to === step);
-    depth[index] = depth[parents[index]] + (isFlat ? 0 : 1);
-  }
-  return depth;
-}
-
-function onwardEdge(edges: readonly Edge[], sizeIfLeaving: (edge: Edge) => number): Edge | undefined {
-  if (edges.length !== 2) return edges.length === 1 ? edges[0] : undefined;
-  const [first, second] = edges.map(sizeIfLeaving);
-  if (Math.min(first, second) === Infinity) return undefined;
-  return first <= second ? edges[1] : edges[0];
 }
 
 /** Gives the first step of the loop's body. */
 export function nestLoopBody(loop: Loop, graph: Graph): Step {
   const steps = makeSteps(loop, graph);
-  const depth = placeSteps(steps, []);
-  if (steps.length < DEEPEST_NESTING) return steps[0];
-  const tooDeep = steps.flatMap((_, index) => (depth[index] > 0 && depth[index] % DEEPEST_NESTING === 0 ? index : []));
-  if (tooDeep.length > 0) placeSteps(steps, tooDeep);
+  const placement = new Placement(steps, []).placeAll();
+  const tooDeep = steps.length < DEEPEST_NESTING ? [] : placement.tooDeep();
+  if (tooDeep.length > 0) new Placement(steps, tooDeep).placeAll();
   return steps[0];
 }

@@ -4,15 +4,17 @@
 import type { Builder } from '../ir/builder.ts';
 import { FlowGraph } from '../ir/cfg.ts';
 import { Instruction } from '../ir/instruction.ts';
+import type { Block, IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, numberValues } from '../ir/rewrite.ts';
 import type { Type } from '../ir/type.ts';
-import { filled } from '../support/arrays.ts';
+import type { Value } from '../ir/value.ts';
+import { filled, listOf } from '../support/arrays.ts';
 
 /** Hands out variables, and puts them at the start of the function all at once. */
 export class Variables {
   private readonly builder: Builder;
-  private readonly allocas: Instruction[] = [];
+  private readonly allocas = listOf<Instruction>();
 
   constructor(builder: Builder) {
     this.builder = builder;
@@ -32,36 +34,55 @@ export class Variables {
   }
 }
 
+class Reach {
+  private readonly graph: FlowGraph;
+  /** By value id. */
+  private readonly homes: number[];
+
+  constructor(fn: IrFunction) {
+    this.graph = new FlowGraph(fn);
+    this.homes = filled(numberValues(fn), 0);
+    for (const { instructions, id } of fn.blocks) {
+      for (let index = 0; index < instructions.length; index++) this.homes[instructions[index].id] = id;
+    }
+  }
+
+  /** Whether the value is an instruction that does not dominate the block. */
+  misses(value: Value, block: Block): value is Instruction {
+    if (value.kind !== 'instruction' || value.op === Opcode.Alloca) return false;
+    const home = this.homes[value.id];
+    return home !== block.id && home !== 0 && !this.graph.dominators.dominates(home, block.id);
+  }
+}
+
+function slotsFor(fn: IrFunction, reach: Reach, variables: Variables): Map<Value, Instruction> {
+  const slots = new Map<Value, Instruction>();
+  forEachInstruction(fn, ({ operands }, block) => {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (reach.misses(operand, block) && !slots.has(operand)) slots.set(operand, variables.add(operand.type));
+    }
+  });
+  return slots;
+}
+
 /** Requires a function without phis. */
 export function repairValues(builder: Builder, variables: Variables): void {
   const { fn } = builder;
-  const dominators = new FlowGraph(fn).dominators;
-  const home = filled(numberValues(fn), 0);
-  forEachInstruction(fn, (instruction, block) => {
-    home[instruction.id] = block.id;
-  });
-  const isOutOfReach = (value: Instruction, block: number): boolean =>
-    value.op !== Opcode.Alloca && !dominators.dominates(home[value.id], block);
-
-  const slots = new Map<Instruction, Instruction>();
-  forEachInstruction(fn, ({ operands }, block) => {
-    for (const operand of operands) {
-      if (operand.kind !== 'instruction' || !isOutOfReach(operand, block.id) || slots.has(operand)) continue;
-      slots.set(operand, variables.add(operand.type));
-    }
-  });
+  const reach = new Reach(fn);
+  const slots = slotsFor(fn, reach, variables);
   if (slots.size === 0) return;
-
   for (const block of fn.blocks) {
     const { instructions } = block;
-    block.instructions = [];
+    block.instructions = listOf();
     builder.block = block;
     for (const instruction of instructions) {
+      const { operands } = instruction;
       builder.origin = instruction;
-      instruction.operands.forEach((operand, index) => {
-        if (operand.kind !== 'instruction' || !isOutOfReach(operand, block.id)) return;
-        instruction.operands[index] = builder.load(operand.type, slots.get(operand) as Instruction);
-      });
+      for (let index = 0; index < operands.length; index++) {
+        const operand = operands[index];
+        if (reach.misses(operand, block)) operands[index] = builder.load(operand.type, slots.get(operand) as Value);
+      }
       builder.append(instruction);
       const slot = slots.get(instruction);
       if (slot) builder.store(instruction, slot);

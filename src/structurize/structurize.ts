@@ -10,6 +10,7 @@ import { Opcode, Predicate } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import type { Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
+import { listOf, mapped } from '../support/arrays.ts';
 import type { Graph } from '../support/graph.ts';
 import { findLoops, type Loop } from './loops.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
@@ -19,9 +20,9 @@ import { repairValues, Variables } from './repair-values.ts';
 export interface Construct {
   readonly merge: Block;
   /** Set for a loop. */
-  readonly continueTarget?: Block;
+  readonly continueTarget: Block | undefined;
   /** The loop's `llvm.loop` metadata. */
-  hints?: MetadataNode;
+  hints: MetadataNode | undefined;
 }
 
 /** SPIR-V's universal limit. */
@@ -44,7 +45,12 @@ interface Choice {
   readonly edges: readonly Edge[];
 }
 
-type Store = readonly [value: Value, variable: Value];
+interface Store {
+  readonly value: Value;
+  readonly variable: Value;
+}
+
+const NO_STORES = listOf<Store>();
 
 class Structurizer {
   readonly constructs = new Map<Block, Construct>();
@@ -64,8 +70,8 @@ class Structurizer {
   constructor(module: Module, fn: IrFunction) {
     this.graph = new FlowGraph(fn).successors;
     this.blocks = fn.blocks;
-    this.phiStores = fn.blocks.map(() => undefined);
-    fn.blocks = [];
+    this.phiStores = mapped(fn.blocks, () => undefined);
+    fn.blocks = listOf();
     this.builder = new Builder(module, fn);
     this.variables = new Variables(this.builder);
   }
@@ -85,12 +91,12 @@ class Structurizer {
     phi.targets.forEach((from, index) => {
       const byTarget = this.phiStores[from.id] ?? new Map<number, Store[]>();
       this.phiStores[from.id] = byTarget;
-      if (!byTarget.has(block.id)) byTarget.set(block.id, []);
-      byTarget.get(block.id)?.push([phi.operands[index], variable]);
+      const store = { value: phi.operands[index], variable };
+      if (!byTarget.get(block.id)?.push(store)) byTarget.set(block.id, listOf(store));
     });
     phi.op = Opcode.Load;
-    phi.operands = [variable];
-    phi.targets = [];
+    phi.operands = listOf(variable);
+    phi.targets = listOf();
   }
 
   private addEntrySelectors(loop: Loop): void {
@@ -113,7 +119,8 @@ class Structurizer {
         continue;
       }
       const choice = this.writeContent(step);
-      for (const follower of step.followers.toReversed()) {
+      for (let index = step.followers.length - 1; index >= 0; index--) {
+        const follower = step.followers[index];
         waiting.push(follower);
         if (follower.placement !== 'guarded') continue;
         const flag = this.variables.add(this.builder.types.i1);
@@ -136,19 +143,21 @@ class Structurizer {
   }
 
   private writeBlock({ instructions, terminator }: Block, edges: readonly Edge[]): Choice | undefined {
-    for (const instruction of instructions) if (instruction !== terminator) this.builder.append(instruction);
+    const written = this.builder.block.instructions;
+    for (let index = 0; index < instructions.length - 1; index++) written.push(instructions[index]);
     this.builder.origin = terminator;
     if (edges.length === 0) {
       this.builder.append(terminator);
       this.isOpen = false;
     }
     if (edges.length < 2) return undefined;
-    const [selector, ...cases] = terminator.operands;
+    const selector = terminator.operands[0];
     if (terminator.op === Opcode.CondBr) {
-      return { selector, cases: [this.builder.constants.bool(true)], edges: edges.toReversed() };
+      return { selector, cases: listOf(this.builder.constants.bool(true)), edges: listOf(edges[1], edges[0]) };
     }
+    const cases = terminator.operands.slice(1);
     const edgeTo = new Map(edges.map((edge) => [edge.block, edge]));
-    return { selector, cases, edges: terminator.targets.map(({ id }) => edgeTo.get(id) as Edge) };
+    return { selector, cases, edges: mapped(terminator.targets, ({ id }) => edgeTo.get(id) as Edge) };
   }
 
   /** Gives the loop's exit selector. */
@@ -156,7 +165,7 @@ class Structurizer {
     const { builder } = this;
     const [header, body, continueTarget, merge] = [new Block(), new Block(), new Block(), new Block()];
     const open: OpenLoop = {
-      construct: { merge, continueTarget },
+      construct: { merge, continueTarget, hints: undefined },
       exitSelector: this.selectorFor(loop.exits),
       entrySelector: this.entrySelectors.get(loop.entries[0]),
       isLeft: false,
@@ -189,22 +198,22 @@ class Structurizer {
       return;
     }
     const branch = this.builder.emit(Opcode.Switch, this.builder.types.void, [selector, ...cases]);
-    const starts = this.writeSelection(step.edges.map(armOf));
+    const starts = this.writeSelection(mapped(step.edges, armOf));
     const startOf = new Map(step.edges.map((edge, index) => [edge, starts[index]]));
-    branch.targets = edges.map((edge) => startOf.get(edge) as Block);
+    branch.targets = mapped(edges, (edge) => startOf.get(edge) as Block);
   }
 
   private writeIf(condition: Value, whenTrue: (() => void) | undefined, whenFalse: (() => void) | undefined): void {
     const branch = this.builder.emit(Opcode.CondBr, this.builder.types.void, [condition]);
-    branch.targets = this.writeSelection([whenTrue, whenFalse]);
+    branch.targets = this.writeSelection(listOf(whenTrue, whenFalse));
   }
 
   /** Makes the current block, which has its branch, a selection header. Gives the block that each arm starts in. */
   private writeSelection(arms: readonly ((() => void) | undefined)[]): Block[] {
     const merge = new Block();
-    this.constructs.set(this.builder.block, { merge });
+    this.constructs.set(this.builder.block, { merge, continueTarget: undefined, hints: undefined });
     let isReached = arms.includes(undefined);
-    const starts = arms.map((arm) => {
+    const starts = mapped(arms, (arm) => {
       if (!arm) return merge;
       const start = new Block();
       isReached = this.writeArm(start, arm, merge) || isReached;
@@ -229,7 +238,7 @@ class Structurizer {
 
   private enterMerge(merge: Block, isReached: boolean): void {
     this.builder.enter(merge);
-    if (!isReached) this.builder.emit(Opcode.Unreachable, this.builder.types.void, []);
+    if (!isReached) this.builder.emit(Opcode.Unreachable, this.builder.types.void, listOf());
     this.isOpen = isReached;
   }
 
@@ -238,7 +247,8 @@ class Structurizer {
     const { builder } = this;
     const loop = this.loops[this.loops.length - 1];
     if (typeof content === 'number') {
-      for (const [value, variable] of this.phiStores[content]?.get(block) ?? []) builder.store(value, variable);
+      for (const { value, variable } of this.phiStores[content]?.get(block) ?? NO_STORES)
+        builder.store(value, variable);
       this.writeBlockNumber(block, this.entrySelectors.get(block));
       if (to === 'repeat') loop.construct.hints ??= this.blocks[content].terminator.metadata?.get('llvm.loop');
     }

@@ -14,3 +14,17 @@ export function filled(length: number, value: number): number[] {
 export function listOf<T>(...items: T[]): T[] {
   return items;
 }
+
+/** As `map`, whose result changes form when its caller is optimized. */
+export function mapped<From, To>(items: readonly From[], change: (item: From, index: number) => To): To[] {
+  const result = items.slice() as unknown as To[];
+  for (let index = 0; index < items.length; index++) result[index] = change(items[index], index);
+  return result;
+}
+
+/** As `Array.from({ length }, …)`, which takes ten times as long. */
+export function tabulated<T>(length: number, itemAt: (index: number) => T): T[] {
+  const items = listOf<T>();
+  for (let index = 0; index < length; index++) items.push(itemAt(index));
+  return items;
+}

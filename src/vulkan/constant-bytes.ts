@@ -1,6 +1,6 @@
 // Constants as the bytes that they are in memory.
 import { addressSumOf } from '../ir/address.ts';
-import type { Constant } from '../ir/constant.ts';
+import { type Constant, isNumber } from '../ir/constant.ts';
 import type { DataLayout } from '../ir/layout.ts';
 import type { GlobalVariable } from '../ir/module.ts';
 import { isCast, Opcode } from '../ir/opcode.ts';
@@ -89,6 +89,7 @@ export function bytesOfConstant(
 export function variablesIn(constant: Constant): GlobalVariable[] {
   if (constant.kind === 'variable') return [constant];
   if (constant.kind === 'alias') return variablesIn(constant.aliasee);
-  if (constant.kind === 'composite') return constant.elements.flatMap(variablesIn);
+  if (constant.kind === 'composite')
+    return constant.elements.every(isNumber) ? [] : constant.elements.flatMap(variablesIn);
   return constant.kind === 'expression' ? constant.operands.flatMap(variablesIn) : [];
 }

@@ -75,7 +75,6 @@ export class ProgramWriter {
     this.emitter.needs.requireVersion(Math.min(Version.V1_5, program.environment.version), 'a Vulkan kernel');
   }
 
-  /** Drops the body, unless an error may have to show it. */
   writeFunction(fn: IrFunction): void {
     const { emitter } = this;
     const { module, program } = emitter;
@@ -85,6 +84,7 @@ export class ProgramWriter {
       body.emitBody(constructs);
       this.bodies.set(fn, { variables: body.variables, callees: body.callees });
     });
+    // An error may have to show it.
     if (module.problems.length + module.doubts.length === 0) fn.dropBody();
   }
 

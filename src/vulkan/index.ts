@@ -1,16 +1,17 @@
 // The Vulkan back end. Requires a module that has been through the import passes.
+import { CallWalk } from '../ir/call-walk.ts';
 import type { FunctionStep } from '../ir/deferral.ts';
-import type { Module } from '../ir/module.ts';
+import type { IrFunction, Module } from '../ir/module.ts';
 import { CallingConvention } from '../ir/opcode.ts';
 import { recordProblem } from '../ir/problem.ts';
 import { intrinsicLowering } from '../passes/intrinsics/index.ts';
 import {
   expandAnyExpressionsIn,
   expandConstantExpressions,
+  Legalizer,
   legalityRules,
-  legalizeModule,
 } from '../passes/legalize/index.ts';
-import { promoteAllocas, removeDeadCode, removeUnusedGlobals, simplify } from '../passes/optimize/index.ts';
+import { Inliner, promoteAllocas, removeDeadCode, simplify } from '../passes/optimize/index.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { lowerArguments } from './argument-block.ts';
 import { lowerBuiltins } from './builtins/lower-builtins.ts';
@@ -18,74 +19,103 @@ import { hasShaderIntrinsics, lowerShaderIntrinsics } from './builtins/shader-in
 import { adaptSynchronization } from './builtins/synchronization.ts';
 import { describeArguments } from './describe-arguments.ts';
 import { ProgramWriter } from './emit.ts';
-import { inlineIntoKernels } from './inlining.ts';
+import { mustInline } from './inlining.ts';
 import { mathLowering } from './library/lower-math.ts';
 import { lowerPointers } from './memory/lower-pointers.ts';
 import { type Kernel, Program } from './program.ts';
-import { localizePrivateVariables, placeProgramVariables } from './program-data.ts';
+import { ProgramVariables } from './program-data.ts';
 
-/** Takes each function through all the steps while it is in the cache. A refusal ends that function's turn. */
-function runSteps({ module }: Program, ...steps: FunctionStep[]): void {
-  const { problems } = module;
-  for (const fn of module.definitions) {
-    const known = problems.length;
-    try {
-      for (const step of steps) if (problems.length === known) step(fn);
-    } catch (error) {
-      recordProblem(problems, error, fn);
+/** Takes kernels through the passes batch by batch. The functions that they still call are written last. */
+class Pipeline {
+  private readonly program: Program;
+  private readonly inliner: Inliner;
+  private readonly variables: ProgramVariables;
+  private readonly legalizer: Legalizer;
+  private readonly writer: ProgramWriter;
+  /** Over the calls that are left once operations are lowered, those of the math library among them. */
+  private readonly finalCalls = new CallWalk();
+  private readonly callees: IrFunction[] = [];
+  private readonly lowering: readonly FunctionStep[];
+  private readonly writing: readonly FunctionStep[];
+
+  constructor(program: Program) {
+    const { module, environment } = program;
+    this.program = program;
+    this.inliner = new Inliner(module, mustInline);
+    this.variables = new ProgramVariables(program);
+    this.legalizer = new Legalizer(module, legalityRules(environment));
+    this.writer = new ProgramWriter(program);
+    this.lowering = [
+      this.ifKernel((_, kernel) => this.variables.localizePrivate(kernel)),
+      this.cleanUp,
+      ...(hasShaderIntrinsics(module) ? [this.ifKernel(lowerShaderIntrinsics)] : []),
+      intrinsicLowering(module, environment),
+      this.ifKernel(describeArguments),
+      this.ifKernel(lowerBuiltins),
+      mathLowering(module, environment),
+      (fn) => expandAnyExpressionsIn(module, fn),
+      this.ifKernel((_, kernel) => this.variables.place(kernel)),
+      this.ifKernel(lowerArguments),
+    ];
+    this.writing = [
+      (fn) => this.legalizer.legalizeTypes(fn),
+      (fn) => lowerPointers(program, fn),
+      this.ifKernel(adaptSynchronization),
+      removeDeadCode,
+      (fn) => this.writer.writeFunction(fn),
+    ];
+  }
+
+  compileBatch(kernels: readonly IrFunction[]): void {
+    const { problems } = this.program.module;
+    this.run(this.inliner.inlineInto(kernels), this.lowering);
+    if (problems.length > 0) return;
+    for (const [{ fn }] of this.finalCalls.from(kernels, (fn) => this.run([fn], [this.cleanUp]))) {
+      this.legalizer.removeFreezes(fn);
+      if (!fn.isKernel) this.callees.push(fn);
+    }
+    if (problems.length === 0) this.run(kernels, this.writing);
+  }
+
+  finish(): Uint8Array | undefined {
+    const { problems } = this.program.module;
+    this.run(this.callees, this.writing);
+    this.variables.finish();
+    return problems.length === 0 ? this.writer.finish() : undefined;
+  }
+
+  /** A refusal ends that function's turn. */
+  private run(functions: readonly IrFunction[], steps: readonly FunctionStep[]): void {
+    const { problems } = this.program.module;
+    for (const fn of functions) {
+      const known = problems.length;
+      try {
+        for (const step of steps) if (problems.length === known) step(fn);
+      } catch (error) {
+        recordProblem(problems, error, fn);
+      }
     }
   }
-}
 
-function ifKernel(program: Program, step: (program: Program, kernel: Kernel) => void): FunctionStep {
-  return (fn) => {
-    const kernel = program.kernelOf(fn);
-    if (kernel) step(program, kernel);
+  private ifKernel(step: (program: Program, kernel: Kernel) => void): FunctionStep {
+    return (fn) => {
+      const kernel = this.program.kernelOf(fn);
+      if (kernel) step(this.program, kernel);
+    };
+  }
+
+  private readonly cleanUp: FunctionStep = (fn) => {
+    promoteAllocas(this.program.module, fn);
+    simplify(this.program.module, fn);
   };
 }
 
-function cleanUp(module: Module): FunctionStep {
-  return (fn) => {
-    promoteAllocas(module, fn);
-    simplify(module, fn);
-  };
-}
-
-function lowerOperations(program: Program): void {
-  const { module, environment } = program;
-  runSteps(
-    program,
-    cleanUp(module),
-    ...(hasShaderIntrinsics(module) ? [ifKernel(program, lowerShaderIntrinsics)] : []),
-    intrinsicLowering(module, environment),
-    ifKernel(program, describeArguments),
-    ifKernel(program, lowerBuiltins),
-    mathLowering(module, environment),
-    (fn) => expandAnyExpressionsIn(module, fn),
-  );
-}
-
-const STAGES: readonly ((program: Program) => void)[] = [
-  ({ module }) => expandConstantExpressions(module),
-  ({ module }) => inlineIntoKernels(module),
-  localizePrivateVariables,
-  lowerOperations,
-  placeProgramVariables,
-  (program) => runSteps(program, ifKernel(program, lowerArguments), cleanUp(program.module)),
-  ({ module }) => removeUnusedGlobals(module),
-  ({ module, environment }) => legalizeModule(module, legalityRules(environment)),
-];
-
-function emit(program: Program): Uint8Array | undefined {
-  const writer = new ProgramWriter(program);
-  runSteps(
-    program,
-    (fn) => lowerPointers(program, fn),
-    ifKernel(program, adaptSynchronization),
-    removeDeadCode,
-    (fn) => writer.writeFunction(fn),
-  );
-  return program.module.problems.length === 0 ? writer.finish() : undefined;
+function checkKernels({ module, kernels }: Program): void {
+  if (kernels.length === 0) {
+    module.problems.push({ message: 'the module has no kernel or compute shader, and Vulkan has no libraries' });
+  } else if (module.layout.pointerBits() !== 64 && !kernels[0].isShader) {
+    module.problems.push({ message: 'Vulkan addresses are 64 bits wide: make the IR for spir64, spirv64 or nvptx64' });
+  }
 }
 
 /** Gives nothing if `module.problems` says why. */
@@ -94,11 +124,12 @@ export function compileVulkan(module: Module, environment: TargetEnvironment): U
     if (fn.attributes.get('hlsl.shader') === 'compute') fn.callingConvention = CallingConvention.SpirKernel;
   }
   const program = new Program(module, environment);
-  if (program.kernels.length === 0) {
-    module.problems.push({ message: 'the module has no kernel or compute shader, and Vulkan has no libraries' });
-  } else if (module.layout.pointerBits() !== 64 && !program.kernels[0].isShader) {
-    module.problems.push({ message: 'Vulkan addresses are 64 bits wide: make the IR for spir64, spirv64 or nvptx64' });
-  }
-  for (const stage of STAGES) if (module.problems.length === 0) stage(program);
-  return module.problems.length === 0 ? emit(program) : undefined;
+  checkKernels(program);
+  if (module.problems.length > 0) return undefined;
+  expandConstantExpressions(module);
+  const pipeline = new Pipeline(program);
+  const atHand = program.kernels.map(({ fn }) => fn).filter((fn) => !fn.deferral);
+  if (module.problems.length === 0) pipeline.compileBatch(atHand);
+  module.deferral?.finish((kernels) => pipeline.compileBatch(kernels));
+  return pipeline.finish();
 }

@@ -2,12 +2,11 @@
 // stays a function only if it works on plain values alone.
 import type { Instruction } from '../ir/instruction.ts';
 import { calledFunction } from '../ir/instruction.ts';
-import type { IrFunction, Module } from '../ir/module.ts';
+import type { IrFunction } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
-import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
+import { someInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
-import { inlineCalls } from '../passes/optimize/index.ts';
 import { OpenClStd } from '../spirv/enums.generated.ts';
 import { variablesIn } from './constant-bytes.ts';
 
@@ -33,19 +32,7 @@ function needsKernel(instruction: Instruction): boolean {
   return mayLeavePrivate || operands.some(namesVariable);
 }
 
-export function inlineIntoKernels(module: Module): void {
-  const callers = new Map<IrFunction, IrFunction[]>(module.functions.map((fn) => [fn, []]));
-  const inlined = new Set<IrFunction>();
-  for (const fn of module.definitions) {
-    forEachInstruction(fn, (instruction) => {
-      const callee = calledFunction(instruction);
-      if (callee) callers.get(callee)?.push(fn);
-    });
-    const { result, parameters } = fn.functionType;
-    if (fn.isKernel || !isPlain(result) || !parameters.every(isPlain) || someInstruction(fn, needsKernel))
-      inlined.add(fn);
-  }
-  // The loop also visits the functions that it adds.
-  for (const fn of inlined) for (const caller of callers.get(fn) ?? []) inlined.add(caller);
-  inlineCalls(module, (callee) => inlined.has(callee));
+export function mustInline(fn: IrFunction): boolean {
+  const { result, parameters } = fn.functionType;
+  return !isPlain(result) || !parameters.every(isPlain) || someInstruction(fn, needsKernel);
 }

@@ -1,17 +1,19 @@
 // Gives program-scope variables a home. Global and constant ones share one buffer that the host fills, and private
 // ones become allocas. Requires inlined kernels. Guarantees that only tables, local variables and shader resources
 // are still named.
+import type { Builder } from '../ir/builder.ts';
 import { alignUp } from '../ir/layout.ts';
-import type { GlobalVariable, Module } from '../ir/module.ts';
+import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { recordProblem, unsupported } from '../ir/problem.ts';
 import { AddressSpace } from '../ir/type.ts';
+import type { Value } from '../ir/value.ts';
 import { LIMITS } from '../support/limits.ts';
 import type { ProgramData } from '../target/reflection.ts';
 import { type ConstantBytes, variablesIn, writeConstant } from './constant-bytes.ts';
-import { type Program, ShaderSpace } from './program.ts';
+import { type Kernel, type Program, ShaderSpace } from './program.ts';
 import { substituteAtEntry } from './substitute.ts';
-import { findTables } from './tables.ts';
+import { mayBeTable, variableUsesIn } from './tables.ts';
 
 function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
@@ -70,44 +72,69 @@ class DataSegment {
   }
 }
 
-/** Each work-item has its own copy of a private variable. So it has of a shader's, which has no buffer for them. */
-export function localizePrivateVariables({ module, kernels }: Program): void {
-  const isPrivate = ({ type }: GlobalVariable): boolean => type.addressSpace === ShaderSpace.Private;
-  if (!kernels.some(({ isShader }) => isShader) && !module.variables.some(isPrivate)) return;
-  const tables = findTables(module);
-  const holders = new Set(module.namedMetadata.get('hlsl.cbs')?.map(({ operands }) => operands[0]));
-  for (const { fn, isShader } of kernels) {
-    substituteAtEntry(module, fn, (variable, builder) => {
-      if (variable.kind !== 'variable' || tables.has(variable) || holders.has(variable) || !variable.initializer)
-        return undefined;
-      const isShaderStatic = isShader && variable.type.addressSpace === AddressSpace.Private && !variable.isConstant;
-      if (!isPrivate(variable) && !isShaderStatic) return undefined;
+export class ProgramVariables {
+  private readonly program: Program;
+  private readonly segment: DataSegment;
+  private readonly possibleTables: ReadonlySet<GlobalVariable>;
+  private readonly hasPrivate: boolean;
+  /** Local variables stay as they are. */
+  private readonly hasAnyToPlace: boolean;
+
+  constructor(program: Program) {
+    const { module } = program;
+    this.program = program;
+    this.segment = new DataSegment(module);
+    this.possibleTables = new Set(module.variables.filter((variable) => mayBeTable(module, variable)));
+    this.hasPrivate = module.variables.some(({ type }) => type.addressSpace === ShaderSpace.Private);
+    this.hasAnyToPlace = module.variables.some(({ type }) => type.addressSpace !== AddressSpace.Local);
+  }
+
+  /** Each work-item has its own copy of a private variable. So it has of a shader's, which has no buffer for them. */
+  localizePrivate({ fn, isShader }: Kernel): void {
+    if (!isShader && !this.hasPrivate) return;
+    const holders = new Set(this.program.module.namedMetadata.get('hlsl.cbs')?.map(({ operands }) => operands[0]));
+    this.substitute(fn, (variable, builder) => {
+      const { initializer, type, isConstant } = variable;
+      const isShaderStatic = isShader && type.addressSpace === AddressSpace.Private && !isConstant;
+      const isPrivate = type.addressSpace === ShaderSpace.Private || isShaderStatic;
+      if (!initializer || !isPrivate || holders.has(variable)) return undefined;
       const copy = builder.alloca(variable.valueType, variable.align || undefined);
-      builder.store(variable.initializer, copy);
-      return builder.cast(Opcode.AddrSpaceCast, copy, variable.type);
+      builder.store(initializer, copy);
+      return builder.cast(Opcode.AddrSpaceCast, copy, type);
     });
   }
-}
 
-export function placeProgramVariables(program: Program): void {
-  const { module } = program;
-  const tables = findTables(module);
-  const segment = new DataSegment(module);
-  const isPlaced = (variable: GlobalVariable): boolean => !tables.has(variable) && variable.valueType.kind !== 'target';
-  if (!module.variables.some(isPlaced)) return;
-  for (const kernel of program.kernels) {
-    substituteAtEntry(module, kernel.fn, (variable, builder) => {
-      if (variable.kind !== 'variable' || !isPlaced(variable)) return undefined;
+  place(kernel: Kernel): void {
+    if (!this.hasAnyToPlace) return;
+    const { module } = this.program;
+    this.substitute(kernel.fn, (variable, builder) => {
       const space = variable.type.addressSpace;
       const isBuffer = space === ShaderSpace.StorageBuffer || space === ShaderSpace.Uniform;
       if (isBuffer && !variable.decorations) module.problems.push({ message: 'it has no binding', global: variable });
-      if (space === AddressSpace.Local || space >= ShaderSpace.StorageBuffer) return undefined;
+      if (space >= ShaderSpace.StorageBuffer) return undefined;
       if (kernel.isShader) {
         module.problems.push({ message: 'a shader can only index and read a small global constant', global: variable });
       }
       const base = kernel.implicitValue('program-data', module.types.pointer(AddressSpace.Global));
-      return builder.cast(Opcode.AddrSpaceCast, builder.offsetPointer(base, segment.offsetOf(variable)), variable.type);
+      const address = builder.offsetPointer(base, this.segment.offsetOf(variable));
+      return builder.cast(Opcode.AddrSpaceCast, address, variable.type);
     });
   }
-  program.programData = segment.finish();
+
+  finish(): void {
+    this.program.programData = this.segment.finish();
+  }
+
+  /** Offers every variable of the function but tables, images and local memory. */
+  private substitute(fn: IrFunction, replace: (variable: GlobalVariable, builder: Builder) => Value | undefined): void {
+    const offered = new Set<Value>();
+    for (const [variable, isOnlyRead] of variableUsesIn(fn)) {
+      const stays = variable.valueType.kind === 'target' || variable.type.addressSpace === AddressSpace.Local;
+      if (!stays && !(isOnlyRead && this.possibleTables.has(variable))) offered.add(variable);
+    }
+    if (offered.size === 0) return;
+    substituteAtEntry(this.program.module, fn, (value, builder) =>
+      value.kind === 'variable' && offered.has(value) ? replace(value, builder) : undefined,
+    );
+  }
 }

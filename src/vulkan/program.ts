@@ -1,6 +1,9 @@
 // What the Vulkan passes learn about a module and its kernels, for later passes, the emitter and the reflection.
 import { metadataInt, metadataOperands } from '../ir/annotation.ts';
+import { DeferralFailed } from '../ir/deferral.ts';
+import type { Instruction } from '../ir/instruction.ts';
 import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
+import { CORE_INSTRUCTIONS } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import { type Argument, newArgument } from '../ir/value.ts';
@@ -62,7 +65,6 @@ export class Kernel {
   readonly fn: IrFunction;
   /** A compute shader in LLVM's own flavour, which has bindings in place of the kernel ABI. */
   readonly isShader: boolean;
-  readonly workGroupSize: Triple | undefined;
   readonly implicit: ImplicitValue[] = [];
   /** Set once the arguments are laid out. */
   arguments: KernelArgument[] = [];
@@ -74,7 +76,10 @@ export class Kernel {
   constructor(fn: IrFunction) {
     this.fn = fn;
     this.isShader = fn.attributes.has('hlsl.shader');
-    this.workGroupSize = fixedWorkGroupSize(fn) ?? (this.isShader ? [1, 1, 1] : undefined);
+  }
+
+  get workGroupSize(): Triple | undefined {
+    return fixedWorkGroupSize(this.fn) ?? (this.isShader ? [1, 1, 1] : undefined);
   }
 
   /** A value that the host passes beside the arguments. */
@@ -108,12 +113,7 @@ export class Program {
     this.hasMemoryModel = environment.allowsCapability(Capability.VulkanMemoryModel);
     this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
     this.kernelsByFunction = new Map(this.kernels.map((kernel) => [kernel.fn, kernel]));
-    for (const fn of module.definitions) {
-      forEachInstruction(fn, ({ decorations }) => {
-        const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
-        if (specId) this.takenSpecIds.add(specId.operands[0]);
-      });
-    }
+    module.eachFunction((fn) => forEachInstruction(fn, (constant) => this.noteSpecId(constant), CORE_INSTRUCTIONS));
     this.workGroupSizeSpecIds = [this.specId(0), this.specId(1), this.specId(2)];
   }
 
@@ -133,7 +133,6 @@ export class Program {
   addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {
     const variable = new GlobalVariable(name, this.module.types.pointer(addressSpace), type);
     variable.linkage = 'internal';
-    this.module.variables.push(variable);
     return variable;
   }
 
@@ -142,6 +141,13 @@ export class Program {
     const variable = this.addVariable(name, AddressSpace.Local, types.array(types.i8, 0));
     this.launchSizes.set(variable, size);
     return variable;
+  }
+
+  private noteSpecId({ decorations }: Instruction): void {
+    const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
+    if (!specId) return;
+    this.takenSpecIds.add(specId.operands[0]);
+    if (this.ownSpecIds.some((id) => id === specId.operands[0])) throw new DeferralFailed();
   }
 
   /** The ABI's constants take the lowest ids that the program's own leave free. */

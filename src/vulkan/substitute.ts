@@ -1,7 +1,9 @@
 import { Builder } from '../ir/builder.ts';
+import { isNumber } from '../ir/constant.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
+import { listOf } from '../support/arrays.ts';
 
 /**
  * Replaces the arguments and globals for which `replace` gives a value, also inside composite constants.
@@ -15,7 +17,7 @@ export function substituteAtEntry(
   const builder = new Builder(module, fn);
   const [entry] = fn.blocks;
   const body = entry.instructions;
-  const prologue: typeof body = [];
+  const prologue: typeof body = listOf();
   const replacements = new Map<Value, Value>();
   const rebuild = (value: Value): Value | undefined => {
     if (value.kind !== 'composite') return replace(value, builder);
@@ -26,6 +28,7 @@ export function substituteAtEntry(
   };
   const substitute = (value: Value): Value => {
     if (value.kind !== 'argument' && value.kind !== 'variable' && value.kind !== 'composite') return value;
+    if (value.kind === 'composite' && value.elements.every(isNumber)) return value;
     if (!replacements.has(value)) {
       const outer = entry.instructions;
       entry.instructions = prologue;
@@ -36,7 +39,9 @@ export function substituteAtEntry(
   };
   builder.block = entry;
   forEachInstruction(fn, ({ operands }) => {
-    for (let index = 0; index < operands.length; index++) operands[index] = substitute(operands[index]);
+    for (let index = 0; index < operands.length; index++) {
+      if (operands[index].kind !== 'instruction') operands[index] = substitute(operands[index]);
+    }
   });
   if (prologue.length > 0) entry.instructions = prologue.concat(body);
 }

@@ -1,7 +1,7 @@
-// A table is a small constant that is only ever indexed and read. It needs no address, so it becomes a Private
-// array that drivers can fold or keep in constant memory, and any function may use it.
-import type { Constant } from '../ir/constant.ts';
-import type { GlobalVariable, Module } from '../ir/module.ts';
+// A table is a small constant that a kernel only indexes and reads. It needs no address there, so it becomes a
+// Private array that drivers can fold or keep in constant memory.
+import type { Instruction } from '../ir/instruction.ts';
+import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace } from '../ir/type.ts';
@@ -10,36 +10,39 @@ import { variablesIn } from './constant-bytes.ts';
 
 const LARGEST_TABLE_BYTES = 2048;
 
+function isAddressStep({ op, type }: Instruction): boolean {
+  return (op === Opcode.GetElementPtr || op === Opcode.AddrSpaceCast) && type.kind === 'pointer';
+}
+
 function baseOf(pointer: Value): Value {
   let base = pointer;
-  while (base.kind === 'instruction' && (base.op === Opcode.GetElementPtr || base.op === Opcode.AddrSpaceCast)) {
-    base = base.operands[0];
-  }
+  while (base.kind === 'instruction' && isAddressStep(base)) base = base.operands[0];
   return base;
 }
 
-export function findTables(module: Module): Set<GlobalVariable> {
-  const isCandidate = ({ isConstant, initializer, type, valueType }: GlobalVariable): boolean =>
+export function mayBeTable({ layout }: Module, { isConstant, initializer, type, valueType }: GlobalVariable): boolean {
+  return (
     (isConstant || type.addressSpace === AddressSpace.Constant) &&
     type.addressSpace !== AddressSpace.Local &&
     initializer !== undefined &&
-    module.layout.sizeOf(valueType) <= LARGEST_TABLE_BYTES &&
-    variablesIn(initializer).length === 0;
-  const tables = new Set(module.variables.filter(isCandidate));
-  if (tables.size === 0) return tables;
-  const exclude = (constant: Constant | undefined): void => {
-    for (const variable of constant ? variablesIn(constant) : []) tables.delete(variable);
-  };
-  for (const { initializer } of module.variables) exclude(initializer);
-  for (const fn of module.functions) {
-    forEachInstruction(fn, ({ op, operands, type }) => {
-      const derives = (op === Opcode.GetElementPtr || op === Opcode.AddrSpaceCast) && type.kind === 'pointer';
-      if (op === Opcode.Load || derives) return;
-      for (const operand of operands) {
-        const base = operand.type.kind === 'pointer' ? baseOf(operand) : operand;
-        if (base.kind === 'variable' || base.kind === 'composite') exclude(base);
-      }
-    });
-  }
-  return tables;
+    layout.sizeOf(valueType) <= LARGEST_TABLE_BYTES &&
+    variablesIn(initializer).length === 0
+  );
+}
+
+/** The variables that the function names, each with whether it is only indexed and read. */
+export function variableUsesIn(fn: IrFunction): Map<GlobalVariable, boolean> {
+  const uses = new Map<GlobalVariable, boolean>();
+  forEachInstruction(fn, (instruction) => {
+    const { op, operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'composite') for (const variable of variablesIn(operand)) uses.set(variable, false);
+      if (operand.type.kind !== 'pointer') continue;
+      const onlyReads = op === Opcode.Load || isAddressStep(instruction);
+      const base = onlyReads ? operand : baseOf(operand);
+      if (base.kind === 'variable') uses.set(base, onlyReads && uses.get(base) !== false);
+    }
+  });
+  return uses;
 }

@@ -4,15 +4,22 @@ import { checkModule } from '../../src/api/pipeline.ts';
 import { CallingConvention } from '../../src/ir/opcode.ts';
 import { printFunction, printModule } from '../../src/llvm/print/module.ts';
 import { readModule } from '../../src/llvm/read.ts';
-import { inlineCalls, promoteAllocas, removeUnusedGlobals, simplify } from '../../src/passes/optimize/index.ts';
+import { Inliner, promoteAllocas, simplify } from '../../src/passes/optimize/index.ts';
+import { removeUnusedGlobals } from '../../src/passes/optimize/unused-globals.ts';
 import { Random } from '../support/random.ts';
 import { needs, runTool } from '../support/tools.ts';
 import { memoryPrograms } from './memory-programs.ts';
 
 const read = (text) => checkModule(readModule(text, 'in'));
 
+function inlineAll(module) {
+  const staying = new Inliner(module, () => true).inlineInto(module.definitions.filter((fn) => fn.isKernel));
+  if (module.problems.length === 0)
+    module.functions = module.functions.filter((fn) => fn.isDeclaration || staying.includes(fn));
+}
+
 function optimize(module) {
-  inlineCalls(module, () => true);
+  inlineAll(module);
   for (const pass of [promoteAllocas, simplify]) {
     checkModule(module);
     for (const fn of module.definitions) pass(module, fn);
@@ -34,7 +41,7 @@ test('random memory programs print the same after the passes', needs('lli-22'), 
     const module = read(text);
     const main = module.functions.find(({ name }) => name === 'main');
     main.callingConvention = CallingConvention.SpirKernel;
-    inlineCalls(module, () => true);
+    inlineAll(module);
     main.callingConvention = CallingConvention.C;
     promoteAllocas(module, main);
     simplify(module, main);

@@ -6,7 +6,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { FunctionStep } from '../../ir/deferral.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { Opcode, opcodeSet } from '../../ir/opcode.ts';
+import { CALLS, Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import { type FunctionType, isAggregate } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -69,7 +69,6 @@ const REPEATABLE: readonly Form[] = [
   'legacyAtomic',
 ];
 const MOST_RECIPES = 6;
-const CALLS = opcodeSet(Opcode.Call);
 
 export class Callee {
   readonly signature: Signature;

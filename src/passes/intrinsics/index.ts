@@ -31,28 +31,24 @@ const LOWERED = opcodeSet(
   Opcode.Spirv,
 );
 
+interface Declared {
+  readonly intrinsic: Intrinsic;
+  /** Set if its calls are this OpenCL.std instruction as they stand, which most calls in real code are. */
+  readonly equivalent: OpenClStd | undefined;
+}
+
 class IntrinsicLowering {
   private readonly module: Module;
   private readonly environment: TargetEnvironment;
-  /** By declaration. An intrinsic that stays a call has no entry. */
-  private readonly intrinsics = new Map<IrFunction | undefined, Intrinsic>();
-  /** The declarations whose calls are OpenCL.std instructions as they stand, which most calls in real code are. */
-  private readonly equivalents = new Map<IrFunction, OpenClStd>();
+  private readonly keptPrefixes: readonly string[];
+  /** Null for a function that stays a call. */
+  private readonly declared = new Map<IrFunction, Declared | null>();
 
   constructor(module: Module, environment: TargetEnvironment, keptPrefixes: readonly string[]) {
     this.module = module;
     this.environment = environment;
-    for (const fn of module.functions) {
-      if (!fn.isDeclaration || !fn.name.startsWith('llvm.')) continue;
-      const known = findIntrinsic(fn.name);
-      const refusal: Intrinsic = ['?:*', () => unsupported(`the intrinsic ${fn.name} has no equivalent in SPIR-V`)];
-      if (known || !keptPrefixes.some((prefix) => fn.name.startsWith(prefix)))
-        this.intrinsics.set(fn, known ?? refusal);
-      const { result } = fn.functionType;
-      const hasType = known?.[2] !== undefined && hasStandardWidth(result) && !isBFloat(result);
-      if (hasType && fitsSignature(known[0], result, fn.arguments)) this.equivalents.set(fn, known[2] as OpenClStd);
-    }
-    module.functions = module.functions.filter((fn) => !this.intrinsics.has(fn));
+    this.keptPrefixes = keptPrefixes;
+    module.functions = module.functions.filter((fn) => !fn.isDeclaration || !this.lookUp(fn));
   }
 
   lower(fn: IrFunction): void {
@@ -70,16 +66,40 @@ class IntrinsicLowering {
     if (needsRewrite || deadEnds.length > 0) this.rewrite(fn, new Set(deadEnds));
   }
 
+  private lookUp(fn: IrFunction | undefined): Declared | null {
+    if (!fn) return null;
+    let declared = this.declared.get(fn);
+    if (declared === undefined) {
+      declared = this.classify(fn);
+      this.declared.set(fn, declared);
+    }
+    return declared;
+  }
+
+  private classify({ name, functionType: { result }, arguments: parameters }: IrFunction): Declared | null {
+    if (!name.startsWith('llvm.')) return null;
+    const known = findIntrinsic(name);
+    if (!known && this.keptPrefixes.some((prefix) => name.startsWith(prefix))) return null;
+    const refusal: Intrinsic = ['?:*', () => unsupported(`the intrinsic ${name} has no equivalent in SPIR-V`)];
+    const fits =
+      known &&
+      hasStandardWidth(result) &&
+      !isBFloat(result) &&
+      known[2] !== undefined &&
+      fitsSignature(known[0], result, parameters);
+    return { intrinsic: known ?? refusal, equivalent: fits ? (known[2] as OpenClStd) : undefined };
+  }
+
   private needsLowering(instruction: Instruction): boolean {
     const { op } = instruction;
-    if (op === Opcode.Call) return this.intrinsics.has(calledFunction(instruction));
+    if (op === Opcode.Call) return this.lookUp(calledFunction(instruction)) !== null;
     if (op === Opcode.Spirv) return isMissingAtomic(instruction, this.environment);
     return op >= Opcode.Load && instruction.atomic !== undefined;
   }
 
   private convertInPlace(call: Instruction): boolean {
     const callee = calledFunction(call);
-    const equivalent = callee && this.equivalents.get(callee);
+    const equivalent = this.lookUp(callee)?.equivalent;
     if (equivalent === undefined || call.elementType !== callee?.functionType) return false;
     call.op = Opcode.OpenClStd;
     call.subop = equivalent;
@@ -95,7 +115,7 @@ class IntrinsicLowering {
       if (instruction.op === Opcode.Unreachable && deadEnds.has(instruction)) return leaveFunction(builder);
       if (!this.needsLowering(instruction)) return undefined;
       if (instruction.op === Opcode.Spirv) return lowerMissingAtomic(instruction, builder, environment);
-      const intrinsic = this.intrinsics.get(calledFunction(instruction));
+      const intrinsic = this.lookUp(calledFunction(instruction))?.intrinsic;
       if (!intrinsic) return lowerAtomic(instruction, builder, environment);
       hasTrap ||= intrinsic === TRAP_INTRINSICS.trap;
       const args = callArguments(instruction);

@@ -1,10 +1,12 @@
 // Resolves aliases everywhere, and turns the constant expressions in function bodies into instructions.
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, type ConstantExpression, isConstant } from '../../ir/constant.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalAlias, IrFunction, Module } from '../../ir/module.ts';
 import { isBinary, isCast } from '../../ir/opcode.ts';
 import { forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
+import { mapped } from '../../support/arrays.ts';
 import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
@@ -16,9 +18,14 @@ function isUnknownUntilLinked(element: Constant): boolean {
   return element.kind === 'variable' || element.kind === 'function' || needsExpansion(element);
 }
 
+function hasExpressions({ operands }: Instruction): boolean {
+  for (let index = 0; index < operands.length; index++) if (needsExpansion(operands[index])) return true;
+  return false;
+}
+
 /** Applies `change` to each part of a constant, innermost first. Parts that nothing changes in keep their identity. */
 export function constantMapper(module: Module, change: (part: Constant) => Constant): (constant: Constant) => Constant {
-  const mapped = new Map<Constant, Constant>();
+  const known = new Map<Constant, Constant>();
   const withMappedParts = (constant: Constant): Constant => {
     if (constant.kind !== 'composite' && constant.kind !== 'expression') return constant;
     const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
@@ -30,8 +37,8 @@ export function constantMapper(module: Module, change: (part: Constant) => Const
   };
   const map = (constant: Constant): Constant => {
     if (constant.kind === 'int' || constant.kind === 'float') return constant;
-    const result = mapped.get(constant) ?? change(withMappedParts(constant));
-    mapped.set(constant, result);
+    const result = known.get(constant) ?? change(withMappedParts(constant));
+    known.set(constant, result);
     return result;
   };
   return map;
@@ -92,7 +99,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   };
   for (const instruction of instructions) {
     builder.origin = instruction;
-    if (instruction.operands.some(needsExpansion)) instruction.operands = instruction.operands.map(expand);
+    if (hasExpressions(instruction)) instruction.operands = mapped(instruction.operands, expand);
   }
   entry.instructions = entry.instructions.concat(body);
 }
@@ -103,5 +110,5 @@ export function expandConstantExpressions(module: Module): void {
 }
 
 export function expandAnyExpressionsIn(module: Module, fn: IrFunction): void {
-  if (someInstruction(fn, ({ operands }) => operands.some(needsExpansion))) expandExpressionsIn(module, fn);
+  if (someInstruction(fn, hasExpressions)) expandExpressionsIn(module, fn);
 }

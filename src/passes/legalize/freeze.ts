@@ -26,19 +26,23 @@ export class FreezeRemover {
   private readonly callSites = new Map<IrFunction, [call: Instruction, caller: IrFunction][]>();
   /** By function: the instructions whose result is poison when an operand is out of range. */
   private readonly unbounded = new Map<IrFunction, Set<Instruction>>();
-
-  /** Only deferred kernels come after that, and nothing calls those. */
-  private isFinished = false;
+  /** Unless it awaits calls, each function comes after its callees. */
+  private awaitsCalls = false;
 
   constructor(module: Module) {
     this.module = module;
     this.definite = constantMapper(module, (part) => (isUndefined(part) ? module.constants.zero(part.type) : part));
   }
 
+  /** Functions may come in any order until `finish`. */
+  awaitCalls(): void {
+    this.awaitsCalls = true;
+  }
+
   noteCall(call: Instruction, caller: IrFunction): void {
     const callee = calledFunction(call);
     if (!callee || callee.isDeclaration) return;
-    if (this.isFinished) {
+    if (!this.awaitsCalls) {
       for (const argument of callee.arguments) if (this.seen.has(argument)) this.follow(call, argument.id, caller);
     } else if (!this.callSites.get(callee)?.push([call, caller])) this.callSites.set(callee, [[call, caller]]);
   }
@@ -48,11 +52,12 @@ export class FreezeRemover {
     return this.pending.length > 0;
   }
 
-  removeFrom(fn: IrFunction): void {
+  /** Gives the callees that it had to rewrite too. */
+  removeFrom(fn: IrFunction): IrFunction[] {
     forEachInstruction(fn, (freeze) => this.follow(freeze, 0, fn), FREEZES);
     this.drain();
     this.rewrite(fn);
-    if (this.isFinished && this.unbounded.size > 0) this.module.deferral?.catchUp();
+    return this.awaitsCalls ? [] : this.rewriteUnbounded();
   }
 
   /** Requires every call in the module to have been noted, but for those of deferred kernels. */
@@ -62,8 +67,14 @@ export class FreezeRemover {
         this.follow(call, fn.arguments.indexOf(argument), caller);
       this.drain();
     }
-    for (const fn of this.unbounded.keys()) this.rewrite(fn);
-    this.isFinished = true;
+    this.rewriteUnbounded();
+    this.awaitsCalls = false;
+  }
+
+  private rewriteUnbounded(): IrFunction[] {
+    const functions = [...this.unbounded.keys()];
+    for (const fn of functions) this.rewrite(fn);
+    return functions;
   }
 
   private drain(): void {
@@ -95,15 +106,15 @@ export class FreezeRemover {
     if (value.kind === 'instruction') this.visitInstruction(value, fn);
     else if (value.kind === 'function') {
       for (const { terminator } of value.blocks) if (terminator.op === Opcode.Ret) this.follow(terminator, 0, value);
-    } else if (value.kind === 'argument' && !this.isFinished) this.waiting.push([value, fn]);
+    } else if (value.kind === 'argument' && this.awaitsCalls) this.waiting.push([value, fn]);
   }
 
   private visitInstruction(instruction: Instruction, fn: IrFunction): void {
     const { op, operands } = instruction;
     const callee = calledFunction(instruction);
     if (callee) this.enqueue(callee, callee);
-    // A deferred kernel cannot wait to learn which arguments the result depends on.
-    if (callee && this.isFinished) for (const { id } of callee.arguments) this.follow(instruction, id, fn);
+    // Only `finish` can tell which arguments the result depends on.
+    if (callee && !this.awaitsCalls) for (const { id } of callee.arguments) this.follow(instruction, id, fn);
     if (op === Opcode.Call || op === Opcode.Load || op === Opcode.Alloca) return;
     instruction.flags &= ~(POISON_FLAGS | Flag.InBounds);
     if (op === Opcode.ShuffleVector) instruction.indices = instruction.indices.map((lane) => Math.max(lane, 0));

@@ -5,6 +5,7 @@
 // - bit casts are between types that SPIR-V can cast;
 // - with typed memory, every type in memory has the same layout in SPIR-V; without, no aggregate is loaded or stored.
 // Where the rules lack i8 or i16, those remain only between memory and a `zext` or `trunc`.
+import { DeferralFailed } from '../../ir/deferral.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -34,14 +35,19 @@ interface Stage {
   run(fn: IrFunction): void;
 }
 
-class Legalizer {
+export class Legalizer {
   private readonly legality: Legality;
   private readonly memory: MemoryTypes | undefined;
   /** A stage may make work for later ones, never for earlier ones. */
   private readonly stages: readonly Stage[];
+  private readonly freezes: FreezeRemover;
+  /** Of the functions that have lost their freezes and still have their types. */
+  private readonly surveys = new Map<IrFunction, number>();
 
   constructor(module: Module, rules: LegalityRules) {
     const legality = new Legality(module, rules);
+    if (module.layout.bigEndian) module.problems.push({ message: 'a big-endian data layout is not supported' });
+    this.freezes = new FreezeRemover(module);
     this.legality = legality;
     this.memory = rules.typedMemory ? new MemoryTypes(legality) : undefined;
     this.stages = [
@@ -69,16 +75,33 @@ class Legalizer {
     resolveAliases(module);
     if (module.deferral && this.changesGlobals()) module.deferral.catchUp();
     if (memory) legalizeKernelArguments(legality);
-    const freezes = new FreezeRemover(module);
-    const surveys = new Map<IrFunction, number>();
-    module.eachFunction((fn) => {
-      const work = this.survey(fn, freezes);
-      if (work & Work.Freeze || freezes.hasWork) freezes.removeFrom(fn);
-      surveys.set(fn, work);
-    });
-    freezes.finish();
-    module.eachFunction((fn) => this.runStages(fn, surveys.get(fn) ?? 0));
+    this.freezes.awaitCalls();
+    module.eachFunction((fn) => this.removeFreezes(fn));
+    this.freezes.finish();
+    module.eachFunction((fn) => this.legalizeTypes(fn));
     for (const variable of module.variables) memory?.lowerVariable(variable);
+  }
+
+  /** Outside `run`, a function must come after those that it calls, and they must still have their types. */
+  removeFreezes(fn: IrFunction): void {
+    const { freezes, surveys } = this;
+    const work = this.survey(fn, freezes);
+    surveys.set(fn, work);
+    if (!(work & Work.Freeze) && !freezes.hasWork) return;
+    if (freezes.removeFrom(fn).some((callee) => !surveys.has(callee))) throw new DeferralFailed();
+  }
+
+  /** Requires that `removeFreezes` has seen it. */
+  legalizeTypes(fn: IrFunction): void {
+    let work = this.surveys.get(fn) ?? 0;
+    this.surveys.delete(fn);
+    this.memory?.lowerArguments(fn);
+    if (!(work & ~Work.Freeze)) return;
+    for (const stage of this.stages) {
+      if (!(work & stage.work)) continue;
+      stage.run(fn);
+      work = this.survey(fn);
+    }
   }
 
   /** Whether a signature or a variable gets another type, which a deferred kernel would not be written for. */
@@ -89,17 +112,6 @@ class Legalizer {
       variables.some(({ valueType }) => !legality.isPlain(valueType)) ||
       functions.some((fn) => !legality.isLegal(fn.functionType) || memory?.changesArguments(fn))
     );
-  }
-
-  private runStages(fn: IrFunction, surveyed: number): void {
-    this.memory?.lowerArguments(fn);
-    if (!(surveyed & ~Work.Freeze)) return;
-    let work = surveyed;
-    for (const stage of this.stages) {
-      if (!(work & stage.work)) continue;
-      stage.run(fn);
-      work = this.survey(fn);
-    }
   }
 
   /** The one scan that most functions get. */
@@ -165,6 +177,5 @@ class Legalizer {
 }
 
 export function legalizeModule(module: Module, rules: LegalityRules): void {
-  if (module.layout.bigEndian) module.problems.push({ message: 'a big-endian data layout is not supported' });
   new Legalizer(module, rules).run();
 }

@@ -2,11 +2,12 @@
 
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
-import { Flag, isTerminator, Opcode } from '../../ir/opcode.ts';
-import { numberValues } from '../../ir/rewrite.ts';
+import { byOpcode, Flag, isTerminator, Opcode } from '../../ir/opcode.ts';
+import { instructionCount } from '../../ir/rewrite.ts';
+import type { Value } from '../../ir/value.ts';
 import { OpClass } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS, OPENCL_STD } from '../../spirv/grammar.ts';
-import { filled } from '../../support/arrays.ts';
+import { listOf } from '../../support/arrays.ts';
 
 const PURE_CLASSES: ReadonlySet<OpClass | undefined> = new Set([
   OpClass.Composite,
@@ -23,43 +24,66 @@ function isPureCall(call: Instruction): boolean {
   return (has('readnone') || has('readonly')) && has('willreturn') && !has('convergent') && attributes !== undefined;
 }
 
+function isPointer({ type }: Value): boolean {
+  return type.kind === 'pointer';
+}
+
 /** A builtin may write through any pointer that it gets. */
 function isPureBuiltin({ op, subop, type, operands }: Instruction): boolean {
   if (type.kind === 'void') return false;
-  if (operands.some((operand) => operand.type.kind === 'pointer')) {
-    return op === Opcode.OpenClStd && OPENCL_STD.nameOf(subop).startsWith('vload');
-  }
+  if (operands.some(isPointer)) return op === Opcode.OpenClStd && OPENCL_STD.nameOf(subop).startsWith('vload');
   return op !== Opcode.Spirv || PURE_CLASSES.has(INSTRUCTIONS.get(subop)?.class);
 }
+
+const MAY_HAVE_EFFECT = byOpcode((op) => isTerminator(op) || (op >= Opcode.Load && op !== Opcode.GetElementPtr));
 
 function hasEffect(instruction: Instruction): boolean {
   const { op } = instruction;
   if (op === Opcode.Load) return instruction.atomic !== undefined || (instruction.flags & Flag.Volatile) !== 0;
   if (op === Opcode.Call) return !isPureCall(instruction);
-  if (op >= Opcode.Spirv) return !isPureBuiltin(instruction);
-  return isTerminator(op) || (op >= Opcode.Store && op !== Opcode.GetElementPtr);
+  return op >= Opcode.Spirv ? !isPureBuiltin(instruction) : MAY_HAVE_EFFECT[op];
 }
 
-export function removeDeadCode(fn: IrFunction): void {
-  const count = numberValues(fn);
-  const isLive = filled(count, 0);
-  const pending: Instruction[] = [];
-  let liveCount = fn.arguments.length;
-  for (const block of fn.blocks) {
-    for (const instruction of block.instructions) {
-      if (!hasEffect(instruction)) continue;
-      isLive[instruction.id] = 1;
-      pending.push(instruction);
+/** Stands for an id while an instruction is not known to be needed. */
+const UNNEEDED = -1;
+
+/** Gives those that have an effect, and marks the others. */
+function effectsIn({ blocks }: IrFunction): Instruction[] {
+  const effects = listOf<Instruction>();
+  for (let id = 0; id < blocks.length; id++) {
+    const { instructions } = blocks[id];
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const isEffect = MAY_HAVE_EFFECT[instruction.op] && hasEffect(instruction);
+      instruction.id = isEffect ? 0 : UNNEEDED;
+      if (isEffect) effects.push(instruction);
     }
   }
-  for (let instruction = pending.pop(); instruction; instruction = pending.pop()) {
-    liveCount++;
-    for (const operand of instruction.operands) {
-      if (operand.kind !== 'instruction' || isLive[operand.id]) continue;
-      isLive[operand.id] = 1;
+  return effects;
+}
+
+/** Gives how many are needed. */
+function markNeeded(pending: Instruction[]): number {
+  let count = 0;
+  for (; pending.length > 0; count++) {
+    const { operands } = pending.pop() as Instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'instruction' || operand.id !== UNNEEDED) continue;
+      operand.id = 0;
       pending.push(operand);
     }
   }
-  if (liveCount === count) return;
-  for (const block of fn.blocks) block.instructions = block.instructions.filter(({ id }) => isLive[id]);
+  return count;
+}
+
+function isNeeded({ id }: Instruction): boolean {
+  return id !== UNNEEDED;
+}
+
+/** The ids of instructions mean nothing afterwards. */
+export function removeDeadCode(fn: IrFunction): void {
+  if (markNeeded(effectsIn(fn)) === instructionCount(fn)) return;
+  for (const block of fn.blocks)
+    if (!block.instructions.every(isNeeded)) block.instructions = block.instructions.filter(isNeeded);
 }

@@ -8,15 +8,16 @@ import { CallingConvention, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements, numberValues } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 
 /** Code without a source line of its own gets the call's. */
 function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
   numberValues(callee);
   const values = args.slice();
-  const blocks = callee.blocks.map((original, index) => {
+  const blocks = mapped(callee.blocks, (original, index) => {
     original.id = index;
     const block = new Block(original.name);
-    block.instructions = original.instructions.map((instruction) => {
+    block.instructions = mapped(original.instructions, (instruction) => {
       const copy = instruction.copy(instruction.type, instruction.operands);
       copy.location ??= call.location;
       values.push(copy);
@@ -28,8 +29,8 @@ function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction)
     value.kind === 'instruction' || value.kind === 'argument' ? values[value.id] : value;
   for (const block of blocks) {
     for (const copy of block.instructions) {
-      copy.operands = copy.operands.map(valueFor);
-      if (copy.targets.length > 0) copy.targets = copy.targets.map((target) => blocks[target.id]);
+      copy.operands = mapped(copy.operands, valueFor);
+      if (copy.targets.length > 0) copy.targets = mapped(copy.targets, (target) => blocks[target.id]);
     }
   }
   return blocks;
@@ -49,19 +50,21 @@ function isFixedAlloca({ op, operands }: Instruction): boolean {
   return op === Opcode.Alloca && operands[0].kind === 'int';
 }
 
+type Inlined = Pick<ReadonlySet<IrFunction>, 'has'>;
+
 class Expander {
   private readonly module: Module;
   private readonly fn: IrFunction;
-  private readonly inlined: ReadonlySet<IrFunction>;
+  private readonly inlined: Inlined;
   private readonly builder: Builder;
   /** The blocks whose calls are yet to be inlined. */
   private readonly pending: Block[];
   /** For the entry block, so that an alloca in a loop takes its memory once. */
-  private readonly allocas: Instruction[] = [];
+  private readonly allocas = listOf<Instruction>();
   /** Of each block that is cut at a call, the piece that has its terminator. */
   private readonly lastPieces = new Map<Block, Block>();
 
-  constructor(module: Module, fn: IrFunction, inlined: ReadonlySet<IrFunction>) {
+  constructor(module: Module, fn: IrFunction, inlined: Inlined) {
     this.module = module;
     this.fn = fn;
     this.inlined = inlined;
@@ -71,14 +74,14 @@ class Expander {
 
   expand(): void {
     const { fn, lastPieces } = this;
-    fn.blocks = [];
+    fn.blocks = listOf();
     // The loop also meets the blocks that it adds.
     for (const block of this.pending) this.expandBlock(block);
     fn.blocks[0].instructions = this.allocas.concat(fn.blocks[0].instructions);
     for (const block of fn.blocks) {
       for (const phi of block.instructions) {
         if (phi.op !== Opcode.Phi) break;
-        phi.targets = phi.targets.map((from) => lastPieces.get(from) ?? from);
+        phi.targets = mapped(phi.targets, (from) => lastPieces.get(from) ?? from);
       }
     }
     applyReplacements(fn);
@@ -89,7 +92,7 @@ class Expander {
     const { builder } = this;
     const { instructions } = block;
     const isEntry = this.fn.blocks.length === 0;
-    block.instructions = [];
+    block.instructions = listOf();
     builder.enter(block);
     for (const instruction of instructions) {
       const callee = calledFunction(instruction);
@@ -111,10 +114,10 @@ class Expander {
     builder.branch(blocks[0]);
     builder.enter(new Block());
     const exits = blocks.filter(({ terminator }) => terminator.op === Opcode.Ret);
-    const results = exits.map(({ terminator }) => terminator.operands[0]);
+    const results = mapped(exits, ({ terminator }) => terminator.operands[0]);
     for (const { terminator } of exits) {
       terminator.op = Opcode.Br;
-      terminator.operands = [];
+      terminator.operands = listOf();
       terminator.targets = [builder.block];
     }
     if (call.type.kind === 'void') return;
@@ -145,6 +148,6 @@ class Expander {
 }
 
 /** Requires that the inlined functions are not recursive. */
-export function expandCalls(module: Module, fn: IrFunction, inlined: ReadonlySet<IrFunction>): void {
+export function expandCalls(module: Module, fn: IrFunction, inlined: Inlined): void {
   new Expander(module, fn, inlined).expand();
 }

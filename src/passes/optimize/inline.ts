@@ -1,90 +1,67 @@
 // Inlines calls. Only the functions that stay are expanded, straight from their callees' own bodies, so the work is
 // linear in the size of the result however deep the calls go.
-import { calledFunction, type Instruction } from '../../ir/instruction.ts';
-import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
-import { forEachInstruction } from '../../ir/rewrite.ts';
-import { stronglyConnectedComponents } from '../../support/graph.ts';
+import { type Caller, CallWalk, calleeOf } from '../../ir/call-walk.ts';
+import { DeferralFailed } from '../../ir/deferral.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { instructionCount } from '../../ir/rewrite.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { expandCalls } from './expand-calls.ts';
-import { isExported, removeUnusedGlobals } from './unused-globals.ts';
 
-/** These lists only ask a linker or a tool to keep their members. */
-const KEEP_LISTS = /^llvm\.(used|compiler\.used|global\.annotations)$/;
+/** Reports recursion and excessive growth as problems. A `byval` argument is copied with `llvm.memcpy`. */
+export class Inliner {
+  private readonly module: Module;
+  private readonly mustInline: (fn: IrFunction) => boolean;
+  private readonly walk = new CallWalk();
+  /** With the instructions that each has once its own calls are inlined. */
+  private readonly inlined = new Map<IrFunction, number>();
+  private total = 0;
 
-function isEntry(global: GlobalValue): boolean {
-  if (global.kind === 'function') return global.isKernel && !global.isDeclaration;
-  return global.kind === 'variable' && isExported(global) && !KEEP_LISTS.test(global.name);
-}
+  /** Kernels and the callers of an inlined function are inlined too. */
+  constructor(module: Module, mustInline: (fn: IrFunction) => boolean) {
+    this.module = module;
+    this.mustInline = mustInline;
+  }
 
-interface Caller {
-  readonly fn: IrFunction;
-  /** Of functions that have a body. */
-  readonly calls: Instruction[];
-  /** In instructions, once calls are inlined. */
-  size: number;
-}
+  /** Gives the kernels and the functions that they still call, but for those that it has given before. */
+  inlineInto(kernels: readonly IrFunction[]): IrFunction[] {
+    const { module, inlined } = this;
+    const groups = this.walk.from(kernels);
+    for (const group of groups) this.refuseRecursion(group);
+    if (module.problems.length > 0) return [];
+    const staying: IrFunction[] = [];
+    const expanded: IrFunction[] = [];
+    for (const [{ fn, calls }] of groups) {
+      const callees = calls.map(calleeOf);
+      // Its body is gone, or is no longer as it was written.
+      if (module.deferral && callees.some(({ isKernel }) => isKernel)) throw new DeferralFailed();
+      const added = callees.reduce((sum, callee) => sum + (inlined.get(callee) ?? 0), 0);
+      const size = instructionCount(fn) + added;
+      if (!fn.functionType.variadic && (fn.isKernel || added > 0 || this.mustInline(fn))) inlined.set(fn, size);
+      if (inlined.has(fn) && !fn.isKernel) continue;
+      staying.push(fn);
+      if (added === 0) continue;
+      if (!this.hasRoomFor(fn, size)) return [];
+      expanded.push(fn);
+    }
+    for (const fn of expanded) expandCalls(module, fn, inlined);
+    return staying;
+  }
 
-function describeCaller(fn: IrFunction): Caller {
-  const caller: Caller = { fn, calls: [], size: 0 };
-  forEachInstruction(fn, (instruction) => {
-    caller.size++;
-    if (calledFunction(instruction)?.isDeclaration === false) caller.calls.push(instruction);
-  });
-  return caller;
-}
-
-function calleeOf(call: Instruction): IrFunction {
-  return calledFunction(call) as IrFunction;
-}
-
-/** Each function after its callees; nothing if there is recursion, which this reports. */
-function calleesFirst(module: Module): Caller[] {
-  const callers = module.definitions.map(describeCaller);
-  const numbers = new Map(callers.map(({ fn }, number) => [fn, number]));
-  const graph = callers.map(({ calls }) => calls.map((call) => numbers.get(calleeOf(call)) as number));
-  const components = stronglyConnectedComponents(graph);
-  const problemCount = module.problems.length;
-  for (const component of components) {
-    const members = new Set(component.map((number) => callers[number].fn));
-    for (const { fn, calls } of component.map((number) => callers[number])) {
+  private refuseRecursion(group: readonly Caller[]): void {
+    const members = new Set(group.map(({ fn }) => fn));
+    for (const { fn, calls } of group) {
       for (const instruction of calls.filter((call) => members.has(calleeOf(call)))) {
         const message = `this call of '${calleeOf(instruction).name}' is recursive, and the target has no recursion`;
-        module.problems.push({ message, global: fn, instruction });
+        this.module.problems.push({ message, global: fn, instruction });
       }
     }
   }
-  return module.problems.length > problemCount ? [] : components.map(([number]) => callers[number]);
-}
 
-/** The functions that stay and have calls to inline. */
-function survivors(order: readonly Caller[], inlined: ReadonlySet<IrFunction>): Caller[] {
-  return order.filter(
-    ({ fn, calls }) => (fn.isKernel || !inlined.has(fn)) && calls.some((call) => inlined.has(calleeOf(call))),
-  );
-}
-
-/**
- * Also removes the functions that no kernel reaches, and reports recursion and excessive growth as problems.
- * A `byval` argument is copied with `llvm.memcpy`.
- */
-export function inlineCalls(module: Module, shouldInline: (callee: IrFunction) => boolean): void {
-  removeUnusedGlobals(module, isEntry);
-  const order = calleesFirst(module);
-  const inlined = new Set(order.map(({ fn }) => fn).filter((fn) => !fn.functionType.variadic && shouldInline(fn)));
-  const inlinedSizes = new Map<IrFunction, number>();
-  for (const caller of order) {
-    for (const call of caller.calls) caller.size += inlinedSizes.get(calleeOf(call)) ?? 0;
-    if (inlined.has(caller.fn)) inlinedSizes.set(caller.fn, caller.size);
-  }
-  const expanded = survivors(order, inlined);
-  let total = 0;
-  for (const { fn, size } of expanded) {
-    total += size;
-    if (total <= LIMITS.inlinedInstructions) continue;
+  private hasRoomFor(fn: IrFunction, size: number): boolean {
+    this.total += size;
+    if (this.total <= LIMITS.inlinedInstructions) return true;
     const message = `inlining the calls of '${fn.name}' would give more than ${LIMITS.inlinedInstructions} instructions`;
-    module.problems.push({ message, global: fn });
-    return;
+    this.module.problems.push({ message, global: fn });
+    return false;
   }
-  for (const { fn } of expanded) expandCalls(module, fn, inlined);
-  if (expanded.length > 0) removeUnusedGlobals(module, isEntry);
 }

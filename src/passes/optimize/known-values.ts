@@ -1,11 +1,12 @@
 // Finds an existing value or a constant that an instruction is sure to give. It makes no new instructions.
-import { type Constant, isConstant, isUndefined, isZero } from '../../ir/constant.ts';
+import { type Constant, isConstant, isNumber, isUndefined, isZero, unsignedOf } from '../../ir/constant.ts';
 import { foldBinary, foldCast, foldCompare } from '../../ir/fold.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import { isBinary, isCast, Opcode, Predicate } from '../../ir/opcode.ts';
 import { laneCount, memberCount, scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { tabulated } from '../../support/arrays.ts';
 import { foldLoad } from './constant-loads.ts';
 
 /** How many inserts an extract looks through, and how large a constant is rebuilt for an insert. */
@@ -23,7 +24,7 @@ function undoes({ layout }: Module, outer: Instruction, inner: Instruction): boo
 }
 
 function knownCast(module: Module, cast: Instruction): Value | undefined {
-  const [value] = cast.operands;
+  const value = cast.operands[0];
   if (value.kind !== 'instruction') return foldCast(module.constants, cast.op, value, cast.type);
   if (value.type === cast.type) return value;
   return isCast(value.op) && value.operands[0].type === cast.type && undoes(module, cast, value)
@@ -33,7 +34,8 @@ function knownCast(module: Module, cast: Instruction): Value | undefined {
 
 /** Unoptimized code widens a condition and then tests it. */
 function knownComparison({ constants }: Module, { subop, type, operands }: Instruction): Value | undefined {
-  const [left, right] = operands;
+  const left = operands[0];
+  const right = operands[1];
   const isWidened = left.kind === 'instruction' && (left.op === Opcode.ZExt || left.op === Opcode.SExt);
   if (isWidened && subop === Predicate.Ne && isZero(right) && left.operands[0].type === type) return left.operands[0];
   return foldCompare(constants, subop, left, right);
@@ -45,7 +47,7 @@ function knownLane({ constants }: Module, vector: Value, index: number): Value |
   for (let step = 0; step < MAX_STEPS && source.kind === 'instruction'; step++) {
     const { op, operands, indices }: Instruction = source;
     if (op === Opcode.InsertElement && operands[2].kind === 'int') {
-      if (Number(operands[2].value) === lane) return operands[1];
+      if (unsignedOf(operands[2]) === lane) return operands[1];
       source = operands[0];
     } else if (op === Opcode.ShuffleVector && indices[lane] >= 0) {
       const width = laneCount(operands[0].type);
@@ -75,15 +77,11 @@ function knownMember({ constants }: Module, { operands, indices }: Instruction):
   return path.length === 0 ? source : undefined;
 }
 
-function isNumber(value: Value): value is Constant {
-  return value.kind === 'int' || value.kind === 'float';
-}
-
 function knownInsert({ constants }: Module, { type, operands }: Instruction): Value | undefined {
   const [vector, element, index] = operands;
   const isFoldable = isConstant(vector) && vector.kind !== 'expression' && isNumber(element) && index.kind === 'int';
   if (!isFoldable || memberCount(type) > MAX_STEPS) return undefined;
-  const lanes = Array.from({ length: memberCount(type) }, (_, lane) =>
+  const lanes = tabulated(memberCount(type), (lane) =>
     lane === Number(index.value) ? element : (constants.member(vector, lane) as Constant),
   );
   return constants.composite(type, lanes);
@@ -110,9 +108,9 @@ export function knownValue(module: Module, instruction: Instruction): Value | un
       if (isUndefined(operands[0]) && scalarBits(type) > 0) return module.constants.zero(type);
       return isNumber(operands[0]) ? operands[0] : undefined;
     case Opcode.ExtractElement:
-      return operands[1].kind === 'int' ? knownLane(module, operands[0], Number(operands[1].value)) : undefined;
+      return operands[1].kind === 'int' ? knownLane(module, operands[0], unsignedOf(operands[1])) : undefined;
     case Opcode.InsertElement:
-      return knownInsert(module, instruction);
+      return isNumber(operands[1]) ? knownInsert(module, instruction) : undefined;
     case Opcode.ExtractValue:
       return knownMember(module, instruction);
     case Opcode.GetElementPtr:

@@ -113,8 +113,12 @@ function variablesOf(module: Module, uses: AllocaUses): Map<Local, Map<number, V
   return variables;
 }
 
+function isAlloca({ op }: Instruction): boolean {
+  return op === Opcode.Alloca;
+}
+
 export function promoteAllocas(module: Module, fn: IrFunction): void {
-  for (let round = 0; round < MAX_ROUNDS && someInstruction(fn, ({ op }) => op === Opcode.Alloca); round++) {
+  for (let round = 0; round < MAX_ROUNDS && someInstruction(fn, isAlloca); round++) {
     let uses = new AllocaUses(fn, module.layout);
     if (uses.locals.some((local) => local.hasBulkAccess && !local.staysInMemory)) {
       splitBulkAccesses(module, fn, uses);

@@ -1,14 +1,14 @@
 // Folds what is known, takes branches whose way is known, joins straight runs of blocks and removes dead code.
 // No instruction is copied, and none comes to run under another condition, so convergent operations are safe.
 
-import { numberBlocks, orderBlocks, predecessorsOf } from '../../ir/cfg.ts';
+import { numberBlocks, orderBlocks } from '../../ir/cfg.ts';
 import { isUndefined } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/arrays.ts';
+import { filled, listOf, mapped } from '../../support/arrays.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { knownValue } from './known-values.ts';
 
@@ -17,8 +17,8 @@ const MAX_ROUNDS = 8;
 
 function knownSuccessor({ op, operands, targets }: Instruction): Block | undefined {
   if (op !== Opcode.CondBr && op !== Opcode.Switch) return undefined;
-  const [selector] = operands;
-  if (targets.every((target) => target === targets[0])) return targets[0];
+  const selector = operands[0];
+  if (targets[0] === targets[targets.length - 1] && new Set(targets).size === 1) return targets[0];
   if (selector.kind !== 'int') return undefined;
   return targets[op === Opcode.CondBr ? 1 - Number(selector.value) : Math.max(operands.indexOf(selector, 1), 0)];
 }
@@ -51,22 +51,30 @@ class Round {
   run(): boolean {
     const { fn, mayRun } = this;
     mayRun[0] = 1;
-    for (const block of fn.blocks) {
-      for (const { id } of block.successors) {
-        if (id > block.id) continue;
-        mayRun[id] = 1;
+    const { blocks } = fn;
+    for (let from = 0; from < blocks.length; from++) {
+      const { successors } = blocks[from];
+      for (let edge = 0; edge < successors.length; edge++) {
+        if (successors[edge].id > from) continue;
+        mayRun[successors[edge].id] = 1;
         this.hasLoop = true;
       }
     }
-    for (const block of fn.blocks) if (mayRun[block.id]) this.simplifyBlock(block);
+    for (let id = 0; id < blocks.length; id++) {
+      if (!mayRun[id]) continue;
+      this.simplifyValues(blocks[id]);
+      this.simplifyBranch(blocks[id]);
+    }
     if (this.changedEdges) orderBlocks(fn);
     if (this.changedValues) applyReplacements(fn);
     return this.hasLoop && (this.changedValues || this.changedEdges);
   }
 
-  private simplifyBlock(block: Block): void {
+  private simplifyValues(block: Block): void {
+    const { instructions } = block;
     let hasEmptyStore = false;
-    for (const instruction of block.instructions) {
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
       if (this.changedValues) instruction.resolveOperands();
       const value =
         instruction.op === Opcode.Phi ? this.knownPhi(instruction, block) : knownValue(this.module, instruction);
@@ -74,16 +82,22 @@ class Round {
       this.changedValues ||= value !== undefined;
       hasEmptyStore ||= storesNothing(instruction);
     }
-    if (hasEmptyStore) block.instructions = block.instructions.filter((instruction) => !storesNothing(instruction));
+    if (hasEmptyStore) block.instructions = instructions.filter((instruction) => !storesNothing(instruction));
+  }
+
+  private simplifyBranch(block: Block): void {
     const { terminator } = block;
     const successor = knownSuccessor(terminator);
     if (successor) {
       terminator.op = Opcode.Br;
-      terminator.operands = [];
-      terminator.targets = [successor];
+      terminator.operands = listOf();
+      terminator.targets = listOf(successor);
       this.changedEdges = true;
     }
-    for (const { id } of terminator.targets) if (id > block.id) this.isEntered[id] = this.mayRun[id] = 1;
+    for (let edge = 0; edge < terminator.targets.length; edge++) {
+      const { id } = terminator.targets[edge];
+      if (id > block.id) this.isEntered[id] = this.mayRun[id] = 1;
+    }
   }
 
   private isDeadEdge(from: Block, to: Block): boolean {
@@ -109,14 +123,23 @@ class Round {
   }
 }
 
+/** By block id, which must be set. */
+function edgeCounts({ blocks }: IrFunction): number[] {
+  const counts = filled(blocks.length, 0);
+  for (let from = 0; from < blocks.length; from++) {
+    const { successors } = blocks[from];
+    for (let edge = 0; edge < successors.length; edge++) counts[successors[edge].id]++;
+  }
+  return counts;
+}
+
 /** Appends to each block the one that only it leads to. */
 function mergeBlocks(fn: IrFunction): void {
-  const predecessors = predecessorsOf(fn);
+  const waysIn = edgeCounts(fn);
+  const follows = ({ op, targets }: Instruction): boolean =>
+    op === Opcode.Br && waysIn[targets[0].id] === 1 && targets[0].instructions[0].op !== Opcode.Phi;
+  if (!fn.blocks.some(({ terminator }) => follows(terminator))) return;
   const heads = fn.blocks.slice();
-  const follows = (branch: Instruction): boolean =>
-    branch.op === Opcode.Br &&
-    predecessors[branch.targets[0].id].length === 1 &&
-    branch.targets[0].instructions[0].op !== Opcode.Phi;
   const kept = fn.blocks.filter((block) => {
     if (heads[block.id] !== block) return false;
     while (follows(block.terminator)) {
@@ -127,11 +150,10 @@ function mergeBlocks(fn: IrFunction): void {
     }
     return true;
   });
-  if (kept.length === heads.length) return;
   for (const block of kept) {
     for (const phi of block.instructions) {
       if (phi.op !== Opcode.Phi) break;
-      phi.targets = phi.targets.map(({ id }) => heads[id]);
+      phi.targets = mapped(phi.targets, ({ id }) => heads[id]);
     }
   }
   fn.blocks = kept;

@@ -28,6 +28,7 @@ export class ImageBinding {
   private readonly program: Program;
   private readonly kernel: Kernel;
   private readonly prologue: Prologue;
+  private readonly known = new Map<string, Value>();
 
   constructor(program: Program, kernel: Kernel, prologue: Prologue, argument: Argument) {
     this.program = program;
@@ -108,6 +109,8 @@ export class ImageBinding {
   }
 
   private once(what: string, build: (builder: Builder) => Value): Value {
-    return this.prologue.once(`image ${this.argument.id} ${what}`, (builder) => [build(builder)])[0];
+    const value = this.known.get(what) ?? build(this.prologue.builder);
+    this.known.set(what, value);
+    return value;
   }
 }

@@ -2,10 +2,10 @@
 // zero, so that all three can pass through phis, selects and memory as the integers that they now are.
 import { EVENT, IMAGE, isOpaque, SAMPLER } from '../../builtins/opaque-types.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { isZero } from '../../ir/constant.ts';
+import { type ConstantTable, isZero } from '../../ir/constant.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { byOpcode, CORE_INSTRUCTIONS, isBinary, Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { laneCount, scalarOf, type Type, type TypeTable } from '../../ir/type.ts';
@@ -19,8 +19,10 @@ import { FIRST_CHANNEL_ORDER, Sampling, samplerFlags } from './sampling.ts';
 const FIRST_CHANNEL_DATA_TYPE = 0x10d0;
 const EXTENSIONS = ImageOperands.SignExtend | ImageOperands.ZeroExtend;
 
+const HANDLE_USERS = byOpcode((op) => !isBinary(op) && op !== Opcode.ExtractElement && op !== Opcode.InsertElement);
+
 function isHandle(type: Type): boolean {
-  return isOpaque(type, IMAGE) || isOpaque(type, SAMPLER) || isOpaque(type, EVENT);
+  return type.kind === 'target' && (type.name === IMAGE || type.name === SAMPLER || type.name === EVENT);
 }
 
 function isSampledImage(value: Value): value is Instruction {
@@ -66,23 +68,9 @@ export class Images {
     const { types, constants } = program.module;
     const images = fn.arguments.filter(({ type }) => isOpaque(type, IMAGE));
     this.bindings = images.map((argument) => new ImageBinding(program, kernel, prologue, argument));
-    if (!types.all.some(isHandle)) return;
-    forEachInstruction(fn, (instruction) => {
-      const { operands, type } = instruction;
-      const [first] = operands;
-      const texel = texelKindOf(instruction, types);
-      const binding = texel && this.bindingOf(isSampledImage(first) ? first.operands[0] : first);
-      if (binding) binding.usualScalar = texel.scalar;
-      if (kernel.isShader) return;
-      operands.forEach((operand, index) => {
-        if (operand.kind === 'instruction' || !isHandle(operand.type)) return;
-        if (operand.kind !== 'argument') operands[index] = constants.i32(0);
-        else if (isOpaque(operand.type, IMAGE)) operands[index] = constants.i32(operand.id);
-      });
-      if (!isHandle(type)) return;
-      this.formerTypes.set(instruction, type);
-      instruction.type = types.i32;
-    });
+    forEachInstruction(fn, (access) => this.noteTexel(access, types), CORE_INSTRUCTIONS);
+    if (kernel.isShader) return;
+    forEachInstruction(fn, (instruction) => this.replaceHandles(instruction, constants, types), HANDLE_USERS);
     for (const argument of fn.arguments) if (isOpaque(argument.type, SAMPLER)) argument.type = types.i32;
   }
 
@@ -111,6 +99,27 @@ export class Images {
       );
     };
     return choose(candidates)[0] ?? null;
+  }
+
+  private noteTexel(access: Instruction, types: TypeTable): void {
+    const texel = texelKindOf(access, types);
+    if (!texel) return;
+    const image = access.operands[0];
+    const binding = this.bindingOf(isSampledImage(image) ? image.operands[0] : image);
+    if (binding) binding.usualScalar = texel.scalar;
+  }
+
+  private replaceHandles(instruction: Instruction, constants: ConstantTable, types: TypeTable): void {
+    const { operands, type } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'instruction' || !isHandle(operand.type)) continue;
+      if (operand.kind !== 'argument') operands[index] = constants.i32(0);
+      else if (isOpaque(operand.type, IMAGE)) operands[index] = constants.i32(operand.id);
+    }
+    if (!isHandle(type)) return;
+    this.formerTypes.set(instruction, type);
+    instruction.type = types.i32;
   }
 
   private bindingOf(image: Value): ImageBinding | undefined {

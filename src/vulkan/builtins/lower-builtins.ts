@@ -1,7 +1,9 @@
 // Replaces the canonical instructions that need the kernel's surroundings, and that Vulkan lacks, by ones that it
 // has. Requires an inlined kernel with its arguments described. Pure functions are left to the math library.
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { Opcode, opcodeSet, Predicate } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import type { Value } from '../../ir/value.ts';
 import { MemorySemantics, Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import type { Kernel, Program } from '../program.ts';
 import { comparePointers, lowerCheckedCast, lowerPointerCast, lowerPointerSemantics } from './generic-pointers.ts';
@@ -12,6 +14,8 @@ import { lowerSubGroupFunction } from './sub-groups.ts';
 import { lowerAtomicFlag } from './synchronization.ts';
 import { buildBarrier, isWorkGroupFunction, lowerAsyncCopy, WorkGroupFunctions } from './work-groups.ts';
 import { lowerWorkItem } from './work-items.ts';
+
+const BUILTINS = opcodeSet(Opcode.BuiltIn, Opcode.OpenClStd, Opcode.Spirv);
 
 const drop: Rewrite = () => null;
 
@@ -38,12 +42,15 @@ export function lowerBuiltins(program: Program, kernel: Kernel): void {
   const prologue = new Prologue(program.module, kernel.fn);
   const images = new Images(program, kernel, prologue);
   const workGroup = new WorkGroupFunctions(program, kernel);
-  rewriteFunction(program.module, kernel.fn, (instruction, builder) => {
+  const workItems: { read: Instruction; value: Value }[] = [];
+  const lower: Rewrite = (instruction, builder) => {
     const { op, subop } = instruction;
     if (op === Opcode.BuiltIn) {
-      return prologue.once(`${subop} ${instruction.type.id}`, (start) => [
-        lowerWorkItem(instruction, start, kernel),
-      ])[0];
+      const known = workItems.find(({ read }) => read.subop === subop && read.type === instruction.type);
+      if (known) return known.value;
+      const value = lowerWorkItem(instruction, prologue.builder, kernel);
+      workItems.push({ read: instruction, value });
+      return value;
     }
     if (op === Opcode.OpenClStd && subop === OpenClStd.printf)
       return lowerPrintf(instruction, builder, kernel, program);
@@ -54,6 +61,7 @@ export function lowerBuiltins(program: Program, kernel: Kernel): void {
     if (isWorkGroupFunction(instruction)) return workGroup.lower(instruction, builder);
     const lowered = lowerSubGroupFunction(instruction, builder, kernel);
     return lowered !== undefined || kernel.isShader ? lowered : images.lower(instruction, builder);
-  });
+  };
+  rewriteFunction(program.module, kernel.fn, lower, BUILTINS);
   prologue.finish();
 }

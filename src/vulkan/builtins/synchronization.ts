@@ -2,7 +2,7 @@
 // and its memory model wants availability and visibility asked for.
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { CORE_INSTRUCTIONS, Opcode, Predicate } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
@@ -50,7 +50,7 @@ function scopeFor(scope: Value, hasMemoryModel: boolean): Scope {
 
 export function adaptSynchronization({ module, hasMemoryModel }: Program, kernel: Kernel): void {
   const { constants } = module;
-  forEachInstruction(kernel.fn, (instruction) => {
+  const adapt = (instruction: Instruction): void => {
     const { op, subop, operands } = instruction;
     const isFence = op === Opcode.Spirv && subop === Op.MemoryBarrier;
     if (!isFence && !isAtomic(instruction) && !(op === Opcode.Spirv && subop === Op.ControlBarrier)) return;
@@ -67,5 +67,6 @@ export function adaptSynchronization({ module, hasMemoryModel }: Program, kernel
     operands[at] = constants.i32(scopeFor(operands[at], hasMemoryModel));
     operands[at + 1] = constants.i32(semantics);
     kernel.orderedStorage |= semantics;
-  });
+  };
+  forEachInstruction(kernel.fn, adapt, CORE_INSTRUCTIONS);
 }

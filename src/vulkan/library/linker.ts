@@ -52,7 +52,6 @@ export class LibraryLinker implements MathLibrary {
       instruction.position = -1;
     });
     rewriteFunction(this.module, fn, (instruction, builder) => this.lower(instruction, builder));
-    this.module.functions.push(fn);
     this.linked.set(symbol, fn);
     return fn;
   }

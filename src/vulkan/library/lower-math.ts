@@ -8,8 +8,8 @@ import type { Builder } from '../../ir/builder.ts';
 import type { FunctionStep } from '../../ir/deferral.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
-import { Flag, Opcode } from '../../ir/opcode.ts';
-import { rewriteFunction } from '../../ir/rewrite.ts';
+import { byOpcode, Flag, isCast, Opcode } from '../../ir/opcode.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -31,6 +31,11 @@ const EXPANSIONS: Expansions = {
   ...GEOMETRIC_EXPANSIONS,
   ...VECTOR_EXPANSIONS,
 };
+
+/** A cast may have decorations. */
+const EXPANDED = byOpcode(
+  (op) => isCast(op) || [Opcode.FDiv, Opcode.FRem, Opcode.OpenClStd, Opcode.Spirv].includes(op),
+);
 
 function openClExpansion(op: OpenClStd): Expansion {
   return (e, ...operands) => {
@@ -65,5 +70,6 @@ export function mathLowering(module: Module, environment: TargetEnvironment): Fu
   const library: MathLibrary = new LibraryLinker(module, environment, (instruction, builder) =>
     instruction.op === Opcode.FDiv ? undefined : expand(instruction, builder, library),
   );
-  return (fn) => rewriteFunction(module, fn, (instruction, builder) => expand(instruction, builder, library));
+  const lower: Rewrite = (instruction, builder) => expand(instruction, builder, library);
+  return (fn) => rewriteFunction(module, fn, lower, EXPANDED);
 }

@@ -1,6 +1,6 @@
 // The instructions that touch memory, seen alike.
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { byOpcode, Opcode } from '../../ir/opcode.ts';
 import type { Type } from '../../ir/type.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 
@@ -21,3 +21,12 @@ export function accessedType({ op, subop, type, operands }: Instruction): Type {
   if (op === Opcode.Store) return operands[0].type;
   return op === Opcode.Spirv && subop === Op.AtomicStore ? operands[3].type : type;
 }
+
+/** The rest work on numbers alone, since legal vectors hold no pointers. */
+export const MAY_TOUCH_POINTERS = byOpcode((op) => {
+  const isArithmetic = op >= Opcode.Add && op <= Opcode.SIToFP;
+  const isLaneWise = op >= Opcode.ExtractElement && op <= Opcode.ShuffleVector;
+  return (
+    !isArithmetic && !isLaneWise && ![Opcode.Br, Opcode.CondBr, Opcode.FNeg, Opcode.FCmp, Opcode.GlslStd].includes(op)
+  );
+});

@@ -7,6 +7,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, Scope } from '../../spirv/enums.generated.ts';
+import { mapped, tabulated } from '../../support/arrays.ts';
 import { accessedType } from './access.ts';
 import type { ArrayLayout } from './array-layout.ts';
 import { updatedValue } from './atomic-update.ts';
@@ -40,7 +41,7 @@ class ArrayAccess {
     this.piece = isWhole || bytes === elementBytes ? element : builder.types.int(bytes * 8);
     const start =
       this.piece === element ? builder.lshr(offset, Math.log2(elementBytes / granule)) : builder.mul(offset, granule);
-    this.slots = Array.from({ length: pieceCount(this.type, this.piece) }, (_, place) => {
+    this.slots = tabulated(pieceCount(this.type, this.piece), (place) => {
       if (this.piece === element) return { index: builder.add(start, place), shift: undefined };
       const byte = builder.add(start, place * bytes);
       const shift = builder.shl(builder.and(byte, elementBytes - 1), 3);
@@ -52,7 +53,7 @@ class ArrayAccess {
   }
 
   load(): Value {
-    const pieces = this.slots.map((slot) => this.pieceOf(this.loadElement(slot), slot));
+    const pieces = mapped(this.slots, (slot) => this.pieceOf(this.loadElement(slot), slot));
     return joinPieces(this.builder, pieces, this.type);
   }
 

@@ -5,6 +5,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
+import { tabulated } from '../../support/arrays.ts';
 import { accessedType } from './access.ts';
 import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
 
@@ -35,8 +36,8 @@ export function accessDevice(builder: Builder, access: Instruction, address: Val
   const piece = align * 8 < scalarBits(type) ? builder.types.int(align * 8) : type;
   const pointerAt = (place: number): Value => pointerTo(builder, piece, builder.add(address, place * align));
   if (op === Opcode.Load) {
-    const loadAt = (_: unknown, place: number): Value => builder.append(access.copy(piece, [pointerAt(place)]));
-    return joinPieces(builder, Array.from({ length: pieceCount(type, piece) }, loadAt), type);
+    const loadAt = (place: number): Value => builder.append(access.copy(piece, [pointerAt(place)]));
+    return joinPieces(builder, tabulated(pieceCount(type, piece), loadAt), type);
   }
   splitIntoPieces(builder, operands[0], piece).forEach((value, place) => {
     builder.append(access.copy(access.type, [value, pointerAt(place)]));

@@ -3,11 +3,11 @@
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt, type DataLayout } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { variablesIn } from '../constant-bytes.ts';
-import { addressOperand } from './access.ts';
+import { addressOperand, MAY_TOUCH_POINTERS } from './access.ts';
 import { stepsOf } from './offsets.ts';
 import { derivesPointer, isArraySpace, type PointerSpaces, Space } from './spaces.ts';
 
@@ -26,6 +26,8 @@ export interface MemoryGroup {
 
 /** The spaces that a generic pointer can reach besides the device's. */
 export const TAGGED_SPACES = [Space.Local, Space.Private] as const;
+
+const ADDRESSING = opcodeSet(Opcode.Load, Opcode.Store, Opcode.Spirv, Opcode.GetElementPtr);
 
 function newGroup(space: Space): MemoryGroup {
   return { space, roots: [], accesses: [], granule: 128, mergedInto: undefined };
@@ -55,7 +57,7 @@ export class MemoryGroups {
 
   constructor(fn: IrFunction, spaces: PointerSpaces, layout: DataLayout) {
     this.spaces = spaces;
-    forEachInstruction(fn, (instruction) => this.connect(instruction));
+    forEachInstruction(fn, (instruction) => this.connect(instruction), MAY_TOUCH_POINTERS);
     for (const pointer of this.exposed) {
       const group = this.of(pointer);
       const untraced = this.untraced.get(group.space);
@@ -66,14 +68,16 @@ export class MemoryGroups {
       if (isRoot) leaderOf(group).roots.push(pointer);
     }
     for (const group of this.untraced.values()) leaderOf(group).granule = 1;
-    if (this.groups.size > 0) forEachInstruction(fn, (instruction) => this.observe(instruction, layout));
+    if (this.groups.size > 0) forEachInstruction(fn, (instruction) => this.observe(instruction, layout), ADDRESSING);
   }
 
   /** Requires a pointer into an array space. */
   of(pointer: Value): MemoryGroup {
-    const group = this.groups.get(pointer) ?? newGroup(this.spaces.of(pointer));
+    const known = this.groups.get(pointer);
+    if (known) return leaderOf(known);
+    const group = newGroup(this.spaces.of(pointer));
     this.groups.set(pointer, group);
-    return leaderOf(group);
+    return group;
   }
 
   /** The groups that a generic pointer of unknown space may reach. */

@@ -11,8 +11,9 @@ import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import { isAggregate, type Type, type TypeTable } from '../../ir/type.ts';
 import { resolve, type Value } from '../../ir/value.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 import type { Program } from '../program.ts';
-import { addressOperand } from './access.ts';
+import { addressOperand, MAY_TOUCH_POINTERS } from './access.ts';
 import { accessArray } from './array-access.ts';
 import { ArrayLayout } from './array-layout.ts';
 import { accessDevice, asDivergent } from './device-access.ts';
@@ -68,7 +69,7 @@ class PointerLowering {
   completePhis(): void {
     const { builder } = this;
     for (const { original, lowered } of this.phis) {
-      lowered.operands = original.operands.map((operand, index) => {
+      lowered.operands = mapped(original.operands, (operand, index) => {
         builder.block = lowered.targets[index];
         const terminator = builder.block.instructions.pop() as Instruction;
         const value = this.operandFor(original, resolve(operand));
@@ -102,7 +103,7 @@ class PointerLowering {
   private lowerPhi(original: Instruction): Value {
     const { types } = this.builder;
     const type = this.groupOf(original) ? types.i32 : withoutPointers(original.type, types);
-    const lowered = this.builder.append(original.copy(type, []));
+    const lowered = this.builder.append(original.copy(type, listOf()));
     this.phis.push({ original, lowered });
     return lowered;
   }
@@ -134,7 +135,7 @@ class PointerLowering {
     const pointer = original.operands[at];
     // An image comes straight from its descriptor.
     if (original.type.kind === 'target') return undefined;
-    const operands = original.operands.map((operand, index) => (index === at ? operand : this.plain(operand)));
+    const operands = mapped(original.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
     const access = original.copy(withoutPointers(original.type, builder.types), operands);
     const group = this.groupOf(pointer);
     const reachable = this.spaces.of(pointer) === Space.Mixed ? this.groups.tagged() : [];
@@ -249,7 +250,12 @@ export function lowerPointers(program: Program, fn: IrFunction): void {
   const { problems } = program.module;
   const known = problems.length;
   const lowering = new PointerLowering(program, fn);
-  rewriteFunction(program.module, fn, (instruction, builder) => lowering.rewrite(instruction, builder));
+  rewriteFunction(
+    program.module,
+    fn,
+    (instruction, builder) => lowering.rewrite(instruction, builder),
+    MAY_TOUCH_POINTERS,
+  );
   if (problems.length === known) lowering.completePhis();
   const kernel = program.kernelOf(fn);
   if (kernel) kernel.localBytes = lowering.localBytes;
