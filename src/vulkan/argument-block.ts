@@ -7,6 +7,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Argument, Value } from '../ir/value.ts';
+import { tabulated } from '../support/arrays.ts';
 import type { KernelArgument } from '../target/reflection.ts';
 import { byValueType } from './describe-arguments.ts';
 import { type Kernel, type Program, ShaderSpace } from './program.ts';
@@ -15,6 +16,7 @@ import { substituteAtEntry } from './substitute.ts';
 /** What every Vulkan device offers. */
 const PUSH_CONSTANT_BYTES = 128;
 const BLOCK_ALIGN = 16;
+const LONGEST_IMPLICIT_LIST = 3;
 
 /** Whether the memory that an argument points to is only ever loaded from. */
 function isOnlyRead({ fn }: Kernel, argument: Argument): boolean {
@@ -85,7 +87,7 @@ class ArgumentBlock {
   private place(description: KernelArgument, value: Argument | GlobalVariable): KernelArgument {
     if (description.kind === 'image') return description;
     if (description.kind !== 'local') {
-      return { ...description, offset: this.reserve(value, byValueType(value as Argument) ?? value.type) };
+      return Object.assign(description, { offset: this.reserve(value, byValueType(value as Argument) ?? value.type) });
     }
     const sizeSpecId = this.program.localSizeSpecId(this.locals.size);
     this.locals.set(value, this.program.addLaunchSizedLocal(description.name, { scale: 1, specIds: [sizeSpecId] }));
@@ -115,6 +117,10 @@ class ArgumentBlock {
   }
 
   private load(builder: Builder, type: Type, offset: number): Value {
+    // The host's short lists come member by member, so that the usual kernel has nothing to legalize.
+    if (type.kind === 'array' && type.length > 0 && type.length <= LONGEST_IMPLICIT_LIST && type.element === builder.types.i32) {
+      return builder.compose(type, tabulated(type.length, (index) => this.load(builder, type.element, offset + 4 * index)));
+    }
     return builder.load(type, this.pointerAt(builder, offset), alignmentAt(BLOCK_ALIGN, offset));
   }
 

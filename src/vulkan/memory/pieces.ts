@@ -2,6 +2,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import { laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { tabulated } from '../../support/arrays.ts';
 
 export function asInteger(builder: Builder, scalar: Value): Value {
   return builder.bitcast(scalar, builder.types.int(scalarBits(scalar.type)));
@@ -10,7 +11,7 @@ export function asInteger(builder: Builder, scalar: Value): Value {
 function regroup(builder: Builder, scalars: readonly Value[], type: Type): Value[] {
   const [from, to] = [scalarBits(scalars[0].type), scalarBits(type)];
   const integer = builder.types.int(to);
-  return Array.from({ length: (scalars.length * from) / to }, (_, index) => {
+  return tabulated((scalars.length * from) / to, (index) => {
     if (from === to) return builder.bitcast(scalars[index], type);
     if (from > to) {
       const source = asInteger(builder, scalars[Math.floor((index * to) / from)]);
