@@ -1,8 +1,9 @@
 // Builds dist/: the library as ES modules, and the command line as one script that its launcher can cache.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundleCommandLine } from './command-line-bundle.mjs';
 
 const COMMON = { bundle: true, minify: true, lineLimit: 200, platform: 'node', target: 'node20', logLevel: 'warning' };
 
@@ -22,25 +23,7 @@ await build({
   packages: 'external',
 });
 
-// Finding a package takes Node longer than compiling a small kernel takes us, so the command line carries its two.
-const licences = ['picocolors/LICENSE', 'fastest-levenshtein/LICENSE.md'].map(
-  (file) => `${file}\n${readFileSync(`node_modules/${file}`, 'utf8')}`,
-);
-const { outputFiles } = await build({
-  ...COMMON,
-  entryPoints: ['src/cli/main.ts'],
-  format: 'iife',
-  globalName: 'commandLine',
-  banner: { js: '(require) => {' },
-  footer: { js: `return commandLine; }\n/*\n${licences.join('\n')}*/` },
-  external: ['koffi'],
-  supported: { 'dynamic-import': false },
-  write: false,
-});
-const text = outputFiles[0].text.replace(
-  /[\u0080-\uffff]/g,
-  (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-);
+const text = await bundleCommandLine(COMMON);
 const bundleName = `cli-${createHash('sha256').update(text).digest('hex').slice(0, 12)}.js`;
 writeFileSync(`dist/${bundleName}`, text);
 

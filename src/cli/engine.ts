@@ -22,8 +22,10 @@ function isLarge(path: string): boolean {
   }
 }
 
-export async function tuneEngineFor(inputs: readonly string[]): Promise<void> {
-  if (inputs.length !== 1 || !isLarge(inputs[0])) return;
+/** Says whether it did. */
+export async function tuneEngineFor(inputs: readonly string[]): Promise<boolean> {
+  if (inputs.length !== 1 || !isLarge(inputs[0])) return false;
   const { setFlagsFromString } = await import('node:v8');
   for (const flag of FLAGS) setFlagsFromString(flag);
+  return true;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The `volute` executable. It runs the bundled command line from V8's cached bytecode, since parsing the bundle takes
-// several times as long as compiling a small kernel. The first run of each command leaves its cache beside the bundle.
+// several times as long as compiling a small kernel. The first runs of each command leave its cache beside the bundle.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -10,10 +10,16 @@ import { WORKER_MARK } from './worker-mark.ts';
 /** From the build, which keeps the bundle ASCII. The name holds a hash of the bundle, so no cache outlives its code. */
 declare const BUNDLE_NAME: string;
 
+/** A cache holds only the functions that have run, and one input uses few of those that the next will. */
+const LEARNING_RUNS = 4;
+
 const isMainThread = process.argv[3] !== WORKER_MARK;
 const bundle = join(__dirname, BUNDLE_NAME);
-const command = /^[a-z]{2,8}$/.exec(process.argv[2])?.[0] ?? 'other';
-const cache = `${bundle}.${command}.${process.arch}-${process.versions.v8}.cache`;
+const [name = '', ...args] = process.argv.slice(2);
+const command = /^[a-z]{2,8}$/.test(name) ? name : 'other';
+// One back end has no use for the other's code.
+const use = args.some((argument) => argument.includes('vulkan')) ? `${command}-vulkan` : command;
+const cache = `${bundle}.${use}.${process.arch}-${process.versions.v8}.cache`;
 
 /** Where there is no cache, or none can be written, the command only starts more slowly. */
 function ifPossible<T>(access: () => T): T | undefined {
@@ -24,20 +30,21 @@ function ifPossible<T>(access: () => T): T | undefined {
   }
 }
 
-const cachedData = ifPossible(() => readFileSync(cache));
-const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+/** The bytecode, and in a last byte the number of runs that have added to it. */
+const stored = ifPossible(() => readFileSync(cache));
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: stored?.subarray(0, -1) });
 const isCached = script.cachedDataRejected === false;
-if (!isCached && isMainThread) {
-  process.once('exit', () =>
-    ifPossible(() => {
-      const partial = `${cache}.${process.pid}.cache`;
-      writeFileSync(partial, script.createCachedData());
-      renameSync(partial, cache);
-    }),
-  );
+const runs = (isCached && stored?.at(-1)) || 0;
+
+function saveCache(): void {
+  const partial = `${cache}.${process.pid}.cache`;
+  writeFileSync(partial, Buffer.concat([script.createCachedData(), Uint8Array.of(runs + 1)]));
+  renameSync(partial, cache);
 }
 
 const { main, serveJobs }: typeof commandLine = script.runInThisContext()(require);
-// Bytecode that is made under other V8 flags would not be taken by the next run.
-if (isMainThread) main({ mayTuneEngine: isCached });
+const launch = { mayTuneEngine: isCached, hasTunedEngine: false };
+// Bytecode that is saved under other V8 flags would not be taken by the next run.
+if (isMainThread && runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || ifPossible(saveCache));
+if (isMainThread) main(launch);
 else serveJobs();

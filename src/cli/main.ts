@@ -30,6 +30,7 @@ function overview(): string {
 
 interface Launch {
   readonly mayTuneEngine: boolean;
+  hasTunedEngine: boolean;
 }
 
 async function dispatch([name, ...args]: string[], launch: Launch): Promise<number> {
@@ -47,7 +48,7 @@ async function dispatch([name, ...args]: string[], launch: Launch): Promise<numb
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
   const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
-  if (launch.mayTuneEngine && !flags['out-dir']) await tuneEngineFor(inputs);
+  if (launch.mayTuneEngine && !flags['out-dir']) launch.hasTunedEngine = await tuneEngineFor(inputs);
   if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;
   print(commandHelp(name, SUMMARIES[name], command));
   return EXIT.done;

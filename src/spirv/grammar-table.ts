@@ -92,10 +92,10 @@ export class GrammarTable {
     );
   }
 
-  /** The entries that a version has without extensions. No other row is decoded. */
-  inCoreOf(version: Version): GrammarEntry[] {
-    const rows = [...this.rows.matchAll(/\n(\d+) (?![^\n]*\|-)/g)];
-    return rows.flatMap((match) => this.get(Number(match[1])) ?? []).filter((entry) => entry.version <= version);
+  /** The values that a version has without extensions. No row is decoded. */
+  inCoreOf(version: Version): number[] {
+    const rows = this.rows.trim().split('\n');
+    return rows.filter((row) => versionOf(row.split('|')[4] ?? '') <= version).map((row) => Number.parseInt(row, 10));
   }
 
   /** The entries that a value stands for: itself, or a mask's bits from the lowest. Nothing if one is unknown. */

@@ -33,6 +33,8 @@ export function foreignFormat(bytes: Uint8Array, wanted?: string): string | unde
   }
   if (wanted !== 'SPIR-V' && /^; SPIR-V[\r\n]/.test(text))
     return `the file is SPIR-V assembly, not ${wanted ?? 'LLVM IR'}`;
+  // Every signature but an archive's holds a byte that plain text does not.
+  if (text[0] !== '!' && /^[\t\n\r -~]*$/.test(text)) return undefined;
   const hexadecimal = Array.from(head, (byte) => byte.toString(16).padStart(2, '0')).join('');
   const kind = SIGNATURES.find(([signature]) => signature.test(hexadecimal))?.[1];
   return kind && `the file is ${wanted ? kind.replace(/not LLVM IR.*/, `not ${wanted}`) : kind}`;

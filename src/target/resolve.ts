@@ -22,9 +22,7 @@ function presetOptions(name: string): TargetOptions {
     const names = PRESETS.map((known) => known.name);
     refuse(`unknown target '${name}'${suggestion(name, names) || `; the targets are ${names.join(', ')}`}`);
   }
-  const core = enumerants(OperandKind.Capability)
-    .inCoreOf(preset.version)
-    .map(({ value }) => value);
+  const core = enumerants(OperandKind.Capability).inCoreOf(preset.version);
   // The first capabilities select the models.
   const leading = preset.api === 'vulkan' ? Capability.Shader : Capability.Kernel;
   return { ...preset, capabilities: [...new Set([leading, ...core.filter(preset.allows)])] };

@@ -118,8 +118,16 @@ class ArgumentBlock {
 
   private load(builder: Builder, type: Type, offset: number): Value {
     // The host's short lists come member by member, so that the usual kernel has nothing to legalize.
-    if (type.kind === 'array' && type.length > 0 && type.length <= LONGEST_IMPLICIT_LIST && type.element === builder.types.i32) {
-      return builder.compose(type, tabulated(type.length, (index) => this.load(builder, type.element, offset + 4 * index)));
+    if (
+      type.kind === 'array' &&
+      type.length > 0 &&
+      type.length <= LONGEST_IMPLICIT_LIST &&
+      type.element === builder.types.i32
+    ) {
+      return builder.compose(
+        type,
+        tabulated(type.length, (index) => this.load(builder, type.element, offset + 4 * index)),
+      );
     }
     return builder.load(type, this.pointerAt(builder, offset), alignmentAt(BLOCK_ALIGN, offset));
   }

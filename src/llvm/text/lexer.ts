@@ -50,13 +50,15 @@ enum Char {
   Backslash = 92,
 }
 
-function characterTable(pattern: RegExp): Uint8Array {
-  return Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
+function characterTable(characters: string): Uint8Array {
+  const table = new Uint8Array(256);
+  for (let index = 0; index < characters.length; index++) table[characters.charCodeAt(index)] = 1;
+  return table;
 }
 
-const IS_NAME = characterTable(/[-\w$.]/);
-const IS_HEX = characterTable(/[\da-f]/i);
-const IS_PUNCTUATION = characterTable(/[()*,<=>[\]{|}]/);
+const IS_NAME = characterTable('-$._0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ');
+const IS_HEX = characterTable('0123456789abcdefABCDEF');
+const IS_PUNCTUATION = characterTable('()*,<=>[]{|}');
 const SIGILS: Readonly<Record<string, Token>> = {
   '%': Token.Local,
   '@': Token.Global,

@@ -74,9 +74,8 @@ export function holdsBufferPointers(type: Type): boolean {
 }
 
 export function isAliasing(decoration: number | undefined, isThroughPointer: boolean): boolean {
-  const { Aliased, Restrict, AliasedPointer, RestrictPointer } = Decoration;
-  const choices: (number | undefined)[] = isThroughPointer ? [AliasedPointer, RestrictPointer] : [Aliased, Restrict];
-  return choices.includes(decoration);
+  if (isThroughPointer) return decoration === Decoration.AliasedPointer || decoration === Decoration.RestrictPointer;
+  return decoration === Decoration.Aliased || decoration === Decoration.Restrict;
 }
 
 function verifyVariable(op: Operation): string | false {

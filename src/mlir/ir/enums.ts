@@ -27,6 +27,12 @@ function dialectName({ name }: GrammarEntry): string {
   return RENAMED[name] ?? name.replace(/ALTERA$/, 'INTEL');
 }
 
+const PASSED_BY_ID: readonly unknown[] = [
+  OperandKind.Scope,
+  OperandKind.MemorySemantics,
+  OperandKind.CooperativeMatrixLayout,
+];
+
 export class Enumeration {
   /** As diagnostics give it. */
   readonly title: string;
@@ -51,8 +57,7 @@ export class Enumeration {
 
   /** Whether SPIR-V takes the value as the id of a constant. */
   get isPassedById(): boolean {
-    const { Scope, MemorySemantics, CooperativeMatrixLayout } = OperandKind;
-    return this.kind === Scope || this.kind === MemorySemantics || this.kind === CooperativeMatrixLayout;
+    return PASSED_BY_ID.includes(this.kind);
   }
 
   names(): string[] {

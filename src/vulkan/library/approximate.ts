@@ -3,6 +3,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd, OpenClStd } from '../../spirv/enums.generated.ts';
+import { OPENCL_STD } from '../../spirv/grammar.ts';
 import { type Expander, type Expansion, type Expansions, hardware } from './expander.ts';
 import { inverseRoot, smallPower, squareRoot } from './float.ts';
 import { FAST_GEOMETRIC } from './geometric.ts';
@@ -55,7 +56,7 @@ function native(op: OpenClStd): Expansion {
 }
 
 function accurate(op: OpenClStd): Expansion {
-  return (e, ...operands) => e.callLanes(OpenClStd[op], ...operands);
+  return (e, ...operands) => e.callLanes(OPENCL_STD.nameOf(op), ...operands);
 }
 
 const quotient: Expansion = (e, x, y) => e.fdiv(x, y);

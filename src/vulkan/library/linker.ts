@@ -8,7 +8,7 @@ import { forEachInstruction, type Rewrite, rewriteFunction } from '../../ir/rewr
 import type { Value } from '../../ir/value.ts';
 import { readModule } from '../../llvm/read.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
-import { GlslStd } from '../../spirv/enums.generated.ts';
+import { GLSL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import type { MathLibrary } from './expander.ts';
 import { FUNCTIONS } from './functions.generated.ts';
@@ -72,8 +72,8 @@ export class LibraryLinker implements MathLibrary {
     const callee = calledFunction(instruction);
     if (!callee) return this.lowerBuiltin(instruction, builder);
     const operands = callArguments(instruction);
-    const hardware = HARDWARE_INSTRUCTION.exec(callee.name)?.[1] as keyof typeof GlslStd | undefined;
-    if (hardware) return builder.emit(Opcode.GlslStd, instruction.type, operands, GlslStd[hardware]);
+    const hardware = GLSL_STD.named(HARDWARE_INSTRUCTION.exec(callee.name)?.[1] ?? '');
+    if (hardware) return builder.emit(Opcode.GlslStd, instruction.type, operands, hardware.value);
     return builder.call(this.linkSymbol(callee.name), operands);
   }
 }

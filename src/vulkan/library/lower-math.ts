@@ -12,6 +12,7 @@ import { byOpcode, Flag, isCast, Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
+import { OPENCL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { APPROXIMATE_EXPANSIONS, approximate } from './approximate.ts';
 import { conversionOf } from './conversion.ts';
@@ -40,7 +41,7 @@ const EXPANDED = byOpcode(
 function openClExpansion(op: OpenClStd): Expansion {
   return (e, ...operands) => {
     const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
-    return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OpenClStd[op], ...operands);
+    return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OPENCL_STD.nameOf(op), ...operands);
   };
 }
 
