@@ -1,5 +1,5 @@
 // Each function's control-flow graph before and after structuring.
-import { numberBlocks } from '../src/ir/cfg.ts';
+import { FlowGraph } from '../src/ir/cfg.ts';
 import type { Block, IrFunction, Module } from '../src/ir/module.ts';
 import { type Construct, structurize } from '../src/structurize/structurize.ts';
 import type { Flow, FlowNode } from './messages.ts';
@@ -19,7 +19,7 @@ function nodesOf(
     purposes.set(merge, 'merge').set(continueTarget, 'continue');
     purposes.set(header, continueTarget ? 'loop' : 'dispatch');
   }
-  return numberBlocks(fn).map((successors, id) => {
+  return new FlowGraph(fn).successors.map((successors, id) => {
     const block = fn.blocks[id];
     const construct = constructs.get(block);
     const name = nameOf(block);

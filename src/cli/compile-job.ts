@@ -12,8 +12,18 @@ export interface JobOptions extends FileOptions {
   readonly asText?: boolean;
 }
 
-/** A job that is done has neither. */
+/** Each thread takes its next job itself, so that none waits for a message. */
+export interface JobQueue {
+  readonly jobs: readonly Job[];
+  readonly options: JobOptions;
+  /** In shared memory: the index of the first job that no thread has taken. */
+  readonly next: Int32Array;
+}
+
+/** A job that is done has neither diagnostics nor a fault. */
 export interface JobOutcome {
+  /** Its index in the queue. */
+  readonly job: number;
   readonly diagnostics?: readonly Diagnostic[];
   /** The stack of a fault of ours. */
   readonly fault?: string;

@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { checkDistinct, EXIT, UsageError } from './command.ts';
-import type { Job, JobOptions, JobOutcome } from './compile-job.ts';
+import type { Job, JobOptions, JobOutcome, JobQueue } from './compile-job.ts';
 import { isCompilable } from './input-kind.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
 import { WORKER_MARK } from './worker-mark.ts';
@@ -45,13 +45,13 @@ export async function compileMany(
 ): Promise<number> {
   const jobs = listJobs(inputs, outputFolder, options.asText ? '.spvasm' : '.spv');
   const start = performance.now();
-  const waiting = jobs.toReversed();
+  const queue: JobQueue = { jobs, options, next: new Int32Array(new SharedArrayBuffer(4)) };
   let [done, failed, status] = [0, 0, EXIT.done as number];
 
-  const record = (job: Job, { diagnostics, fault }: JobOutcome): void => {
+  const record = ({ job, diagnostics, fault }: JobOutcome): void => {
     if (diagnostics || fault) {
       showProgress('');
-      if (fault) reportFault(fault, job.input);
+      if (fault) reportFault(fault, jobs[job].input);
       reportDiagnostics(diagnostics ?? []);
       status = Math.max(status, fault ? EXIT.internal : EXIT.refused);
       failed++;
@@ -59,16 +59,15 @@ export async function compileMany(
     showProgress(`compiling ${++done}/${jobs.length}`);
   };
   const work = async (): Promise<void> => {
-    const worker = new Worker(realpathSync(process.argv[1]), { argv: ['compile', WORKER_MARK], workerData: options });
-    for (let job = waiting.pop(); job; job = waiting.pop()) {
-      worker.postMessage(job);
-      record(job, (await once(worker, 'message'))[0]);
-    }
-    worker.unref();
+    const worker = new Worker(realpathSync(process.argv[1]), {
+      argv: ['worker', WORKER_MARK, ...process.argv.slice(2)],
+      workerData: queue,
+    });
+    await once(worker.on('message', record), 'exit');
   };
   // Ctrl-C lets the files in hand finish, so that no temporary file stays. A second one ends the process.
   process.once('SIGINT', () => {
-    waiting.length = 0;
+    Atomics.store(queue.next, 0, jobs.length);
     status = EXIT.interrupted;
   });
   await Promise.all(Array.from({ length: Math.min(threads ?? availableParallelism(), jobs.length) }, work));

@@ -1,18 +1,25 @@
-// A thread of `volute compile --out-dir`: answers each job with its outcome.
+// A thread of `volute compile --out-dir`: takes jobs until there are none, and posts the outcome of each.
 import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { VoluteError } from '../support/diagnostic.ts';
-import { type Job, type JobOutcome, runJob } from './compile-job.ts';
+import { type JobOutcome, type JobQueue, runJob } from './compile-job.ts';
 import { makeFolder } from './files.ts';
 
-async function outcomeOf(job: Job): Promise<JobOutcome> {
+async function outcomeOf(job: number, { jobs, options }: JobQueue): Promise<JobOutcome> {
   try {
-    makeFolder(dirname(job.output));
-    await runJob(job, workerData);
-    return {};
+    makeFolder(dirname(jobs[job].output));
+    await runJob(jobs[job], options);
+    return { job };
   } catch (error) {
-    return error instanceof VoluteError ? { diagnostics: error.diagnostics } : { fault: (error as Error).stack };
+    return error instanceof VoluteError
+      ? { job, diagnostics: error.diagnostics }
+      : { job, fault: (error as Error).stack };
   }
 }
 
-parentPort?.on('message', async (job: Job) => parentPort?.postMessage(await outcomeOf(job)));
+export async function takeJobs(): Promise<void> {
+  const queue: JobQueue = workerData;
+  for (let job = Atomics.add(queue.next, 0, 1); job < queue.jobs.length; job = Atomics.add(queue.next, 0, 1)) {
+    parentPort?.postMessage(await outcomeOf(job, queue));
+  }
+}

@@ -13,6 +13,12 @@ const FLAGS = [
   '--semi-space-growth-factor=16',
 ];
 
+/**
+ * Threads leave the optimizer no core of its own, and each has its code optimized anew, so only the hottest is worth
+ * it. After Node 20, V8 has a cheaper optimizer for the rest, and no such flag.
+ */
+const THREAD_FLAGS = process.versions.node.startsWith('20.') ? ['--interrupt-budget=1500000'] : [];
+
 function isLarge(path: string): boolean {
   try {
     return statSync(path).size > LARGE_BYTES;
@@ -23,9 +29,9 @@ function isLarge(path: string): boolean {
 }
 
 /** Says whether it did. */
-export async function tuneEngineFor(inputs: readonly string[]): Promise<boolean> {
-  if (inputs.length !== 1 || !isLarge(inputs[0])) return false;
+export async function tuneEngineFor(inputs: readonly string[], usesThreads: boolean): Promise<boolean> {
+  if (!usesThreads && (inputs.length !== 1 || !isLarge(inputs[0]))) return false;
   const { setFlagsFromString } = await import('node:v8');
-  for (const flag of FLAGS) setFlagsFromString(flag);
+  for (const flag of usesThreads ? [...FLAGS, ...THREAD_FLAGS] : FLAGS) setFlagsFromString(flag);
   return true;
 }

@@ -13,9 +13,9 @@ declare const BUNDLE_NAME: string;
 /** A cache holds only the functions that have run, and one input uses few of those that the next will. */
 const LEARNING_RUNS = 4;
 
-const isMainThread = process.argv[3] !== WORKER_MARK;
 const bundle = join(__dirname, BUNDLE_NAME);
 const [name = '', ...args] = process.argv.slice(2);
+const isMainThread = args[0] !== WORKER_MARK;
 const command = /^[a-z]{2,8}$/.test(name) ? name : 'other';
 // One back end has no use for the other's code.
 const use = args.some((argument) => argument.includes('vulkan')) ? `${command}-vulkan` : command;
@@ -37,14 +37,14 @@ const isCached = script.cachedDataRejected === false;
 const runs = (isCached && stored?.at(-1)) || 0;
 
 function saveCache(): void {
-  const partial = `${cache}.${process.pid}.cache`;
+  const partial = `${cache}.${Math.random()}.cache`;
   writeFileSync(partial, Buffer.concat([script.createCachedData(), Uint8Array.of(runs + 1)]));
   renameSync(partial, cache);
 }
 
 const { main, serveJobs }: typeof commandLine = script.runInThisContext()(require);
 const launch = { mayTuneEngine: isCached, hasTunedEngine: false };
-// Bytecode that is saved under other V8 flags would not be taken by the next run.
-if (isMainThread && runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || ifPossible(saveCache));
+// The next run would not take bytecode that is saved under other V8 flags. Workers start with theirs already set.
+if (runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || ifPossible(saveCache));
 if (isMainThread) main(launch);
 else serveJobs();

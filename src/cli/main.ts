@@ -48,7 +48,8 @@ async function dispatch([name, ...args]: string[], launch: Launch): Promise<numb
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
   const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
-  if (launch.mayTuneEngine && !flags['out-dir']) launch.hasTunedEngine = await tuneEngineFor(inputs);
+  const usesThreads = 'out-dir' in flags;
+  if (launch.mayTuneEngine || usesThreads) launch.hasTunedEngine = await tuneEngineFor(inputs, usesThreads);
   if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;
   print(commandHelp(name, SUMMARIES[name], command));
   return EXIT.done;
@@ -76,5 +77,5 @@ export async function main(launch: Launch): Promise<void> {
 
 /** For a worker thread. */
 export async function serveJobs(): Promise<void> {
-  await import('./compile-worker.ts');
+  await (await import('./compile-worker.ts')).takeJobs();
 }

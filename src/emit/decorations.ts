@@ -7,6 +7,7 @@ import { enumerants, type GrammarEntry, type Operand } from '../spirv/grammar.ts
 import type { OperandValue } from '../spirv/instruction-buffer.ts';
 import { isIdUse } from '../spirv/module.ts';
 import type { Id } from '../spirv/words.ts';
+import { mapped } from '../support/arrays.ts';
 import type { ModuleEmitter } from './module-emitter.ts';
 
 export type Parameter = number | string | Constant;
@@ -70,14 +71,14 @@ export function encodeParameters(
   { name, operands: slots }: GrammarEntry,
   parameters: readonly Parameter[],
 ): OperandValue[] {
-  const last = slots.at(-1);
-  const least = slots.filter((slot) => !slot.quantifier).length;
-  if (parameters.length < least || (parameters.length > slots.length && last?.quantifier !== '*')) {
+  const isShort = parameters.length < slots.length && !slots[parameters.length].quantifier;
+  if (isShort || (parameters.length > slots.length && slots.at(-1)?.quantifier !== '*')) {
     unsupported(`${name} takes ${slots.length} operands, not ${parameters.length}`);
   }
-  return parameters.map(
+  return mapped(
+    parameters,
     (parameter, index) =>
-      encodeParameter(emitter, slots[index] ?? last, parameter) ??
+      encodeParameter(emitter, slots[Math.min(index, slots.length - 1)], parameter) ??
       unsupported(`operand ${index + 1} of ${name} has the wrong type`),
   );
 }

@@ -32,35 +32,48 @@ export function isPadding(type: Type): boolean {
   return type.kind === 'target' && type.name === 'spirv.Padding';
 }
 
+interface Specifications {
+  /** By specification, such as `i64` or `v96`. */
+  readonly aligns: Map<string, number>;
+  readonly pointerWidths: Map<number, number>;
+}
+
+function parseSpecifications(text: string): Specifications {
+  // LLVM's default of 4 for `i64` fits no GPU.
+  const aligns = new Map<string, number>().set('i8', 1).set('i16', 2).set('i32', 4).set('i64', 8);
+  const pointerWidths = new Map<number, number>();
+  for (const [, name, first] of text.matchAll(/(?<=^|-)(p\d*|[ivf]\d+):(\d+)(?=[-:]|$)/g)) {
+    if (Number(first) < 8) continue;
+    if (name[0] === 'p') pointerWidths.set(Number(name.slice(1)), Number(first));
+    else aligns.set(name, powerOfTwoAtLeast(Number(first) / 8));
+  }
+  return { aligns, pointerWidths };
+}
+
 export class DataLayout {
   readonly text: string;
-  readonly bigEndian: boolean;
-  /** Alignments by specification, such as `i64` or `v96`. LLVM's default of 4 for `i64` fits no GPU. */
-  private readonly aligns = new Map<string, number>([
-    ['i8', 1],
-    ['i16', 2],
-    ['i32', 4],
-    ['i64', 8],
-  ]);
-  private readonly pointerWidths = new Map<number, number>();
+  /** On first use, since a reader sets the layout again as it learns more. */
+  private parsed: Specifications | undefined = undefined;
   private readonly alignsByType: number[] = [];
   private readonly sizesByType: number[] = [];
   private readonly structs = new Map<StructType, StructLayout>();
 
   constructor(text: string) {
     this.text = text;
-    const specifications = text.split('-');
-    this.bigEndian = specifications.includes('E');
-    for (const specification of specifications) {
-      const [name, first] = specification.split(':');
-      if (!(Number(first) >= 8)) continue;
-      if (/^p\d*$/.test(name)) this.pointerWidths.set(Number(name.slice(1)), Number(first));
-      else if (/^[ivf]\d+$/.test(name)) this.aligns.set(name, powerOfTwoAtLeast(Number(first) / 8));
-    }
+  }
+
+  get bigEndian(): boolean {
+    return `-${this.text}-`.includes('-E-');
+  }
+
+  private get specifications(): Specifications {
+    this.parsed ??= parseSpecifications(this.text);
+    return this.parsed;
   }
 
   pointerBits(addressSpace = 0): number {
-    return this.pointerWidths.get(addressSpace) ?? this.pointerWidths.get(0) ?? 64;
+    const { pointerWidths } = this.specifications;
+    return pointerWidths.get(addressSpace) ?? pointerWidths.get(0) ?? 64;
   }
 
   /** The bits of a value, which a bit cast keeps. */
@@ -106,7 +119,8 @@ export class DataLayout {
     if (type.kind === 'int') return this.integerAlign(type.bits);
     if (isPadding(type)) return 1;
     const bits = this.bitsOf(type);
-    const stated = type.kind === 'vector' || type.kind === 'float' ? this.aligns.get(type.kind[0] + bits) : undefined;
+    const stated =
+      type.kind === 'vector' || type.kind === 'float' ? this.specifications.aligns.get(type.kind[0] + bits) : undefined;
     return stated ?? powerOfTwoAtLeast(Math.ceil(bits / 8));
   }
 
@@ -135,9 +149,11 @@ export class DataLayout {
 
   /** That of the narrowest stated integer that is wide enough, or else of the widest. */
   private integerAlign(bits: number): number {
-    const exact = this.aligns.get(`i${bits}`);
+    const exact = this.specifications.aligns.get(`i${bits}`);
     if (exact) return exact;
-    const widths = [...this.aligns.keys()].filter((name) => name[0] === 'i').map((name) => Number(name.slice(1)));
+    const widths = [...this.specifications.aligns.keys()]
+      .filter((name) => name[0] === 'i')
+      .map((name) => Number(name.slice(1)));
     widths.sort((a, b) => a - b);
     return this.integerAlign(widths.find((width) => width > bits) ?? widths[widths.length - 1]);
   }

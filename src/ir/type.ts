@@ -184,7 +184,8 @@ export class TypeTable {
   }
 
   private make<T extends Type>(fields: Omit<T, 'id'>): T {
-    const type = Object.assign(new TypeRecord(), fields, { id: this.all.length }) as unknown as T;
+    const type = Object.assign(new TypeRecord(), fields) as unknown as T & { id: number };
+    type.id = this.all.length;
     this.all.push(type);
     return type;
   }

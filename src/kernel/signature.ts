@@ -10,10 +10,6 @@ import type { KernelFunction } from './kernel-function.ts';
 import type { KernelModule } from './kernel-module.ts';
 import { decorateLinkage } from './linkage.ts';
 
-function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration {
-  return { decoration: Decoration.FuncParamAttr, operands: [attribute] };
-}
-
 /** LLVM's name, the kind of type that may have it, and SPIR-V's attribute. */
 const ATTRIBUTES: readonly (readonly [string, Type['kind'], FunctionParameterAttribute])[] = [
   ['zeroext', 'int', FunctionParameterAttribute.Zext],
@@ -26,9 +22,14 @@ const ATTRIBUTES: readonly (readonly [string, Type['kind'], FunctionParameterAtt
   ['readnone', 'pointer', FunctionParameterAttribute.NoReadWrite],
 ];
 
+function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration {
+  return { decoration: Decoration.FuncParamAttr, operands: [attribute] };
+}
+
 function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecoration[] {
   const decorations = listOf<IrDecoration>();
-  for (const row of ATTRIBUTES) {
+  for (let index = 0; index < ATTRIBUTES.length && attributes.size > 0; index++) {
+    const row = ATTRIBUTES[index];
     if (kind === row[1] && attributes.has(row[0])) decorations.push(parameterAttribute(row[2]));
   }
   return decorations;
@@ -68,7 +69,6 @@ export function decorateSignature(emitter: KernelFunction): void {
   for (const argument of fn.arguments) {
     const name = fn.argumentText('kernel_arg_name', argument.id) || argument.name;
     if (name) owner.builder.name(emitter.id(argument), name);
-    if (argument.type.kind !== 'pointer' && argument.attributes.size === 0 && !argument.decorations) continue;
     const decorations = withDefaults(argument.decorations, parameterDecorations(owner, fn, argument));
     applyDecorations(owner, emitter.id(argument), decorations);
   }

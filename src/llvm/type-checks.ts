@@ -47,20 +47,25 @@ export function checkedType<T extends Type>(type: T): T {
 /** Named types can contain themselves, or grow deep or huge through one another. `refuse` gets the outermost type. */
 export function checkNesting(types: readonly Type[], refuse: (type: Type, message: string) => never): void {
   const OPEN = -1;
-  const depths = new Map<Type, number>();
-  const sizes = new Map<Type, number>();
+  /** By type id. */
+  const depths: number[] = [];
+  const sizes: number[] = [];
   const tooDeep = `types are nested more than ${LIMITS.nesting} deep`;
   const measure = (root: Type, type: Type, above: number): number => {
-    const known = depths.get(type);
+    const known: number | undefined = depths[type.id];
     if (known === OPEN) refuse(type, 'a type cannot contain itself');
     if (above + (known ?? 1) > LIMITS.nesting) refuse(root, tooDeep);
     if (known) return known;
-    depths.set(type, OPEN);
-    const depth = 1 + partsOf(type).reduce((deepest, part) => Math.max(deepest, measure(root, part, above + 1)), 0);
-    const size = partsOf(type).reduce((sum, part) => sum + (sizes.get(part) as number), 1);
+    depths[type.id] = OPEN;
+    let depth = 1;
+    let size = 1;
+    for (const part of partsOf(type)) {
+      depth = Math.max(depth, 1 + measure(root, part, above + 1));
+      size += sizes[part.id];
+    }
     if (size > LIMITS.typeParts) refuse(root, `a type is made of more than ${LIMITS.typeParts} types`);
-    depths.set(type, depth);
-    sizes.set(type, size);
+    depths[type.id] = depth;
+    sizes[type.id] = size;
     return depth;
   };
   for (const type of types) measure(type, type, 0);

@@ -1,6 +1,7 @@
 // Attribute groups, each for one position in a signature, and the lists that join them.
 import { type Attributes, NO_ATTRIBUTES } from '../../ir/annotation.ts';
 import { unsupported } from '../../ir/problem.ts';
+import { tabulated } from '../../support/arrays.ts';
 import {
   type AttributeEntry,
   addMemoryEffects,
@@ -103,7 +104,7 @@ export function readAttributeLists(reader: Reader, groups: ReadonlyMap<number, A
     const byPosition = new Map(members.map(({ position, attributes }) => [position, attributes]));
     const at = (position: number): Attributes => byPosition.get(position) ?? NO_ATTRIBUTES;
     const length = members.reduce((last, { position }) => Math.max(last, position), 0);
-    const parameters = Array.from({ length }, (_, index) => at(index + 1));
+    const parameters = tabulated(length, (index) => at(index + 1));
     reader.attributeLists.push(makeCallAttributes(at(FUNCTION_POSITION), at(RESULT_POSITION), parameters));
   }
 }

@@ -1,6 +1,7 @@
 // The type table.
 import { unsupported } from '../../ir/problem.ts';
 import type { FloatFormat, SimpleType, StructType, Type } from '../../ir/type.ts';
+import { mapped } from '../../support/arrays.ts';
 import { SCALABLE_VECTOR } from '../normalize.ts';
 import { checkedAddressSpace, checkedType, checkNesting } from '../type-checks.ts';
 import type { Reader } from './reader.ts';
@@ -94,9 +95,9 @@ class TypeTableReader {
     const variadic = reader.next() !== 0;
     const result = this.part();
     const numbers = reader.list(() => reader.next());
-    const pointees = numbers.map((number) => reader.pointees.get(number));
-    reader.parameterPointees.set(reader.typeTable.length, pointees);
-    const parameters = numbers.map((number) => this.part(number));
+    const pointees = reader.pointees.size > 0 && numbers.map((number) => reader.pointees.get(number));
+    if (pointees) reader.parameterPointees.set(reader.typeTable.length, pointees);
+    const parameters = mapped(numbers, (number) => this.part(number));
     return reader.types.function(result, parameters, variadic);
   }
 
