@@ -5,9 +5,13 @@ import { VoluteError } from '../support/diagnostic.ts';
 import { type JobOutcome, type JobQueue, runJob } from './compile-job.ts';
 import { makeFolder } from './files.ts';
 
+const madeFolders = new Set<string>();
+
 async function outcomeOf(job: number, { jobs, options }: JobQueue): Promise<JobOutcome> {
   try {
-    makeFolder(dirname(jobs[job].output));
+    const folder = dirname(jobs[job].output);
+    if (!madeFolders.has(folder)) makeFolder(folder);
+    madeFolders.add(folder);
     await runJob(jobs[job], options);
     return { job };
   } catch (error) {

@@ -64,7 +64,7 @@ export function writeOutput(path: string, data: string | Uint8Array): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (!existing) replaceFile(path, data);
-    else if (existing.isFile()) replaceFile(realpathSync(path), data, existing.mode);
+    else if (existing.isFile()) replaceFile(realpathSync.native(path), data, existing.mode);
     // A device or a pipe must not be renamed over.
     else writeFileSync(path, data);
   } catch (error) {

@@ -129,7 +129,7 @@ export class Builder {
     if (condition.kind === 'int') return condition.value ? whenTrue : whenFalse;
     return whenTrue === whenFalse
       ? whenTrue
-      : this.emit(Opcode.Select, whenTrue.type, [condition, whenTrue, whenFalse]);
+      : this.emit(Opcode.Select, whenTrue.type, listOf(condition, whenTrue, whenFalse));
   }
 
   /** A cast to the value's own type gives the value. */
@@ -153,18 +153,18 @@ export class Builder {
     if (known) return known;
     const type = memberType(composite.type, index);
     if (composite.type.kind === 'vector') {
-      return this.emit(Opcode.ExtractElement, type, [composite, this.constants.i32(index)]);
+      return this.emit(Opcode.ExtractElement, type, listOf(composite, this.constants.i32(index)));
     }
-    const instruction = this.emit(Opcode.ExtractValue, type, [composite]);
+    const instruction = this.emit(Opcode.ExtractValue, type, listOf(composite));
     instruction.indices = [index];
     return instruction;
   }
 
   insert(composite: Value, member: Value, index: number): Value {
     if (composite.type.kind === 'vector') {
-      return this.emit(Opcode.InsertElement, composite.type, [composite, member, this.constants.i32(index)]);
+      return this.emit(Opcode.InsertElement, composite.type, listOf(composite, member, this.constants.i32(index)));
     }
-    const instruction = this.emit(Opcode.InsertValue, composite.type, [composite, member]);
+    const instruction = this.emit(Opcode.InsertValue, composite.type, listOf(composite, member));
     instruction.indices = [index];
     return instruction;
   }
@@ -185,7 +185,7 @@ export class Builder {
 
   shuffle(first: Value, second: Value, mask: readonly number[]): Value {
     const type = this.types.vector(scalarOf(first.type), mask.length);
-    const instruction = this.emit(Opcode.ShuffleVector, type, [first, second]);
+    const instruction = this.emit(Opcode.ShuffleVector, type, listOf(first, second));
     instruction.indices = mask;
     return instruction;
   }
@@ -242,7 +242,11 @@ export class Builder {
   }
 
   offsetPointer(pointer: Value, bytes: Operand): Value {
-    return this.gep(this.types.i8, pointer, [bytes]);
+    if (bytes === 0) return pointer;
+    const operands = listOf(pointer, this.operand(bytes, this.types.i32));
+    const instruction = this.emit(Opcode.GetElementPtr, pointer.type, operands);
+    instruction.elementType = this.types.i8;
+    return instruction;
   }
 
   call(callee: IrFunction, args: readonly Value[]): Instruction {

@@ -57,12 +57,11 @@ function foldIdentity(op: Opcode, value: Value, constant: Value): Value | undefi
 
 export function foldBinary(constants: ConstantTable, op: Opcode, left: Value, right: Value): Value | undefined {
   if (op > Opcode.Xor) return undefined;
-  if (left.kind === 'int' && right.kind === 'int') {
-    const result = evaluate(op, left, right);
-    return result === undefined ? undefined : constants.int(left.type, result);
-  }
   const commutes = op === Opcode.Add || op === Opcode.Mul || op >= Opcode.And;
-  return foldIdentity(op, left, right) ?? (commutes ? foldIdentity(op, right, left) : undefined);
+  const known = foldIdentity(op, left, right) ?? (commutes ? foldIdentity(op, right, left) : undefined);
+  if (known || left.kind !== 'int' || right.kind !== 'int') return known;
+  const result = evaluate(op, left, right);
+  return result === undefined ? undefined : constants.int(left.type, result);
 }
 
 export function foldCompare(

@@ -86,10 +86,7 @@ export class ModuleBuilder implements ModuleContext {
   }
 
   importSet(name: string): Id {
-    return this.once(this.imports, name, (id) => {
-      if (name.startsWith('NonSemantic.')) this.needs.requireExtension('SPV_KHR_non_semantic_info', name, Version.V1_6);
-      this.section(Section.Imports).effectList(Op.ExtInstImport, [id, name]);
-    });
+    return this.imports.get(name) ?? this.addImport(name);
   }
 
   /** `variables` are all the globals that it uses, and is read at `finish`. Before 1.4 only Input and Output are kept. */
@@ -178,6 +175,13 @@ export class ModuleBuilder implements ModuleContext {
     ];
     const parts = [Uint32Array.from(header.flat()), ...this.sections.map((section) => section.view())];
     return writeModule(this.needs.version, this.nextId, parts);
+  }
+
+  private addImport(name: string): Id {
+    if (name.startsWith('NonSemantic.')) this.needs.requireExtension('SPV_KHR_non_semantic_info', name, Version.V1_6);
+    return this.once(this.imports, name, (id) =>
+      this.section(Section.Imports).effectList(Op.ExtInstImport, [id, name]),
+    );
   }
 
   private once(known: Map<string, Id>, key: string, write: (id: Id) => void): Id {

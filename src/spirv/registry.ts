@@ -148,8 +148,11 @@ export class Registry {
 
   /** A 32-bit OpConstant, zero included: what struct indexes, scopes and memory semantics take. */
   u32(value: number): Id {
-    const id = this.words.get(value) ?? this.constant(Op.Constant, this.intType(32), [value >>> 0]);
-    this.words.set(value, id);
+    let id = this.words.get(value);
+    if (!id) {
+      id = this.constant(Op.Constant, this.intType(32), [value >>> 0]);
+      this.words.set(value, id);
+    }
     return id;
   }
 

@@ -6,7 +6,7 @@
 //   if (a) { if (b) X else toY = true } else toY = true;  if (toY) Y;  Z
 //
 // No block is ever copied, so a barrier stays one barrier.
-import { filled, listOf } from '../support/arrays.ts';
+import { filled, listOf, mapped } from '../support/arrays.ts';
 import { DominatorTree, type Graph } from '../support/graph.ts';
 import type { Loop } from './loops.ts';
 
@@ -15,7 +15,7 @@ export class Step {
   readonly content: number | Loop | 'dispatch';
   /** Among the loop's steps. */
   readonly index: number;
-  readonly edges = listOf<Edge>();
+  edges: readonly Edge[] = listOf();
   /** `inline`: on the one edge to it. `after`: behind its dominator's branch. `guarded`: there, under a flag. */
   placement: 'inline' | 'after' | 'guarded' = 'inline';
   /** The steps placed behind its branch, in order. */
@@ -44,23 +44,20 @@ function distinct(blocks: readonly number[]): readonly number[] {
 
 function makeSteps(loop: Loop, graph: Graph): Step[] {
   const steps = loop.entries.length > 1 ? listOf(new Step('dispatch', 0)) : listOf<Step>();
-  const stepOf = new Map<number, Step>();
+  const targets = new Map<number, Edge['to']>();
   for (const member of loop.members) {
     const step = new Step(member, steps.length);
     steps.push(step);
-    if (typeof member === 'number') stepOf.set(member, step);
-    else for (const entry of member.entries) stepOf.set(entry, step);
+    if (typeof member === 'number') targets.set(member, step);
+    else for (const entry of member.entries) targets.set(entry, step);
   }
-  const entries = new Set(loop.entries);
+  const edgeTo = (block: number): Edge => ({ block, to: targets.get(block) ?? 'exit' });
+  if (loop.entries.length > 1) steps[0].edges = mapped(loop.entries, edgeTo);
+  for (const entry of loop.entries) targets.set(entry, 'repeat');
   for (const step of steps) {
     const { content } = step;
-    const blocks =
-      content === 'dispatch' ? loop.entries : typeof content === 'number' ? distinct(graph[content]) : content.exits;
-    for (let index = 0; index < blocks.length; index++) {
-      const block = blocks[index];
-      const repeats = content !== 'dispatch' && entries.has(block);
-      step.edges.push({ block, to: repeats ? 'repeat' : (stepOf.get(block) ?? 'exit') });
-    }
+    if (content === 'dispatch') continue;
+    step.edges = mapped(typeof content === 'number' ? distinct(graph[content]) : content.exits, edgeTo);
   }
   return steps;
 }

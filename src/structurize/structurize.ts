@@ -65,6 +65,7 @@ class Structurizer {
   private readonly loops: OpenLoop[] = [];
   /** False once the current block has its terminator. */
   private isOpen = true;
+  private hasSelectors = false;
   private depth = 0;
 
   constructor(module: Module, fn: IrFunction) {
@@ -81,7 +82,8 @@ class Structurizer {
     const whole = findLoops(this.graph);
     this.addEntrySelectors(whole);
     this.writeSequence(nestLoopBody(whole, this.graph));
-    repairValues(this.builder, this.variables);
+    // Without flags and selectors, every path is one that the function had before.
+    if (this.flags.size > 0 || this.hasSelectors) repairValues(this.builder, this.variables);
     this.variables.declare();
   }
 
@@ -106,6 +108,7 @@ class Structurizer {
   }
 
   private selectorFor(blocks: readonly number[]): Value | undefined {
+    this.hasSelectors ||= blocks.length > 1;
     return blocks.length > 1 ? this.variables.add(this.builder.types.i32) : undefined;
   }
 

@@ -17,7 +17,7 @@ export function listOf<T>(...items: T[]): T[] {
 
 /** As `map`, whose result changes form when its caller is optimized. */
 export function mapped<From, To>(items: readonly From[], change: (item: From, index: number) => To): To[] {
-  const result = items.slice() as unknown as To[];
+  const result = [...items] as unknown as To[];
   for (let index = 0; index < items.length; index++) result[index] = change(items[index], index);
   return result;
 }

@@ -36,14 +36,15 @@ function describe(argument: Argument, declared: string | undefined, { layout }: 
   return { kind: 'value', type: declared?.replace('u', 'i') === actual ? declared : actual, size: layout.sizeOf(type) };
 }
 
-export function describeArguments({ module }: Program, kernel: Kernel): void {
+export function describeArguments({ module, declaredTypes }: Program, kernel: Kernel): void {
   const { fn, isShader } = kernel;
   if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
   const textOf = (kind: string, { id }: Argument): string => fn.argumentText(kind, id);
   let images = 0;
   kernel.arguments = fn.arguments.map((argument) => {
-    const declared = declaredType(textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument));
-    const description = describe(argument, declared, module);
+    const spelled = textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument);
+    if (!declaredTypes.has(spelled)) declaredTypes.set(spelled, declaredType(spelled));
+    const description = describe(argument, declaredTypes.get(spelled), module);
     const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;
     return { name, ...description, ...(description.image && { binding: images++ }) };
   });

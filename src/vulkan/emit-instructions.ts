@@ -39,23 +39,27 @@ function emitDeviceAddress(emitter: Emitter, cast: Instruction): void {
   emitter.body.valueAs(emitter.id(cast), Op.ConvertUToPtr, pointerType(emitter, cast), emitter.id(cast.operands[0]));
 }
 
+/** A uniform buffer holds its words in fours. */
+function uniformPath(emitter: Emitter, index: Value): Id[] {
+  const part = (op: Op, operand: number): Id =>
+    emitter.body.value(op, emitter.typeOf(index), emitter.id(index), emitter.owner.registry.u32(operand));
+  return [part(Op.ShiftRightLogical, 2), part(Op.BitwiseAnd, 3)];
+}
+
 function emitAccessChain(emitter: Emitter, address: Instruction): void {
-  const { body } = emitter;
-  const { registry } = emitter.owner;
+  const { body, owner } = emitter;
   const variable = address.operands[0];
   const index = address.operands[1];
   const type = pointerType(emitter, address);
   const space = addressSpaceOf(variable.type);
-  let path: Id[];
-  if (space < ShaderSpace.StorageBuffer) path = [emitter.id(variable), emitter.id(index)];
-  else {
-    const part = (op: Op, operand: number): Id =>
-      body.value(op, emitter.typeOf(index), emitter.id(index), registry.u32(operand));
-    const inBlock =
-      space === ShaderSpace.Uniform ? [part(Op.ShiftRightLogical, 2), part(Op.BitwiseAnd, 3)] : [emitter.id(index)];
-    path = [emitter.id(variable), registry.u32(0)].concat(inBlock);
-  }
-  body.valueList(Op.AccessChain, type, path, emitter.id(address));
+  const inner = space === ShaderSpace.Uniform ? uniformPath(emitter, index) : [emitter.id(index)];
+  const base = emitter.id(variable);
+  const member = space >= ShaderSpace.StorageBuffer ? owner.registry.u32(0) : 0;
+  body.beginValue(Op.AccessChain, type, emitter.id(address));
+  body.word(base);
+  if (member) body.word(member);
+  body.list(inner);
+  body.end();
 }
 
 /** Kernels poll volatile memory for what other work-items write. Gives the scope of such an access, or 0. */

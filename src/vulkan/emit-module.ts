@@ -55,15 +55,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   }
 
   variableId(variable: GlobalVariable): Id {
-    return this.once(variable, () => {
-      const { name, type, initializer, decorations } = variable;
-      const storage = STORAGE_CLASSES[type.addressSpace];
-      const pointer = this.registry.pointerType(storage, this.storedType(variable));
-      const id = this.builder.globalVariable(pointer, storage, initializer && this.constantId(initializer));
-      if (name) this.builder.name(id, name);
-      applyDecorations(this, id, decorations ?? []);
-      return id;
-    });
+    return this.made.get(variable) ?? this.declare(variable);
   }
 
   inputId(builtIn: BuiltIn, type: Type): Id {
@@ -100,6 +92,17 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     if (type.kind === 'float') this.floatWidths.add(type.bits);
     if (type.kind === 'target' && !/Image$/.test(type.name)) unsupported(`Vulkan has no ${type.name} type`);
     return super.makeType(type);
+  }
+
+  private declare(variable: GlobalVariable): Id {
+    const { name, type, initializer, decorations } = variable;
+    const storage = STORAGE_CLASSES[type.addressSpace];
+    const pointer = this.registry.pointerType(storage, this.storedType(variable));
+    const id = this.builder.globalVariable(pointer, storage, initializer && this.constantId(initializer));
+    if (name) this.builder.name(id, name);
+    if (decorations) applyDecorations(this, id, decorations);
+    this.made.set(variable, id);
+    return id;
   }
 
   private storedType(variable: GlobalVariable): Id {

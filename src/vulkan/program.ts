@@ -103,6 +103,8 @@ export class Program {
   readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
   readonly launchLengths = new Map<GlobalVariable, LaunchLength>();
   readonly workGroupSizeSpecIds: Triple;
+  /** The reflection's name for each OpenCL C type that an argument has had. */
+  readonly declaredTypes = new Map<string, string | undefined>();
   private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
   private readonly takenSpecIds = new Set<unknown>();
   private readonly ownSpecIds: number[] = [];

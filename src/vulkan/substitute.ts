@@ -29,13 +29,15 @@ export function substituteAtEntry(
   const substitute = (value: Value): Value => {
     if (value.kind !== 'argument' && value.kind !== 'variable' && value.kind !== 'composite') return value;
     if (value.kind === 'composite' && value.elements.every(isNumber)) return value;
-    if (!replacements.has(value)) {
+    let replacement = replacements.get(value);
+    if (!replacement) {
       const outer = entry.instructions;
       entry.instructions = prologue;
-      replacements.set(value, rebuild(value) ?? value);
+      replacement = rebuild(value) ?? value;
+      replacements.set(value, replacement);
       entry.instructions = outer;
     }
-    return replacements.get(value) as Value;
+    return replacement;
   };
   builder.block = entry;
   forEachInstruction(fn, ({ operands }) => {

@@ -56,8 +56,6 @@ export class Bitstream {
   private entryWidth = OUTER_WIDTH;
   private abbreviations: Abbreviation[] = [];
   private readonly sharedAbbreviations = new Map<number, Abbreviation[]>();
-  /** Where the last operand with an upper half lies, so that `high` is cleared only when it must be. */
-  private highEnd = 0;
   /** The upper half of the last long VBR value, until `store` takes it. */
   private carry = 0;
 
@@ -148,7 +146,8 @@ export class Bitstream {
       chunk = this.fixed(width);
       const bits = chunk & (more - 1);
       if (shift < 32) low |= bits << shift;
-      high |= shift < 32 ? (bits >>> 1) >>> (31 - shift) : bits << (shift - 32);
+      const over = shift - 32;
+      high |= over < 0 ? (bits >>> 1) >>> ~over : bits << over;
     }
     this.carry = high;
     return low;
@@ -229,12 +228,7 @@ export class Bitstream {
 
   private store(index: number, low: number): void {
     this.low[index] = low;
-    if (this.carry !== 0) this.storeCarry(index);
-  }
-
-  private storeCarry(index: number): void {
     this.high[index] = this.carry;
-    this.highEnd = index + 1;
     this.carry = 0;
   }
 
@@ -245,7 +239,6 @@ export class Bitstream {
   }
 
   private record(entry: number): void {
-    for (; this.highEnd > 0; this.highEnd--) this.high[this.highEnd - 1] = 0;
     if (entry === Entry.Unabbreviated) this.unabbreviated();
     else
       this.abbreviated(

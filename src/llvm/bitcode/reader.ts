@@ -124,9 +124,13 @@ export class Reader {
   /** Text with one byte in each operand. */
   text(length = this.remaining): string {
     if (length < 0 || length > this.remaining) unsupported('a record is too short');
-    const operands = this.stream.low.subarray(this.cursor, this.cursor + length);
+    const { low } = this.stream;
+    const start = this.cursor;
     this.cursor += length;
-    const isPlain = length <= SHORT_TEXT && operands.every((byte) => byte >= 0 && byte < 128);
+    let bits = length <= SHORT_TEXT ? 0 : -1;
+    for (let at = start; at < this.cursor; at++) bits |= low[at];
+    const operands = low.subarray(start, this.cursor);
+    const isPlain = bits >= 0 && bits < 128;
     return isPlain ? Reflect.apply(String.fromCharCode, undefined, operands) : this.decode(new Uint8Array(operands));
   }
 

@@ -1,6 +1,6 @@
 // The value of a load from a fixed place in a constant global.
 import { addressSumOf } from '../../ir/address.ts';
-import { type Constant, isUndefined, isZero } from '../../ir/constant.ts';
+import { type Constant, type ConstantExpression, isUndefined, isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
@@ -69,22 +69,31 @@ function hasExpression(constant: Constant): boolean {
   return constant.kind === 'expression' || (constant.kind === 'composite' && constant.elements.some(hasExpression));
 }
 
+function isAddressStep(pointer: Value): pointer is Instruction | ConstantExpression {
+  if (pointer.kind !== 'instruction' && pointer.kind !== 'expression') return false;
+  return pointer.op === Opcode.GetElementPtr || pointer.op === Opcode.AddrSpaceCast;
+}
+
+function loadFrom(module: Module, whole: Constant, pointer: Value, type: Type): Value | undefined {
+  const { layout } = module;
+  let total = 0n;
+  for (let step = pointer; isAddressStep(step); step = step.operands[0]) {
+    if (step.op !== Opcode.GetElementPtr) continue;
+    const { offset, terms } = addressSumOf(step, layout);
+    if (terms.length > 0) return undefined;
+    total += offset;
+  }
+  const start = Number(total);
+  const isInside = start >= 0 && start + layout.storeSizeOf(type) <= layout.storeSizeOf(whole.type);
+  const value = isInside ? read(module, whole, start, type) : undefined;
+  return value && !hasExpression(value) ? value : undefined;
+}
+
 /** Never gives a constant expression, as those may already have been expanded. */
 export function foldLoad(module: Module, { type, operands, flags, atomic }: Instruction): Value | undefined {
-  const steps: Parameters<typeof addressSumOf>[0][] = [];
-  let [base] = operands;
-  for (let step = 0; step < MAX_STEPS && (base.kind === 'instruction' || base.kind === 'expression'); step++) {
-    if (base.op === Opcode.GetElementPtr) steps.push(base);
-    else if (base.op !== Opcode.AddrSpaceCast) return undefined;
-    base = base.operands[0];
-  }
+  let base = operands[0];
+  for (let step = 0; step < MAX_STEPS && isAddressStep(base); step++) base = base.operands[0];
   if (base.kind !== 'variable' || !base.initializer || !isFixed(base) || flags & Flag.Volatile || atomic)
     return undefined;
-  const { layout } = module;
-  const sums = steps.map((step) => addressSumOf(step, layout));
-  const offset = Number(sums.reduce((total, sum) => total + sum.offset, 0n));
-  const isInside = offset >= 0 && offset + layout.storeSizeOf(type) <= layout.storeSizeOf(base.valueType);
-  const value =
-    isInside && sums.every(({ terms }) => terms.length === 0) && read(module, base.initializer, offset, type);
-  return value && !hasExpression(value) ? value : undefined;
+  return loadFrom(module, base.initializer, operands[0], type);
 }

@@ -18,10 +18,14 @@ const PURE_CLASSES: ReadonlySet<OpClass | undefined> = new Set([
   OpClass.Bit,
 ]);
 
+function hasAttribute(call: Instruction, callee: IrFunction, name: string): boolean {
+  return callee.attributes.has(name) || call.attributes?.function.has(name) === true;
+}
+
 function isPureCall(call: Instruction): boolean {
-  const attributes = calledFunction(call)?.attributes;
-  const has = (name: string): boolean => Boolean(attributes?.has(name) || call.attributes?.function.has(name));
-  return (has('readnone') || has('readonly')) && has('willreturn') && !has('convergent') && attributes !== undefined;
+  const callee = calledFunction(call);
+  if (!callee || !hasAttribute(call, callee, 'willreturn') || hasAttribute(call, callee, 'convergent')) return false;
+  return hasAttribute(call, callee, 'readnone') || hasAttribute(call, callee, 'readonly');
 }
 
 function isPointer({ type }: Value): boolean {

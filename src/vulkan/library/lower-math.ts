@@ -38,11 +38,10 @@ const EXPANDED = byOpcode(
   (op) => isCast(op) || [Opcode.FDiv, Opcode.FRem, Opcode.OpenClStd, Opcode.Spirv].includes(op),
 );
 
-function openClExpansion(op: OpenClStd): Expansion {
-  return (e, ...operands) => {
-    const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
-    return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OPENCL_STD.nameOf(op), ...operands);
-  };
+function expandOpenCl(e: Expander, op: OpenClStd, operands: Value[]): Value | undefined {
+  if (op === OpenClStd.printf || op === OpenClStd.prefetch) return undefined;
+  const relaxed = e.flags & Flag.ApproximateFunctions ? approximate(e, op, operands) : undefined;
+  return relaxed ?? EXPANSIONS[op]?.(e, ...operands) ?? e.callLanes(OPENCL_STD.nameOf(op), ...operands);
 }
 
 function expansionOf(instruction: Instruction): Expansion | undefined {
@@ -52,8 +51,6 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
       return divide;
     case Opcode.FRem:
       return CORE_EXPANSIONS[Op.FRem];
-    case Opcode.OpenClStd:
-      return subop === OpenClStd.printf || subop === OpenClStd.prefetch ? undefined : openClExpansion(subop);
     case Opcode.Spirv:
       return CORE_EXPANSIONS[subop as Op] ?? conversionOf(instruction);
     default:
@@ -62,7 +59,8 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
 }
 
 function expand(instruction: Instruction, builder: Builder, library: MathLibrary): Value | undefined {
-  const { type, flags, operands } = instruction;
+  const { op, subop, type, flags, operands } = instruction;
+  if (op === Opcode.OpenClStd) return expandOpenCl(new Expander(builder, library, type, flags), subop, operands);
   return expansionOf(instruction)?.(new Expander(builder, library, type, flags), ...operands);
 }
 

@@ -8,6 +8,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { listOf } from '../../support/arrays.ts';
 import { bytesOfConstant } from '../constant-bytes.ts';
 import { type LaunchSize, type Program, ShaderSpace } from '../program.ts';
 import { chooseElementType } from './element-type.ts';
@@ -88,8 +89,10 @@ export class ArrayLayout {
 
   /** The pointer to a root's first byte. */
   startOf(root: Root, builder: Builder): Value {
-    let offset: Value = builder.constants.i32(this.offsets.get(root) ?? this.fixedBytes);
-    for (const [other, { scale, specIds }] of this.offsets.has(root) ? [] : this.launchSizes) {
+    const fixed = this.offsets.get(root);
+    if (fixed !== undefined) return builder.constants.i32(fixed / this.granule);
+    let offset: Value = builder.constants.i32(this.fixedBytes);
+    for (const [other, { scale, specIds }] of this.launchSizes) {
       if (other === root) break;
       const size = specIds.reduce<Value>(
         (product, id) => builder.mul(product, readSpecConstant(builder, id)),
@@ -101,7 +104,7 @@ export class ArrayLayout {
   }
 
   elementPointer(builder: Builder, index: Value): Value {
-    const pointer = builder.emit(Opcode.GetElementPtr, this.variable.type, [this.variable, index]);
+    const pointer = builder.emit(Opcode.GetElementPtr, this.variable.type, listOf(this.variable, index));
     pointer.elementType = this.element;
     return pointer;
   }

@@ -130,13 +130,11 @@ class PointerLowering {
   }
 
   private lowerAccess(original: Instruction): Value | null | undefined {
-    const { builder } = this;
     const at = addressOperand(original);
     const pointer = original.operands[at];
     // An image comes straight from its descriptor.
     if (original.type.kind === 'target') return undefined;
-    const operands = mapped(original.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
-    const access = original.copy(withoutPointers(original.type, builder.types), operands);
+    const access = this.plainAccess(original, at);
     const group = this.groupOf(pointer);
     const reachable = this.spaces.of(pointer) === Space.Mixed ? this.groups.tagged() : [];
     const result = group
@@ -144,6 +142,14 @@ class PointerLowering {
       : this.accessByTag(access, this.addressFor(access, pointer, reachable), reachable);
     if (access.type.kind === 'void' || !result) return null;
     return original.type.kind === 'pointer' ? this.fromAddress(result, original) : result;
+  }
+
+  /** The access with no pointer in it but its address, which is the operand `at`. */
+  private plainAccess(access: Instruction, at: number): Instruction {
+    const type = withoutPointers(access.type, this.builder.types);
+    if (access.op === Opcode.Load && type === access.type) return access;
+    const operands = mapped(access.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
+    return access.copy(type, operands);
   }
 
   private addressFor({ op }: Instruction, pointer: Value, reachable: readonly MemoryGroup[]): Value {
@@ -180,8 +186,11 @@ class PointerLowering {
   }
 
   private arrayOf(group: MemoryGroup): ArrayLayout {
-    const array = this.arrays.get(group) ?? new ArrayLayout(group, this.program, this.builder);
-    this.arrays.set(group, array);
+    let array = this.arrays.get(group);
+    if (!array) {
+      array = new ArrayLayout(group, this.program, this.builder);
+      this.arrays.set(group, array);
+    }
     return array;
   }
 
