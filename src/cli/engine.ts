@@ -5,8 +5,9 @@ import { statSync } from 'node:fs';
 const LARGE_BYTES = 200_000;
 
 const FLAGS = [
-  // The optimizer is what the main thread waits for, and deep inlining is most of its work.
+  // The optimizer is what the main thread waits for, and deep inlining and peeled loops are most of its work.
   '--max-inlined-bytecode-size-cumulative=200',
+  '--no-turbo-loop-peeling',
   // The first functions live long, and V8 would then allocate the short-lived kernels as if they did too.
   '--no-allocation-site-pretenuring',
   // The young generation reaches its full size at once, so that what lives long is copied less often.

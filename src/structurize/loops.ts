@@ -17,9 +17,13 @@ export interface Loop {
 
 function describeLoop(blocks: readonly number[], graph: Graph, predecessors: Graph): Loop {
   const inside = new Set(blocks);
-  const exits = new Set(blocks.flatMap((block) => graph[block]).filter((target) => !inside.has(target)));
-  const entries = blocks.filter((block) => predecessors[block].some((from) => !inside.has(from)));
-  return { entries: entries, exits: [...exits], members: listOf() };
+  const exits = new Set<number>();
+  const entries = listOf<number>();
+  for (const block of blocks) {
+    for (const target of graph[block]) if (!inside.has(target)) exits.add(target);
+    if (predecessors[block].some((from) => !inside.has(from))) entries.push(block);
+  }
+  return { entries, exits: [...exits], members: listOf() };
 }
 
 /** Blocks are in reverse postorder, so without an edge back there is no loop. */

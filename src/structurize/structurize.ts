@@ -248,7 +248,7 @@ class Structurizer {
   /** Gives the step to write next, if the edge is the only way into it. */
   private writeEdge({ content }: Step, { block, to }: Edge): Step | undefined {
     const { builder } = this;
-    const loop = this.loops[this.loops.length - 1];
+    const loop = this.loops.at(-1) as OpenLoop;
     if (typeof content === 'number') {
       for (const { value, variable } of this.phiStores[content]?.get(block) ?? NO_STORES)
         builder.store(value, variable);

@@ -15,10 +15,13 @@ export function listOf<T>(...items: T[]): T[] {
   return items;
 }
 
-/** As `map`, whose result changes form when its caller is optimized. */
+/** As `map`, whose result changes form when its caller is optimized. Short ones get no room to grow. */
 export function mapped<From, To>(items: readonly From[], change: (item: From, index: number) => To): To[] {
-  const result = [...items] as unknown as To[];
-  for (let index = 0; index < items.length; index++) result[index] = change(items[index], index);
+  if (items.length === 1) return listOf(change(items[0], 0));
+  if (items.length === 2) return listOf(change(items[0], 0), change(items[1], 1));
+  if (items.length === 3) return listOf(change(items[0], 0), change(items[1], 1), change(items[2], 2));
+  const result = listOf<To>();
+  for (let index = 0; index < items.length; index++) result.push(change(items[index], index));
   return result;
 }
 

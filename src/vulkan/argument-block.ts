@@ -7,7 +7,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Argument, Value } from '../ir/value.ts';
-import { tabulated } from '../support/arrays.ts';
+import { listOf, tabulated } from '../support/arrays.ts';
 import type { KernelArgument } from '../target/reflection.ts';
 import { byValueType } from './describe-arguments.ts';
 import { type Kernel, type Program, ShaderSpace } from './program.ts';
@@ -51,11 +51,10 @@ class ArgumentBlock {
     kernel.arguments = kernel.arguments.map((description, index) =>
       this.place(description, kernel.fn.arguments[index]),
     );
-    const implicit = kernel.implicit.map(({ kind, argument, value }) => ({
-      kind,
-      offset: this.reserve(value, value.type),
-      ...(argument !== undefined && { argument }),
-    }));
+    const implicit = kernel.implicit.map(({ kind, argument, value }) => {
+      const offset = this.reserve(value, value.type);
+      return argument === undefined ? { kind, offset } : { kind, offset, argument };
+    });
     const blockSize = alignUp(this.size, 4);
     kernel.block = { blockSize, blockPassing: blockSize > PUSH_CONSTANT_BYTES ? 'address' : 'push', implicit };
   }
@@ -153,6 +152,6 @@ export function lowerArguments(program: Program, kernel: Kernel): void {
   const { module } = program;
   const block = new ArgumentBlock(program, kernel);
   substituteAtEntry(module, kernel.fn, (value, builder) => block.valueFor(value, builder));
-  kernel.fn.arguments = [];
+  kernel.fn.arguments = listOf();
   kernel.fn.functionType = module.types.function(module.types.void, []);
 }

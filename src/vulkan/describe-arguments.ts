@@ -19,21 +19,27 @@ export function byValueType({ attributes }: Argument): Type | undefined {
   return typeof type === 'object' ? type : undefined;
 }
 
-function describe(argument: Argument, declared: string | undefined, { layout }: Module): Omit<KernelArgument, 'name'> {
+function describe(argument: Argument, name: string, declared: string | undefined, { layout }: Module): KernelArgument {
   const type = byValueType(argument) ?? argument.type;
   const shape = imageShapeOf(type);
   if (shape) {
     const dimension = shape.dim === Dim.Buffer ? 'buffer' : DIMENSIONS[shape.dimensions - 1];
-    return { kind: 'image', image: { dimension, arrayed: shape.isArrayed, access: ACCESS[shape.access] } };
+    return { name, kind: 'image', image: { dimension, arrayed: shape.isArrayed, access: ACCESS[shape.access] } };
   }
-  if (isOpaque(type, SAMPLER)) return { kind: 'sampler' };
+  if (isOpaque(type, SAMPLER)) return { name, kind: 'sampler' };
   if (type.kind === 'target') unsupported(`Vulkan has no kernel arguments of type ${type.name}`);
   if (type.kind === 'pointer') {
-    return { kind: type.addressSpace === AddressSpace.Local ? 'local' : 'buffer', ...(declared && { type: declared }) };
+    const kind = type.addressSpace === AddressSpace.Local ? 'local' : 'buffer';
+    return declared ? { name, kind, type: declared } : { name, kind };
   }
   // The declaration only adds signedness.
   const actual = typeName(type);
-  return { kind: 'value', type: declared?.replace('u', 'i') === actual ? declared : actual, size: layout.sizeOf(type) };
+  return {
+    name,
+    kind: 'value',
+    type: declared?.replace('u', 'i') === actual ? declared : actual,
+    size: layout.sizeOf(type),
+  };
 }
 
 export function describeArguments({ module, declaredTypes }: Program, kernel: Kernel): void {
@@ -44,8 +50,8 @@ export function describeArguments({ module, declaredTypes }: Program, kernel: Ke
   kernel.arguments = fn.arguments.map((argument) => {
     const spelled = textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument);
     if (!declaredTypes.has(spelled)) declaredTypes.set(spelled, declaredType(spelled));
-    const description = describe(argument, declaredTypes.get(spelled), module);
     const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;
-    return { name, ...description, ...(description.image && { binding: images++ }) };
+    const description = describe(argument, name, declaredTypes.get(spelled), module);
+    return description.image ? Object.assign(description, { binding: images++ }) : description;
   });
 }

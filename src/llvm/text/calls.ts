@@ -103,7 +103,7 @@ export function parseCall(parser: Parser, op: Opcode): Instruction | undefined {
   const argumentTypes = operands.map((operand) => operand.type);
   const type = written.kind === 'function' ? written : checkedType(types.function(written, argumentTypes));
   const target = typeof callee === 'function' ? callee(type) : calleeAs(parser.constants, callee, type);
-  const call = new Instruction(op, type.result, operands.concat(target));
+  const call = new Instruction(op, type.result, [...operands, target]);
   call.elementType = type;
   call.subop = convention;
   const attributes = parseAttributes(parser, endsCallAttributes);

@@ -5,6 +5,7 @@ import { isBinary, isCast, Opcode, type Ordering } from '../../ir/opcode.ts';
 import type { Type } from '../../ir/type.ts';
 import { resultType } from '../../ir/typing.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import { ATOMIC_OPERATIONS, ORDERINGS } from '../keywords.ts';
 import { castOfBytes, shuffleMask } from '../normalize.ts';
 import { parseAlignment } from './attributes.ts';
@@ -38,12 +39,12 @@ function branch({ types }: Parser, op: Opcode, operands: Value[], targets: Block
 
 function parseReturn(parser: Parser): Instruction {
   const type = parseType(parser);
-  return new Instruction(Opcode.Ret, parser.types.void, type.kind === 'void' ? [] : [parseValue(parser, type)]);
+  return new Instruction(Opcode.Ret, parser.types.void, type.kind === 'void' ? listOf() : [parseValue(parser, type)]);
 }
 
 function parseBranch(parser: Parser): Instruction {
   const { lexer } = parser;
-  if (lexer.word === 'label') return branch(parser, Opcode.Br, [], [parseLabel(parser)]);
+  if (lexer.word === 'label') return branch(parser, Opcode.Br, listOf(), [parseLabel(parser)]);
   const condition = parseOperand(parser);
   lexer.expect(Token.Comma);
   const whenTrue = parseLabel(parser);
@@ -73,8 +74,8 @@ function parseIndirectBranch(parser: Parser): Instruction {
 
 function parsePhi(parser: Parser): Instruction {
   const { lexer } = parser;
-  const phi = new Instruction(Opcode.Phi, parseValueType(parser), []);
-  phi.targets = [];
+  const phi = new Instruction(Opcode.Phi, parseValueType(parser), listOf());
+  phi.targets = listOf();
   if (!lexer.is(Token.LeftBracket)) return phi;
   do {
     lexer.expect(Token.LeftBracket);
@@ -184,7 +185,7 @@ function parseAtomicUpdate(parser: Parser, { op }: Heading): Instruction {
 }
 
 function parseFence({ lexer, types }: Parser): Instruction {
-  const fence = new Instruction(Opcode.Fence, types.void, []);
+  const fence = new Instruction(Opcode.Fence, types.void, listOf());
   fence.atomic = parseAtomicity(lexer, Opcode.Fence);
   return fence;
 }
@@ -197,7 +198,7 @@ function parseVaArg(parser: Parser): Instruction {
 
 function parseLandingPad(parser: Parser): Instruction {
   const { lexer } = parser;
-  const pad = new Instruction(Opcode.LandingPad, parseValueType(parser), []);
+  const pad = new Instruction(Opcode.LandingPad, parseValueType(parser), listOf());
   lexer.acceptWord('cleanup');
   while (lexer.acceptWord('catch') || lexer.acceptWord('filter')) parseTypedConstant(parser);
   return pad;
@@ -209,9 +210,9 @@ const SYNTAX: Partial<Record<Opcode, Syntax>> = {
   [Opcode.Ret]: parseReturn,
   [Opcode.Br]: parseBranch,
   [Opcode.Switch]: parseSwitch,
-  [Opcode.Unreachable]: (parser) => branch(parser, Opcode.Unreachable, [], []),
+  [Opcode.Unreachable]: (parser) => branch(parser, Opcode.Unreachable, listOf(), listOf()),
   [Opcode.IndirectBr]: parseIndirectBranch,
-  [Opcode.Resume]: (parser) => branch(parser, Opcode.Resume, [parseOperand(parser)], []),
+  [Opcode.Resume]: (parser) => branch(parser, Opcode.Resume, [parseOperand(parser)], listOf()),
   [Opcode.Phi]: parsePhi,
   [Opcode.Alloca]: parseAlloca,
   [Opcode.Load]: parseLoad,

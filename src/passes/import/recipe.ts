@@ -22,7 +22,7 @@ export class Recipe {
     const known = [...call.operands, ...made];
     this.call = call.copy(call.type, call.operands.slice());
     this.steps = made.map((instruction) => ({
-      model: instruction.copy(instruction.type, []),
+      model: instruction.copy(instruction.type, listOf()),
       sources: listOf(
         ...instruction.operands.map((operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
       ),

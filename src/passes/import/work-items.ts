@@ -12,6 +12,7 @@ import { laneCount, memberCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { type BuiltIn, Decoration, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { BuiltinCall } from './call.ts';
 import { addressedGlobals } from './references.ts';
 
@@ -19,7 +20,7 @@ import { addressedGlobals } from './references.ts';
 export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type = builder.types.i32): Value {
   const known = builtInType(builtIn, builder.module);
   if (!known) builder.module.doubts.push({ becomes: 'OpVariable', global: builder.fn, instruction: builder.origin });
-  return builder.emit(Opcode.BuiltIn, known ?? declared, [], builtIn);
+  return builder.emit(Opcode.BuiltIn, known ?? declared, listOf(), builtIn);
 }
 
 /** SPIR-V leaves a lane past the last undefined, so a run-time index becomes selects. */

@@ -6,7 +6,7 @@ import type { GlobalAlias, IrFunction, Module } from '../../ir/module.ts';
 import { isBinary, isCast } from '../../ir/opcode.ts';
 import { forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { mapped } from '../../support/arrays.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
@@ -80,7 +80,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   const entry = fn.blocks[0];
   const instructions = fn.blocks.flatMap((block) => block.instructions);
   const body = entry.instructions;
-  entry.instructions = [];
+  entry.instructions = listOf();
   builder.block = entry;
   const expanded = new Map<Value, Value>();
   const build = (value: Value): Value => {

@@ -7,6 +7,7 @@ import { laneCount, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn, GlslStd, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { Kernel } from '../program.ts';
 
 /** Every lane is an `i32`. */
@@ -23,7 +24,7 @@ export class WorkItem {
     const { builder } = this;
     const { i32 } = builder.types;
     return builder.members(
-      builder.emit(Opcode.BuiltIn, lanes > 1 ? builder.types.vector(i32, lanes) : i32, [], builtIn),
+      builder.emit(Opcode.BuiltIn, lanes > 1 ? builder.types.vector(i32, lanes) : i32, listOf(), builtIn),
     );
   }
 

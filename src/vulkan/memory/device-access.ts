@@ -5,7 +5,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
-import { tabulated } from '../../support/arrays.ts';
+import { listOf, tabulated } from '../../support/arrays.ts';
 import { accessedType } from './access.ts';
 import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
 
@@ -20,7 +20,7 @@ function pointerTo(builder: Builder, type: Type, address: Value): Value {
  * even in a branch that no invocation takes, and crashes if that address is null or tagged.
  */
 export function asDivergent(builder: Builder, address: Value): Value {
-  const index = builder.emit(Opcode.BuiltIn, builder.types.i32, [], BuiltIn.LocalInvocationIndex);
+  const index = builder.emit(Opcode.BuiltIn, builder.types.i32, listOf(), BuiltIn.LocalInvocationIndex);
   const zero = builder.and(builder.mul(index, builder.add(index, 1)), 1);
   return builder.add(address, builder.resize(zero, address.type));
 }
