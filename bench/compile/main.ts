@@ -7,7 +7,7 @@ import { bitcodeOf, piglitNames, piglitProgram } from '../../test/support/corpus
 import { findTool, root } from '../../test/support/tools.ts';
 import { AXES } from './axes.ts';
 import { largeModule } from './large-module.ts';
-import { folder, inLibrary, median, printTable, race, runOnce, VOLUTE } from './measure.ts';
+import { folder, inLibrary, printTable, race, runOnce, VOLUTE } from './measure.ts';
 
 const OPENCL = 'opencl3.0';
 const VULKAN = 'vulkan1.3';
@@ -15,10 +15,13 @@ const output = join(folder, 'output');
 const whole = (number) => number.toFixed(0);
 const ratio = (number) => `${number.toFixed(1)}×`;
 
-/** The median of the later half, when V8 has settled. */
+/** An entrant: the mean of the later half of the calls, when V8 has settled. A median would hide major collections. */
 function warm(file, target, count) {
-  const { times, mib } = inLibrary(file, target, count);
-  return { ms: median(times.slice(count >> 1)), mib };
+  return () => {
+    const { times, mib } = inLibrary(file, target, count);
+    const later = times.slice(count >> 1);
+    return { ms: later.reduce((sum, ms) => sum + ms) / later.length, mib };
+  };
 }
 
 async function large({ module, runs }) {
@@ -28,11 +31,11 @@ async function large({ module, runs }) {
       'llvm-spirv 19': ['llvm-spirv-19', input, '-o', output],
       'Volute, OpenCL': [...VOLUTE, 'compile', input, '-o', output],
       'Volute, Vulkan': [...VOLUTE, 'compile', input, '--target', VULKAN, '-o', output],
+      'Volute, OpenCL, warm': warm(input, OPENCL, 20),
+      'Volute, Vulkan, warm': warm(input, VULKAN, 8),
     },
     runs,
   );
-  results['Volute, OpenCL, warm'] = warm(input, OPENCL, 10);
-  results['Volute, Vulkan, warm'] = warm(input, VULKAN, 6);
   results['llc 22'] = runOnce(['llc-22', '-O0', '-mtriple=spirv64', '-filetype=obj', input, '-o', output]);
   const peer = results['llvm-spirv 19'].ms;
   const rows = Object.entries(results).map(([name, { ms, mib }]) => [name, whole(ms), ratio(peer / ms), whole(mib)]);
@@ -74,7 +77,7 @@ async function batch({ runs }) {
   printTable(`piglit's ${count} programs`, ['', 'ms', 'Speed'], rows);
 }
 
-function scaling() {
+function scaling({ runs }) {
   const rows = Object.entries(AXES).map(([axis, [size, textOf]]) => {
     const files = [size, size * 10].map((each) => {
       const file = join(folder, `${each}.ll`);
@@ -82,8 +85,14 @@ function scaling() {
       return file;
     });
     const cells = [OPENCL, VULKAN].flatMap((target) => {
-      const [few, many] = files.map((file) => runOnce([...VOLUTE, 'compile', file, '--target', target, '-o', output]));
-      const [fewWarm, manyWarm] = files.map((file, index) => warm(file, target, index === 0 ? 12 : 3));
+      const [smaller, larger] = files.map((file) => [...VOLUTE, 'compile', file, '--target', target, '-o', output]);
+      const entrants = {
+        smaller,
+        larger,
+        smallerWarm: warm(files[0], target, 40),
+        largerWarm: warm(files[1], target, 6),
+      };
+      const [few, many, fewWarm, manyWarm] = Object.values(race(entrants, runs));
       return [ratio(many.ms / few.ms), ratio(manyWarm.ms / fewWarm.ms), ratio(many.mib / few.mib)];
     });
     return [`${axis}, from ${size}`, ...cells];

@@ -10,7 +10,7 @@ export const VOLUTE = [process.execPath, join(root, 'dist/cli.cjs')];
 // Node reads the certificates at every start, which has nothing to do with either side.
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
-export function median(numbers) {
+function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 }
 
@@ -26,14 +26,19 @@ export function runOnce([program, ...args]) {
   return { ms, mib: Number(readFileSync(report, 'utf8')) / 1024, stdout };
 }
 
-/** Medians by name. The commands take turns, so that a change in the machine's load meets them all. */
-export function race(commands, runs) {
-  const samples = Object.keys(commands).map(() => []);
+/**
+ * Medians by name. An entrant is a command, or a function that measures as `runOnce` does. They take turns, so that
+ * a change in the machine's load meets them all.
+ */
+export function race(entrants, runs) {
+  const samples = Object.keys(entrants).map(() => []);
   for (let run = 0; run < runs; run++) {
-    for (const [index, command] of Object.values(commands).entries()) samples[index].push(runOnce(command));
+    for (const [index, entrant] of Object.values(entrants).entries()) {
+      samples[index].push(Array.isArray(entrant) ? runOnce(entrant) : entrant());
+    }
   }
   const summary = (list) => ({ ms: median(list.map(({ ms }) => ms)), mib: median(list.map(({ mib }) => mib)) });
-  return Object.fromEntries(Object.keys(commands).map((name, index) => [name, summary(samples[index])]));
+  return Object.fromEntries(Object.keys(entrants).map((name, index) => [name, summary(samples[index])]));
 }
 
 /** Runs library.mjs, and gives what it measured from inside. */

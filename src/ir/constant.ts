@@ -105,8 +105,9 @@ export class ConstantTable {
     if (found) return found as ConstantInt;
     const unsigned = BigInt.asUintN(type.bits, BigInt(value));
     const signed = Number(BigInt.asIntN(type.bits, unsigned));
-    const constant = (known.get(unsigned) as ConstantInt) ?? this.make<ConstantInt>('int', type, unsigned, signed);
-    known.set(unsigned, constant).set(value, constant);
+    const key = Number.isSafeInteger(signed) ? signed : unsigned;
+    const constant = (known.get(key) as ConstantInt) ?? this.make<ConstantInt>('int', type, unsigned, signed);
+    known.set(key, constant).set(value, constant);
     return constant;
   }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { disassembleToMlir } from '../../src/api/mlir.ts';
 import { assemble, compile, disassemble, VoluteError } from '../../src/index.ts';
 import { moduleText, Program } from '../differential/program.ts';
+import { manyKernels, SURPRISES } from '../kernel/many-kernels.ts';
 import { withTriple } from '../kernel/support.ts';
 import { CASES } from '../legalize/support.ts';
 import { ASSEMBLY, kernel, SPECIALIZED, VARIED } from '../lift/modules.ts';
@@ -43,6 +44,7 @@ function ownIr() {
   return [
     ...filesIn(folders, '.ll').map((bytes) => withTriple(`${bytes}`)),
     ...Array.from(CASES.values(), ({ text }) => text),
+    ...Object.values(SURPRISES).map(([body, rest]) => manyKernels(8, body, rest)),
     ...frontEndIr(),
     ...Array.from({ length: 300 }, (_, seed) => moduleText([new Program(seed)])).filter((text) => text.length < 3000),
   ];
