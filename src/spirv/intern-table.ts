@@ -12,8 +12,9 @@ interface Entry {
   readonly earlier: Entry | undefined;
 }
 
-function hashOf(op: Op, type: Id, operands: readonly number[]): number {
+function hashOf(op: Op, type: Id, operands: readonly number[], tag: string): number {
   let hash = op ^ (type << 13);
+  for (let index = 0; index < tag.length; index++) hash = Math.imul(hash, 31) ^ tag.charCodeAt(index);
   for (let index = 0; index < operands.length; index++) {
     hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ operands[index];
   }
@@ -31,7 +32,7 @@ export class InternTable {
 
   /** 0 if there is none. */
   find(op: Op, type: Id, operands: readonly number[], tag: string): Id {
-    for (let entry = this.byHash.get(hashOf(op, type, operands)); entry; entry = entry.earlier) {
+    for (let entry = this.byHash.get(hashOf(op, type, operands, tag)); entry; entry = entry.earlier) {
       if (entry.op === op && entry.type === type && entry.tag === tag && areEqual(entry.operands, operands))
         return entry.id;
     }
@@ -39,7 +40,7 @@ export class InternTable {
   }
 
   add(op: Op, type: Id, operands: readonly number[], tag: string, id: Id): Id {
-    const hash = hashOf(op, type, operands);
+    const hash = hashOf(op, type, operands, tag);
     this.byHash.set(hash, { op, type, operands: operands.slice(), tag, id, earlier: this.byHash.get(hash) });
     return id;
   }
