@@ -17,7 +17,7 @@ const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushCon
 
 /** For each width but 32, the capabilities of which one lets the type be declared. */
 const INTEGER_WIDTHS: Readonly<Record<number, readonly Capability[]>> = {
-  4: [Capability.Int4TypeINTEL],
+  4: [Capability.Int4TypeINTEL, Capability.ArbitraryPrecisionIntegersALTERA],
   8: [Capability.Int8, ...STORAGE_8, Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR],
   16: [Capability.Int16, ...STORAGE_16, Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR],
   64: [Capability.Int64],
@@ -72,10 +72,7 @@ function declareInteger(context: Context, at: number, type: Type): void {
   type.width = width;
   type.widestScalar = width;
   type.holds = width === 8 ? Holds.Int8 : width === 16 ? Holds.Int16 : 0;
-  const isFree =
-    context.has(Capability.ArbitraryPrecisionIntegersALTERA) || context.extensions.has('SPV_AMD_gpu_shader_int16');
-  if (width !== 32 && !isFree)
-    requireOneOf(context, at, INTEGER_WIDTHS[width] ?? [Capability.ArbitraryPrecisionIntegersALTERA]);
+  if (width !== 32) requireOneOf(context, at, INTEGER_WIDTHS[width] ?? [Capability.ArbitraryPrecisionIntegersALTERA]);
   if (signedness > 1) context.fail(at, 'signedness is 0 or 1');
   if (signedness === 1 && context.has(Capability.Kernel))
     context.fail(at, 'signedness is always 0 with capability Kernel');

@@ -131,6 +131,25 @@ test("llvm-spirv's very wide integers and early alias scopes are accepted", () =
   );
 });
 
+test('the integer widths that each capability and extension allows are those of spirv-val', needs('spirv-val'), () => {
+  const headers = [
+    '',
+    'OpCapability ArbitraryPrecisionIntegersALTERA\nOpExtension "SPV_ALTERA_arbitrary_precision_integers"',
+    'OpCapability Int4TypeINTEL\nOpExtension "SPV_INTEL_int4"',
+    'OpExtension "SPV_AMD_gpu_shader_int16"',
+  ];
+  const texts = headers.flatMap((header) =>
+    [4, 5, 8, 16, 32, 64, 128].map(
+      (width) => `OpCapability Addresses\nOpCapability Linkage\nOpCapability Kernel\n${header}
+        OpMemoryModel Physical64 OpenCL\n%int = OpTypeInt ${width} 0`,
+    ),
+  );
+  const modules = texts.map((text) => assemble(text));
+  for (const [index, error] of referenceErrors(modules, 'spv1.6').entries()) {
+    assert.equal(validate(modules[index]).length > 0, Boolean(error), texts[index]);
+  }
+});
+
 test('what is no module gives a diagnostic, not an exception', () => {
   assertRefused(new Uint8Array(0), /the file is empty/, /^$/);
   assertRefused(kernel({}).subarray(0, -4), /no OpFunctionEnd/, /OpFunction /);
