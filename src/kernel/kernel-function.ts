@@ -10,7 +10,6 @@ import type { Argument, Value } from '../ir/value.ts';
 import { FunctionControl, Op, OperandKind, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id } from '../spirv/words.ts';
 import { filled } from '../support/arrays.ts';
-import type { CastWriter } from './address-spaces.ts';
 import { isAtomic, requiredPointee, sharesPointee } from './builtin-pointees.ts';
 import { emitCall } from './calls.ts';
 import { emitBlocks } from './control-flow.ts';
@@ -25,7 +24,6 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
   private readonly pointerTypes = filled(this.valueCount, 0);
   /** The last cast of each pointer in this block. */
   private readonly casts = new Map<Id, { type: Id; id: Id }>();
-  private readonly writeCast: CastWriter = (op, type, operand) => this.body.value(op, type, operand);
 
   override typeOf(value: Value): Id {
     return value.type.kind === 'pointer' ? this.pointerTypeOf(value) : this.owner.typeId(value.type);
@@ -38,10 +36,7 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
   cast(pointer: Id, from: Id, type: Id): Id {
     if (from === type) return pointer;
     const known = this.casts.get(pointer);
-    if (known?.type === type) return known.id;
-    const id = this.owner.spaces.cast(pointer, from, type, this.writeCast);
-    this.casts.set(pointer, { type, id });
-    return id;
+    return known?.type === type ? known.id : this.writeCast(pointer, from, type);
   }
 
   /** Writes an instruction whose result must have the given type, and casts that to the value's own. */
@@ -83,6 +78,12 @@ export class KernelFunction extends FunctionEmitter<KernelModule> {
   protected override annotate(instruction: Instruction, id: Id): void {
     super.annotate(instruction, id);
     decorateInstruction(this, instruction, id);
+  }
+
+  private writeCast(pointer: Id, from: Id, type: Id): Id {
+    const id = this.owner.spaces.cast(pointer, from, type, (op, step, operand) => this.body.value(op, step, operand));
+    this.casts.set(pointer, { type, id });
+    return id;
   }
 
   private pointerTypeOf(value: Value): Id {

@@ -10,6 +10,9 @@ export const HEADER_WORDS = 5;
 export const MAX_INSTRUCTION_WORDS = 0xffff;
 
 const ENCODER = new TextEncoder();
+/** An array costs more to make than to fill, and most sections of a small module stay empty or short. */
+const NO_WORDS = new Uint32Array(0);
+const FIRST_WORDS = 512;
 
 export function stringWords(text: string): Uint32Array {
   const buffer = new WordBuffer();
@@ -26,7 +29,7 @@ export function stringEnd(words: Uint32Array, start: number, end: number): numbe
 
 export class WordBuffer {
   /** Replaced as the buffer grows; the first `length` are in use. */
-  words: Uint32Array = new Uint32Array(16);
+  words: Uint32Array = NO_WORDS;
   length = 0;
 
   word(word: number): void {
@@ -63,7 +66,7 @@ export class WordBuffer {
   }
 
   private grow(count: number): Uint32Array {
-    const grown = new Uint32Array(Math.max(this.length + count, this.words.length * 4));
+    const grown = new Uint32Array(Math.max(this.length + count, this.words.length * 4, FIRST_WORDS));
     grown.set(this.words);
     this.words = grown;
     return grown;

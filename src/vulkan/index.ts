@@ -25,6 +25,11 @@ import { lowerPointers } from './memory/lower-pointers.ts';
 import { type Kernel, Program } from './program.ts';
 import { ProgramVariables } from './program-data.ts';
 
+function cleanUp(module: Module, fn: IrFunction): void {
+  promoteAllocas(module, fn);
+  simplify(module, fn);
+}
+
 /** Takes kernels through the passes batch by batch. The functions that they still call are written last. */
 class Pipeline {
   private readonly program: Program;
@@ -47,7 +52,7 @@ class Pipeline {
     this.writer = new ProgramWriter(program);
     this.lowering = [
       this.ifKernel((_, kernel) => this.variables.localizePrivate(kernel)),
-      this.cleanUp,
+      (fn) => cleanUp(module, fn),
       ...(hasShaderIntrinsics(module) ? [this.ifKernel(lowerShaderIntrinsics)] : []),
       intrinsicLowering(module, environment),
       this.ifKernel(describeArguments),
@@ -67,10 +72,12 @@ class Pipeline {
   }
 
   compileBatch(kernels: readonly IrFunction[]): void {
-    const { problems } = this.program.module;
+    const { module } = this.program;
+    const { problems } = module;
+    const prepare: FunctionStep = (fn) => cleanUp(module, fn);
     this.run(this.inliner.inlineInto(kernels), this.lowering);
     if (problems.length > 0) return;
-    for (const [{ fn }] of this.finalCalls.from(kernels, (fn) => this.run([fn], [this.cleanUp]))) {
+    for (const [{ fn }] of this.finalCalls.from(kernels, (fn) => this.run([fn], [prepare]))) {
       this.legalizer.removeFreezes(fn);
       if (!fn.isKernel) this.callees.push(fn);
     }
@@ -103,11 +110,6 @@ class Pipeline {
       if (kernel) step(this.program, kernel);
     };
   }
-
-  private readonly cleanUp: FunctionStep = (fn) => {
-    promoteAllocas(this.program.module, fn);
-    simplify(this.program.module, fn);
-  };
 }
 
 function checkKernels({ module, kernels }: Program): void {

@@ -22,7 +22,6 @@ export class MemoryTypes {
   private readonly storage: Storage;
   private readonly offsetType: IntType;
   private readonly withPlainExpressions: (constant: Constant) => Constant;
-  private readonly changes = (attributes: Attributes): boolean => this.plainAttributes(attributes) !== attributes;
 
   constructor(legality: Legality) {
     this.legality = legality;
@@ -34,7 +33,7 @@ export class MemoryTypes {
 
   appliesTo({ op, elementType, attributes }: Instruction): boolean {
     if (op === Opcode.Alloca || op === Opcode.GetElementPtr) return !this.legality.isPlain(elementType as Type);
-    return attributes?.parameters.some(this.changes) ?? false;
+    return attributes !== undefined && this.changesAny(attributes.parameters);
   }
 
   lower(instruction: Instruction, builder: Builder): Value | undefined {
@@ -71,6 +70,14 @@ export class MemoryTypes {
       recordProblem(this.module.problems, error, variable);
       variable.initializer = this.module.constants.zero(variable.valueType);
     }
+  }
+
+  private changes(attributes: Attributes): boolean {
+    return this.plainAttributes(attributes) !== attributes;
+  }
+
+  private changesAny(parameters: readonly Attributes[]): boolean {
+    return parameters.some((attributes) => this.changes(attributes));
   }
 
   private plainAttributes(attributes: Attributes): Attributes {

@@ -105,8 +105,9 @@ export class Retyper {
     return this.module.types.function(this.carrier(type.result), parameters, type.variadic);
   }
 
-  private readonly partsOf: PartsOf = (value) =>
-    this.changes(value.type) ? (this.parts.get(value) ?? this.constantParts(value as Constant)) : [value];
+  private partsOf(value: Value): readonly Value[] {
+    return this.changes(value.type) ? (this.parts.get(value) ?? this.constantParts(value as Constant)) : [value];
+  }
 
   private constantParts(constant: Constant): readonly Constant[] {
     const { constants } = this.module;
@@ -140,7 +141,7 @@ export class Retyper {
       return this.partsOf(operands[1]).map((part, index) => builder.select(operands[0], part, whenFalse[index]));
     }
     if (op !== Opcode.Call && op !== Opcode.Ret && op !== Opcode.ExtractValue && op !== Opcode.InsertValue) {
-      return this.representation.lower(instruction, builder, this.partsOf);
+      return this.representation.lower(instruction, builder, (value) => this.partsOf(value));
     }
     const callee = op === Opcode.Call ? operands[operands.length - 1] : undefined;
     if (callee?.kind === 'asm' || (callee?.kind === 'function' && callee.name.startsWith('llvm.'))) {
