@@ -62,13 +62,20 @@ async function batch({ runs }) {
     const bitcode = await bitcodeOf(piglitProgram(name), { clang: '19' }).catch(() => undefined);
     if (bitcode) writeFileSync(join(inputs, `${count++}.bc`), bitcode);
   }
-  // Either side goes on past the few files that it refuses.
-  const inShell = (script, ...args) => ['sh', '-c', `${script} 2>/dev/null || true`, 'sh', ...args];
-  const eachFile = `ls "$1"/*.bc | xargs -P ${availableParallelism()} -I {} "$2" {} -o {}.out`;
+  // Each run gets an empty folder: ext4 waits for the disk when a file replaces another.
+  const inShell = (script, ...args) => [
+    'sh',
+    '-c',
+    `cd "${inputs}"; out=$(mktemp -d -p "${folder}"); ${script}`,
+    'sh',
+    ...args,
+  ];
+  // llvm-spirv refuses a few.
+  const eachFile = `ls | xargs -P ${availableParallelism()} -I {} "$1" {} -o "$out/{}.spv" 2>/dev/null || true`;
   const results = race(
     {
-      'llvm-spirv 19, a process for each': inShell(eachFile, inputs, findTool('llvm-spirv-19')),
-      'Volute, one call': inShell('"$@"', ...VOLUTE, 'compile', inputs, '--out-dir', join(folder, 'compiled')),
+      'llvm-spirv 19, a process for each': inShell(eachFile, findTool('llvm-spirv-19')),
+      'Volute, one call': inShell('"$@" --out-dir "$out"', ...VOLUTE, 'compile', '.'),
     },
     runs,
   );
