@@ -1,5 +1,8 @@
 // A `getelementptr` as plain arithmetic: base + offset + Σ index × stride.
+import type { ConstantExpression } from './constant.ts';
+import type { Instruction } from './instruction.ts';
 import type { DataLayout } from './layout.ts';
+import { Opcode } from './opcode.ts';
 import { memberType, type Type } from './type.ts';
 import type { Value } from './value.ts';
 
@@ -18,6 +21,12 @@ export interface AddressSum {
 interface GetElementPtr {
   readonly elementType: Type | undefined;
   readonly operands: readonly Value[];
+}
+
+/** Whether the value is one pointer into the object that its first operand points into. */
+export function isAddressStep(value: Value): value is Instruction | ConstantExpression {
+  if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
+  return (value.op === Opcode.GetElementPtr || value.op === Opcode.AddrSpaceCast) && value.type.kind === 'pointer';
 }
 
 /** A struct index of a vector `getelementptr` is the same constant in every lane. */

@@ -235,18 +235,14 @@ export class Builder {
   /** A number is an `i32` index. */
   gep(elementType: Type, pointer: Value, indices: readonly Operand[]): Value {
     if (indices.every((index) => index === 0)) return pointer;
-    const operands = [pointer, ...indices.map((index) => this.operand(index, this.types.i32))];
+    const operands = mapped([pointer, ...indices], (operand) => this.operand(operand, this.types.i32));
     const instruction = this.emit(Opcode.GetElementPtr, pointer.type, operands);
     instruction.elementType = elementType;
     return instruction;
   }
 
   offsetPointer(pointer: Value, bytes: Operand): Value {
-    if (bytes === 0) return pointer;
-    const operands = listOf(pointer, this.operand(bytes, this.types.i32));
-    const instruction = this.emit(Opcode.GetElementPtr, pointer.type, operands);
-    instruction.elementType = this.types.i8;
-    return instruction;
+    return this.gep(this.types.i8, pointer, [bytes]);
   }
 
   call(callee: IrFunction, args: readonly Value[]): Instruction {

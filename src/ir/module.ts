@@ -1,5 +1,5 @@
 // The containers: a module of globals and functions, a function of blocks, a block of instructions.
-import { listOf } from '../support/arrays.ts';
+import { listOf, mapped } from '../support/arrays.ts';
 import type { SourceLocation } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { expectChanges } from '../support/shapes.ts';
@@ -124,8 +124,7 @@ export class IrFunction extends GlobalBase {
   constructor(name: string, type: PointerType, functionType: FunctionType) {
     super(name, type);
     this.functionType = functionType;
-    this.arguments = listOf();
-    for (const parameter of functionType.parameters) this.arguments.push(newArgument(parameter, this.arguments.length));
+    this.arguments = mapped(functionType.parameters, newArgument);
   }
 
   /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */

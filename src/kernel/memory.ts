@@ -43,8 +43,7 @@ function endAccess({ body }: KernelFunction, { flags, align, metadata }: Instruc
 export function emitLoad(emitter: KernelFunction, load: Instruction): void {
   const type = emitter.typeOf(load);
   const pointer = emitter.pointerTo(load.operands[0], type);
-  emitter.body.beginValue(Op.Load, type, emitter.id(load));
-  emitter.body.word(pointer);
+  emitter.begin(load, Op.Load).word(pointer);
   endAccess(emitter, load);
 }
 

@@ -12,13 +12,14 @@ export class DepthFirstWalk {
   /** By node; -1 for the root and for those that it does not reach. */
   readonly parents: number[];
 
-  constructor(graph: Graph, root = 0) {
+  /** Node 0 is the root. */
+  constructor(graph: Graph) {
     const remaining = filled(graph.length, -1);
     const parents = filled(graph.length, -1);
-    const preorder = [root];
+    const preorder = [0];
     const postorder: number[] = [];
-    remaining[root] = graph[root].length;
-    for (let node = root; node >= 0; ) {
+    remaining[0] = graph[0].length;
+    for (let node = 0; node >= 0; ) {
       if (remaining[node] === 0) {
         postorder.push(node);
         node = parents[node];
@@ -37,9 +38,9 @@ export class DepthFirstWalk {
   }
 }
 
-/** The nodes that the root reaches. */
-export function reversePostorder(graph: Graph, root = 0): number[] {
-  return new DepthFirstWalk(graph, root).reversePostorder;
+/** The nodes that node 0 reaches. */
+export function reversePostorder(graph: Graph): number[] {
+  return new DepthFirstWalk(graph).reversePostorder;
 }
 
 /** The predecessors of each node in ascending order, each once however many edges it has. */

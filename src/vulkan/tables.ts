@@ -1,6 +1,6 @@
 // A table is a small constant that a kernel only indexes and reads. It needs no address there, so it becomes a
 // Private array that drivers can fold or keep in constant memory.
-import type { Instruction } from '../ir/instruction.ts';
+import { isAddressStep } from '../ir/address.ts';
 import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
@@ -10,13 +10,9 @@ import { variablesIn } from './constant-bytes.ts';
 
 const LARGEST_TABLE_BYTES = 2048;
 
-function isAddressStep({ op, type }: Instruction): boolean {
-  return (op === Opcode.GetElementPtr || op === Opcode.AddrSpaceCast) && type.kind === 'pointer';
-}
-
 function baseOf(pointer: Value): Value {
   let base = pointer;
-  while (base.kind === 'instruction' && isAddressStep(base)) base = base.operands[0];
+  while (isAddressStep(base)) base = base.operands[0];
   return base;
 }
 

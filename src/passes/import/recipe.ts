@@ -3,7 +3,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Value } from '../../ir/value.ts';
-import { listOf } from '../../support/arrays.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 
 /** An index into the call's operands and then the results of earlier steps, or a constant of the lowering's own. */
 type Source = number | Value;
@@ -23,9 +23,7 @@ export class Recipe {
     this.call = call.copy(call.type, call.operands.slice());
     this.steps = made.map((instruction) => ({
       model: instruction.copy(instruction.type, listOf()),
-      sources: listOf(
-        ...instruction.operands.map((operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
-      ),
+      sources: mapped(instruction.operands, (operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
     }));
   }
 

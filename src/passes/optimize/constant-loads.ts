@@ -1,6 +1,6 @@
 // The value of a load from a fixed place in a constant global.
-import { addressSumOf } from '../../ir/address.ts';
-import { type Constant, type ConstantExpression, isUndefined, isZero } from '../../ir/constant.ts';
+import { addressSumOf, isAddressStep } from '../../ir/address.ts';
+import { type Constant, isUndefined, isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
@@ -67,11 +67,6 @@ function read(module: Module, whole: Constant, start: number, type: Type): Const
 
 function hasExpression(constant: Constant): boolean {
   return constant.kind === 'expression' || (constant.kind === 'composite' && constant.elements.some(hasExpression));
-}
-
-function isAddressStep(pointer: Value): pointer is Instruction | ConstantExpression {
-  if (pointer.kind !== 'instruction' && pointer.kind !== 'expression') return false;
-  return pointer.op === Opcode.GetElementPtr || pointer.op === Opcode.AddrSpaceCast;
 }
 
 function loadFrom(module: Module, whole: Constant, pointer: Value, type: Type): Value | undefined {

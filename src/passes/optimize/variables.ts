@@ -1,6 +1,6 @@
 // SSA construction for variables that are read and written by number: phis go at iterated dominance frontiers, then
 // a walk of the dominator tree knows each variable's value.
-import { FlowGraph, predecessorsOf } from '../../ir/cfg.ts';
+import { FlowGraph } from '../../ir/cfg.ts';
 import type { ConstantTable } from '../../ir/constant.ts';
 import { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../ir/module.ts';
@@ -8,7 +8,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { listOf } from '../../support/arrays.ts';
-import type { DominatorTree } from '../../support/graph.ts';
+import type { DominatorTree, Graph } from '../../support/graph.ts';
 
 export class Variable {
   readonly type: Type;
@@ -34,7 +34,7 @@ interface Merge {
 
 export class SsaBuilder {
   private readonly fn: IrFunction;
-  private readonly predecessors: Block[][];
+  private readonly predecessors: Graph;
   private readonly dominators: DominatorTree;
   private readonly variables: Variable[] = [];
   /** The values that the blocks above the current one have overwritten. */
@@ -42,8 +42,9 @@ export class SsaBuilder {
 
   constructor(fn: IrFunction) {
     this.fn = fn;
-    this.predecessors = predecessorsOf(fn);
-    this.dominators = new FlowGraph(fn).dominators;
+    const graph = new FlowGraph(fn);
+    this.predecessors = graph.predecessors;
+    this.dominators = graph.dominators;
   }
 
   /** Before `walk`, every read and write is noted, in the order of the function's instructions. */
@@ -90,7 +91,7 @@ export class SsaBuilder {
     const { parents } = this.dominators;
     const frontiers = this.fn.blocks.map((): number[] => []);
     this.predecessors.forEach((predecessors, join) => {
-      for (const { id } of predecessors) {
+      for (const id of predecessors) {
         for (let at = id; at !== parents[join] && frontiers[at].at(-1) !== join; at = parents[at])
           frontiers[at].push(join);
       }

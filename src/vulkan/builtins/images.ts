@@ -22,7 +22,7 @@ const EXTENSIONS = ImageOperands.SignExtend | ImageOperands.ZeroExtend;
 const HANDLE_USERS = byOpcode((op) => !isBinary(op) && op !== Opcode.ExtractElement && op !== Opcode.InsertElement);
 
 function isHandle(type: Type): boolean {
-  return type.kind === 'target' && (type.name === IMAGE || type.name === SAMPLER || type.name === EVENT);
+  return isOpaque(type, IMAGE) || isOpaque(type, SAMPLER) || isOpaque(type, EVENT);
 }
 
 function isSampledImage(value: Value): value is Instruction {
