@@ -1,7 +1,7 @@
 // Each function's control-flow graph before and after structuring.
 import { FlowGraph } from '../src/ir/cfg.ts';
 import type { Block, IrFunction, Module } from '../src/ir/module.ts';
-import { type Construct, structurize } from '../src/structurize/structurize.ts';
+import { type Construct, structurize } from '../src/shader/structure/structurize.ts';
 import type { Flow, FlowNode } from './messages.ts';
 
 /** More would take long to lay out, and could not be read. */

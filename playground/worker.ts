@@ -1,8 +1,8 @@
 // Compiles off the page's thread.
 import { readIr } from '../src/api/compile.ts';
 import { compileMlir, disassembleToMlir } from '../src/api/mlir.ts';
+import { printModule } from '../src/front/llvm/print/module.ts';
 import { assemble, compile, type Diagnostic, disassemble, lift, reflect, VoluteError, validate } from '../src/index.ts';
-import { printModule } from '../src/llvm/print/module.ts';
 import { refuse } from '../src/support/diagnostic.ts';
 import { flowsOf, MOST_BLOCKS } from './flows.ts';
 import type { Content, Request, Response } from './messages.ts';

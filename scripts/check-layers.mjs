@@ -1,14 +1,18 @@
-// Checks that imports go one way, and that only the top layer knows Node. docs/architecture.md has the picture.
+// Checks that imports go one way, and that only the top layers know Node. docs/architecture.md has the picture.
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 
 /** A folder imports only from the rows above its own. */
 const LAYERS = [
   ['support'],
   ['ir', 'spirv'],
-  ['target', 'llvm', 'builtins'],
-  ['passes', 'structurize', 'emit', 'validate', 'link', 'reflect'],
-  ['kernel', 'vulkan', 'lift', 'mlir'],
+  ['analysis'],
+  ['target', 'front/llvm', 'front/builtins'],
+  ['pipeline'],
+  ['passes', 'tools/validate', 'tools/link', 'tools/reflect'],
+  ['front'],
+  ['shader', 'back/spirv'],
+  ['back/opencl', 'back/vulkan', 'tools/lift', 'mlir'],
   ['api'],
   ['index.ts'],
   ['runtime'],
@@ -21,16 +25,18 @@ function layerOf(folder) {
   return LAYERS.findIndex((row) => row.includes(folder));
 }
 
-function topFolder(path) {
-  return relative('src', path).split(sep)[0];
+/** The innermost folder of the path that has a layer. */
+function folderOf(path) {
+  const [top, next] = relative('src', path).split(/[\\/]/);
+  return layerOf(`${top}/${next}`) >= 0 ? `${top}/${next}` : top;
 }
 
 function faultOf(file, specifier) {
-  const folder = topFolder(file);
+  const folder = folderOf(file);
   if (layerOf(folder) < 0) return `src/${folder} is in no layer`;
   if (specifier.startsWith('node:')) return layerOf(folder) < FIRST_WITH_NODE ? 'it must run in a browser' : undefined;
   if (!specifier.startsWith('.') || specifier.endsWith('.json')) return undefined;
-  const imported = topFolder(join(dirname(file), specifier));
+  const imported = folderOf(join(dirname(file), specifier));
   return imported !== folder && layerOf(imported) >= layerOf(folder) ? `${imported} is not below ${folder}` : undefined;
 }
 

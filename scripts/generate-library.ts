@@ -1,4 +1,4 @@
-// Compiles src/vulkan/library/cl to functions.generated.ts: one piece of LLVM IR text for each function, so that a
+// Compiles src/shader/math/cl to functions.generated.ts: one piece of LLVM IR text for each function, so that a
 // compilation parses only what it links. Needs clang-22. Run: node --import tsx scripts/generate-library.ts
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { coefficientsHeader } from './library/coefficients.ts';
 
-const folder = fileURLToPath(new URL('../src/vulkan/library', import.meta.url));
+const folder = fileURLToPath(new URL('../src/shader/math', import.meta.url));
 
 const CLANG_FLAGS = [
   ...['-target', 'spir64', '-cl-std=CL1.2', '-cl-no-stdinc', '-O2', '-S', '-emit-llvm', '-o', '-', '-Wall', '-Werror'],

@@ -2,8 +2,6 @@
 export { type CompileOptions, compile } from './api/compile.ts';
 export { type LiftOptions, lift } from './api/lift.ts';
 export type { CompileResult } from './api/result.ts';
-export { type LinkOptions, link } from './link/index.ts';
-export { type ReflectOptions, reflect } from './reflect/index.ts';
 export { type AssembleOptions, assemble } from './spirv/text/assemble.ts';
 export { type DisassembleOptions, disassemble } from './spirv/text/disassemble.ts';
 export { type Diagnostic, type SourceLocation, VoluteError } from './support/diagnostic.ts';
@@ -13,4 +11,6 @@ export type { Classification, Convention, Passing, Signature } from './target/ca
 export type { DeviceDescription } from './target/device-description.ts';
 export type { Binding, EntryPoint, KernelArgument, Reflection } from './target/reflection.ts';
 export type { TargetChoice } from './target/resolve.ts';
-export { type ValidateOptions, validate } from './validate/index.ts';
+export { type LinkOptions, link } from './tools/link/index.ts';
+export { type ReflectOptions, reflect } from './tools/reflect/index.ts';
+export { type ValidateOptions, validate } from './tools/validate/index.ts';

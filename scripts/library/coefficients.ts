@@ -1,4 +1,4 @@
-// Derives the constants and polynomials that src/vulkan/library/cl uses, as C macros.
+// Derives the constants and polynomials that src/shader/math/cl uses, as C macros.
 import { type BigFloat, big } from './big-float.ts';
 import * as exact from './big-functions.ts';
 import { type Approximation, fit, type Sample } from './fit.ts';

@@ -1,11 +1,11 @@
+import { compileOpenCl } from '../back/opencl/index.ts';
+import { compileVulkan } from '../back/vulkan/index.ts';
+import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
-import { compileKernel } from '../kernel/index.ts';
-import { liftModule } from '../lift/index.ts';
-import { readModule } from '../llvm/read.ts';
 import { lowerAbi } from '../passes/abi/lower-abi.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
-import { compileVulkan } from '../vulkan/index.ts';
+import { liftModule } from '../tools/lift/index.ts';
 import { settleDoubts } from './doubts.ts';
 import { checkModule, compileIr, type IrSource, RECOMPILING } from './pipeline.ts';
 import { type CompileResult, resultOf } from './result.ts';
@@ -28,7 +28,7 @@ export function compile(input: string | Uint8Array, options: CompileOptions = {}
   const environment = resolveTarget(options);
   const file = options.file ?? '<input>';
   const read: IrSource = (defers) => (options.lowerAbi ? lowerAbi(readIr(input, file)) : readIr(input, file, defers));
-  const { module, binary } = compileIr(read, environment, environment.api === 'vulkan' ? compileVulkan : compileKernel);
+  const { module, binary } = compileIr(read, environment, environment.api === 'vulkan' ? compileVulkan : compileOpenCl);
   if (module.doubts.length > 0) settleDoubts(module, environment, binary);
   return resultOf(binary);
 }

@@ -1,7 +1,7 @@
 // Validates the output of a module with doubts. Ordinary modules have none, and are spared the time.
 import type { Module } from '../ir/module.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
-import { validate } from '../validate/index.ts';
+import { validate } from '../tools/validate/index.ts';
 import { throwProblems } from './problems.ts';
 
 /** Refuses the module if `binary` is not valid, at the doubt that fits the fault best. */

@@ -1,6 +1,6 @@
+import { ModuleWriter } from '../front/llvm/print/module.ts';
 import { Verifier } from '../ir/verify.ts';
-import { startLifting } from '../lift/index.ts';
-import { ModuleWriter } from '../llvm/print/module.ts';
+import { startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
 
 export interface LiftOptions {

@@ -1,9 +1,10 @@
 // The steps from an IR module to SPIR-V. The caller brings the back end, so that the command line loads only one.
+
+import { importModule } from '../front/import/index.ts';
 import { orderBlocks } from '../ir/cfg.ts';
 import { DeferralFailed } from '../ir/deferral.ts';
 import type { Module } from '../ir/module.ts';
 import { Verifier } from '../ir/verify.ts';
-import { importModule } from '../passes/import/index.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { throwProblems } from './problems.ts';
 

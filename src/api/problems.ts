@@ -1,8 +1,9 @@
 // From the problems that passes record to diagnostics with a place.
+
+import { printInstruction } from '../front/llvm/print/module.ts';
 import { DeferralFailed } from '../ir/deferral.ts';
 import type { Module } from '../ir/module.ts';
 import type { Problem } from '../ir/problem.ts';
-import { printInstruction } from '../llvm/print/module.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 
 /** More than anyone reads, and printing an instruction takes a walk of its function. */

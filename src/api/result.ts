@@ -1,5 +1,5 @@
-import { reflect } from '../reflect/index.ts';
 import type { Reflection } from '../target/reflection.ts';
+import { reflect } from '../tools/reflect/index.ts';
 
 export interface CompileResult {
   /** The SPIR-V module. */

@@ -7,8 +7,8 @@ import {
   type IrSource,
   RECOMPILING,
 } from '../api/pipeline.ts';
+import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
-import { readModule } from '../llvm/read.ts';
 import { Capability } from '../spirv/enums.generated.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { VoluteError } from '../support/diagnostic.ts';
@@ -23,8 +23,8 @@ export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions 
 }
 
 async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
-  if (api === 'vulkan') return (await import('../vulkan/index.ts')).compileVulkan;
-  return (await import('../kernel/index.ts')).compileKernel;
+  if (api === 'vulkan') return (await import('../back/vulkan/index.ts')).compileVulkan;
+  return (await import('../back/opencl/index.ts')).compileOpenCl;
 }
 
 /** A file whose name does not say what it is may be source under another extension. */
@@ -46,7 +46,7 @@ async function loadReader(
 ): Promise<(defers: boolean) => Module> {
   const file = displayName(path);
   if (isSpirvBinary(bytes)) {
-    const { liftModule } = await import('../lift/index.ts');
+    const { liftModule } = await import('../tools/lift/index.ts');
     return () => liftModule(bytes, file, RECOMPILING);
   }
   if (!isCompilable(path)) return (defers) => readUnknownKind(bytes, file, defers);

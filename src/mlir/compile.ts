@@ -5,7 +5,7 @@ import { capabilityClosure } from '../spirv/grammar.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget } from '../target/resolve.ts';
-import { validate } from '../validate/index.ts';
+import { validate } from '../tools/validate/index.ts';
 import { definitionOf } from './dialect/index.ts';
 import { upgradeLegacyModule } from './dialect/legacy.ts';
 import { readChunk } from './input.ts';

@@ -3,11 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { compileFile } from '../cli/compile-file.ts';
 import { readInput, writeOutput } from '../cli/files.ts';
 import { isCompilable, isKernelSource } from '../cli/input-kind.ts';
-import { kernelDeclarations } from '../reflect/declarations.ts';
-import { reflect } from '../reflect/index.ts';
 import { VoluteError } from '../support/diagnostic.ts';
 import type { Reflection } from '../target/reflection.ts';
 import type { TargetChoice } from '../target/resolve.ts';
+import { kernelDeclarations } from '../tools/reflect/declarations.ts';
+import { reflect } from '../tools/reflect/index.ts';
 
 export interface PluginOptions extends TargetChoice {
   /** The clang for kernel source. The default is the newest on PATH. */

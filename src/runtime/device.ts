@@ -1,9 +1,10 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
-import { reflect } from '../reflect/index.ts';
+
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
+import { reflect } from '../tools/reflect/index.ts';
 import type { Driver, DriverProgram } from './driver.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
 import { DeviceBuffer, DeviceImage } from './memory.ts';
@@ -33,7 +34,7 @@ async function binaryOf(
   if (typeof input === 'string' || !isSpirvBinary(input)) {
     return (await import('../api/compile.ts')).compile(input, { file, target }).binary;
   }
-  const faults = (await import('../validate/index.ts')).validate(input, { file });
+  const faults = (await import('../tools/validate/index.ts')).validate(input, { file });
   if (faults.length > 0) throw new VoluteError(faults);
   return input;
 }

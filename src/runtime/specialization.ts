@@ -1,11 +1,12 @@
 // Sets specialization constants in a copy of the module. Reflection then shows a work-group size that they decide.
-import { reflect } from '../reflect/index.ts';
+
 import { Annotations } from '../spirv/annotations.ts';
 import { Decoration, Op } from '../spirv/enums.generated.ts';
 import { readModule } from '../spirv/reader.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import type { SpecConstant } from '../target/reflection.ts';
+import { reflect } from '../tools/reflect/index.ts';
 import { bytesOf, parseValueType, storeScalar } from './scalars.ts';
 import type { LoadOptions } from './types.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { readModule } from '../../src/front/llvm/read.ts';
 import { classifySignature } from '../../src/index.ts';
-import { readModule } from '../../src/llvm/read.ts';
 import { Random } from '../support/random.ts';
 import { needs, runTool } from '../support/tools.ts';
 import { SignatureGenerator } from './signature-generator.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readIr } from '../../src/api/compile.ts';
+import { printType } from '../../src/front/llvm/print/types.ts';
 import { compile, link } from '../../src/index.ts';
-import { printType } from '../../src/llvm/print/types.ts';
 import { lowerAbi } from '../../src/passes/abi/lower-abi.ts';
 import { launch, needsDriver } from '../support/launch.ts';
 import { needs, runTool, volute } from '../support/tools.ts';

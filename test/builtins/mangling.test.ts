@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { demangle } from '../../src/builtins/demangle.ts';
-import { mangle, mangleType } from '../../src/builtins/mangle.ts';
-import { irTypeOf, mangledPointee } from '../../src/builtins/mangled-type.ts';
-import { opaqueTypeNamed } from '../../src/builtins/opaque-types.ts';
+import { demangle } from '../../src/front/builtins/demangle.ts';
+import { mangle, mangleType } from '../../src/front/builtins/mangle.ts';
+import { irTypeOf, mangledPointee } from '../../src/front/builtins/mangled-type.ts';
+import { opaqueTypeNamed } from '../../src/front/builtins/opaque-types.ts';
+import { printType } from '../../src/front/llvm/print/module.ts';
 import { TypeTable } from '../../src/ir/type.ts';
-import { printType } from '../../src/llvm/print/module.ts';
 import { Random } from '../support/random.ts';
 
 const NAMES = [

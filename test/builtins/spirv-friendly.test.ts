@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compile, disassemble } from '../../src/index.ts';
-import { validate } from '../../src/validate/index.ts';
+import { validate } from '../../src/tools/validate/index.ts';
 
 /** `declarations` are module-level lines; the body may store to `%out`. */
 function translate(declarations, body) {

@@ -2,10 +2,10 @@
 import { readIr } from '../../src/api/compile.ts';
 import { compileMlir, disassembleToMlir, transformMlir } from '../../src/api/mlir.ts';
 import { assemble, compile, disassemble, lift, link, reflect, validate } from '../../src/index.ts';
-import { kernelDeclarations } from '../../src/reflect/declarations.ts';
-import { reflectionTable } from '../../src/reflect/table.ts';
 import { VoluteError } from '../../src/support/diagnostic.ts';
 import { resolveTarget } from '../../src/target/resolve.ts';
+import { kernelDeclarations } from '../../src/tools/reflect/declarations.ts';
+import { reflectionTable } from '../../src/tools/reflect/table.ts';
 import { Random } from '../support/random.ts';
 import { mutateBitcode, mutateText, mutateWords } from './mutate.ts';
 

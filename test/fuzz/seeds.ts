@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { disassembleToMlir } from '../../src/api/mlir.ts';
 import { assemble, compile, disassemble, VoluteError } from '../../src/index.ts';
 import { moduleText, Program } from '../differential/program.ts';
-import { manyKernels, SURPRISES } from '../kernel/many-kernels.ts';
-import { withTriple } from '../kernel/support.ts';
 import { CASES } from '../legalize/support.ts';
 import { ASSEMBLY, kernel, SPECIALIZED, VARIED } from '../lift/modules.ts';
 import { lowerKernels } from '../mlir/programs.ts';
 import { SAMPLES } from '../mlir/samples.ts';
+import { manyKernels, SURPRISES } from '../opencl/many-kernels.ts';
+import { withTriple } from '../opencl/support.ts';
 import { shaderModules } from '../spirv/reference.ts';
 import { root, runTool } from '../support/tools.ts';
 import { frontEndIr } from './sources.ts';
@@ -17,7 +17,7 @@ import { frontEndIr } from './sources.ts';
 export const SEED_TOOLS = ['clang-22', 'llvm-as-22', 'mlir-opt-22', 'glslang'];
 
 const LONGEST_SEED = 8000;
-const IR_FOLDERS = ['examples', 'test/llvm/inputs', 'test/kernel/cases'];
+const IR_FOLDERS = ['examples', 'test/llvm/inputs', 'test/opencl/cases'];
 
 function filesIn(folders, extension) {
   return folders

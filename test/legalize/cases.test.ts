@@ -1,7 +1,7 @@
 // Each file in cases/ shows one kind of IR that SPIR-V cannot express directly, with its right result.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { printModule } from '../../src/llvm/print/module.ts';
+import { printModule } from '../../src/front/llvm/print/module.ts';
 import { launch, needsDriver } from '../support/launch.ts';
 import { CASES, legalized } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { checkModule } from '../../src/api/pipeline.ts';
-import { readModule } from '../../src/llvm/read.ts';
+import { readModule } from '../../src/front/llvm/read.ts';
 import { lowerIntrinsics } from '../../src/passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../../src/passes/legalize/index.ts';
 import { resolveTarget } from '../../src/target/resolve.ts';

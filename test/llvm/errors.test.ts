@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { readModule } from '../../src/llvm/read.ts';
+import { readModule } from '../../src/front/llvm/read.ts';
 import { VoluteError } from '../../src/support/diagnostic.ts';
 import { needs, runTool } from '../support/tools.ts';
 

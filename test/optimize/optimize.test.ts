@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkModule } from '../../src/api/pipeline.ts';
+import { printFunction, printModule } from '../../src/front/llvm/print/module.ts';
+import { readModule } from '../../src/front/llvm/read.ts';
 import { CallingConvention } from '../../src/ir/opcode.ts';
-import { printFunction, printModule } from '../../src/llvm/print/module.ts';
-import { readModule } from '../../src/llvm/read.ts';
 import { Inliner, promoteAllocas, simplify } from '../../src/passes/optimize/index.ts';
 import { removeUnusedGlobals } from '../../src/passes/optimize/unused-globals.ts';
 import { Random } from '../support/random.ts';

@@ -1,6 +1,6 @@
 import { checkModule } from '../../api/pipeline.ts';
 import { throwProblems } from '../../api/problems.ts';
-import { readModule } from '../../llvm/read.ts';
+import { readModule } from '../../front/llvm/read.ts';
 import { describeAbi, type FunctionAbi } from '../../passes/abi/describe.ts';
 import { conventionOf, followsConvention } from '../../passes/abi/signatures.ts';
 import { printable, VoluteError } from '../../support/diagnostic.ts';

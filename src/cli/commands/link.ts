@@ -1,4 +1,4 @@
-import { link } from '../../link/index.ts';
+import { link } from '../../tools/link/index.ts';
 import { defineCommand, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 

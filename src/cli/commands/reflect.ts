@@ -1,6 +1,6 @@
-import { kernelDeclarations } from '../../reflect/declarations.ts';
-import { reflect } from '../../reflect/index.ts';
-import { reflectionTable } from '../../reflect/table.ts';
+import { kernelDeclarations } from '../../tools/reflect/declarations.ts';
+import { reflect } from '../../tools/reflect/index.ts';
+import { reflectionTable } from '../../tools/reflect/table.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 import { isCompilable } from '../input-kind.ts';

@@ -1,4 +1,3 @@
-import { reflect } from '../../reflect/index.ts';
 import { type Device, loadableTarget } from '../../runtime/device.ts';
 import { openDevice } from '../../runtime/discovery.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
@@ -6,6 +5,7 @@ import { findEntryPoint } from '../../runtime/program.ts';
 import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
+import { reflect } from '../../tools/reflect/index.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
 import { compileFile } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';

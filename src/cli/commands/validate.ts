@@ -1,4 +1,4 @@
-import { validate } from '../../validate/index.ts';
+import { validate } from '../../tools/validate/index.ts';
 import { defineCommand, EXIT, UsageError } from '../command.ts';
 import { displayName, readInput } from '../files.ts';
 import { reportDiagnostics } from '../report.ts';

@@ -1,8 +1,9 @@
 // How a function's arguments and result are passed, for `volute abi`.
+
+import { printType } from '../../front/llvm/print/types.ts';
 import type { Attributes } from '../../ir/annotation.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import type { Type } from '../../ir/type.ts';
-import { printType } from '../../llvm/print/types.ts';
 import { classifySignature } from '../../target/calling-convention/classify.ts';
 import type { Convention, Passing } from '../../target/calling-convention/passing.ts';
 import { cTypeOf } from './signatures.ts';

@@ -1,7 +1,8 @@
 // The entry point of a kernel that the driver built from source, from the driver's own account of it.
-import { declaredType } from '../../reflect/kernel-arguments.ts';
+
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
+import { declaredType } from '../../tools/reflect/kernel-arguments.ts';
 import type { Handle } from '../native.ts';
 import { cl, infoNumbers, infoText } from './api.ts';
 

@@ -6,11 +6,11 @@ import type { Handle } from '../native.ts';
 import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
 import { chooseLocalSize } from '../work-size.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
-import { ArgumentBlock, type ModuleMemory } from './argument-block.ts';
 import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
 import { createSetLayouts, type Slot } from './descriptors.ts';
 import type { VulkanImage } from './image.ts';
+import { type ModuleMemory, PackedArguments } from './packed-arguments.ts';
 import { Pipelines } from './pipelines.ts';
 import type { Queue } from './queue.ts';
 
@@ -46,7 +46,7 @@ export class VulkanKernel implements DriverKernel {
   readonly #setLayouts: BigUint64Array;
   readonly #layout: Handle;
   readonly #pipelines: Pipelines;
-  readonly #block: ArgumentBlock | undefined;
+  readonly #block: PackedArguments | undefined;
   /** Holds a block that is passed by address. One will do, since launches run one after another. */
   readonly #blockBuffer: VulkanBuffer | undefined;
   readonly #pushConstants: Uint8Array;
@@ -58,7 +58,7 @@ export class VulkanKernel implements DriverKernel {
     this.limits = physical.limits;
     this.#host = host;
     this.#entry = entry;
-    this.#block = abi && new ArgumentBlock(entry, abi, host);
+    this.#block = abi && new PackedArguments(entry, abi, host);
     this.#prints = abi?.implicit.some(({ kind }) => kind === 'printf-buffer') ?? false;
     if (abi?.blockPassing === 'address') {
       this.#blockBuffer = new VulkanBuffer(host.context, host.queue, abi.blockSize);

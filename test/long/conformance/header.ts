@@ -1,7 +1,7 @@
 // Reads the comment at the top of a piglit program: a [config] section, then a [test] section for each launch.
 
-import { declaredType } from '../../../src/reflect/kernel-arguments.ts';
 import { parseValueType, storedLanes, storeScalar } from '../../../src/runtime/scalars.ts';
+import { declaredType } from '../../../src/tools/reflect/kernel-arguments.ts';
 
 const IMAGE_TYPES = {
   FLOAT: 'f32',

@@ -1,0 +1,118 @@
+// Calls that LLVM allows and SPIR-V does not: through the wrong signature, and to a kernel.
+import { Builder } from '../../../ir/builder.ts';
+import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
+import type { DataLayout } from '../../../ir/layout.ts';
+import type { IrFunction, Module } from '../../../ir/module.ts';
+import { CallingConvention, Opcode } from '../../../ir/opcode.ts';
+import { forEachInstruction, rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
+import { isAggregate, type Type } from '../../../ir/type.ts';
+import type { Value } from '../../../ir/value.ts';
+import { removeDeadCode } from '../../../passes/optimize/dead-code.ts';
+
+/** The function behind a call's casts and aliases. */
+export function ultimateCallee(call: Instruction): IrFunction | undefined {
+  let callee = call.operands[call.operands.length - 1];
+  const seen = new Set<Value>();
+  while (callee.kind !== 'function' && !seen.has(callee)) {
+    seen.add(callee);
+    if (callee.kind === 'alias') callee = callee.aliasee;
+    else if (callee.kind !== 'expression' && callee.kind !== 'instruction') break;
+    else if (callee.op === Opcode.BitCast || callee.op === Opcode.AddrSpaceCast) callee = callee.operands[0];
+  }
+  return callee.kind === 'function' ? callee : undefined;
+}
+
+/** Whether the call has the function's result and starts with its parameters. */
+export function passesParameters({ type, operands }: Instruction, { functionType }: IrFunction): boolean {
+  const { result, parameters, variadic } = functionType;
+  const extra = operands.length - 1 - parameters.length;
+  if (type !== result || extra < 0 || (extra > 0 && !variadic)) return false;
+  return parameters.every((parameter, index) => operands[index].type === parameter);
+}
+
+/** Whether one type is another way to write the other, as when two modules name one struct differently. */
+function isInterchangeable(layout: DataLayout, first: Type, second: Type): boolean {
+  if (first === second) return true;
+  const isAddressOrAggregate = (type: Type): boolean => type.kind === 'pointer' || isAggregate(type);
+  return (
+    (isAddressOrAggregate(first) || isAddressOrAggregate(second)) && layout.sizeOf(first) === layout.sizeOf(second)
+  );
+}
+
+/** A call of a known function through another signature that passes the same data. Any other needs function pointers. */
+export function isMismatched({ layout }: Module, call: Instruction): boolean {
+  if (call.op !== Opcode.Call) return false;
+  const direct = calledFunction(call);
+  if (direct && passesParameters(call, direct)) {
+    return !direct.isDeclaration && call.operands.length > direct.arguments.length + 1;
+  }
+  const callee = ultimateCallee(call);
+  if (!callee) return false;
+  const { parameters, result } = callee.functionType;
+  const args = callArguments(call);
+  return (
+    parameters.every((type, index) => index < args.length && isInterchangeable(layout, type, args[index].type)) &&
+    (call.type.kind === 'void' || isInterchangeable(layout, result, call.type))
+  );
+}
+
+function reinterpret(builder: Builder, value: Value, type: Type): Value {
+  const from = value.type;
+  if (from === type) return value;
+  if (from.kind === 'pointer' && type.kind === 'pointer') return builder.cast(Opcode.AddrSpaceCast, value, type);
+  if (from.kind === 'pointer' && type.kind === 'int') return builder.cast(Opcode.PtrToInt, value, type);
+  if (from.kind === 'int' && type.kind === 'pointer') return builder.cast(Opcode.IntToPtr, value, type);
+  const { layout } = builder.module;
+  const slot = builder.alloca(type, Math.max(layout.alignOf(from), layout.alignOf(type)));
+  builder.store(value, slot);
+  return builder.load(type, slot);
+}
+
+function callDirectly(call: Instruction, builder: Builder): Value | null {
+  const callee = ultimateCallee(call) as IrFunction;
+  const { parameters, variadic } = callee.functionType;
+  const args = callArguments(call);
+  // A definition that reads its variable arguments is refused there.
+  const extra = variadic && callee.isDeclaration ? args.slice(parameters.length) : [];
+  const fixed = parameters.map((type, index) => reinterpret(builder, args[index], type));
+  const result = builder.call(callee, fixed.concat(extra));
+  result.name = call.name;
+  return call.type.kind === 'void' ? null : reinterpret(builder, result, call.type);
+}
+
+export function matchCallSignatures(module: Module): void {
+  for (const fn of module.definitions) {
+    if (!someInstruction(fn, (call) => isMismatched(module, call))) continue;
+    rewriteFunction(module, fn, (call, builder) =>
+      isMismatched(module, call) ? callDirectly(call, builder) : undefined,
+    );
+    // The casts of the callees would need function pointers.
+    removeDeadCode(fn);
+  }
+}
+
+/** An entry point may not be called, so a called kernel's body moves to a function that the kernel calls too. */
+export function wrapCalledKernels(module: Module): void {
+  const bodies = new Map<IrFunction, IrFunction>();
+  for (const fn of module.definitions) {
+    forEachInstruction(fn, (call) => {
+      const kernel = calledFunction(call);
+      if (!kernel?.isKernel || kernel.isDeclaration) return;
+      if (!bodies.has(kernel)) bodies.set(kernel, module.addFunction(`${kernel.name}.body`, kernel.functionType));
+      call.operands[call.operands.length - 1] = bodies.get(kernel) as IrFunction;
+      call.subop = CallingConvention.SpirFunction;
+    });
+  }
+  for (const [kernel, body] of bodies) moveBody(module, kernel, body);
+}
+
+function moveBody(module: Module, kernel: IrFunction, body: IrFunction): void {
+  [kernel.arguments, body.arguments] = [body.arguments, kernel.arguments];
+  [kernel.blocks, body.blocks] = [body.blocks, kernel.blocks];
+  body.linkage = 'internal';
+  body.attributes = kernel.attributes;
+  for (const argument of kernel.arguments) Object.assign(argument, body.arguments[argument.id]);
+  const builder = new Builder(module, kernel);
+  const result = builder.call(body, kernel.arguments);
+  builder.ret(result.type.kind === 'void' ? undefined : result);
+}

@@ -1,0 +1,161 @@
+// Writes the SPIR-V of a module whose pointers are lowered and whose control flow is structured.
+
+import type { GlobalVariable } from '../../ir/module.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/type.ts';
+import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
+import { ModuleBuilder } from '../../spirv/builder.ts';
+import {
+  AddressingModel,
+  BuiltIn,
+  Capability,
+  Decoration,
+  MemoryModel,
+  Op,
+  StorageClass,
+} from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/words.ts';
+import { applyDecorations } from '../spirv/decorations.ts';
+import { ModuleEmitter } from '../spirv/module-emitter.ts';
+
+const STORAGE_CLASSES: Readonly<Record<number, StorageClass>> = {
+  [AddressSpace.Private]: StorageClass.Function,
+  [AddressSpace.Global]: StorageClass.PhysicalStorageBuffer,
+  [AddressSpace.Constant]: StorageClass.UniformConstant,
+  [AddressSpace.Local]: StorageClass.Workgroup,
+  [ShaderSpace.Private]: StorageClass.Private,
+  [ShaderSpace.StorageBuffer]: StorageClass.StorageBuffer,
+  [ShaderSpace.Uniform]: StorageClass.Uniform,
+  [ShaderSpace.PushConstant]: StorageClass.PushConstant,
+};
+
+const NARROW_STORAGE: Readonly<Record<number, Capability>> = {
+  8: Capability.StorageBuffer8BitAccess,
+  16: Capability.StorageBuffer16BitAccess,
+};
+
+export class VulkanModuleEmitter extends ModuleEmitter {
+  readonly program: ShaderModule;
+  /** The widths of the floats that the module computes with. */
+  readonly floatWidths = new Set<number>();
+  private readonly made = new Map<unknown, Id>();
+
+  constructor(program: ShaderModule) {
+    const usesAddresses = program.kernels.some(({ isShader }) => !isShader);
+    const addressing = usesAddresses ? AddressingModel.PhysicalStorageBuffer64 : AddressingModel.Logical;
+    const memory = program.hasMemoryModel ? MemoryModel.Vulkan : MemoryModel.GLSL450;
+    super(program.module, new ModuleBuilder(program.environment, addressing, memory));
+    this.program = program;
+  }
+
+  pointerTo(pointee: Type, addressSpace: number): Id {
+    const isBuffer = addressSpace === AddressSpace.Global || addressSpace === ShaderSpace.StorageBuffer;
+    const narrow = isBuffer ? NARROW_STORAGE[scalarBits(pointee)] : undefined;
+    if (narrow) this.needs.requireCapability(narrow, `a ${scalarBits(pointee)}-bit access to a buffer`);
+    return this.registry.pointerType(STORAGE_CLASSES[addressSpace], this.typeId(pointee));
+  }
+
+  variableId(variable: GlobalVariable): Id {
+    return this.made.get(variable) ?? this.declare(variable);
+  }
+
+  inputId(builtIn: BuiltIn, type: Type): Id {
+    return this.once(`input ${builtIn}`, () => {
+      const id = this.builder.globalVariable(
+        this.registry.pointerType(StorageClass.Input, this.typeId(type)),
+        StorageClass.Input,
+      );
+      this.builder.decorate(id, Decoration.BuiltIn, builtIn);
+      return id;
+    });
+  }
+
+  /** One of the kernel ABI's. */
+  specConstantId(specId: number): Id {
+    return this.once(`spec ${specId}`, () => {
+      const id = this.registry.distinct(Op.SpecConstant, this.registry.intType(32), [1]);
+      this.builder.decorate(id, Decoration.SpecId, specId);
+      return id;
+    });
+  }
+
+  workGroupSizeId(): Id {
+    return this.once('work-group size', () => {
+      const { registry } = this;
+      const sizes = this.program.workGroupSizeSpecIds.map((specId) => this.specConstantId(specId));
+      const id = registry.distinct(Op.SpecConstantComposite, registry.vectorType(registry.intType(32), 3), sizes);
+      this.builder.decorate(id, Decoration.BuiltIn, BuiltIn.WorkgroupSize);
+      return id;
+    });
+  }
+
+  protected override makeType(type: Type): Id {
+    if (type.kind === 'float') this.floatWidths.add(type.bits);
+    if (type.kind === 'target' && !/Image$/.test(type.name)) unsupported(`Vulkan has no ${type.name} type`);
+    return super.makeType(type);
+  }
+
+  private declare(variable: GlobalVariable): Id {
+    const { name, type, initializer, decorations } = variable;
+    const storage = STORAGE_CLASSES[type.addressSpace];
+    const pointer = this.registry.pointerType(storage, this.storedType(variable));
+    const id = this.builder.globalVariable(pointer, storage, initializer && this.constantId(initializer));
+    if (name) this.builder.name(id, name);
+    if (decorations) applyDecorations(this, id, decorations);
+    this.made.set(variable, id);
+    return id;
+  }
+
+  private storedType(variable: GlobalVariable): Id {
+    const { valueType, type } = variable;
+    if (type.addressSpace >= ShaderSpace.StorageBuffer)
+      return this.blockType(valueType as ArrayType, type.addressSpace);
+    const launchLength = this.program.launchLengths.get(variable);
+    if (!launchLength) return this.typeId(valueType);
+    const { element } = valueType as ArrayType;
+    return this.registry.type(Op.TypeArray, [this.typeId(element), this.lengthId(launchLength, element)]);
+  }
+
+  /** A struct around the array. A uniform buffer's array must step by 16 bytes, so it holds its words in fours. */
+  private blockType({ element, length }: ArrayType, addressSpace: number): Id {
+    const { registry, builder, module } = this;
+    const isUniform = addressSpace === ShaderSpace.Uniform;
+    const count = addressSpace === ShaderSpace.StorageBuffer ? 0 : Math.ceil(length / (isUniform ? 4 : 1));
+    const stored = isUniform ? module.types.vector(element, 4) : element;
+    return this.once(`block ${stored.id} ${count}`, () => {
+      const lengthOperand = count > 0 ? [registry.u32(count)] : [];
+      const array = registry.distinct(count > 0 ? Op.TypeArray : Op.TypeRuntimeArray, 0, [
+        this.typeId(stored),
+        ...lengthOperand,
+      ]);
+      const block = registry.distinct(Op.TypeStruct, 0, [array]);
+      builder.decorate(array, Decoration.ArrayStride, module.layout.sizeOf(stored));
+      builder.decorate(block, Decoration.Block);
+      builder.decorateMember(block, 0, Decoration.Offset, 0);
+      return block;
+    });
+  }
+
+  private lengthId({ fixedBytes, sizes, align }: LaunchLength, element: Type): Id {
+    const { registry } = this;
+    const apply = (op: Op, left: Id, right: Id): Id => registry.specConstantOp(op, registry.intType(32), [left, right]);
+    const elementBytes = this.module.layout.sizeOf(element);
+    return sizes.reduce(
+      (length, { scale, specIds }) => {
+        const bytes = specIds.reduce(
+          (product, id) => apply(Op.IMul, product, this.specConstantId(id)),
+          registry.u32(scale),
+        );
+        const units = apply(Op.UDiv, apply(Op.IAdd, bytes, registry.u32(align - 1)), registry.u32(align));
+        return apply(Op.IAdd, length, apply(Op.IMul, units, registry.u32(align / elementBytes)));
+      },
+      registry.u32(fixedBytes / elementBytes),
+    );
+  }
+
+  private once(key: unknown, make: () => Id): Id {
+    const id = this.made.get(key) ?? make();
+    this.made.set(key, id);
+    return id;
+  }
+}

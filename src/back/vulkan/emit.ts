@@ -1,0 +1,98 @@
+// The last step of the Vulkan back end: functions, entry points and the reflection that the module carries.
+import type { IrFunction } from '../../ir/module.ts';
+import { unsupported } from '../../ir/problem.ts';
+import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
+import { structurize } from '../../shader/structure/structurize.ts';
+import { Section } from '../../spirv/builder.ts';
+import { Capability, ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import { Version } from '../../spirv/version.ts';
+import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection } from '../../target/reflection.ts';
+import { VulkanFunctionEmitter } from './emit-function.ts';
+import { VulkanModuleEmitter } from './emit-module.ts';
+
+/** Well within the 65,535 words of an instruction. */
+const STRING_CHUNK = 60_000;
+
+type Mentions = Pick<VulkanFunctionEmitter, 'variables' | 'callees'>;
+
+function reflectionOf({ kernels, programData, printf, workGroupSizeSpecIds }: ShaderModule): EmbeddedReflection {
+  const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, localBytes }) =>
+    block
+      ? [
+          {
+            name: fn.name,
+            workGroupSize,
+            arguments: list,
+            abi: { version: 1 as const, ...block, workGroupSizeSpecIds, localBytes },
+          },
+        ]
+      : [],
+  );
+  return { formatVersion: 1, entryPoints, programData, ...(printf.length > 0 && { printf }) };
+}
+
+function embedReflection({ builder, program }: VulkanModuleEmitter): void {
+  // ASCII, so that no chunk ends inside a character.
+  const json = JSON.stringify(reflectionOf(program)).replace(
+    /[\x7f-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  for (let start = 0; start < json.length; start += STRING_CHUNK) {
+    const chunk = EMBEDDED_REFLECTION_PREFIX + json.slice(start, start + STRING_CHUNK);
+    builder.section(Section.Sources).effectList(Op.String, [builder.newId(), chunk]);
+  }
+}
+
+function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: ReadonlyMap<IrFunction, Mentions>): void {
+  const { builder, needs, program } = emitter;
+  const { fn, workGroupSize, localBytes, isShader } = kernel;
+  const exceeded = program.environment.exceededLimit({ workGroupSize, localBytes });
+  if (exceeded) unsupported(exceeded);
+  if (isShader !== program.kernels[0].isShader) unsupported('one Vulkan module cannot hold both shaders and kernels');
+  const id = emitter.functionId(fn);
+  const reached = new Set([fn]);
+  for (const caller of reached) for (const callee of bodies.get(caller)?.callees ?? []) reached.add(callee);
+  builder.entryPoint(
+    ExecutionModel.GLCompute,
+    id,
+    fn.name,
+    [...reached].flatMap((each) => [...(bodies.get(each)?.variables ?? [])]),
+  );
+  if (isShader && workGroupSize) builder.executionMode(id, ExecutionMode.LocalSize, ...workGroupSize);
+  if (isShader) return;
+  emitter.workGroupSizeId();
+  if (!needs.canUseCapability(Capability.SignedZeroInfNanPreserve)) return;
+  for (const width of emitter.floatWidths) builder.executionMode(id, ExecutionMode.SignedZeroInfNanPreserve, width);
+}
+
+export class VulkanWriter {
+  private readonly emitter: VulkanModuleEmitter;
+  private readonly bodies = new Map<IrFunction, Mentions>();
+
+  constructor(program: ShaderModule) {
+    this.emitter = new VulkanModuleEmitter(program);
+    // Vulkan 1.2's own version, in which all that we use is core.
+    this.emitter.needs.requireVersion(Math.min(Version.V1_5, program.environment.version), 'a Vulkan kernel');
+  }
+
+  writeFunction(fn: IrFunction): void {
+    const { emitter } = this;
+    const { module, program } = emitter;
+    emitter.attempt(fn, () => {
+      const constructs = structurize(module, fn);
+      const body = new VulkanFunctionEmitter(emitter, fn, program.kernelOf(fn)?.orderedStorage ?? 0);
+      body.emitBody(constructs);
+      this.bodies.set(fn, { variables: body.variables, callees: body.callees });
+    });
+    // An error may have to show it.
+    if (module.problems.length + module.doubts.length === 0) fn.dropBody();
+  }
+
+  finish(): Uint8Array {
+    const { emitter } = this;
+    const { kernels } = emitter.program;
+    for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, this.bodies));
+    if (!kernels[0].isShader) embedReflection(emitter);
+    return emitter.builder.finish();
+  }
+}

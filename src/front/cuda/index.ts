@@ -1,0 +1,71 @@
+// IR for NVIDIA's `nvptx64`, as CUDA C++, Zig and Rust emit it, made into IR for SPIR.
+import { type Metadata, metadataInt, metadataNode } from '../../ir/annotation.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { CallingConvention } from '../../ir/opcode.ts';
+import { addressedGlobals, withCallers } from '../import/references.ts';
+import { mapAddressSpaces } from './address-spaces.ts';
+import { NVVM_PREFIX } from './intrinsics.ts';
+import { WARP_SIZE, warpLowering } from './warps.ts';
+
+export { nvptxLowering } from './intrinsics.ts';
+
+export function isNvptx({ triple }: Module): boolean {
+  return /^nvptx(64)?(-|$)/.test(triple);
+}
+
+/** Each node of `!nvvm.annotations` is a function and then pairs of a key and a number. */
+function annotationsOf(module: Module): Map<Metadata, Map<Metadata, number | undefined>> {
+  const annotations = new Map<Metadata, Map<Metadata, number | undefined>>();
+  for (const { operands } of module.namedMetadata.get('nvvm.annotations') ?? []) {
+    const pairs = annotations.get(operands[0]) ?? new Map();
+    for (let index = 1; index < operands.length; index += 2)
+      pairs.set(operands[index], metadataInt(operands[index + 1]));
+    annotations.set(operands[0], pairs);
+  }
+  return annotations;
+}
+
+function attachNumbers({ constants }: Module, fn: IrFunction, kind: string, numbers: readonly number[]): void {
+  fn.metadata = new Map(fn.metadata).set(kind, metadataNode(numbers.map((number) => constants.i32(number))));
+}
+
+function markKernels(module: Module): void {
+  const annotations = annotationsOf(module);
+  for (const fn of module.functions) {
+    const pairs = annotations.get(fn);
+    const isKernel = fn.callingConvention === CallingConvention.PtxKernel || fn.isKernel || pairs?.get('kernel') === 1;
+    fn.callingConvention = isKernel ? CallingConvention.SpirKernel : CallingConvention.SpirFunction;
+    const stated = String(fn.attributes.get('nvvm.reqntid') ?? '').split(',');
+    const sizes = [...'xyz'].map((axis, lane) => pairs?.get(`reqntid${axis}`) ?? Number.parseInt(stated[lane], 10));
+    if (isKernel && sizes.some((size) => size > 0)) {
+      attachNumbers(
+        module,
+        fn,
+        'reqd_work_group_size',
+        sizes.map((size) => size || 1),
+      );
+    }
+  }
+}
+
+function requireWarpSize(module: Module): void {
+  const isWarpOperation = ({ name }: IrFunction): boolean =>
+    name.startsWith(NVVM_PREFIX) && warpLowering(name.slice(NVVM_PREFIX.length)) !== undefined;
+  for (const fn of withCallers(module, module.functions.filter(isWarpOperation))) {
+    if (fn.isKernel) attachNumbers(module, fn, 'intel_reqd_sub_group_size', [WARP_SIZE]);
+  }
+}
+
+/** Calls of intrinsics and libdevice are left for `nvptxLowering`. */
+export function importNvptx(module: Module): void {
+  if (module.assembly.trim())
+    module.problems.push({ message: 'module-level PTX assembly cannot be translated to SPIR-V' });
+  module.assembly = '';
+  markKernels(module);
+  requireWarpSize(module);
+  // Unoptimized, CUDA declares `threadIdx` and its kin, and Zig defines every constant that it has looked at.
+  const addressed = addressedGlobals(module);
+  module.variables = module.variables.filter((variable) => addressed.has(variable));
+  mapAddressSpaces(module);
+  module.triple = module.layout.pointerBits() === 32 ? 'spir-unknown-unknown' : 'spir64-unknown-unknown';
+}

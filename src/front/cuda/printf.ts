@@ -1,0 +1,55 @@
+// CUDA's `vprintf(format, buffer)` as OpenCL's `printf`. The format says what the buffer holds.
+import { alignUp } from '../../ir/layout.ts';
+import { GlobalVariable } from '../../ir/module.ts';
+import { AddressSpace, type Type, type TypeTable } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { OpenClStd } from '../../spirv/enums.generated.ts';
+import type { BuiltinCall } from '../import/call.ts';
+import { baseOf } from '../import/references.ts';
+
+const CONVERSION = /%([-+ #0]*\d*(?:\.\d*)?)(hh?|ll?|[zjt])?(.)/gs;
+
+function formatOf(call: BuiltinCall): string {
+  const variable = baseOf(call.arg(0, 'pointer'));
+  const text = variable.kind === 'variable' && variable.isConstant ? variable.initializer : undefined;
+  if (text?.kind !== 'composite')
+    return text?.kind === 'null' ? '' : call.refuse('its format must be a string literal');
+  const bytes = text.elements.map((byte) => String.fromCharCode(byte.kind === 'int' ? Number(byte.value) : 0));
+  return bytes.join('').replace(/\0.*/s, '');
+}
+
+function argumentType(call: BuiltinCall, conversion: string, isLong: boolean, types: TypeTable): Type {
+  if (/[aefg]/i.test(conversion)) return types.f64;
+  if (/[cdiouxX]/.test(conversion)) return isLong ? types.i64 : types.i32;
+  return conversion === 'p'
+    ? types.pointer(AddressSpace.Global)
+    : call.refuse(`OpenCL cannot print '%${conversion}' here`);
+}
+
+/** OpenCL wants its format in constant memory. */
+function constantString({ builder }: BuiltinCall, text: string): GlobalVariable {
+  const { types, constants, module } = builder;
+  const bytes = [...`${text}\0`].map((character) => constants.int(types.i8, character.charCodeAt(0)));
+  const variable = new GlobalVariable('', types.pointer(AddressSpace.Constant), types.array(types.i8, bytes.length));
+  variable.initializer = constants.composite(variable.valueType, bytes);
+  variable.isConstant = true;
+  variable.linkage = 'private';
+  module.variables.push(variable);
+  return variable;
+}
+
+export function lowerVprintf(call: BuiltinCall): Value {
+  const { builder } = call;
+  const values: Value[] = [];
+  let offset = 0;
+  const format = formatOf(call).replace(CONVERSION, (whole, flags: string, length = '', conversion: string) => {
+    if (conversion === '%') return whole;
+    const isLong = /[lzjt]/.test(length);
+    const type = argumentType(call, conversion, isLong, builder.types);
+    const size = builder.module.layout.sizeOf(type);
+    offset = alignUp(offset, size) + size;
+    values.push(builder.load(type, builder.offsetPointer(call.arg(1, 'pointer'), offset - size)));
+    return `%${flags}${isLong ? (type.kind === 'int' ? 'l' : '') : length}${conversion}`;
+  });
+  return call.extended(OpenClStd.printf, call.type, [constantString(call, format), ...values]);
+}

@@ -1,0 +1,212 @@
+// Metadata. Records are only noted as they pass; a node is built when something that is kept uses it.
+import { type Attachments, type Metadata, type MetadataNode, metadataNode } from '../../../ir/annotation.ts';
+import { isConstant } from '../../../ir/constant.ts';
+import { unsupported } from '../../../ir/problem.ts';
+import type { SourceLocation } from '../../../support/diagnostic.ts';
+import { DROPPED_ATTACHMENTS, isDebugName, sourceLocation, sourcePath } from '../normalize.ts';
+import type { Reader } from './reader.ts';
+
+enum Code {
+  Value = 2,
+  Node = 3,
+  Name = 4,
+  DistinctNode = 5,
+  Kind = 6,
+  NamedNode = 10,
+  File = 16,
+  Subprogram = 21,
+  LexicalBlock = 22,
+  LexicalBlockFile = 23,
+  GlobalVariable = 27,
+  Strings = 35,
+  GlobalAttachments = 36,
+  GlobalExpression = 37,
+  IndexOffset = 38,
+  Index = 39,
+}
+
+/** Where a debug record names its file. The line, if it has one, comes next. */
+const FILE_FIELDS: Readonly<Record<number, number>> = {
+  [Code.Subprogram]: 4,
+  [Code.LexicalBlock]: 2,
+  [Code.LexicalBlockFile]: 2,
+  [Code.GlobalVariable]: 4,
+};
+const OTHER_CODES_IN_USE: ReadonlySet<Code> = new Set([
+  Code.Value,
+  Code.Node,
+  Code.DistinctNode,
+  Code.File,
+  Code.GlobalExpression,
+]);
+
+interface Entry {
+  readonly code: number;
+  /** A reference to metadata is its number plus one, or 0 for null. A string has its first and last byte offsets. */
+  readonly operands: readonly number[];
+}
+
+const UNUSED_DEBUG_NODE: Entry = { code: 0, operands: [] };
+
+interface Annotated {
+  metadata: Attachments | undefined;
+  location: SourceLocation | undefined;
+}
+
+export class MetadataTable {
+  private readonly reader: Reader;
+  /** The module's, then those of the function that is being read. */
+  private readonly entries: Entry[] = [];
+  private moduleCount = 0;
+  private readonly moduleNodes = new Map<number, MetadataNode>();
+  private readonly functionNodes = new Map<number, MetadataNode>();
+  private readonly paths = new Map<Entry, string>();
+  /** Nodes that are in use and whose operands are yet to be built. */
+  private unbuilt: [MetadataNode, Entry][] = [];
+  /** Null for a kind that is dropped. */
+  private readonly kinds = new Map<number, string | null>();
+
+  constructor(reader: Reader) {
+    this.reader = reader;
+  }
+
+  readKinds(): void {
+    while (this.reader.nextRecord()) this.readKind();
+  }
+
+  readModuleBlock(): void {
+    const { reader } = this;
+    const later: Entry[] = [];
+    const names: string[] = [];
+    while (reader.nextRecord()) {
+      const { code } = reader.stream;
+      if (code === Code.Name) names[later.length] = reader.text();
+      else if (code === Code.NamedNode || code === Code.GlobalAttachments) later.push(this.entry(code));
+      else this.readRecord(code);
+    }
+    this.moduleCount = this.entries.length;
+    later.forEach(({ code, operands }, index) => {
+      if (code === Code.NamedNode) this.addNamed(names[index] ?? '', operands);
+      else this.attachToGlobal(operands);
+    });
+    this.buildNodes();
+  }
+
+  readFunctionBlock(): void {
+    while (this.reader.nextRecord()) this.readRecord(this.reader.stream.code);
+  }
+
+  /** Must come while the function's values are still numbered. */
+  leaveFunction(): void {
+    if (this.unbuilt.length > 0) this.buildNodes();
+    if (this.entries.length === this.moduleCount) return;
+    this.entries.length = this.moduleCount;
+    this.functionNodes.clear();
+  }
+
+  /** A function's own value is read as null. */
+  get(number: number): Metadata {
+    const { code, operands } = this.entryAt(number);
+    if (code === Code.Strings) return this.text(number + 1);
+    if (code !== Code.Value) return this.node(number);
+    const value = this.reader.valueAt(operands[1]);
+    return value && isConstant(value) ? value : null;
+  }
+
+  attach(owner: Annotated, kindNumber: number, number: number): void {
+    const kind = this.kinds.get(kindNumber);
+    if (kind === 'dbg') owner.location = this.declaredAt(number);
+    else if (kind) owner.metadata = (owner.metadata ?? new Map()).set(kind, this.node(number));
+  }
+
+  /** The path of the file that a scope lies in. */
+  fileOf(scopeReference: number): string {
+    const scope = this.entries[scopeReference - 1];
+    const file = scope && this.entries[scope.operands[FILE_FIELDS[scope.code]] - 1];
+    if (file?.code !== Code.File) return '';
+    if (!this.paths.has(file))
+      this.paths.set(file, sourcePath(this.text(file.operands[2]), this.text(file.operands[1])));
+    return this.paths.get(file) as string;
+  }
+
+  private declaredAt(number: number): SourceLocation | undefined {
+    const entry = this.entryAt(number);
+    const reference = entry.code === Code.GlobalExpression ? entry.operands[1] : number + 1;
+    const { code, operands } = this.entries[reference - 1] ?? UNUSED_DEBUG_NODE;
+    return sourceLocation(this.fileOf(reference), operands[FILE_FIELDS[code] + 1], 0);
+  }
+
+  private text(reference: number): string {
+    const entry = this.entries[reference - 1];
+    return entry?.code === Code.Strings ? this.reader.decode(this.reader.bytes.subarray(...entry.operands)) : '';
+  }
+
+  private entryAt(number: number): Entry {
+    return this.entries[number] ?? unsupported(`metadata ${number} is not defined`);
+  }
+
+  private node(number: number): MetadataNode {
+    const nodes = number < this.moduleCount ? this.moduleNodes : this.functionNodes;
+    const known = nodes.get(number);
+    if (known) return known;
+    const entry = this.entryAt(number);
+    const node = metadataNode([]);
+    nodes.set(number, node);
+    if (entry.code === Code.Node || entry.code === Code.DistinctNode) this.unbuilt.push([node, entry]);
+    else if (entry.code === Code.Value) this.unbuilt.push([node, { code: Code.Node, operands: [number + 1] }]);
+    return node;
+  }
+
+  private buildNodes(): void {
+    for (const [node, { operands }] of this.unbuilt) {
+      for (const reference of operands) node.operands.push(reference === 0 ? null : this.get(reference - 1));
+    }
+    this.unbuilt = [];
+  }
+
+  private addNamed(name: string, numbers: readonly number[]): void {
+    if (isDebugName(name)) return;
+    this.reader.module.namedMetadata.set(
+      name,
+      numbers.map((number) => this.node(number)),
+    );
+  }
+
+  private attachToGlobal(operands: readonly number[]): void {
+    const global = this.reader.valueAt(operands[0]);
+    if (global?.kind !== 'variable' && global?.kind !== 'function') unsupported('metadata is attached to no global');
+    for (let at = 1; at + 1 < operands.length; at += 2) this.attach(global, operands[at], operands[at + 1]);
+  }
+
+  private entry(code: number): Entry {
+    return { code, operands: this.reader.list(() => this.reader.next()) };
+  }
+
+  private readKind(): void {
+    const number = this.reader.next();
+    const name = this.reader.text();
+    this.kinds.set(number, DROPPED_ATTACHMENTS.has(name) ? null : name);
+  }
+
+  /** A blob of lengths, then of the strings' bytes. */
+  private readStrings(): void {
+    const { reader } = this;
+    const { blobStart, blobEnd } = reader.stream;
+    const count = reader.next();
+    let start = blobStart + reader.unsigned();
+    for (const length of reader.stream.vbrList(blobStart, count)) {
+      this.entries.push({ code: Code.Strings, operands: [start, start + length] });
+      start += length;
+    }
+    if (start > blobEnd) unsupported('metadata strings run past their end');
+  }
+
+  /** Any record that is not known to be something else is a debug node, and takes a number. */
+  private readRecord(code: number): void {
+    if (code === Code.Strings) this.readStrings();
+    else if (code === Code.Kind) this.readKind();
+    else if (code !== Code.Index && code !== Code.IndexOffset) {
+      this.entries.push(OTHER_CODES_IN_USE.has(code) || FILE_FIELDS[code] ? this.entry(code) : UNUSED_DEBUG_NODE);
+    }
+  }
+}

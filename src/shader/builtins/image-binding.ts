@@ -1,0 +1,116 @@
+// One image argument as a descriptor in set 0, and the plain accesses to it.
+import { type ImageShape, imageShapeOf } from '../../front/builtins/opaque-types.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { AddressSpace, laneCount, type Type } from '../../ir/type.ts';
+import type { Argument, Value } from '../../ir/value.ts';
+import { AccessQualifier, Dim, ImageFormat, ImageOperands, Op } from '../../spirv/enums.generated.ts';
+import { bindAt, type Kernel, type ShaderModule } from '../shader-module.ts';
+import type { Prologue } from './prologue.ts';
+
+/** A texel's scalar type as the image holds it, and for integers the image operand that gives their signedness. */
+export interface TexelKind {
+  readonly scalar: Type;
+  readonly extension: number;
+}
+
+export function firstLanes(builder: Builder, value: Value, count: number): Value {
+  if (laneCount(value.type) < count) unsupported('the image has more dimensions than there are coordinates');
+  if (laneCount(value.type) === count) return value;
+  return count === 1 ? builder.extract(value, 0) : builder.shuffle(value, value, [0, 1, 2].slice(0, count));
+}
+
+export class ImageBinding {
+  readonly shape: ImageShape;
+  readonly argument: Argument;
+  /** A size query reads the descriptor as the kernel's accesses do, since its type must fit the image's format. */
+  usualScalar: Type;
+  private readonly program: ShaderModule;
+  private readonly kernel: Kernel;
+  private readonly prologue: Prologue;
+  private readonly known = new Map<string, Value>();
+
+  constructor(program: ShaderModule, kernel: Kernel, prologue: Prologue, argument: Argument) {
+    this.program = program;
+    this.kernel = kernel;
+    this.prologue = prologue;
+    this.argument = argument;
+    this.shape = imageShapeOf(argument.type) as ImageShape;
+    this.usualScalar = program.module.types.f32;
+  }
+
+  /** Width, height and depth as far as it has them, then its layers. */
+  size(): Value {
+    return this.once('size', (builder) => {
+      const { i32 } = builder.types;
+      const type = this.coordinateCount > 1 ? builder.types.vector(i32, this.coordinateCount) : i32;
+      const image = this.handle(this.usualScalar);
+      return this.hasLevels
+        ? builder.spirv(Op.ImageQuerySizeLod, type, [image, 0])
+        : builder.spirv(Op.ImageQuerySize, type, [image]);
+    });
+  }
+
+  /** The size without the layers. */
+  extent(): Value {
+    return this.once('extent', (builder) => firstLanes(builder, this.size(), this.shape.dimensions));
+  }
+
+  lastIndex(): Value {
+    return this.once('last', (builder) => builder.sub(this.extent(), 1));
+  }
+
+  /** OpenCL's channel order and channel data type. */
+  format(builder: Builder): Value[] {
+    const type = builder.types.array(builder.types.i32, 2);
+    return builder.members(this.kernel.implicitValue('image-format', type, this.argument.id));
+  }
+
+  /** Gives four lanes. */
+  read(builder: Builder, coordinates: Value, { scalar, extension }: TexelKind): Value {
+    const details = this.hasLevels ? [ImageOperands.Lod | extension, 0] : extension ? [extension] : [];
+    const position = firstLanes(builder, coordinates, this.coordinateCount);
+    const op = this.isSampled ? Op.ImageFetch : Op.ImageRead;
+    return builder.spirv(op, builder.types.vector(scalar, 4), [this.handle(scalar), position, ...details]);
+  }
+
+  write(builder: Builder, coordinates: Value, texel: Value, { scalar, extension }: TexelKind): void {
+    const position = firstLanes(builder, coordinates, this.coordinateCount);
+    builder.spirv(Op.ImageWrite, builder.types.void, [
+      this.handle(scalar),
+      position,
+      texel,
+      ...(extension ? [extension] : []),
+    ]);
+  }
+
+  private get coordinateCount(): number {
+    return this.shape.dimensions + Number(this.shape.isArrayed);
+  }
+
+  private get isSampled(): boolean {
+    return this.shape.access === AccessQualifier.ReadOnly;
+  }
+
+  private get hasLevels(): boolean {
+    return this.isSampled && this.shape.dim !== Dim.Buffer;
+  }
+
+  /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
+  private handle(scalar: Type): Value {
+    const { program, kernel, argument, shape } = this;
+    if (shape.isMultisampled) unsupported('multisampled images are not supported on Vulkan');
+    return this.once(scalar.kind, (builder) => {
+      const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];
+      const type = builder.types.target('spirv.Image', [scalar], literals);
+      const { name, binding = 0 } = kernel.arguments[argument.id];
+      return builder.load(type, bindAt(program.addVariable(name, AddressSpace.Constant, type), 0, binding));
+    });
+  }
+
+  private once(what: string, build: (builder: Builder) => Value): Value {
+    const value = this.known.get(what) ?? build(this.prologue.builder);
+    this.known.set(what, value);
+    return value;
+  }
+}

@@ -1,0 +1,44 @@
+// Picks the element type of a group's array: the type that its accesses agree on, else one that they all divide into.
+import type { Instruction } from '../../ir/instruction.ts';
+import { alignmentAt } from '../../ir/layout.ts';
+import type { Module } from '../../ir/module.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
+import { ShaderSpace } from '../shader-module.ts';
+import { accessedType, isAtomic } from './access.ts';
+import type { MemoryGroup } from './groups.ts';
+import { Space } from './spaces.ts';
+
+/** What is known of an access's alignment, as an offset in its group. */
+export function alignmentOf(access: Instruction, { granule }: MemoryGroup): number {
+  return Math.max(granule, access.op === Opcode.Spirv ? scalarBits(accessedType(access)) / 8 : access.align);
+}
+
+export function chooseElementType(group: MemoryGroup, { types, layout }: Module): Type {
+  const { accesses, space, roots } = group;
+  // Narrower types would need capabilities of their own there.
+  const isWordsOnly = addressSpaceOf(roots[0].type) >= ShaderSpace.Uniform;
+  if (isWordsOnly || accesses.length === 0) return types.i32;
+  const accessed = accesses.map(accessedType).map((type) => (type.kind === 'pointer' ? types.i64 : type));
+  const aligns = accesses.map((access) => alignmentOf(access, group));
+  const [first] = accessed;
+  if (accessed.every((type, index) => type === first && aligns[index] >= layout.sizeOf(type))) return first;
+
+  const widths = new Set(
+    accessed.map((type, index) =>
+      alignmentAt(Math.min(aligns[index], Math.max(scalarBits(type) / 8, 4)), layout.storeSizeOf(type)),
+    ),
+  );
+  let bytes = Math.min(...widths);
+  // Registers are words: bytes in them would cost one each.
+  if (space === Space.Private) bytes = Math.max(bytes, Math.min(Math.max(...widths), 4));
+  else {
+    const atomics = accessed.filter((_, index) => isAtomic(accesses[index]));
+    const widestAtomic = atomics.reduce((widest, type) => Math.max(widest, scalarBits(type) / 8), 0);
+    if (widestAtomic > bytes) return types.int(widestAtomic * 8);
+    if (widestAtomic === bytes && atomics.every((type) => type === atomics[0])) return atomics[0];
+  }
+  const scalar = scalarOf(first);
+  const agree = scalarBits(scalar) === bytes * 8 && accessed.every((type) => scalarOf(type) === scalar);
+  return agree ? scalar : types.int(bytes * 8);
+}

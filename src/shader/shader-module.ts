@@ -1,0 +1,162 @@
+// What the Vulkan passes learn about a module and its kernels, for later passes, the emitter and the reflection.
+import { metadataInt, metadataOperands } from '../ir/annotation.ts';
+import { DeferralFailed } from '../ir/deferral.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
+import { CORE_INSTRUCTIONS } from '../ir/opcode.ts';
+import { forEachInstruction } from '../ir/rewrite.ts';
+import { AddressSpace, type Type } from '../ir/type.ts';
+import { type Argument, newArgument } from '../ir/value.ts';
+import { Capability, Decoration } from '../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../target/environment.ts';
+import type {
+  ImplicitArgument,
+  KernelAbi,
+  KernelArgument,
+  PrintfCall,
+  ProgramData,
+  Triple,
+} from '../target/reflection.ts';
+
+/** LLVM's address spaces for the storage classes that only shaders have. */
+export enum ShaderSpace {
+  Input = 7,
+  Private = 10,
+  StorageBuffer = 11,
+  Uniform = 12,
+  PushConstant = 13,
+}
+
+/** A size in bytes that is known at launch: `scale` times the product of some specialization constants. */
+export interface LaunchSize {
+  readonly scale: number;
+  readonly specIds: readonly number[];
+}
+
+/** The length of a local array that holds memory sized at launch. Each size is rounded up to `align`. */
+export interface LaunchLength {
+  readonly fixedBytes: number;
+  readonly sizes: readonly LaunchSize[];
+  readonly align: number;
+}
+
+export interface ImplicitValue extends Omit<ImplicitArgument, 'offset'> {
+  readonly value: Argument;
+}
+
+export function bindAt(variable: GlobalVariable, set: number, binding: number): GlobalVariable {
+  variable.decorations = [
+    { decoration: Decoration.DescriptorSet, operands: [set] },
+    { decoration: Decoration.Binding, operands: [binding] },
+  ];
+  return variable;
+}
+
+function fixedWorkGroupSize(fn: IrFunction): Triple | undefined {
+  const threads = fn.attributes.get('hlsl.numthreads');
+  const sizes =
+    typeof threads === 'string'
+      ? threads.split(',').map(Number)
+      : metadataOperands(fn.metadata.get('reqd_work_group_size')).map(metadataInt);
+  return sizes.length > 0 ? [sizes[0] || 1, sizes[1] || 1, sizes[2] || 1] : undefined;
+}
+
+export class Kernel {
+  readonly fn: IrFunction;
+  /** A compute shader in LLVM's own flavour, which has bindings in place of the kernel ABI. */
+  readonly isShader: boolean;
+  readonly implicit: ImplicitValue[] = [];
+  /** Set once the arguments are laid out. */
+  arguments: KernelArgument[] = [];
+  block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'implicit'> | undefined = undefined;
+  localBytes = 0;
+  /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
+  orderedStorage = 0;
+
+  constructor(fn: IrFunction) {
+    this.fn = fn;
+    this.isShader = fn.attributes.has('hlsl.shader');
+  }
+
+  get workGroupSize(): Triple | undefined {
+    return fixedWorkGroupSize(this.fn) ?? (this.isShader ? [1, 1, 1] : undefined);
+  }
+
+  /** A value that the host passes beside the arguments. */
+  implicitValue(kind: ImplicitArgument['kind'], type: Type, argument?: number): Argument {
+    const known = this.implicit.find((entry) => entry.kind === kind && entry.argument === argument);
+    if (known) return known.value;
+    const value = newArgument(type, this.fn.arguments.length + this.implicit.length);
+    this.implicit.push({ kind, argument, value });
+    return value;
+  }
+}
+
+export class ShaderModule {
+  readonly module: Module;
+  readonly environment: TargetEnvironment;
+  readonly kernels: readonly Kernel[];
+  /** Whether the module uses the Vulkan memory model, rather than GLSL's. */
+  readonly hasMemoryModel: boolean;
+  readonly printf: PrintfCall[] = [];
+  programData: ProgramData | undefined = undefined;
+  readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
+  readonly launchLengths = new Map<GlobalVariable, LaunchLength>();
+  readonly workGroupSizeSpecIds: Triple;
+  /** The reflection's name for each OpenCL C type that an argument has had. */
+  readonly declaredTypes = new Map<string, string | undefined>();
+  private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
+  private readonly takenSpecIds = new Set<unknown>();
+  private readonly ownSpecIds: number[] = [];
+
+  constructor(module: Module, environment: TargetEnvironment) {
+    this.module = module;
+    this.environment = environment;
+    this.hasMemoryModel = environment.allowsCapability(Capability.VulkanMemoryModel);
+    this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
+    this.kernelsByFunction = new Map(this.kernels.map((kernel) => [kernel.fn, kernel]));
+    module.eachFunction((fn) => forEachInstruction(fn, (constant) => this.noteSpecId(constant), CORE_INSTRUCTIONS));
+    this.workGroupSizeSpecIds = [this.specId(0), this.specId(1), this.specId(2)];
+  }
+
+  kernelOf(fn: IrFunction): Kernel | undefined {
+    return this.kernelsByFunction.get(fn);
+  }
+
+  /** The specialization constant for the size of a kernel's nth local argument. */
+  localSizeSpecId(ordinal: number): number {
+    return this.specId(3 + ordinal);
+  }
+
+  isAbiSpecId(id: number): boolean {
+    return this.ownSpecIds.includes(id);
+  }
+
+  addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {
+    const variable = new GlobalVariable(name, this.module.types.pointer(addressSpace), type);
+    variable.linkage = 'internal';
+    return variable;
+  }
+
+  addLaunchSizedLocal(name: string, size: LaunchSize): GlobalVariable {
+    const { types } = this.module;
+    const variable = this.addVariable(name, AddressSpace.Local, types.array(types.i8, 0));
+    this.launchSizes.set(variable, size);
+    return variable;
+  }
+
+  private noteSpecId({ decorations }: Instruction): void {
+    const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
+    if (!specId) return;
+    this.takenSpecIds.add(specId.operands[0]);
+    if (this.ownSpecIds.some((id) => id === specId.operands[0])) throw new DeferralFailed();
+  }
+
+  /** The ABI's constants take the lowest ids that the program's own leave free. */
+  private specId(ordinal: number): number {
+    for (let id = (this.ownSpecIds.at(-1) ?? -1) + 1; this.ownSpecIds.length <= ordinal; id++) {
+      if (!this.takenSpecIds.has(id)) this.ownSpecIds.push(id);
+    }
+    return this.ownSpecIds[ordinal];
+  }
+}

@@ -1,0 +1,117 @@
+// SPIR-V back to LLVM IR: any producer's Kernel module, with builtins as calls.
+import { DataLayout, defaultDataLayout } from '../../ir/layout.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { AddressingModel, Decoration, MemoryModel, Op, OpClass } from '../../spirv/enums.generated.ts';
+import { instructionOf } from '../../spirv/grammar.ts';
+import { readModule } from '../../spirv/reader.ts';
+import { refuse } from '../../support/diagnostic.ts';
+import { LIMITS } from '../../support/limits.ts';
+import { declaredLists } from '../../target/declared-arguments.ts';
+import { FunctionLifter } from './body.ts';
+import { ConstantLifter } from './constants.ts';
+import { findKernels, liftExecutionModes } from './entry-points.ts';
+import { declareFunction, liftSignature, liftVariable, nameGlobals } from './globals.ts';
+import { Lifter, type LiftOptions } from './lifter.ts';
+import { describeKernel, describeModule } from './metadata.ts';
+import { TypeLifter } from './types.ts';
+
+export type { LiftOptions } from './lifter.ts';
+
+function liftAddressing(lifter: Lifter): void {
+  const { spirv, module } = lifter;
+  lifter.at = lifter.all(Op.MemoryModel)[0] ?? refuse('the module has no OpMemoryModel', { file: spirv.file });
+  const [addressing] = spirv.operands(lifter.at);
+  if (addressing !== AddressingModel.Physical32 && addressing !== AddressingModel.Physical64) {
+    if (spirv.operands(lifter.at)[1] !== MemoryModel.OpenCL)
+      unsupported('only kernels can be lifted, and this module is a shader');
+  }
+  module.triple = `${addressing === AddressingModel.Physical32 ? 'spir' : 'spir64'}-unknown-unknown`;
+  module.layout = new DataLayout(defaultDataLayout(module.triple));
+}
+
+function checkSpecIds({ spirv, annotations, options }: Lifter): void {
+  if (!options.specConstants?.size) return;
+  const known = new Set([...annotations.decorations.keys()].map((id) => annotations.value(id, Decoration.SpecId)));
+  for (const id of options.specConstants.keys()) {
+    if (!known.has(id)) refuse(`the module has no spec constant with the id ${id}`, { file: spirv.file });
+  }
+}
+
+/** Types, constants and variables: all that comes before the first function. */
+function liftDeclarations(lifter: Lifter): void {
+  const { spirv } = lifter;
+  const types = new TypeLifter(lifter);
+  const constants = new ConstantLifter(lifter);
+  for (let index = 0; index < spirv.instructions.length; index++) {
+    const at = spirv.instructions[index];
+    const op = spirv.opcode(at);
+    if (op === Op.Function) break;
+    if (op === Op.Name || op === Op.Decorate) continue;
+    lifter.at = at;
+    const entry = instructionOf(op);
+    if (entry.name.startsWith('OpType')) types.lift(at);
+    else if (op === Op.Variable || op === Op.UntypedVariableKHR) liftVariable(lifter, at);
+    else if (entry.class === OpClass.ConstantCreation || /^Op(Undef|Poison|Constant)/.test(entry.name))
+      constants.lift(at);
+  }
+}
+
+/** All but the bodies. Gives the functions that the module keeps, by the offset of their OpFunction. */
+function liftOutline(lifter: Lifter): Map<number, IrFunction> {
+  const { spirv, module } = lifter;
+  liftAddressing(lifter);
+  const placeholder = module.types.function(module.types.void, []);
+  const functions = new Map(lifter.all(Op.Function).map((at) => [at, declareFunction(lifter, at, placeholder)]));
+  const kernels = findKernels(lifter);
+  liftDeclarations(lifter);
+  for (const [at, fn] of functions) liftSignature(lifter, at, fn);
+  for (const [entry, kernel] of kernels) if (entry !== kernel) functions.delete(spirv.definition(entry));
+  module.functions = [...functions.values()];
+  nameGlobals(lifter);
+  liftExecutionModes(lifter, kernels);
+  const lists = declaredLists(lifter.all(Op.String).map((at) => spirv.string(at + 2)));
+  for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists);
+  describeModule(lifter);
+  return functions;
+}
+
+/** Their loads have become calls, so most are left without a use. */
+function dropUnusedBuiltIns({ module, builtIns, values, usedBuiltIns }: Lifter): void {
+  const unused = new Set([...builtIns.keys()].filter((id) => !usedBuiltIns.has(id)).map((id) => values[id]));
+  module.variables = module.variables.filter((variable) => !unused.has(variable));
+}
+
+function* liftBodies(lifter: Lifter, functions: ReadonlyMap<number, IrFunction>): Generator<IrFunction> {
+  const starts = lifter.all(Op.Function);
+  for (const [index, at] of starts.entries()) {
+    const fn = functions.get(at);
+    if (!fn) continue;
+    const limit = starts[index + 1] ?? lifter.spirv.words.length;
+    lifter.located(() => new FunctionLifter(lifter, fn, starts[0], at).liftBody(limit));
+    yield fn;
+  }
+  dropUnusedBuiltIns(lifter);
+}
+
+export interface Lifting {
+  /** Complete once `bodies` has run out. */
+  readonly module: Module;
+  /** Lifts one function's body at each step, and may throw VoluteError. */
+  readonly bodies: Iterable<IrFunction>;
+}
+
+export function startLifting(binary: Uint8Array, file: string, options: LiftOptions = {}): Lifting {
+  const lifter = new Lifter(readModule(binary, file), options);
+  lifter.module.growthLeft += binary.length * LIMITS.addedInstructionsPerByte;
+  checkSpecIds(lifter);
+  const functions = lifter.located(() => liftOutline(lifter));
+  return { module: lifter.module, bodies: liftBodies(lifter, functions) };
+}
+
+/** Throws VoluteError. The result is well formed only as far as lifting needs: `verifyModule` checks the rest. */
+export function liftModule(binary: Uint8Array, file: string, options: LiftOptions = {}): Module {
+  const { module, bodies } = startLifting(binary, file, options);
+  Array.from(bodies);
+  return module;
+}

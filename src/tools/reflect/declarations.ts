@@ -1,0 +1,67 @@
+// TypeScript declarations of a module's kernels, so that a launch with the wrong arguments does not compile.
+import type { Binding, EntryPoint, KernelArgument, Reflection } from '../../target/reflection.ts';
+
+/** Bytes are left out: a pointer to them is how C takes any memory. */
+const ELEMENT_ARRAYS: Readonly<Record<string, string>> = {
+  i16: 'Int16Array | Uint16Array',
+  i32: 'Int32Array | Uint32Array',
+  i64: 'BigInt64Array | BigUint64Array',
+  u16: 'Uint16Array',
+  u32: 'Uint32Array',
+  u64: 'BigUint64Array',
+  f16: 'Uint16Array',
+  f32: 'Float32Array',
+  f64: 'Float64Array',
+};
+
+const FIXED_TYPES = { local: 'LocalArgument', image: 'DeviceImage', sampler: 'Sampler', opaque: 'never' } as const;
+
+const IMPORTS = ['BufferArgument', 'DeviceImage', 'LocalArgument', 'Sampler', 'StructArgument', 'VectorArgument'];
+
+/** A tuple's label cannot be one of these. */
+const RESERVED =
+  /^(await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$/;
+
+function argumentType({ kind, type }: KernelArgument): string {
+  const [, scalar, lanes] = /^([iuf]\d+)(?:x(\d+))?$/.exec(type ?? '') ?? [];
+  if (kind === 'buffer') return ELEMENT_ARRAYS[scalar] ? `BufferArgument<${ELEMENT_ARRAYS[scalar]}>` : 'BufferArgument';
+  if (kind !== 'value') return FIXED_TYPES[kind];
+  if (scalar === undefined) return 'StructArgument';
+  const isWide = scalar === 'i64' || scalar === 'u64';
+  if (lanes) return `VectorArgument<${lanes}${isWide ? ', number | bigint' : ''}>`;
+  return isWide ? 'number | bigint' : 'number';
+}
+
+function bindingType({ kind }: Binding): string {
+  if (kind === 'storage-buffer' || kind === 'uniform-buffer') return 'BufferArgument';
+  if (kind === 'acceleration-structure') return 'never';
+  return kind === 'sampler' ? 'Sampler' : 'DeviceImage';
+}
+
+function label(name: string): string {
+  const word = name.replace(/\W/g, '_');
+  return /^\D/.test(word) && !RESERVED.test(word) ? word : `_${word}`;
+}
+
+/** A shader's tuple is its bindings. */
+function parametersOf(entry: EntryPoint): (readonly [name: string, type: string])[] {
+  return entry.executionModel === 'Kernel' || entry.abi
+    ? entry.arguments.map((argument) => [label(argument.name), argumentType(argument)])
+    : entry.bindings.map((binding) => [label(binding.name), bindingType(binding)]);
+}
+
+/** The text of a TypeScript module that exports `Kernels`, the argument tuple of each kernel by name. */
+export function kernelDeclarations({ entryPoints }: Reflection): string {
+  const kernels = entryPoints.filter(
+    ({ executionModel }) => executionModel === 'Kernel' || executionModel === 'GLCompute',
+  );
+  const members = kernels.map((entry) => {
+    const key = /^[A-Za-z_]\w*$/.test(entry.name) ? entry.name : JSON.stringify(entry.name);
+    const tuple = parametersOf(entry).map(([name, type]) => `${name}: ${type}`);
+    return `  ${key}: [${tuple.join(', ')}];\n`;
+  });
+  const used = new Set(kernels.flatMap(parametersOf).map(([, type]) => type.split('<')[0]));
+  const names = IMPORTS.filter((name) => used.has(name));
+  const imports = names.length > 0 ? `import type { ${names.join(', ')} } from 'volute/runtime';\n\n` : '';
+  return `${imports}export type Kernels = {\n${members.join('')}};\n`;
+}

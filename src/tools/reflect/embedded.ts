@@ -1,0 +1,38 @@
+// The reflection that Volute's Vulkan modules carry in their strings.
+import { refuse } from '../../support/diagnostic.ts';
+import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection, type KernelArgument } from '../../target/reflection.ts';
+
+function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
+  return (
+    typeof name === 'string' && typeof type === 'string' && /^(buffer|local|value|image|sampler|opaque)$/.test(kind)
+  );
+}
+
+function isWellFormed({ entryPoints }: EmbeddedReflection): boolean {
+  return entryPoints.every(
+    ({ name, arguments: list, abi }) =>
+      typeof name === 'string' &&
+      list.every(isArgument) &&
+      (abi === undefined || (Array.isArray(abi.workGroupSizeSpecIds) && Array.isArray(abi.implicit))),
+  );
+}
+
+function parse(json: string): EmbeddedReflection | undefined {
+  try {
+    const embedded: EmbeddedReflection = JSON.parse(json);
+    return embedded.formatVersion !== 1 || isWellFormed(embedded) ? embedded : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readEmbedded(strings: readonly string[], file: string): EmbeddedReflection | undefined {
+  const parts = strings.filter((text) => text.startsWith(EMBEDDED_REFLECTION_PREFIX));
+  if (parts.length === 0) return undefined;
+  const embedded = parse(parts.map((text) => text.slice(EMBEDDED_REFLECTION_PREFIX.length)).join(''));
+  if (!embedded) refuse("the module's embedded reflection is damaged", { file });
+  if (embedded.formatVersion !== 1) {
+    refuse(`the module's reflection has format ${embedded.formatVersion}, which takes a later Volute`, { file });
+  }
+  return embedded;
+}

@@ -1,0 +1,48 @@
+// Reflection for people to read.
+import type { EntryPoint, KernelArgument, Reflection } from '../../target/reflection.ts';
+
+type Row = readonly (string | number | undefined)[];
+
+/** Nothing without rows. Columns that no row fills are left out. */
+function table(heading: readonly string[], rows: readonly Row[]): string[] {
+  if (rows.length === 0) return [];
+  const columns = [...heading.keys()].filter((column) => rows.some((row) => row[column] !== undefined));
+  const cells = [heading, ...rows].map((row) => columns.map((column) => String(row[column] ?? '')));
+  const widths = columns.map((_, column) => cells.reduce((width, row) => Math.max(width, row[column].length), 0));
+  return cells.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column])).join('  ')}`.trimEnd());
+}
+
+function argumentRow(argument: KernelArgument, index: number): Row {
+  const { name, kind, type, image, size, offset, binding, sizeSpecId } = argument;
+  const shown = image ? `${image.dimension}${image.arrayed ? ' array' : ''}, ${image.access}` : type;
+  return [index, name, kind, shown, size, offset, binding, sizeSpecId];
+}
+
+function entryLines(entry: EntryPoint): string[] {
+  const size = entry.workGroupSize ? `, work-group size ${entry.workGroupSize.join('x')}` : '';
+  const bindings = entry.bindings.map(({ set, binding, name, kind }) => [set, binding, name, kind]);
+  return [
+    '',
+    `${entry.executionModel} ${entry.name}${size}`,
+    ...table(
+      ['#', 'Argument', 'Kind', 'Type', 'Bytes', 'Offset', 'Binding', 'Size id'],
+      entry.arguments.map(argumentRow),
+    ),
+    ...table(['Set', 'Binding', 'Name', 'Kind'], bindings),
+  ];
+}
+
+export function reflectionTable(reflection: Reflection): string {
+  const { api, spirvVersion, capabilities, extensions, entryPoints, specConstants } = reflection;
+  const constants = specConstants.map((constant) => [constant.id, constant.name, constant.type, constant.default]);
+  const lines = [
+    `SPIR-V ${spirvVersion} for ${api === 'opencl' ? 'OpenCL' : 'Vulkan'}`,
+    `Capabilities: ${capabilities.join(', ') || 'none'}`,
+    `Extensions: ${extensions.join(', ') || 'none'}`,
+    ...entryPoints.flatMap(entryLines),
+    ...(constants.length > 0 ? ['', 'Specialization constants'] : []),
+    ...table(['Id', 'Name', 'Type', 'Default'], constants),
+  ];
+  // A name's control characters must not reach a terminal as commands.
+  return lines.map((line) => `${line.replace(/\p{Cc}/gu, '\ufffd')}\n`).join('');
+}
