@@ -112,12 +112,21 @@ export class GlobalAlias extends GlobalBase {
   }
 }
 
+/** What a kernel requires of the device that runs it. A back end provides each, or refuses the kernel. */
+export interface DeviceRequirements {
+  /** The size that its sub-group instructions, sub-group variables and warp operations are written for. */
+  readonly subGroupSize?: number;
+}
+
+const NO_REQUIREMENTS: DeviceRequirements = {};
+
 export class IrFunction extends GlobalBase {
   readonly kind = 'function';
   functionType: FunctionType;
   arguments: Argument[];
   callingConvention: number = CallingConvention.C;
   resultAttributes: Attributes = NO_ATTRIBUTES;
+  requires = NO_REQUIREMENTS;
   /** Undefined once it is dropped. */
   private body: Block[] | undefined = listOf();
 

@@ -99,6 +99,8 @@ export enum Opcode {
   OpenClStd,
   /** subop: an instruction of GLSL.std.450; operands as for `Spirv`. */
   GlslStd,
+  /** subop: a WarpOperation, which warp.ts describes. */
+  Warp,
   /** subop: a SPIR-V BuiltIn. The variable's whole value, such as `<3 x i64>` for GlobalInvocationId. */
   BuiltIn,
 }

@@ -23,7 +23,7 @@ function namesVariable(value: Value): boolean {
 function needsKernel(instruction: Instruction): boolean {
   const { op, subop, type, operands } = instruction;
   if (op === Opcode.Spirv || op === Opcode.BuiltIn || op === Opcode.Fence || op === Opcode.IntToPtr) return true;
-  if (op === Opcode.AtomicRmw || op === Opcode.CmpXchg || instruction.atomic) return true;
+  if (op === Opcode.AtomicRmw || op === Opcode.CmpXchg || op === Opcode.Warp || instruction.atomic) return true;
   if (op === Opcode.OpenClStd && subop === OpenClStd.printf) return true;
   if (/^(llvm\.spv\.|__hlsl_)/.test(calledFunction(instruction)?.name ?? '')) return true;
   // A pointer that comes out of memory may point anywhere.

@@ -52,7 +52,6 @@ function hardwareInterface([kind, option]: readonly Metadata[]): Mode | undefine
 const METADATA_READERS = new Map<string, Reader>([
   ['reqd_work_group_size', integers(ExecutionMode.LocalSize, 3)],
   ['work_group_size_hint', integers(ExecutionMode.LocalSizeHint, 3)],
-  ['intel_reqd_sub_group_size', integers(ExecutionMode.SubgroupSize, 1)],
   ['vec_type_hint', vectorTypeHint],
   ['max_work_group_size', integers(ExecutionMode.MaxWorkgroupSizeINTEL, 3)],
   ['max_global_work_dim', integers(ExecutionMode.MaxWorkDimINTEL, 1)],
@@ -96,6 +95,8 @@ export function executionModesOf({ needs }: OpenClModuleEmitter, kernel: IrFunct
     const mode = node && read(node.operands);
     if (mode) modes.push(mode);
   });
+  const { subGroupSize } = kernel.requires;
+  if (subGroupSize) modes.push({ mode: ExecutionMode.SubgroupSize, parameters: [subGroupSize] });
   return needs.canUseCapability(Capability.VectorComputeINTEL) ? modes.concat(vectorComputeModes(kernel)) : modes;
 }
 

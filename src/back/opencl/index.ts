@@ -2,6 +2,7 @@
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../../passes/legalize/index.ts';
+import { lowerWarps } from '../../shader/warps/native.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { emitFunction } from './emit-function.ts';
@@ -44,6 +45,7 @@ export function compileOpenCl(module: Module, target: TargetEnvironment, options
   importVendorHints(module, environment);
   writeAddressesLate(module);
   keepSharedAtomics(module);
+  lowerWarps(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
   legalizeModule(module, legalityRules(environment));
   moveReadOnlyGlobals(module);

@@ -2,10 +2,8 @@
 import { type Metadata, metadataInt, metadataNode } from '../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
-import { addressedGlobals, withCallers } from '../import/references.ts';
+import { addressedGlobals } from '../import/references.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
-import { NVVM_PREFIX } from './intrinsics.ts';
-import { WARP_SIZE, warpLowering } from './warps.ts';
 
 export { nvptxLowering } from './intrinsics.ts';
 
@@ -48,21 +46,12 @@ function markKernels(module: Module): void {
   }
 }
 
-function requireWarpSize(module: Module): void {
-  const isWarpOperation = ({ name }: IrFunction): boolean =>
-    name.startsWith(NVVM_PREFIX) && warpLowering(name.slice(NVVM_PREFIX.length)) !== undefined;
-  for (const fn of withCallers(module, module.functions.filter(isWarpOperation))) {
-    if (fn.isKernel) attachNumbers(module, fn, 'intel_reqd_sub_group_size', [WARP_SIZE]);
-  }
-}
-
 /** Calls of intrinsics and libdevice are left for `nvptxLowering`. */
 export function importNvptx(module: Module): void {
   if (module.assembly.trim())
     module.problems.push({ message: 'module-level PTX assembly cannot be translated to SPIR-V' });
   module.assembly = '';
   markKernels(module);
-  requireWarpSize(module);
   // Unoptimized, CUDA declares `threadIdx` and its kin, and Zig defines every constant that it has looked at.
   const addressed = addressedGlobals(module);
   module.variables = module.variables.filter((variable) => addressed.has(variable));

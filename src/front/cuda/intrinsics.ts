@@ -96,7 +96,7 @@ const INTRINSICS: readonly (readonly [pattern: string, lower: Lowering])[] = [
 ];
 
 const FLOAT_SUFFIX = '(.ftz)?(.(f|d|f32|f64))?';
-export const NVVM_PREFIX = 'llvm.nvvm.';
+const NVVM_PREFIX = 'llvm.nvvm.';
 
 const LIBDEVICE_NAMES: ReadonlyMap<string, string> = new Map([
   ['mul24.i', 'mul24'],

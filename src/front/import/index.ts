@@ -10,6 +10,7 @@ import { cLibraryLowering } from '../cuda/c-library.ts';
 import { passDynamicSharedMemory } from '../cuda/dynamic-shared.ts';
 import { importNvptx, isNvptx, nvptxLowering } from '../cuda/index.ts';
 import { trapAtPanics } from '../cuda/panics.ts';
+import { requireWarpSize } from '../cuda/warps.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { callLowering, findCallees } from './callees.ts';
 import { complexLowering } from './complex.ts';
@@ -17,6 +18,7 @@ import { importFunctionDecorations, importVariableDecorations } from './decorati
 import { noteDoubts } from './doubts.ts';
 import { narrowGenericPointers } from './generic-pointers.ts';
 import { recoverOpaqueTypes } from './opaque-types.ts';
+import { importRequirements } from './requirements.ts';
 import { spvIntrinsicLowering } from './spv-intrinsics.ts';
 import { lowerBuiltInVariables } from './work-items.ts';
 
@@ -63,6 +65,8 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   const known = new BuiltinTypes(environment, module.layout.pointerBits());
   module.eachFunction((fn) => importFunctionDecorations(module, fn));
   module.eachFunction(callLowering(module, known, callees));
+  module.eachFunction(importRequirements);
+  if (fromNvptx) requireWarpSize(module);
   // Vulkan has an inference of its own.
   const lacksGeneric = environment.api !== 'vulkan' && !environment.allowsCapability(Capability.GenericPointer);
   if (isOffload || lacksGeneric) narrowGenericPointers(module);

@@ -34,7 +34,7 @@ function isPointer({ type }: Value): boolean {
 
 /** A builtin may write through any pointer that it gets. */
 function isPureBuiltin({ op, subop, type, operands }: Instruction): boolean {
-  if (type.kind === 'void') return false;
+  if (type.kind === 'void' || op === Opcode.Warp) return false;
   if (operands.some(isPointer)) return op === Opcode.OpenClStd && OPENCL_STD.nameOf(subop).startsWith('vload');
   return op !== Opcode.Spirv || PURE_CLASSES.has(INSTRUCTIONS.get(subop)?.class);
 }

@@ -1,10 +1,12 @@
 // Instructions as IR text writes them. Canonical builtins, which LLVM lacks, get a form that is only for people.
+
 import { isConstant } from '../../../ir/constant.ts';
 import type { Atomicity, Instruction } from '../../../ir/instruction.ts';
 import type { Block } from '../../../ir/module.ts';
 import { isBinary, isCast, Opcode } from '../../../ir/opcode.ts';
 import { addressSpaceOf, type FunctionType, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
+import { WarpOperation } from '../../../ir/warp.ts';
 import { OperandKind } from '../../../spirv/enums.generated.ts';
 import { enumerants, GLSL_STD, INSTRUCTIONS, OPENCL_STD } from '../../../spirv/grammar.ts';
 import { type Packed, pack, type TextBuffer } from '../../../support/text-buffer.ts';
@@ -28,6 +30,7 @@ function atomicity(op: Opcode, { scope, ordering, failureOrdering }: Atomicity):
 
 function builtinName({ op, subop }: Instruction): string {
   if (op === Opcode.Spirv) return INSTRUCTIONS.nameOf(subop);
+  if (op === Opcode.Warp) return `Warp.${WarpOperation[subop]}`;
   if (op === Opcode.BuiltIn) return `BuiltIn.${enumerants(OperandKind.BuiltIn).nameOf(subop)}`;
   return op === Opcode.OpenClStd ? `OpenCL.std.${OPENCL_STD.nameOf(subop)}` : `GLSL.std.450.${GLSL_STD.nameOf(subop)}`;
 }
