@@ -14,6 +14,7 @@ await build({
     index: 'src/index.ts',
     mlir: 'src/api/mlir.ts',
     runtime: 'src/runtime/index.ts',
+    'runtime-browser': 'src/runtime/browser.ts',
     plugin: 'src/plugin/index.ts',
   },
   outdir: 'dist',

@@ -1,17 +1,12 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
-
-import { isSpirvBinary } from '../spirv/reader.ts';
-import { refuse, VoluteError } from '../support/diagnostic.ts';
+import { refuse } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
-import type { Reflection } from '../target/reflection.ts';
-import { reflect } from '../tools/reflect/index.ts';
-import type { Driver, DriverProgram } from './driver.ts';
+import type { Driver, DriverProgram, Timer } from './driver.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
 import { DeviceBuffer, DeviceImage } from './memory.ts';
 import { Program } from './program.ts';
 import type { Resource } from './resource.ts';
 import { isTypedArray } from './scalars.ts';
-import { specialize } from './specialization.ts';
 import type {
   ArrayType,
   DeviceInfo,
@@ -22,43 +17,32 @@ import type {
   TypedArray,
 } from './types.ts';
 
-const API_NAMES = { vulkan: 'Vulkan', opencl: 'OpenCL' } as const;
-
-/** Drivers crash on invalid modules, so SPIR-V that does not come as a compiled module is validated. */
-async function binaryOf(
-  input: KernelModule | Uint8Array | string,
-  target: DeviceDescription,
-  file?: string,
-): Promise<Uint8Array> {
-  if (typeof input !== 'string' && !(input instanceof Uint8Array)) return input.binary;
-  if (typeof input === 'string' || !isSpirvBinary(input)) {
-    return (await import('../api/compile.ts')).compile(input, { file, target }).binary;
+async function timeWork(timer: Timer, work: () => unknown): Promise<number> {
+  let milliseconds: Promise<number>;
+  try {
+    const result = work();
+    if (result instanceof Promise) await result;
+  } finally {
+    milliseconds = timer.stop();
+    // The callback's own error comes first.
+    milliseconds.catch(() => undefined);
   }
-  const faults = (await import('../tools/validate/index.ts')).validate(input, { file });
-  if (faults.length > 0) throw new VoluteError(faults);
-  return input;
-}
-
-function checkSuits(device: DeviceDescription, { api, spirvVersion }: Reflection, file: string | undefined): void {
-  if (api !== device.api) {
-    refuse(`the module is for ${API_NAMES[api]}, and the device was opened on ${API_NAMES[device.api]}`, { file });
-  }
-  if (spirvVersion > device.spirvVersion) {
-    refuse(`the module is SPIR-V ${spirvVersion}, and ${device.name} loads up to ${device.spirvVersion}`, { file });
-  }
+  return milliseconds;
 }
 
 export class Device {
   readonly info: DeviceInfo;
   readonly #driver: Driver;
+  readonly #print: (text: string) => void;
   readonly #owned = new Set<Resource>();
   /** Builds that run on another thread, which must end before the device does. */
   readonly #builds = new Set<Promise<unknown>>();
   #closed: Promise<void> | undefined;
 
   /** @internal */
-  constructor(info: DeviceInfo, driver: Driver) {
+  constructor(info: DeviceInfo, driver: Driver, print: (text: string) => void) {
     this.info = info;
+    this.#print = print;
     this.#driver = driver;
   }
 
@@ -67,17 +51,16 @@ export class Device {
     input: KernelModule<Kernels> | Uint8Array | string,
     options: LoadOptions = {},
   ): Promise<Program<Kernels>> {
-    const { file, print = (text: string): unknown => process.stdout.write(text) } = options;
-    const target = loadableTarget(this.info);
-    const binary = specialize(await binaryOf(input, target, file), options);
-    const reflection = reflect(binary, { file });
-    checkSuits(target, reflection, file);
-    return this.#build(() => this.#driver.loadBinary({ binary, reflection, file, print }));
+    return this.#build(() => this.#driver.load({ ...options, input, print: options.print ?? this.#print }));
   }
 
   /** Has an OpenCL driver build OpenCL C with its own compiler. */
-  loadSource(source: string, options: { file?: string; buildOptions?: string } = {}): Promise<Program> {
-    return this.#build(() => this.#driver.loadSource(source, options.buildOptions ?? '', options.file));
+  async loadSource(source: string, options: { file?: string; buildOptions?: string } = {}): Promise<Program> {
+    return this.#build(
+      () =>
+        this.#driver.loadSource?.(source, options.buildOptions ?? '', options.file) ??
+        refuse('only an OpenCL driver builds source; for another, turn it into LLVM IR with clang and load that'),
+    );
   }
 
   /** Makes a buffer that holds a copy of `data`, or `length` zeros. */
@@ -116,10 +99,10 @@ export class Device {
     return this.#driver.finish();
   }
 
-  /** Milliseconds, by the device's clock, that the launches take which `work` queues before it returns. */
+  /** Milliseconds, by the device's clock, that the launches take which `work` queues before it returns or settles. */
   time(work: () => unknown): Promise<number> {
     this.#requireOpen();
-    return this.#driver.time(work);
+    return timeWork(this.#driver.startTimer(), work);
   }
 
   /** Lets queued work finish, then frees the device and all that it made. */

@@ -13,5 +13,8 @@ export class NoDriverError extends VoluteError {
 
 export function combineFailures(failures: readonly VoluteError[]): NoDriverError {
   const messages = failures.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message));
-  return new NoDriverError(messages, failures.find((failure) => failure instanceof NoDriverError)?.preload);
+  return new NoDriverError(
+    [...new Set(messages)],
+    failures.find((failure) => failure instanceof NoDriverError)?.preload,
+  );
 }

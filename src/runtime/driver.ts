@@ -1,46 +1,67 @@
 // What each API implements. Everything that reaches a driver has been checked, and work runs in the order given.
-import type { EntryPoint, Reflection, Triple } from '../target/reflection.ts';
+import type { EntryPoint, Triple } from '../target/reflection.ts';
 import type { ImageShape } from './image-shape.ts';
-import type { DeviceInfo } from './types.ts';
+import type { DeviceInfo, KernelModule, LoadOptions } from './types.ts';
 
 /** The devices of one API. A driver that was opened outlives `release`. */
 export interface Adapters {
   readonly devices: readonly DeviceInfo[];
-  open(index: number): Driver;
+  open(index: number): Driver | Promise<Driver>;
   release(): void;
 }
 
 export interface Driver {
-  /** New memory is zeroed. */
-  createBuffer(bytes: number): DriverMemory;
+  /** New memory is zeroed. The size may be zero. */
+  createBuffer(bytes: number): DriverBuffer;
   createImage(shape: ImageShape): DriverMemory;
-  loadBinary(module: BinaryModule): Promise<DriverProgram>;
-  loadSource(source: string, options: string, file: string | undefined): Promise<DriverProgram>;
+  load(request: LoadRequest): Promise<DriverProgram>;
+  /** Present where the driver has a compiler for OpenCL C. */
+  loadSource?(source: string, options: string, file: string | undefined): Promise<DriverProgram>;
   /** Settles when all the work given so far is done. Cheap enough to call for each launch. */
   finish(): Promise<void>;
-  /** Milliseconds that the device spends on the launches that `work` queues. */
-  time(work: () => void): Promise<number>;
+  /** Timers may overlap, and may run across waits. */
+  startTimer(): Timer;
   close(): Promise<void>;
 }
 
-/** A buffer or an image. An image is always transferred whole. */
+export interface Timer {
+  /** Milliseconds that the device spends on the launches queued since the start. It is called once. */
+  stop(): Promise<number>;
+}
+
+/** A buffer or an image. An image is always transferred whole. No transfer is empty, and any may be unaligned. */
 export interface DriverMemory {
   /** Copies the bytes before it returns. */
   write(bytes: Uint8Array, offset: number): void;
+  /** Nothing else holds `into` until the promise settles. */
   read(into: Uint8Array, offset: number): Promise<void>;
   /** Takes effect when queued work is done. */
   release(): void;
 }
 
-export interface BinaryModule {
-  readonly binary: Uint8Array;
-  readonly reflection: Reflection;
-  readonly file: string | undefined;
+export interface DriverBuffer extends DriverMemory {
+  /** The source may be this buffer, but the two ranges do not overlap. */
+  copyFrom(source: BufferRange, offset: number): void;
+}
+
+/** Bytes of a buffer. As an argument it is aligned for the pointee only, and may be empty or overlap another. */
+export interface BufferRange<Buffer extends DriverBuffer = DriverBuffer> {
+  readonly buffer: Buffer;
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** Each driver knows the formats that it takes, and imports the compiler only when it is given IR. */
+export interface LoadRequest extends LoadOptions {
+  /** A compiled module, its bare code, or LLVM IR. */
+  readonly input: KernelModule | Uint8Array | string;
+  /** Never throws. */
   readonly print: (text: string) => void;
 }
 
 export interface DriverProgram {
   readonly entryPoints: readonly EntryPoint[];
+  /** Called once, when a kernel is first launched or prepared: the place for work that is that kernel's alone. */
   kernel(entry: EntryPoint): DriverKernel;
   release(): void;
 }
@@ -51,11 +72,12 @@ export interface GroupLimits {
   readonly localBytes: number;
 }
 
-/** A value's bytes, the size of local memory, a sampler's `CLK_*` flags, memory, or a null pointer. */
-export type BoundArgument = Uint8Array | number | DriverMemory | null;
+/** By the parameter's kind: a value's bytes, local memory's size, a sampler's `CLK_*` flags, a range or null, an image. */
+export type BoundArgument = Uint8Array | number | BufferRange | null | DriverMemory;
 
 export interface Launch {
   readonly dimensions: number;
+  /** Never zero. */
   readonly global: Triple;
   /** Absent where the driver chooses. */
   readonly local: Triple | undefined;
@@ -63,6 +85,7 @@ export interface Launch {
   readonly pushConstants: Uint8Array | undefined;
 }
 
+/** The arguments, and the bytes of values among them, last only for the call. */
 export interface DriverKernel {
   readonly limits: GroupLimits;
   /** Does the slow part of the first such launch on another thread. */

@@ -1,12 +1,17 @@
 // `volute/runtime`: launches kernels on Vulkan and OpenCL devices. See docs/runtime.md.
+import type { Device } from './device.ts';
+import { openBestDevice, surveyDevices } from './discovery.ts';
+import { NODE } from './node-platform.ts';
+import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
+
 export type { Device } from './device.ts';
-export { type DeviceChoice, listDevices, openDevice } from './discovery.ts';
 export type { DeviceBuffer, DeviceImage } from './memory.ts';
 export type { Program } from './program.ts';
 export type {
   Api,
   Argument,
   BufferArgument,
+  DeviceChoice,
   DeviceInfo,
   ImageOptions,
   KernelModule,
@@ -19,3 +24,12 @@ export type {
   TypedArray,
   VectorArgument,
 } from './types.ts';
+
+export async function listDevices(api?: Api): Promise<DeviceInfo[]> {
+  return (await surveyDevices(NODE, api)).devices;
+}
+
+/** Opens the best device that fits the choice: one that loads SPIR-V, then a GPU, then one on Vulkan. */
+export function openDevice(choice: DeviceChoice = {}): Promise<Device> {
+  return openBestDevice(NODE, choice);
+}

@@ -1,6 +1,6 @@
 // Buffers and images that stay in device memory.
 import { refuse } from '../support/diagnostic.ts';
-import type { DriverMemory } from './driver.ts';
+import type { BufferRange, DriverBuffer, DriverMemory } from './driver.ts';
 import { CHANNEL_TYPES, checkImageData, type ImageShape, imageLength } from './image-shape.ts';
 import { Resource } from './resource.ts';
 import { bytesOf } from './scalars.ts';
@@ -12,12 +12,12 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource {
   /** In elements. */
   readonly length: number;
   /** @internal */
-  readonly memory: DriverMemory;
+  readonly range: BufferRange;
 
   /** @internal */
-  constructor(owned: Set<Resource>, memory: DriverMemory, type: ArrayType<T>, length: number) {
+  constructor(owned: Set<Resource>, memory: DriverBuffer, type: ArrayType<T>, length: number) {
     super(owned, () => memory.release());
-    this.memory = memory;
+    this.range = { buffer: memory, offset: 0, size: length * type.BYTES_PER_ELEMENT };
     this.type = type;
     this.length = length;
   }
@@ -26,14 +26,14 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource {
   write(data: T, start: number = 0): void {
     if (!(data instanceof this.type)) refuse(`the buffer is written from a ${this.type.name}`);
     const offset = this.#offsetOf(start, data.length);
-    if (data.length > 0) this.memory.write(bytesOf(data), offset);
+    if (data.length > 0) this.range.buffer.write(bytesOf(data), offset);
   }
 
   /** The elements as they are after all the work queued so far. */
   async read(start: number = 0, length: number = this.length - start): Promise<T> {
     const offset = this.#offsetOf(start, length);
     const data = new this.type(length);
-    if (length > 0) await this.memory.read(bytesOf(data), offset);
+    if (length > 0) await this.range.buffer.read(bytesOf(data), offset);
     return data;
   }
 

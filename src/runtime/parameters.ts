@@ -1,7 +1,7 @@
 // Checks a launch's arguments against reflection, and puts them in the form that drivers take.
 import { refuse } from '../support/diagnostic.ts';
 import type { Binding, EntryPoint, KernelArgument } from '../target/reflection.ts';
-import type { BoundArgument, DriverMemory } from './driver.ts';
+import type { BoundArgument, BufferRange } from './driver.ts';
 import { imageTypeName } from './image-shape.ts';
 import { DeviceBuffer, DeviceImage } from './memory.ts';
 import type { Resource } from './resource.ts';
@@ -21,7 +21,7 @@ import type { ArrayType, LocalArgument, TypedArray } from './types.ts';
 export interface BindingScope {
   readonly owned: ReadonlySet<Resource>;
   /** Gives a host array device memory for this launch. */
-  borrow(array: TypedArray): DriverMemory;
+  borrow(array: TypedArray): BufferRange;
 }
 
 interface Binder {
@@ -76,7 +76,7 @@ function bufferBinder(parameter: KernelArgument, nullable: boolean): Binder {
   return {
     expected: `a buffer or typed array${parameter.type ? ` of ${parameter.type}` : ''}`,
     bind(value: unknown, scope: BindingScope): BoundArgument | undefined {
-      if (value instanceof DeviceBuffer) return scope.owned.has(value) && suits(value.type) ? value.memory : undefined;
+      if (value instanceof DeviceBuffer) return scope.owned.has(value) && suits(value.type) ? value.range : undefined;
       if (isTypedArray(value)) return suits(value.constructor as ArrayType) ? scope.borrow(value) : undefined;
       return value === null && nullable ? null : undefined;
     },

@@ -2,7 +2,7 @@
 import { refuse } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import type { EntryPoint } from '../target/reflection.ts';
-import type { BoundArgument, Driver, DriverKernel, DriverMemory, DriverProgram, Launch } from './driver.ts';
+import type { BoundArgument, BufferRange, Driver, DriverKernel, DriverProgram, Launch } from './driver.ts';
 import { type ArgumentBinder, argumentBinder, type BindingScope } from './parameters.ts';
 import { Resource } from './resource.ts';
 import { bytesOf } from './scalars.ts';
@@ -21,32 +21,32 @@ interface Kernel {
 class HostArrays implements BindingScope {
   readonly owned: ReadonlySet<Resource>;
   readonly #driver: Driver;
-  readonly #borrowed = new Map<TypedArray, DriverMemory>();
+  readonly #borrowed = new Map<TypedArray, BufferRange>();
 
   constructor(driver: Driver, owned: ReadonlySet<Resource>) {
     this.#driver = driver;
     this.owned = owned;
   }
 
-  borrow(array: TypedArray): DriverMemory {
+  borrow(array: TypedArray): BufferRange {
     const known = this.#borrowed.get(array);
     if (known) return known;
-    const memory = this.#driver.createBuffer(array.byteLength);
-    this.#borrowed.set(array, memory);
-    if (array.length > 0) memory.write(bytesOf(array), 0);
-    return memory;
+    const range = { buffer: this.#driver.createBuffer(array.byteLength), offset: 0, size: array.byteLength };
+    this.#borrowed.set(array, range);
+    if (array.length > 0) range.buffer.write(bytesOf(array), 0);
+    return range;
   }
 
   /** Settles when the queued work is done and the arrays hold its results. */
   copyBack(): Promise<void> {
     if (this.#borrowed.size === 0) return this.#driver.finish();
-    const reads = [...this.#borrowed].map(([array, memory]) => array.length > 0 && memory.read(bytesOf(array), 0));
+    const reads = [...this.#borrowed].map(([array, { buffer }]) => array.length > 0 && buffer.read(bytesOf(array), 0));
     return Promise.all([...reads, this.#driver.finish()]).then(() => undefined);
   }
 
   release(): void {
     if (this.#borrowed.size === 0) return;
-    for (const memory of this.#borrowed.values()) memory.release();
+    for (const { buffer } of this.#borrowed.values()) buffer.release();
     this.#borrowed.clear();
   }
 }

@@ -5,6 +5,14 @@ import type { DeviceBuffer, DeviceImage } from './memory.ts';
 
 export type Api = 'vulkan' | 'opencl';
 
+export interface DeviceChoice {
+  readonly api?: Api;
+  /** A part of the device's or the driver's name, in any case. */
+  readonly name?: string;
+  /** As in `DeviceInfo`. */
+  readonly index?: number;
+}
+
 export interface DeviceInfo {
   readonly api: Api;
   /** The place among the devices of its API. */

@@ -80,6 +80,16 @@ test('a page built by Vite carries the kernel, and not the compiler', async () =
   assert.ok(code.length < 20_000);
 });
 
+test('the runtime bundles for a browser without Node or koffi, and loads no compiler at first', async () => {
+  const root = projectWith({
+    'index.html': `<script type="module">import { openDevice } from 'volute/runtime'; openDevice();</script>`,
+  });
+  const { output } = await build({ root, logLevel: 'silent', build: { write: false } });
+  const chunks = output.filter(({ type }) => type === 'chunk');
+  for (const { code } of chunks) assert.doesNotMatch(code, /koffi|["'`]node:|vite-browser-external/);
+  assert.ok(chunks.find(({ isEntry }) => isEntry).code.length < 40_000);
+});
+
 test("Vite's server serves a kernel, follows its headers, and leaves ?raw alone", withClang, async (context) => {
   const root = realpathSync(folderWith({ ...NAMED_BY_HEADER, 'main.js': "export { reflection } from './k.cl';" }));
   const settings = { middlewareMode: true, ws: false, watch: null };

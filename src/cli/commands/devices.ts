@@ -1,4 +1,5 @@
 import { surveyDevices } from '../../runtime/discovery.ts';
+import { NODE } from '../../runtime/node-platform.ts';
 import type { DeviceInfo } from '../../runtime/types.ts';
 import { defineCommand, EXIT, UsageError } from '../command.ts';
 import { print } from '../files.ts';
@@ -20,7 +21,7 @@ export const command = defineCommand({
   },
   async run(inputs, flags): Promise<number> {
     if (inputs.length > 0) throw new UsageError(`unexpected argument '${inputs[0]}'`);
-    const { devices, failures } = await surveyDevices(readApi(flags.api));
+    const { devices, failures } = await surveyDevices(NODE, readApi(flags.api));
     for (const failure of failures) {
       const status = relaunchFor(failure);
       if (status !== undefined) return status;

@@ -1,5 +1,5 @@
 import { type Device, loadableTarget } from '../../runtime/device.ts';
-import { openDevice } from '../../runtime/discovery.ts';
+import { openDevice } from '../../runtime/index.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
 import { findEntryPoint } from '../../runtime/program.ts';
 import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';

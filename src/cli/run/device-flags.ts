@@ -1,17 +1,20 @@
 // `--api` and `--device`.
-import type { DeviceChoice } from '../../runtime/discovery.ts';
-import type { Api } from '../../runtime/types.ts';
+import { NODE } from '../../runtime/node-platform.ts';
+import type { Api, DeviceChoice } from '../../runtime/types.ts';
+import { alternatives } from '../../support/alternatives.ts';
 import { UsageError } from '../command.ts';
 
-export const API_FLAG = { value: 'API', help: 'vulkan or opencl' } as const;
+const API_NAMES = alternatives(Object.keys(NODE.apis));
+
+export const API_FLAG = { value: 'API', help: API_NAMES } as const;
 export const DEVICE_FLAG = {
   value: 'DEVICE',
   help: "A number that 'volute devices' shows, or a part of the name",
 } as const;
 
 export function readApi(text: string | undefined): Api | undefined {
-  if (text === undefined || text === 'vulkan' || text === 'opencl') return text;
-  throw new UsageError(`'--api' takes vulkan or opencl, not '${text}'`);
+  if (text === undefined || Object.hasOwn(NODE.apis, text)) return text as Api | undefined;
+  throw new UsageError(`'--api' takes ${API_NAMES}, not '${text}'`);
 }
 
 export function readDevice(text: string | undefined): DeviceChoice {

@@ -26,6 +26,7 @@ export const cl = bindFunctions(loader, 'i32', {
   clSetKernelArg: 'ptr u32 size ptr',
   clEnqueueNDRangeKernel: `ptr ptr u32 ptr ptr ptr ${EVENTS}`,
   clEnqueueFillBuffer: `ptr ptr ptr size size size ${EVENTS}`,
+  clEnqueueCopyBuffer: `ptr ptr ptr size size size ${EVENTS}`,
   clEnqueueReadBuffer: `ptr ptr u32 size size ptr ${EVENTS}`,
   clEnqueueWriteBuffer: `ptr ptr u32 size size ptr ${EVENTS}`,
   clEnqueueReadImage: `ptr ptr u32 ptr ptr size size ptr ${EVENTS}`,
@@ -37,6 +38,7 @@ export const cl = bindFunctions(loader, 'i32', {
   clReleaseKernel: 'ptr',
   clReleaseMemObject: 'ptr',
   clReleaseSampler: 'ptr',
+  clRetainEvent: 'ptr',
   clReleaseEvent: 'ptr',
 });
 

@@ -1,20 +1,23 @@
-import type { BinaryModule, Driver, DriverMemory, DriverProgram } from '../driver.ts';
+import type { Driver, DriverBuffer, DriverMemory, DriverProgram, LoadRequest, Timer } from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
+import { spirvModuleFor } from '../spirv-module.ts';
 import type { OpenClDevice } from './describe.ts';
 import { createBuffer, createImage } from './memory.ts';
 import { buildBinary, buildSource } from './program.ts';
 import { Queue } from './queue.ts';
+import { startTimer } from './timer.ts';
 
 export function openDriver(device: OpenClDevice): Driver {
   const queue = new Queue(device);
   return {
-    createBuffer: (bytes: number): DriverMemory => createBuffer(queue, bytes),
+    createBuffer: (bytes: number): DriverBuffer => createBuffer(queue, bytes),
     createImage: (shape: ImageShape): DriverMemory => createImage(queue, shape),
-    loadBinary: (module: BinaryModule): Promise<DriverProgram> => buildBinary(queue, module),
+    load: async (request: LoadRequest): Promise<DriverProgram> =>
+      buildBinary(queue, await spirvModuleFor(device.info, request)),
     loadSource: (source: string, options: string, file: string | undefined): Promise<DriverProgram> =>
       buildSource(queue, source, options, file),
     finish: (): Promise<void> => queue.done(),
-    time: (work: () => void): Promise<number> => queue.time(work),
+    startTimer: (): Timer => startTimer(queue),
     close: (): Promise<void> => queue.close(),
   };
 }

@@ -31,7 +31,7 @@ export class OpenClKernel implements DriverKernel {
 
   launch({ dimensions, global, local, offset, pushConstants }: Launch, args: readonly BoundArgument[]): void {
     const { name } = this.#entry;
-    const { handle: queue, events } = this.#queue;
+    const { handle: queue, timedEvents } = this.#queue;
     if (pushConstants) refuse(`'${name}' is an OpenCL kernel, which takes no push constants`);
     for (let index = 0; index < args.length; index++) {
       const code = this.#setArgument(index, args[index]);
@@ -50,17 +50,23 @@ export class OpenClKernel implements DriverKernel {
       ...sizes,
       0,
       null,
-      events ? this.#event : null,
+      timedEvents.size > 0 ? this.#event : null,
     );
     if (code !== 0) check(code, `launch kernel '${name}'`);
-    events?.push(this.#event[0]);
+    if (timedEvents.size === 0) return;
+    for (const events of timedEvents) {
+      cl.clRetainEvent(this.#event[0]);
+      events.push(this.#event[0]);
+    }
+    cl.clReleaseEvent(this.#event[0]);
   }
 
   #setArgument(index: number, argument: BoundArgument): number {
     const kernel = this.#handle;
     if (argument instanceof Uint8Array) return cl.clSetKernelArg(kernel, index, argument.length, argument);
     if (typeof argument !== 'number') {
-      return cl.clSetKernelArg(kernel, index, HANDLE_BYTES, (argument as OpenClMemory | null)?.argument ?? null);
+      const memory = argument && 'buffer' in argument ? argument.buffer : argument;
+      return cl.clSetKernelArg(kernel, index, HANDLE_BYTES, (memory as OpenClMemory | null)?.argument ?? null);
     }
     if (this.#entry.arguments[index].kind === 'local') return cl.clSetKernelArg(kernel, index, argument, null);
     return cl.clSetKernelArg(kernel, index, HANDLE_BYTES, this.#queue.sampler(argument));

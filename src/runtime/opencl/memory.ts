@@ -1,5 +1,5 @@
 // Buffers and images. OpenCL itself keeps a released object until the commands that use it are done.
-import type { DriverMemory } from '../driver.ts';
+import type { BufferRange, DriverBuffer, DriverMemory } from '../driver.ts';
 import { CHANNEL_TYPES, CHANNELS, type ImageShape, imageBytes, imageTypeName } from '../image-shape.ts';
 import { defineStruct } from '../native.ts';
 import { check, cl, clCreate, create } from './api.ts';
@@ -9,6 +9,8 @@ export interface OpenClMemory extends DriverMemory {
   /** The handle, as the bytes of a kernel argument. */
   readonly argument: BigUint64Array;
 }
+
+export interface OpenClBuffer extends OpenClMemory, DriverBuffer {}
 
 const READ_WRITE = 1;
 /** Sizes are rounded up to whole vectors, which also gives an empty buffer a size. */
@@ -47,16 +49,22 @@ function memoryOf(queue: Queue, handle: bigint, transfer: Transfer): OpenClMemor
   };
 }
 
-export function createBuffer(queue: Queue, bytes: number): OpenClMemory {
+export function createBuffer(queue: Queue, bytes: number): OpenClBuffer {
   const size = Math.max(1, Math.ceil(bytes / GRANULE)) * GRANULE;
   const action = `allocate ${bytes} bytes`;
   const handle = create(action, clCreate.clCreateBuffer, queue.context, READ_WRITE, size, null);
   const code = cl.clEnqueueFillBuffer(queue.handle, handle, new Uint8Array(GRANULE), GRANULE, 0, size, 0, null, null);
   if (code !== 0) cl.clReleaseMemObject(handle);
   check(code, action);
-  return memoryOf(queue, handle, (direction, data, offset) =>
+  const memory = memoryOf(queue, handle, (direction, data, offset) =>
     cl[`clEnqueue${direction}Buffer`](queue.handle, handle, 0, offset, data.length, data, 0, null, null),
   );
+  return {
+    ...memory,
+    copyFrom({ buffer, offset: from, size }: BufferRange<OpenClBuffer>, to: number): void {
+      check(cl.clEnqueueCopyBuffer(queue.handle, buffer.argument[0], handle, from, to, size, 0, null, null), 'copy');
+    },
+  };
 }
 
 /** Layers count along the first axis that the image does not have. */

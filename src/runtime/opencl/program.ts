@@ -1,8 +1,9 @@
 // Programs that the driver builds, from SPIR-V or from source.
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
-import type { BinaryModule, DriverKernel, DriverProgram } from '../driver.ts';
+import type { DriverKernel, DriverProgram } from '../driver.ts';
 import { callAsync, type Handle } from '../native.ts';
+import type { SpirvModule } from '../spirv-module.ts';
 import { cl, clCreate, create, failureText, infoText } from './api.ts';
 import { OpenClKernel } from './kernel.ts';
 import type { Queue } from './queue.ts';
@@ -54,7 +55,7 @@ async function build(queue: Queue, program: Handle, options: string, file: strin
   refuse(`${failureText(code, 'build the program')}${log && `; the driver's log:\n${log}`}`, { file });
 }
 
-export async function buildBinary(queue: Queue, module: BinaryModule): Promise<DriverProgram> {
+export async function buildBinary(queue: Queue, module: SpirvModule): Promise<DriverProgram> {
   const { binary, reflection, file } = module;
   const program = create('load the module', clCreate.clCreateProgramWithIL, queue.context, binary, binary.length);
   await build(queue, program, '', file);

@@ -5,25 +5,17 @@ import { check, cl, clCreate, create } from './api.ts';
 import type { OpenClDevice } from './describe.ts';
 
 const PROFILING_ENABLE = 2;
-const PROFILING_START = 0x1282;
-const PROFILING_END = 0x1283;
 const FILTER_NEAREST = 0x1140;
 const FILTER_LINEAR = 0x1141;
 /** By half the addressing bits of the `CLK_*` flags. */
 const ADDRESSING_MODES = [0x1130, 0x1131, 0x1132, 0x1133, 0x1134];
 
-function timestamp(event: Handle, which: number): bigint {
-  const nanoseconds = new BigUint64Array(1);
-  check(cl.clGetEventProfilingInfo(event, which, 8, nanoseconds, null), 'read timestamps');
-  return nanoseconds[0];
-}
-
 export class Queue {
   readonly device: OpenClDevice;
   readonly context: Handle;
   readonly handle: Handle;
-  /** While launches are timed, each adds its event. */
-  events: Handle[] | undefined;
+  /** For each running timer, the events of the launches since its start. */
+  readonly timedEvents = new Set<Handle[]>();
   readonly #samplers = new Map<number, BigUint64Array>();
   /** Host memory that queued transfers use, held against garbage collection. */
   #retained: Uint8Array[] = [];
@@ -58,24 +50,6 @@ export class Queue {
     // Nobody need await a launch: a failure comes out at the next wait.
     this.#done.catch(() => undefined);
     return this.#done;
-  }
-
-  async time(work: () => void): Promise<number> {
-    const outer = this.events;
-    const events: Handle[] = [];
-    try {
-      try {
-        this.events = events;
-        work();
-      } finally {
-        this.events = outer;
-      }
-      await this.done();
-      if (events.length === 0) return 0;
-      return Number(timestamp(events[events.length - 1], PROFILING_END) - timestamp(events[0], PROFILING_START)) / 1e6;
-    } finally {
-      for (const event of events) cl.clReleaseEvent(event);
-    }
   }
 
   /** The handle, as the bytes of a kernel argument. */

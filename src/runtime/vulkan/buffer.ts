@@ -1,15 +1,14 @@
-import type { DriverMemory } from '../driver.ts';
+import type { BufferRange, DriverBuffer } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { Struct, vk, WHOLE_SIZE } from './api.ts';
 import type { Allocation, Context } from './context.ts';
-import type { Bindable } from './descriptors.ts';
 import type { Queue } from './queue.ts';
 
 /** Sizes are rounded up to whole vectors, which also gives an empty buffer a size. */
 const GRANULE = 16;
 
 /** A zeroed buffer in device memory. */
-export class VulkanBuffer implements DriverMemory, Bindable {
+export class VulkanBuffer implements DriverBuffer {
   readonly descriptorHandle: Handle;
   readonly address: bigint;
   readonly #allocation: Allocation;
@@ -36,6 +35,11 @@ export class VulkanBuffer implements DriverMemory, Bindable {
   read(into: Uint8Array, offset: number): Promise<void> {
     this.inspect(offset, into.length, (bytes) => into.set(bytes));
     return this.#queue.done();
+  }
+
+  copyFrom({ buffer, offset: from, size }: BufferRange<VulkanBuffer>, to: number): void {
+    const region = Struct.BufferCopy({ from, to, size });
+    vk.vkCmdCopyBuffer(this.#queue.next().commands, buffer.descriptorHandle, this.descriptorHandle, 1, region);
   }
 
   /** Queues a read; `use` gets bytes that last only for the call. */

@@ -1,14 +1,16 @@
 // Descriptor sets, for a kernel's images and a shader's resources.
 import type { Binding } from '../../target/reflection.ts';
+import type { BufferRange } from '../driver.ts';
 import type { Handle } from '../native.ts';
-import { check, create, LAYOUT_GENERAL, SHADER_STAGE_COMPUTE, Struct, vk, vkTry, WHOLE_SIZE } from './api.ts';
+import { check, create, LAYOUT_GENERAL, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
+import type { VulkanBuffer } from './buffer.ts';
 
 /** A binding, and the index of the argument that fills it. */
 export interface Slot extends Pick<Binding, 'set' | 'binding' | 'kind'> {
   readonly argument: number;
 }
 
-/** What a descriptor names: a buffer, or the view of an image. */
+/** An image, by its view. */
 export interface Bindable {
   readonly descriptorHandle: Handle;
 }
@@ -24,11 +26,20 @@ const DESCRIPTORS: Readonly<Record<string, { type: number; form: Form }>> = {
   'storage-buffer': { type: 7, form: 'buffer' },
 };
 
-const DESCRIPTOR_INFO: Readonly<Record<Form, (handle: Handle) => unknown>> = {
-  image: (view: Handle): unknown => Struct.DescriptorImageInfo({ view, layout: LAYOUT_GENERAL }),
-  texels: (view: Handle): unknown => BigUint64Array.of(view),
-  buffer: (buffer: Handle): unknown => Struct.DescriptorBufferInfo({ buffer, range: WHOLE_SIZE }),
+/** What a descriptor holds; `offset` and `range` are for a buffer. */
+type Target = readonly [handle: Handle, offset?: number, range?: number];
+
+const DESCRIPTOR_INFO: Readonly<Record<Form, (target: Target) => unknown>> = {
+  image: ([view]: Target): unknown => Struct.DescriptorImageInfo({ view, layout: LAYOUT_GENERAL }),
+  texels: ([view]: Target): unknown => BigUint64Array.of(view),
+  buffer: ([buffer, offset, range]: Target): unknown => Struct.DescriptorBufferInfo({ buffer, offset, range }),
 };
+
+function targetOf(argument: Bindable | BufferRange<VulkanBuffer>): Target {
+  if ('descriptorHandle' in argument) return [argument.descriptorHandle];
+  // A range cannot be empty, and a shader reads whole words.
+  return [argument.buffer.descriptorHandle, argument.offset, Math.max(1, Math.ceil(argument.size / 4)) * 4];
+}
 
 /** Sets, and descriptors of each type, in a pool. */
 const POOL_CAPACITY = 256;
@@ -61,19 +72,19 @@ export class DescriptorCache {
   }
 
   setsFor(layouts: BigUint64Array, slots: readonly Slot[], args: readonly unknown[]): BigUint64Array {
-    const handleOf = (slot: Slot): Handle => (args[slot.argument] as Bindable).descriptorHandle;
-    const key = `${layouts[0]} ${slots.map(handleOf).join(' ')}`;
+    const targets = slots.map(({ argument }) => targetOf(args[argument] as Bindable | BufferRange<VulkanBuffer>));
+    const key = `${layouts[0]} ${targets.join(' ')}`;
     const known = this.#sets.get(key);
     if (known) return known;
     const sets = this.#allocate(layouts, slots.length);
-    const writes = slots.map((slot) => {
+    const writes = slots.map((slot, index) => {
       const { type, form } = DESCRIPTORS[slot.kind];
       return {
         set: sets[slot.set],
         binding: slot.binding,
         count: 1,
         type,
-        [form]: DESCRIPTOR_INFO[form](handleOf(slot)),
+        [form]: DESCRIPTOR_INFO[form](targets[index]),
       };
     });
     vk.vkUpdateDescriptorSets(this.#device, writes.length, Struct.WriteDescriptorSet(writes), 0, null);

@@ -1,7 +1,7 @@
-import { refuse } from '../../support/diagnostic.ts';
-import type { BinaryModule, Driver, DriverMemory, DriverProgram } from '../driver.ts';
+import type { Driver, DriverBuffer, DriverMemory, DriverProgram, LoadRequest, Timer } from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
-import { check, create, Struct, vk, vkTry } from './api.ts';
+import { spirvModuleFor } from '../spirv-module.ts';
+import { vk } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import { Context } from './context.ts';
 import { createImage } from './image.ts';
@@ -9,10 +9,7 @@ import { checkRunnable } from './module-check.ts';
 import type { PhysicalDevice } from './physical-device.ts';
 import { VulkanProgram } from './program.ts';
 import { Queue } from './queue.ts';
-
-const QUERY_TIMESTAMP = 2;
-const QUERY_RESULT_64_BIT = 1;
-const STAGE_ALL_COMMANDS = 0x10000;
+import { VulkanTimer } from './timer.ts';
 
 export class VulkanDriver implements Driver {
   readonly #context: Context;
@@ -25,7 +22,7 @@ export class VulkanDriver implements Driver {
     this.#releaseInstance = releaseInstance;
   }
 
-  createBuffer(bytes: number): DriverMemory {
+  createBuffer(bytes: number): DriverBuffer {
     return new VulkanBuffer(this.#context, this.#queue, bytes);
   }
 
@@ -33,39 +30,18 @@ export class VulkanDriver implements Driver {
     return createImage(this.#context, this.#queue, shape);
   }
 
-  async loadBinary(module: BinaryModule): Promise<DriverProgram> {
+  async load(request: LoadRequest): Promise<DriverProgram> {
+    const module = await spirvModuleFor(this.#context.physical.info, request);
     checkRunnable(this.#context.physical, module);
     return new VulkanProgram(this.#context, this.#queue, module);
-  }
-
-  async loadSource(): Promise<DriverProgram> {
-    return refuse('only an OpenCL driver builds source; for Vulkan, turn it into LLVM IR with clang and load that');
   }
 
   finish(): Promise<void> {
     return this.#queue.done();
   }
 
-  async time(work: () => void): Promise<number> {
-    const { device, physical, timestampBits } = this.#context;
-    const queue = this.#queue;
-    if (timestampBits === 0) refuse(`${physical.info.name} has no timestamps`);
-    const info = Struct.QueryPoolCreateInfo({ type: QUERY_TIMESTAMP, count: 2 });
-    const pool = create('make timestamps', vkTry.vkCreateQueryPool, device, info, null);
-    const ticks = new BigUint64Array(2);
-    try {
-      vk.vkCmdResetQueryPool(queue.next().commands, pool, 0, 2);
-      vk.vkCmdWriteTimestamp(queue.next().commands, STAGE_ALL_COMMANDS, pool, 0);
-      work();
-      vk.vkCmdWriteTimestamp(queue.next().commands, STAGE_ALL_COMMANDS, pool, 1);
-      queue.afterRun(() =>
-        check(vkTry.vkGetQueryPoolResults(device, pool, 0, 2, 16, ticks, 8, QUERY_RESULT_64_BIT), 'read timestamps'),
-      );
-    } finally {
-      queue.whenUnused(() => vk.vkDestroyQueryPool(device, pool, null));
-    }
-    await queue.done();
-    return (Number(BigInt.asUintN(timestampBits, ticks[1] - ticks[0])) * physical.limits.nanosecondsPerTick) / 1e6;
+  startTimer(): Timer {
+    return new VulkanTimer(this.#context, this.#queue);
   }
 
   async close(): Promise<void> {

@@ -101,7 +101,7 @@ export class VulkanKernel implements DriverKernel {
     this.#checkImages(args);
     const pipeline = this.#pipelines.get(this.#block?.specValues(local, args) ?? []);
     this.#passValues(launch, args);
-    const { commands, descriptors } = queue.next();
+    const { commands, descriptors } = queue.nextLaunch();
     vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
     if (this.#slots.length > 0) {
       const sets = descriptors.setsFor(this.#setLayouts, this.#slots, args);

@@ -3,11 +3,11 @@ import { Annotations } from '../../spirv/annotations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { readModule } from '../../spirv/reader.ts';
 import { refuse } from '../../support/diagnostic.ts';
-import type { BinaryModule } from '../driver.ts';
 import { isShader } from '../parameters.ts';
+import type { SpirvModule } from '../spirv-module.ts';
 import type { PhysicalDevice } from './physical-device.ts';
 
-function checkNoDescriptorArray({ binary, file = '<input>' }: BinaryModule): void {
+function checkNoDescriptorArray({ binary, file = '<input>' }: SpirvModule): void {
   const module = readModule(binary, file);
   const annotations = new Annotations(module);
   for (const at of module.all(Op.Variable)) {
@@ -20,7 +20,7 @@ function checkNoDescriptorArray({ binary, file = '<input>' }: BinaryModule): voi
   }
 }
 
-export function checkRunnable({ features, info }: PhysicalDevice, module: BinaryModule): void {
+export function checkRunnable({ features, info }: PhysicalDevice, module: SpirvModule): void {
   const { reflection, file } = module;
   const lacking = reflection.capabilities.filter((name) => !features.allows(name));
   if (lacking.length > 0) refuse(`the module needs ${lacking.join(', ')}, which ${info.name} lacks`, { file });

@@ -1,7 +1,7 @@
 // The host's side of the Vulkan kernel ABI (docs/vulkan-abi.md): a launch as a block of bytes and some constants.
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, ImplicitArgument, KernelAbi, Triple } from '../../target/reflection.ts';
-import type { BoundArgument, Launch } from '../driver.ts';
+import type { BoundArgument, BufferRange, Launch } from '../driver.ts';
 import { CHANNEL_TYPES, CHANNELS } from '../image-shape.ts';
 import type { VulkanBuffer } from './buffer.ts';
 import type { VulkanImage } from './image.ts';
@@ -10,6 +10,11 @@ import type { VulkanImage } from './image.ts';
 export interface ModuleMemory {
   programData(): bigint;
   printfBuffer(): bigint;
+}
+
+function addressOf(argument: BoundArgument): bigint {
+  const range = argument as BufferRange<VulkanBuffer> | null;
+  return range ? range.buffer.address + BigInt(range.offset) : 0n;
 }
 
 export class PackedArguments {
@@ -51,7 +56,7 @@ export class PackedArguments {
       const { kind, offset, size } = parameters[index];
       if (offset === undefined) continue;
       const argument = args[index];
-      if (kind === 'buffer') this.#view.setBigUint64(offset, (argument as VulkanBuffer | null)?.address ?? 0n, true);
+      if (kind === 'buffer') this.#view.setBigUint64(offset, addressOf(argument), true);
       else if (kind === 'sampler') this.#view.setUint32(offset, argument as number, true);
       else if (argument instanceof Uint8Array) {
         this.bytes.set(argument.length === size ? argument : argument.subarray(0, size), offset);

@@ -1,46 +1,36 @@
 // A shader module, with the memory that its kernels share.
-import type { EntryPoint, ProgramData } from '../../target/reflection.ts';
-import type { BinaryModule, DriverKernel, DriverProgram } from '../driver.ts';
+import type { EntryPoint } from '../../target/reflection.ts';
+import type { DriverKernel, DriverProgram } from '../driver.ts';
 import type { Handle } from '../native.ts';
-import { bytesOf } from '../scalars.ts';
+import { EMPTY_PRINTF_HEADER, PRINTF_CAPACITY, PRINTF_HEADER_BYTES, PrintfDecoder } from '../printf.ts';
+import { initialBytes } from '../program-data.ts';
+import type { SpirvModule } from '../spirv-module.ts';
 import { create, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
 import { type KernelHost, VulkanKernel } from './kernel.ts';
-import { PRINTF_HEADER_BYTES, printfText } from './printf.ts';
 import type { Queue } from './queue.ts';
-
-/** OpenCL's minimum for a full profile. */
-const PRINTF_CAPACITY = 1 << 20;
-const EMPTY_PRINTF_HEADER = bytesOf(Uint32Array.of(0, PRINTF_CAPACITY));
-
-function initialBytes(data: ProgramData, address: bigint): Uint8Array {
-  const given = Buffer.from(data.bytes, 'base64');
-  const bytes = new Uint8Array(data.relocations.reduce((end, offset) => Math.max(end, offset + 8), given.length));
-  bytes.set(given);
-  const view = new DataView(bytes.buffer);
-  for (const offset of data.relocations) view.setBigUint64(offset, view.getBigUint64(offset, true) + address, true);
-  return bytes;
-}
 
 export class VulkanProgram implements DriverProgram, KernelHost {
   readonly context: Context;
   readonly queue: Queue;
   readonly module: Handle;
   readonly entryPoints: readonly EntryPoint[];
-  readonly #source: BinaryModule;
+  readonly #source: SpirvModule;
   readonly #kernels: VulkanKernel[] = [];
   readonly #buffers: VulkanBuffer[] = [];
+  readonly #decoder: PrintfDecoder;
   #dataAddress: bigint | undefined;
   #printf: VulkanBuffer | undefined;
 
-  constructor(context: Context, queue: Queue, source: BinaryModule) {
+  constructor(context: Context, queue: Queue, source: SpirvModule) {
     const info = Struct.ShaderModuleCreateInfo({ bytes: source.binary.length, code: source.binary });
     this.module = create('load the module', vkTry.vkCreateShaderModule, context.device, info, null);
     this.context = context;
     this.queue = queue;
     this.entryPoints = source.reflection.entryPoints;
     this.#source = source;
+    this.#decoder = new PrintfDecoder(source.reflection.printf);
   }
 
   kernel(entry: EntryPoint): DriverKernel {
@@ -73,10 +63,9 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   }
 
   readonly #readPrintf = (): void => {
-    const { reflection, print } = this.#source;
     this.#printf?.inspect(0, PRINTF_HEADER_BYTES + PRINTF_CAPACITY, (bytes) => {
-      const text = printfText(bytes, reflection.printf ?? []);
-      if (text) print(text);
+      const text = this.#decoder.textOf(bytes);
+      if (text) this.#source.print(text);
     });
     this.#printf?.write(EMPTY_PRINTF_HEADER, 0);
   };

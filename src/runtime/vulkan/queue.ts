@@ -26,6 +26,8 @@ interface Recording {
 }
 
 export class Queue {
+  /** Each may record a command just before a launch. */
+  readonly launchListeners = new Set<(commands: Handle) => void>();
   readonly #context: Context;
   readonly #handle: Handle;
   readonly #spare: Batch[] = [];
@@ -49,6 +51,17 @@ export class Queue {
     recording.count++;
     this.#barrier(recording.batch, WORK_STAGES);
     return recording.batch;
+  }
+
+  nextLaunch(): Batch {
+    const batch = this.next();
+    for (const listener of this.launchListeners) listener(batch.commands);
+    return batch;
+  }
+
+  /** The batch being recorded, for a command that belongs with those in it. */
+  current(): Batch {
+    return (this.#recording ?? this.#begin()).batch;
   }
 
   upload(bytes: Uint8Array, copy: (commands: Handle, from: Staging) => void): void {

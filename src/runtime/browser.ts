@@ -1,0 +1,17 @@
+// `volute/runtime` in a browser or a worker. Nothing that this file reaches may import Node's modules or koffi.
+import type { Device } from './device.ts';
+import { openBestDevice, type Platform, surveyDevices } from './discovery.ts';
+import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
+
+const BROWSER: Platform = {
+  apis: {},
+  print: (text: string): void => console.log(text.replace(/\n$/, '')),
+};
+
+export async function listDevices(api?: Api): Promise<DeviceInfo[]> {
+  return (await surveyDevices(BROWSER, api)).devices;
+}
+
+export function openDevice(choice: DeviceChoice = {}): Promise<Device> {
+  return openBestDevice(BROWSER, choice);
+}

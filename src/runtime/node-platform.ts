@@ -1,0 +1,19 @@
+// The APIs under Node and Deno. Native code is first loaded here.
+import { refuse } from '../support/diagnostic.ts';
+import type { Platform } from './discovery.ts';
+import type { Adapters } from './driver.ts';
+
+async function throughKoffi(load: () => Promise<{ findAdapters(): Adapters }>): Promise<Adapters> {
+  await import('koffi').catch((error: Error) =>
+    refuse(`running kernels needs the optional package koffi: run 'npm install koffi' (${error.message})`),
+  );
+  return (await load()).findAdapters();
+}
+
+export const NODE: Platform = {
+  apis: {
+    vulkan: () => throughKoffi(() => import('./vulkan/adapters.ts')),
+    opencl: () => throughKoffi(() => import('./opencl/adapters.ts')),
+  },
+  print: (text: string): unknown => process.stdout.write(text),
+};

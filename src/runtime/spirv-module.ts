@@ -1,0 +1,46 @@
+// What Vulkan and OpenCL make of the input of `Device.load`: checked SPIR-V that suits the device.
+import { isSpirvBinary } from '../spirv/reader.ts';
+import { refuse, VoluteError } from '../support/diagnostic.ts';
+import type { DeviceDescription } from '../target/device-description.ts';
+import type { Reflection } from '../target/reflection.ts';
+import { reflect } from '../tools/reflect/index.ts';
+import { loadableTarget } from './device.ts';
+import type { LoadRequest } from './driver.ts';
+import { specialize } from './specialization.ts';
+import type { DeviceInfo } from './types.ts';
+
+export interface SpirvModule extends Pick<LoadRequest, 'file' | 'print'> {
+  readonly binary: Uint8Array;
+  readonly reflection: Reflection;
+}
+
+const API_NAMES: Readonly<Record<string, string>> = { vulkan: 'Vulkan', opencl: 'OpenCL' };
+
+/** Drivers crash on invalid modules, so SPIR-V that does not come as a compiled module is validated. */
+async function binaryOf({ input, file }: LoadRequest, target: DeviceDescription): Promise<Uint8Array> {
+  if (typeof input !== 'string' && !(input instanceof Uint8Array)) return input.binary;
+  if (typeof input === 'string' || !isSpirvBinary(input)) {
+    return (await import('../api/compile.ts')).compile(input, { file, target }).binary;
+  }
+  const faults = (await import('../tools/validate/index.ts')).validate(input, { file });
+  if (faults.length > 0) throw new VoluteError(faults);
+  return input;
+}
+
+function checkSuits(device: DeviceDescription, { api, spirvVersion }: Reflection, file: string | undefined): void {
+  if (api !== device.api) {
+    refuse(`the module is for ${API_NAMES[api]}, and the device was opened on ${API_NAMES[device.api]}`, { file });
+  }
+  if (spirvVersion > device.spirvVersion) {
+    refuse(`the module is SPIR-V ${spirvVersion}, and ${device.name} loads up to ${device.spirvVersion}`, { file });
+  }
+}
+
+export async function spirvModuleFor(device: DeviceInfo, request: LoadRequest): Promise<SpirvModule> {
+  const { file, print } = request;
+  const target = loadableTarget(device);
+  const binary = specialize(await binaryOf(request, target), request);
+  const reflection = reflect(binary, { file });
+  checkSuits(target, reflection, file);
+  return { binary, reflection, file, print };
+}
