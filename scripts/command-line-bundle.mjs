@@ -31,7 +31,7 @@ function asAscii(text) {
   return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** An ASCII expression: a function from `require` to the exports of main.ts. */
+/** An ASCII expression: a function from `require` and the launcher's path to the exports of main.ts. */
 export async function bundleCommandLine(options) {
   const { outputFiles } = await build({
     ...options,
@@ -40,6 +40,7 @@ export async function bundleCommandLine(options) {
     chunkNames: '[hash]',
     splitting: true,
     format: 'esm',
+    define: { 'import.meta.url': 'launcherPath' },
     external: ['koffi'],
     write: false,
   });
@@ -48,7 +49,7 @@ export async function bundleCommandLine(options) {
   const licences = ['picocolors/LICENSE', 'fastest-levenshtein/LICENSE.md'].map(
     (file) => `${file}\n${readFileSync(`node_modules/${file}`, 'utf8')}`,
   );
-  return asAscii(`(require) => {
+  return asAscii(`(require, launcherPath) => {
 "use strict";
 const allChunks = {\n${chunks.join(',\n')}};
 const loadedChunks = {};

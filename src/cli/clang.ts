@@ -2,8 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { delimiter } from 'node:path';
+import { cudaArguments } from '../front/cuda/clang-arguments.ts';
 import { type Diagnostic, refuse, VoluteError } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
+import { cudaFolders } from './cuda-folders.ts';
 import { extensionOf, type SourceExtension } from './input-kind.ts';
 import { reportDiagnostics } from './report.ts';
 
@@ -12,11 +14,14 @@ export interface ClangOptions {
   readonly clang?: string;
   /** Passed after Volute's own, so they win. */
   readonly clangArguments?: readonly string[];
+  /** A CUDA toolkit, whose headers then come before the package's. The default is CUDA_PATH. */
+  readonly cudaPath?: string;
 }
 
 const OPEN_CL = ['--target=spir64', '-cl-kernel-arg-info'];
 const OFFLOAD = ['-nogpulib', '-nogpuinc', '-fno-discard-value-names'];
 
+/** Each language without any header of ours. */
 const LANGUAGES: Readonly<Record<SourceExtension, readonly string[]>> = {
   '.cl': ['-x', 'cl', '-cl-std=CL3.0', ...OPEN_CL],
   '.clcpp': ['-x', 'clcpp', '-cl-std=CLC++2021', ...OPEN_CL],
@@ -63,25 +68,15 @@ function parseDiagnostics(output: string): Diagnostic[] {
   }));
 }
 
-/** Gives clang's output, and shows its warnings. `step` are the flags that say what to make. */
-function runClang(path: string, options: ClangOptions, step: readonly string[]): Buffer {
+function attempt(path: string, options: ClangOptions, flags: readonly string[]): Buffer | VoluteError {
   const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
-  const extension = extensionOf(path) as SourceExtension;
   // A name that starts with a dash must not read as a flag.
   const input = path.startsWith('-') ? `./${path}` : path;
-  const args = [
-    ...LANGUAGES[extension],
-    ...step,
-    '-fno-color-diagnostics',
-    '-o',
-    '-',
-    ...(options.clangArguments ?? []),
-    input,
-  ];
+  const args = [...flags, '-fno-color-diagnostics', '-o', '-', ...(options.clangArguments ?? []), input];
   const { error, status, signal, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
   if (error) {
     refuse(
-      `a ${extension} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
+      `a ${extensionOf(path)} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
       { file: path },
     );
   }
@@ -90,10 +85,29 @@ function runClang(path: string, options: ClangOptions, step: readonly string[]):
     reportDiagnostics(diagnostics);
     return stdout;
   }
-  if (diagnostics.some(({ severity }) => severity === 'error')) throw new VoluteError(diagnostics);
-  return refuse(`${program} failed: ${stderr.toString().trim() || (signal ?? `exit status ${status}`)}`, {
-    file: path,
-  });
+  if (diagnostics.some(({ severity }) => severity === 'error')) return new VoluteError(diagnostics);
+  const message = `${program} failed: ${stderr.toString().trim() || (signal ?? `exit status ${status}`)}`;
+  return new VoluteError([{ severity: 'error', message, file: path }]);
+}
+
+/**
+ * Gives clang's output, and shows its warnings. `step` are the flags that say what to make.
+ * A CUDA or HIP file may declare for itself what the headers do, so it is tried both with and without them. HIP goes
+ * without first, since it then has another target, with other builtins.
+ */
+function runClang(path: string, options: ClangOptions, step: readonly string[]): Buffer {
+  const extension = extensionOf(path) as SourceExtension;
+  const bare = LANGUAGES[extension];
+  const isOffload = extension === '.cu' || extension === '.hip';
+  const usual = isOffload ? cudaArguments(cudaFolders(path, options.cudaPath), options.clangArguments) : bare;
+  const ways = new Set(extension === '.hip' ? [bare, usual] : [usual, bare]);
+  let failure: VoluteError | undefined;
+  for (const way of ways) {
+    const outcome = attempt(path, options, [...way, ...step, ...(way === usual ? [] : ['-Wfatal-errors'])]);
+    if (!(outcome instanceof VoluteError)) return outcome;
+    if (way === usual) failure = outcome;
+  }
+  throw failure;
 }
 
 /** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */

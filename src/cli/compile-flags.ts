@@ -8,6 +8,7 @@ export const FRONT_END_FLAGS = {
   optimize: { short: 'O', value: 'LEVEL', help: "clang's optimization level (default: 2)" },
   define: { short: 'D', value: 'NAME=VALUE', multiple: true, help: 'Define a macro for clang' },
   include: { short: 'I', value: 'FOLDER', multiple: true, help: 'Add an include folder for clang' },
+  'cuda-path': { value: 'FOLDER', help: "A CUDA toolkit whose headers to use (default: CUDA_PATH, or Volute's own)" },
   'clang-arg': { value: 'FLAG', multiple: true, help: 'Pass any other flag to clang' },
 } as const;
 
@@ -16,6 +17,7 @@ export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): Fi
   return {
     lowerAbi: flags['lower-abi'],
     clang: flags.clang,
+    cudaPath: flags['cuda-path'],
     clangArguments: [
       ...prefixed('-O', flags.optimize === undefined ? [] : [flags.optimize]),
       ...prefixed('-D', flags.define),

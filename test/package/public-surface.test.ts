@@ -21,7 +21,7 @@ const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
   compile: `-o|--output= -S|--text --target= --spirv-ext=… --out-dir= -j|--jobs= --lower-abi --clang=
-    -O|--optimize= -D|--define=… -I|--include=… --clang-arg=…`,
+    -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   devices: '--api= --json',
   dis: '-o|--output= --format= --raw-id --no-header --color --no-color',
   lift: '-o|--output= --builtins= --spec-const=…',
@@ -32,7 +32,7 @@ const FLAGS = {
     --allow-unregistered-dialect --print-generic`,
   reflect: '-o|--output= --json --typescript',
   run: `-k|--kernel= --global= --local= --offset= --arg=… --spec=… --save=… --json --api= --device=
-    --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --clang-arg=…`,
+    --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };
 

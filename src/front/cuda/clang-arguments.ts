@@ -1,0 +1,37 @@
+// How clang is told to compile CUDA and HIP with the package's headers. It is apart from how clang is run.
+
+export interface CudaFolders {
+  /** Where clang finds the package's `include/`. */
+  readonly headers: string;
+  /** The include folders of a CUDA toolkit, whose headers then come first. */
+  readonly toolkit?: readonly string[];
+}
+
+/** Ampere has every warp function and bf16, and not yet the clusters that other GPUs have no counterpart for. */
+const ARCHITECTURE = '--cuda-gpu-arch=sm_80';
+
+/** What nvcc accepts or passes over in silence, and the type punning that CUDA code relies on. */
+const AS_NVCC = [
+  '-std=c++17',
+  '-fno-strict-aliasing',
+  '-Wno-c++11-narrowing',
+  '-Wno-register',
+  '-Wno-pass-failed',
+  '-Wno-unknown-cuda-version',
+];
+
+/** `own` are the user's arguments, which will follow these. */
+export function cudaArguments({ headers, toolkit = [] }: CudaFolders, own: readonly string[] = []): string[] {
+  // A second architecture would be a second compilation, and not replace the first.
+  const hasArchitecture = own.some((argument) => /^--(cuda-gpu|offload)-arch/.test(argument));
+  return [
+    ...['-x', 'cuda', '--cuda-device-only', '-nogpulib', '-nogpuinc'],
+    ...['-Xclang', '-target-feature', '-Xclang', '+ptx75'],
+    ...(hasArchitecture ? [] : [ARCHITECTURE]),
+    ...AS_NVCC,
+    '-fno-discard-value-names',
+    ...(toolkit.length > 0 ? ['-D__VOLUTE_TOOLKIT__'] : []),
+    ...[...toolkit, headers].flatMap((folder) => ['-isystem', folder]),
+    ...['-include', 'volute/prelude.h'],
+  ];
+}
