@@ -15,9 +15,7 @@
 #ifdef __VOLUTE_TOOLKIT__
 #include "toolkit.h"
 #else
-#include "vector-types.h"
-
-#include "host-api.h"
+#include "../cuda_runtime.h"
 #endif
 
 #include "atomics.h"
@@ -26,6 +24,7 @@
 #include "memory.h"
 #include "simd.h"
 #include "synchronization.h"
+#include "textures.h"
 #include "warps.h"
 
 // What clang calls for `<<<…>>>`, by the version of the toolkit that it has found.

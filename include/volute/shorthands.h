@@ -15,6 +15,9 @@
 #define __VOLUTE_PURE(symbol) __asm__(symbol) __attribute__((const, nothrow))
 #endif
 
+// Volute refuses a kernel that reaches this, with the literal as its reason. The file's other kernels still compile.
+extern "C" __device__ void __volute_unsupported(const char *) __attribute__((nothrow));
+
 namespace __volute {
 template <bool, class _T = void> struct enable_if {};
 template <class _T> struct enable_if<true, _T> { typedef _T type; };

@@ -33,22 +33,26 @@ template <class _T> __VOLUTE_DEVICE long long bits_of(_T __x) {
 __device__ unsigned match(unsigned, int) __VOLUTE_IS("llvm.nvvm.match.any.sync.i32") __attribute__((convergent));
 } // namespace __volute
 
-// The instruction's last operand holds the lanes' segment mask above the last lane that may be read.
-#define __VOLUTE_SHUFFLE_OF(T, name, Lane, mode)                                                                       \
-  __VOLUTE_DEVICE T name(unsigned __mask, T __x, Lane __lane, int __width = warpSize) {                                \
-    return __volute::shuffle_##mode(__mask, __x, __lane, __width);                                                     \
-  }
-#define __VOLUTE_SHUFFLE(name, Lane, mode, last)                                                                       \
-  namespace __volute {                                                                                                 \
+// Shuffles of any type. The instruction's last operand holds the segments' mask above the last lane that may be read.
+#define __VOLUTE_SHUFFLE(mode, last)                                                                                   \
   template <class _T> __VOLUTE_DEVICE _T shuffle_##mode(unsigned __mask, _T __x, int __lane, int __width) {            \
     return wordwise(__x, [=](int __word) __attribute__((always_inline, nodebug)) {                                     \
       return __nvvm_shfl_sync_##mode##_i32(__mask, __word, __lane, (warpSize - __width) << 8 | last);                  \
     });                                                                                                                \
-  }                                                                                                                    \
-  }                                                                                                                    \
-  __VOLUTE_EACH_NUMBER(__VOLUTE_SHUFFLE_OF, name, Lane, mode)
-__VOLUTE_SHUFFLE(__shfl_sync, int, idx, 31) __VOLUTE_SHUFFLE(__shfl_xor_sync, int, bfly, 31)
-__VOLUTE_SHUFFLE(__shfl_up_sync, unsigned, up, 0) __VOLUTE_SHUFFLE(__shfl_down_sync, unsigned, down, 31)
+  }
+namespace __volute {
+__VOLUTE_SHUFFLE(idx, 31) __VOLUTE_SHUFFLE(bfly, 31) __VOLUTE_SHUFFLE(up, 0) __VOLUTE_SHUFFLE(down, 31)
+} // namespace __volute
+
+// Overloads, so that small integers and enumerations are promoted; templates, so that only those in use cost time.
+#define __VOLUTE_SHUFFLE_OF(T, name, mode)                                                                             \
+  template <class _T = T> __VOLUTE_DEVICE T name(unsigned __mask, T __x, int __lane, int __width = warpSize) {         \
+    return __volute::shuffle_##mode<_T>(__mask, __x, __lane, __width);                                                 \
+  }
+#define __VOLUTE_SHUFFLES(T, ...)                                                                                      \
+  __VOLUTE_SHUFFLE_OF(T, __shfl_sync, idx) __VOLUTE_SHUFFLE_OF(T, __shfl_xor_sync, bfly)                               \
+  __VOLUTE_SHUFFLE_OF(T, __shfl_up_sync, up) __VOLUTE_SHUFFLE_OF(T, __shfl_down_sync, down)
+__VOLUTE_EACH_NUMBER(__VOLUTE_SHUFFLES, )
 
 #define __VOLUTE_MATCH(T, ...)                                                                                         \
   __VOLUTE_DEVICE unsigned __match_any_sync(unsigned __mask, T __x) {                                                  \

@@ -32,6 +32,7 @@ export function cudaArguments({ headers, toolkit = [] }: CudaFolders, own: reado
     '-fno-discard-value-names',
     ...(toolkit.length > 0 ? ['-D__VOLUTE_TOOLKIT__'] : []),
     ...[...toolkit, headers].flatMap((folder) => ['-isystem', folder]),
+    ...['-idirafter', `${headers}/freestanding`],
     ...['-include', 'volute/prelude.h'],
   ];
 }
