@@ -1,10 +1,11 @@
-// Writes one structured function: its blocks and their merge instructions.
+// Writes one function from its statements, as SPIR-V's selections and loops.
 
+import type { ConstantInt } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { isTerminator } from '../../ir/opcode.ts';
 import type { Argument, Value } from '../../ir/value.ts';
-import type { Construct } from '../../shader/structure/structurize.ts';
+import type { Body, If, Repeat, Switch } from '../../shader/structure/statements.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { FunctionEmitter } from '../spirv/function-emitter.ts';
@@ -12,13 +13,19 @@ import { EMITTERS } from './emit-instructions.ts';
 import type { VulkanModuleEmitter } from './emit-module.ts';
 import { loopControlOf } from './loop-control.ts';
 
+/** A block that branches lead to. */
+interface Target {
+  readonly label: Id;
+  isReached: boolean;
+}
+
 export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> {
   /** The globals and functions that it names, for an entry point's interface. */
   readonly variables = new Set<Id>();
   readonly callees = new Set<IrFunction>();
   readonly orderedStorage: number;
-  /** By block id. */
-  private readonly labels: Id[];
+  /** The merge block of each loop that is being written. */
+  private readonly loops: Target[] = [];
 
   constructor(owner: VulkanModuleEmitter, fn: IrFunction, orderedStorage: number) {
     const { functionType } = fn;
@@ -29,14 +36,14 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     );
     super(owner, fn, body);
     this.orderedStorage = orderedStorage;
-    this.labels = this.labelBlocks();
   }
 
-  emitBody(constructs: ReadonlyMap<Block, Construct>): void {
+  emitBody(statements: Body): void {
     const { fn, body, owner } = this;
     if (fn.name) owner.builder.name(owner.functionId(fn), fn.name);
     for (const argument of fn.arguments) body.parameter(this.typeOf(argument), this.id(argument));
-    for (const block of fn.blocks) this.emitBlock(block, constructs.get(block));
+    this.label(owner.builder.newId());
+    this.emitStatements(statements);
     owner.builder.endFunction(body);
   }
 
@@ -51,43 +58,90 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     return id;
   }
 
-  private emitBlock(block: Block, construct: Construct | undefined): void {
-    const { instructions } = block;
-    this.label(this.labelOf(block));
-    for (let index = 0; index < instructions.length - 1; index++) this.emit(instructions[index]);
-    try {
-      this.emitTerminator(block.terminator, construct);
-    } catch (error) {
-      this.owner.report(error, this.fn, block.terminator);
+  /** Says whether the last block is left open. */
+  private emitStatements(statements: Body): boolean {
+    let isOpen = true;
+    for (const statement of statements) {
+      if (statement.kind === 'code') isOpen = this.emitCode(statement.block);
+      else if (statement.kind === 'loop') isOpen = this.emitLoop(statement);
+      else if (statement.kind === 'switch') isOpen = this.emitSwitch(statement);
+      else if (statement.kind === 'if') isOpen = this.emitIf(statement);
+      else {
+        this.branchTo(this.loops.at(-1) as Target);
+        isOpen = false;
+      }
     }
+    return isOpen;
   }
 
-  private emitTerminator(terminator: Instruction, construct: Construct | undefined): void {
+  private emitCode({ instructions }: Block): boolean {
+    for (let index = 0; index < instructions.length; index++) this.emit(instructions[index]);
+    return instructions.length === 0 || !isTerminator(instructions[instructions.length - 1].op);
+  }
+
+  private emitLoop({ body: statements, hints }: Repeat): boolean {
     const { body } = this;
-    const { op, operands, targets } = terminator;
-    const value = operands.length > 0 ? this.id(operands[0]) : undefined;
-    if (construct?.continueTarget) {
-      const blocks = [this.labelOf(construct.merge), this.labelOf(construct.continueTarget)];
-      body.effectList(Op.LoopMerge, [...blocks, ...loopControlOf(construct.hints)]);
-    } else if (construct) body.effect(Op.SelectionMerge, this.labelOf(construct.merge), 0);
-    if (op === Opcode.Switch)
-      body.effectList(Op.Switch, [value as Id, this.labelOf(targets[0]), ...this.casesOf(terminator)]);
-    else if (op === Opcode.CondBr)
-      body.effect(Op.BranchConditional, value, this.labelOf(targets[0]), this.labelOf(targets[1]));
-    else if (op === Opcode.Br) body.effect(Op.Branch, this.labelOf(targets[0]));
-    else if (op === Opcode.Ret) body.effect(value ? Op.ReturnValue : Op.Return, value);
-    else body.effect(Op.Unreachable);
+    const [header, start, continuing, merge] = [this.newTarget(), this.newTarget(), this.newTarget(), this.newTarget()];
+    this.branchTo(header);
+    this.label(header.label);
+    body.effectList(Op.LoopMerge, [merge.label, continuing.label, ...loopControlOf(hints)]);
+    this.branchTo(start);
+    this.loops.push(merge);
+    this.emitArm(start.label, statements, continuing);
+    this.loops.pop();
+    this.label(continuing.label);
+    this.branchTo(header);
+    return this.enter(merge);
   }
 
-  private casesOf({ operands, targets }: Instruction): number[] {
-    return operands.flatMap((literal, index) =>
-      index > 0 && literal.kind === 'int'
-        ? [...this.owner.registry.literalWords(this.typeOf(literal), literal.value), this.labelOf(targets[index])]
-        : [],
+  private emitIf({ condition, whenTrue, whenFalse }: If): boolean {
+    const id = this.id(condition);
+    return this.emitSelection([whenTrue, whenFalse], (starts) =>
+      this.body.effect(Op.BranchConditional, id, starts[0], starts[1]),
     );
   }
 
-  private labelOf(block: Block): Id {
-    return this.labels[block.id];
+  private emitSwitch({ selector, arms }: Switch): boolean {
+    const id = this.id(selector);
+    const wordsOf = (value: Value): number[] =>
+      this.owner.registry.literalWords(this.typeOf(value), (value as ConstantInt).value);
+    return this.emitSelection(
+      arms.map(({ body }) => body),
+      (starts) => {
+        const targets = arms.flatMap(({ cases }, arm) => cases.flatMap((value) => [...wordsOf(value), starts[arm]]));
+        this.body.effectList(Op.Switch, [id, starts[0], ...targets]);
+      },
+    );
+  }
+
+  /** An empty arm goes straight to the merge block. */
+  private emitSelection(arms: readonly Body[], emitBranch: (starts: readonly Id[]) => void): boolean {
+    const merge = this.newTarget();
+    const starts = arms.map((arm) => (arm.length > 0 ? this.owner.builder.newId() : merge.label));
+    merge.isReached = starts.includes(merge.label);
+    this.body.effect(Op.SelectionMerge, merge.label, 0);
+    emitBranch(starts);
+    for (const [index, arm] of arms.entries()) if (arm.length > 0) this.emitArm(starts[index], arm, merge);
+    return this.enter(merge);
+  }
+
+  private emitArm(start: Id, statements: Body, end: Target): void {
+    this.label(start);
+    if (this.emitStatements(statements)) this.branchTo(end);
+  }
+
+  private newTarget(): Target {
+    return { label: this.owner.builder.newId(), isReached: false };
+  }
+
+  private branchTo(target: Target): void {
+    this.body.effect(Op.Branch, target.label);
+    target.isReached = true;
+  }
+
+  private enter({ label, isReached }: Target): boolean {
+    this.label(label);
+    if (!isReached) this.body.effect(Op.Unreachable);
+    return isReached;
   }
 }

@@ -196,7 +196,14 @@ function emitDefinedCall(emitter: Emitter, call: Instruction): void {
   emitCall(emitter, call);
 }
 
+function emitReturn(emitter: Emitter, { operands }: Instruction): void {
+  if (operands.length > 0) emitter.body.effect(Op.ReturnValue, emitter.id(operands[0]));
+  else emitter.body.effect(Op.Return);
+}
+
 export const EMITTERS = withCommonEmitters<Emitter>({
+  [Opcode.Ret]: emitReturn,
+  [Opcode.Unreachable]: ({ body }) => body.effect(Op.Unreachable),
   [Opcode.Alloca]: emitAlloca,
   [Opcode.IntToPtr]: emitDeviceAddress,
   [Opcode.GetElementPtr]: emitAccessChain,

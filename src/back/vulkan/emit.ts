@@ -79,9 +79,9 @@ export class VulkanWriter {
     const { emitter } = this;
     const { module, program } = emitter;
     emitter.attempt(fn, () => {
-      const constructs = structurize(module, fn);
+      const statements = structurize(module, fn);
       const body = new VulkanFunctionEmitter(emitter, fn, program.kernelOf(fn)?.orderedStorage ?? 0);
-      body.emitBody(constructs);
+      body.emitBody(statements);
       this.bodies.set(fn, { variables: body.variables, callees: body.callees });
     });
     // An error may have to show it.

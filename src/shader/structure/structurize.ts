@@ -1,7 +1,5 @@
-// Rebuilds any control-flow graph as SPIR-V's nested selections and loops.
-// Requires `orderBlocks` form. Guarantees that no phi is left (each becomes a variable), that no block is copied,
-// and that continue blocks hold nothing but the back edge.
-import type { MetadataNode } from '../../ir/annotation.ts';
+// Rebuilds any control-flow graph as a tree of statements.
+// Requires `orderBlocks` form. Guarantees that no phi is left (each becomes a variable), and that no block is copied.
 import { Builder } from '../../ir/builder.ts';
 import { FlowGraph, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -14,28 +12,19 @@ import { listOf, mapped } from '../../support/arrays.ts';
 import type { Graph } from '../../support/graph.ts';
 import { findLoops, type Loop } from './loops.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
-import { repairValues, Variables } from './repair-values.ts';
-
-/** What a header block's merge instruction says. */
-export interface Construct {
-  readonly merge: Block;
-  /** Set for a loop. */
-  readonly continueTarget: Block | undefined;
-  /** The loop's `llvm.loop` metadata. */
-  hints: MetadataNode | undefined;
-}
+import { keepValuesInScope, Variables } from './scopes.ts';
+import type { Body, Repeat } from './statements.ts';
 
 /** SPIR-V's universal limit. */
 const DEEPEST_CONSTRUCT = 1023;
 
 /** A loop that is being written. */
 interface OpenLoop {
-  readonly construct: Construct;
+  readonly statement: Repeat;
   /** Holds the block that a break is headed for, where there are several. */
   readonly exitSelector: Value | undefined;
   /** Holds the block that an irreducible loop starts its round with. */
   readonly entrySelector: Value | undefined;
-  isLeft: boolean;
 }
 
 /** A branch on a value: `cases[i]` leads along `edges[i + 1]`, and `edges[0]` is the default. */
@@ -53,7 +42,6 @@ interface Store {
 const NO_STORES = listOf<Store>();
 
 class Structurizer {
-  readonly constructs = new Map<Block, Construct>();
   private readonly builder: Builder;
   private readonly variables: Variables;
   private readonly blocks: readonly Block[];
@@ -63,9 +51,8 @@ class Structurizer {
   /** By source block, then by target block: what the target's phis get. */
   private readonly phiStores: (Map<number, Store[]> | undefined)[];
   private readonly loops: OpenLoop[] = [];
-  /** False once the current block has its terminator. */
-  private isOpen = true;
-  private hasSelectors = false;
+  /** The body that is being written. */
+  private body: Body = [];
   private depth = 0;
 
   constructor(module: Module, fn: IrFunction) {
@@ -75,21 +62,22 @@ class Structurizer {
     fn.blocks = listOf();
     this.builder = new Builder(module, fn);
     this.variables = new Variables(this.builder);
+    this.body.push({ kind: 'code', block: this.builder.block });
   }
 
-  run(): void {
+  run(): Body {
     for (const block of this.blocks) for (const phi of phisOf(block)) this.demotePhi(phi, block);
     const whole = findLoops(this.graph);
     this.addEntrySelectors(whole);
     this.writeSequence(nestLoopBody(whole, this.graph));
-    // Without flags and selectors, every path is one that the function had before.
-    if (this.flags.size > 0 || this.hasSelectors) repairValues(this.builder, this.variables);
+    keepValuesInScope(this.body, this.builder, this.variables);
     this.variables.declare();
+    return this.body;
   }
 
   /** The phi becomes a load, so all of a block's phis are read before any edge writes one again. */
   private demotePhi(phi: Instruction, block: Block): void {
-    const variable = this.variables.add(phi.type);
+    const variable = this.variables.add(phi.type, phi.name);
     phi.targets.forEach((from, index) => {
       const byTarget = this.phiStores[from.id] ?? new Map<number, Store[]>();
       this.phiStores[from.id] = byTarget;
@@ -108,8 +96,7 @@ class Structurizer {
   }
 
   private selectorFor(blocks: readonly number[]): Value | undefined {
-    this.hasSelectors ||= blocks.length > 1;
-    return blocks.length > 1 ? this.variables.add(this.builder.types.i32) : undefined;
+    return blocks.length > 1 ? this.variables.add(this.builder.types.i32, 'next_block') : undefined;
   }
 
   private writeSequence(first: Step): void {
@@ -126,9 +113,9 @@ class Structurizer {
         const follower = step.followers[index];
         waiting.push(follower);
         if (follower.placement !== 'guarded') continue;
-        const flag = this.variables.add(this.builder.types.i1);
+        const flag = this.variables.add(this.builder.types.i1, 'is_due');
         this.flags.set(follower, flag);
-        this.builder.store(this.builder.constants.bool(false), flag);
+        this.code().store(this.builder.constants.bool(false), flag);
       }
       if (choice) this.writeChoice(step, choice);
       const next = step.onward && this.writeEdge(step, step.onward);
@@ -146,13 +133,10 @@ class Structurizer {
   }
 
   private writeBlock({ instructions, terminator }: Block, edges: readonly Edge[]): Choice | undefined {
-    const written = this.builder.block.instructions;
+    const written = this.code().block.instructions;
     for (let index = 0; index < instructions.length - 1; index++) written.push(instructions[index]);
     this.builder.origin = terminator;
-    if (edges.length === 0) {
-      this.builder.append(terminator);
-      this.isOpen = false;
-    }
+    if (edges.length === 0) written.push(terminator);
     if (edges.length < 2) return undefined;
     const selector = terminator.operands[0];
     if (terminator.op === Opcode.CondBr) {
@@ -165,24 +149,15 @@ class Structurizer {
 
   /** Gives the loop's exit selector. */
   private writeLoop(loop: Loop): Value | undefined {
-    const { builder } = this;
-    const [header, body, continueTarget, merge] = [new Block(), new Block(), new Block(), new Block()];
     const open: OpenLoop = {
-      construct: { merge, continueTarget, hints: undefined },
+      statement: { kind: 'loop', body: [], hints: undefined },
       exitSelector: this.selectorFor(loop.exits),
       entrySelector: this.entrySelectors.get(loop.entries[0]),
-      isLeft: false,
     };
-    builder.branch(header);
-    builder.enter(header);
-    this.constructs.set(header, open.construct);
-    builder.branch(body);
     this.loops.push(open);
-    this.writeArm(body, () => this.writeSequence(nestLoopBody(loop, this.graph)), continueTarget);
+    this.nest(() => this.writeSequence(nestLoopBody(loop, this.graph)), open.statement.body);
     this.loops.pop();
-    builder.enter(continueTarget);
-    builder.branch(header);
-    this.enterMerge(merge, open.isLeft);
+    this.body.push(open.statement);
     return open.exitSelector;
   }
 
@@ -196,89 +171,70 @@ class Structurizer {
           };
     if (cases.length === 1) {
       const isCondition = cases[0] === this.builder.constants.bool(true);
-      const condition = isCondition ? selector : this.builder.compare(Predicate.Eq, selector, cases[0]);
+      const condition = isCondition ? selector : this.code().compare(Predicate.Eq, selector, cases[0]);
       this.writeIf(condition, armOf(edges[1]), armOf(edges[0]));
       return;
     }
-    const branch = this.builder.emit(Opcode.Switch, this.builder.types.void, [selector, ...cases]);
-    const starts = this.writeSelection(mapped(step.edges, armOf));
-    const startOf = new Map(step.edges.map((edge, index) => [edge, starts[index]]));
-    branch.targets = mapped(edges, (edge) => startOf.get(edge) as Block);
+    const casesOf = new Map([edges[0], ...step.edges].map((edge): [Edge, Value[]] => [edge, []]));
+    cases.forEach((value, index) => void casesOf.get(edges[index + 1])?.push(value));
+    const arms = [...casesOf].map(([edge, values]) => ({ cases: values, body: this.nest(armOf(edge)) }));
+    this.body.push({ kind: 'switch', selector, arms });
   }
 
   private writeIf(condition: Value, whenTrue: (() => void) | undefined, whenFalse: (() => void) | undefined): void {
-    const branch = this.builder.emit(Opcode.CondBr, this.builder.types.void, [condition]);
-    branch.targets = this.writeSelection(listOf(whenTrue, whenFalse));
+    this.body.push({ kind: 'if', condition, whenTrue: this.nest(whenTrue), whenFalse: this.nest(whenFalse) });
   }
 
-  /** Makes the current block, which has its branch, a selection header. Gives the block that each arm starts in. */
-  private writeSelection(arms: readonly ((() => void) | undefined)[]): Block[] {
-    const merge = new Block();
-    this.constructs.set(this.builder.block, { merge, continueTarget: undefined, hints: undefined });
-    let isReached = arms.includes(undefined);
-    const starts = mapped(arms, (arm) => {
-      if (!arm) return merge;
-      const start = new Block();
-      isReached = this.writeArm(start, arm, merge) || isReached;
-      return start;
-    });
-    this.enterMerge(merge, isReached);
-    return starts;
-  }
-
-  /** Says whether the arm falls through to `end`. */
-  private writeArm(start: Block, write: () => void, end: Block): boolean {
+  private nest(write: (() => void) | undefined, inner: Body = []): Body {
     if (++this.depth > DEEPEST_CONSTRUCT) {
       unsupported(`control flow is nested deeper than SPIR-V's limit of ${DEEPEST_CONSTRUCT}`);
     }
-    this.builder.enter(start);
-    this.isOpen = true;
-    write();
+    const outer = this.body;
+    this.body = inner;
+    write?.();
+    this.body = outer;
     this.depth--;
-    if (this.isOpen) this.builder.branch(end);
-    return this.isOpen;
+    return inner;
   }
 
-  private enterMerge(merge: Block, isReached: boolean): void {
-    this.builder.enter(merge);
-    if (!isReached) this.builder.emit(Opcode.Unreachable, this.builder.types.void, listOf());
-    this.isOpen = isReached;
+  /** The builder, placed at the end of the body that is being written. */
+  private code(): Builder {
+    const { builder, body } = this;
+    if (body.at(-1)?.kind !== 'code') {
+      builder.enter(new Block());
+      body.push({ kind: 'code', block: builder.block });
+    }
+    return builder;
   }
 
   /** Gives the step to write next, if the edge is the only way into it. */
   private writeEdge({ content }: Step, { block, to }: Edge): Step | undefined {
-    const { builder } = this;
     const loop = this.loops.at(-1) as OpenLoop;
     if (typeof content === 'number') {
       for (const { value, variable } of this.phiStores[content]?.get(block) ?? NO_STORES)
-        builder.store(value, variable);
+        this.code().store(value, variable);
       this.writeBlockNumber(block, this.entrySelectors.get(block));
-      if (to === 'repeat') loop.construct.hints ??= this.blocks[content].terminator.metadata?.get('llvm.loop');
+      if (to === 'repeat') loop.statement.hints ??= this.blocks[content].terminator.metadata?.get('llvm.loop');
     }
     if (to === 'exit') {
       this.writeBlockNumber(block, loop.exitSelector);
-      builder.branch(loop.construct.merge);
-      loop.isLeft = true;
-      this.isOpen = false;
+      this.body.push({ kind: 'break' });
     }
     if (typeof to === 'string') return undefined;
-    if (to.placement === 'guarded') builder.store(builder.constants.bool(true), this.flags.get(to) as Value);
+    if (to.placement === 'guarded') this.code().store(this.builder.constants.bool(true), this.flags.get(to) as Value);
     return to.placement === 'inline' ? to : undefined;
   }
 
   private writeBlockNumber(block: number, selector: Value | undefined): void {
-    if (selector) this.builder.store(this.builder.constants.i32(block), selector);
+    if (selector) this.code().store(this.builder.constants.i32(block), selector);
   }
 
   private read(type: Type, variable: Value | undefined): Value {
-    return this.builder.load(type, variable as Value);
+    return this.code().load(type, variable as Value);
   }
 }
 
-/** Gives the construct that each header block opens. May throw Unsupported. */
-export function structurize(module: Module, fn: IrFunction): ReadonlyMap<Block, Construct> {
-  if (fn.blocks.length === 1) return new Map();
-  const structurizer = new Structurizer(module, fn);
-  structurizer.run();
-  return structurizer.constructs;
+/** Leaves the function with the blocks of the `code` statements, in order. May throw Unsupported. */
+export function structurize(module: Module, fn: IrFunction): Body {
+  return fn.blocks.length === 1 ? [{ kind: 'code', block: fn.blocks[0] }] : new Structurizer(module, fn).run();
 }
