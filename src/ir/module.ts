@@ -116,6 +116,10 @@ export class GlobalAlias extends GlobalBase {
 export interface DeviceRequirements {
   /** The size that its sub-group instructions, sub-group variables and warp operations are written for. */
   readonly subGroupSize?: number;
+  /** Whether those are CUDA's warps: runs of work-items by local linear id, whatever the work-group's shape. */
+  readonly warps?: boolean;
+  /** The most work-items that a work-group may have, where local memory was set aside for each. */
+  readonly maxWorkGroupItems?: number;
 }
 
 const NO_REQUIREMENTS: DeviceRequirements = {};

@@ -4,10 +4,10 @@
 // linear id. An operation waits until each lane in its mask has either left the kernel, or reached an operation of
 // the same kind with the same mask, here or elsewhere. The lanes that have reached one take part. Lanes past the end of
 // a short last warp count as having left. Every mask, lane and value is an `i32`.
-import { listOf } from '../support/arrays.ts';
+import { mapped } from '../support/arrays.ts';
 import type { Builder, Operand } from './builder.ts';
 import { Opcode, Predicate } from './opcode.ts';
-import { isBool, scalarBits } from './type.ts';
+import { isBool, scalarBits, type Type } from './type.ts';
 import type { Value } from './value.ts';
 
 export const WARP_SIZE = 32;
@@ -37,12 +37,21 @@ export enum WarpOperation {
   Xor,
 }
 
+export function isWholeWarp(mask: Value, size: number): boolean {
+  return mask.kind === 'int' && BigInt.asUintN(size, ~mask.value) === 0n;
+}
+
 /** `operands` starts with the mask; a number is an `i32`. */
 export function buildWarp(builder: Builder, operation: WarpOperation, ...operands: Operand[]): Value {
   const { i1, i32 } = builder.types;
-  const isVote = operation === WarpOperation.Any || operation === WarpOperation.All;
-  const type = operation === WarpOperation.Sync ? builder.types.void : isVote ? i1 : i32;
-  return builder.emit(Opcode.Warp, type, listOf(...operands.map((value) => builder.operand(value, i32))), operation);
+  const values = mapped(operands, (value) => builder.operand(value, i32));
+  const results: Partial<Record<WarpOperation, Type>> = {
+    [WarpOperation.Sync]: builder.types.void,
+    [WarpOperation.Any]: i1,
+    [WarpOperation.All]: i1,
+    [WarpOperation.Ballot]: values[0]?.type,
+  };
+  return builder.emit(Opcode.Warp, results[operation] ?? i32, values, operation);
 }
 
 /** A number of up to 64 bits as one or two `i32`, the low one first. */

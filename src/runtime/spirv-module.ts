@@ -1,8 +1,10 @@
 // What Vulkan and OpenCL make of the input of `Device.load`: checked SPIR-V that suits the device.
+
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
+import { offeredSubGroupSize } from '../target/resource-limits.ts';
 import { reflect } from '../tools/reflect/index.ts';
 import { loadableTarget } from './device.ts';
 import type { LoadRequest } from './driver.ts';
@@ -36,11 +38,25 @@ function checkSuits(device: DeviceDescription, { api, spirvVersion }: Reflection
   }
 }
 
+function checkSubGroups(
+  { limits = {}, name }: DeviceDescription,
+  { entryPoints }: Reflection,
+  file: string | undefined,
+): void {
+  const unmet = entryPoints.find(({ subGroupSize: size }) => size && offeredSubGroupSize(limits, size) !== size);
+  if (!unmet) return;
+  refuse(
+    `kernel '${unmet.name}' needs sub-groups of ${unmet.subGroupSize}, which ${name} lacks; compile it for this device, and they are emulated`,
+    { file },
+  );
+}
+
 export async function spirvModuleFor(device: DeviceInfo, request: LoadRequest): Promise<SpirvModule> {
   const { file, print } = request;
   const target = loadableTarget(device);
   const binary = specialize(await binaryOf(request, target), request);
   const reflection = reflect(binary, { file });
   checkSuits(target, reflection, file);
+  checkSubGroups(target, reflection, file);
   return { binary, reflection, file, print };
 }

@@ -27,13 +27,15 @@ function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits
     if (global[axis] % local[axis] !== 0) fail(`does not divide the global size ${global}`);
   }
   if (local[0] * local[1] * local[2] > limits.invocations) {
-    fail(`is over the device's limit of ${limits.invocations} work-items`);
+    fail(`is over the limit of ${limits.invocations} work-items`);
   }
 }
 
 export function checkedLaunch(entry: EntryPoint, options: LaunchOptions, limits: GroupLimits): Launch {
   const global = tripleOf('global size', options.global, 1);
-  const local = options.local === undefined ? entry.workGroupSize : tripleOf('local size', options.local, 1);
+  // An OpenCL driver that chose the size would not know of the kernel's own limit.
+  const usual = entry.workGroupSize ?? (entry.maxWorkGroupItems ? chooseLocalSize(global, limits) : undefined);
+  const local = options.local === undefined ? usual : tripleOf('local size', options.local, 1);
   if (local) checkLocalSize(entry, local, global, limits);
   const dimensions = typeof options.global === 'number' ? 1 : options.global.length;
   const offset = tripleOf('global offset', options.offset ?? 0, 0);

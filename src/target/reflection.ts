@@ -24,6 +24,10 @@ export interface EntryPoint {
   readonly executionModel: string;
   /** Present when the module fixes it. */
   readonly workGroupSize?: Triple;
+  /** Present when the kernel is right only in sub-groups of this size. On Vulkan the host must ask for it. */
+  readonly subGroupSize?: number;
+  /** Present when the kernel has local memory for no more work-items than these in a work-group. */
+  readonly maxWorkGroupItems?: number;
   /** Empty for a shader, which has bindings alone. */
   readonly arguments: readonly KernelArgument[];
   readonly bindings: readonly Binding[];
@@ -132,8 +136,11 @@ export interface PrintfCall {
 
 /** The part of the reflection that a Vulkan module carries as JSON, since its instructions do not show it. */
 export interface EmbeddedReflection extends Pick<Reflection, 'formatVersion' | 'programData' | 'printf'> {
-  readonly entryPoints: readonly Pick<EntryPoint, 'name' | 'workGroupSize' | 'arguments' | 'abi'>[];
+  readonly entryPoints: readonly Pick<EntryPoint, 'name' | 'workGroupSize' | 'subGroupSize' | 'arguments' | 'abi'>[];
 }
 
 /** The JSON is the text after this prefix in each OpString that has it, joined in order. */
 export const EMBEDDED_REFLECTION_PREFIX = 'volute.reflection:';
+
+/** An OpenCL module has `maxWorkGroupItems` in an OpString: this, the number, a colon and the kernel's name. */
+export const MAX_ITEMS_PREFIX = 'volute.max-work-group-items:';

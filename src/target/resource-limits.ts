@@ -5,7 +5,9 @@ export interface ResourceLimits {
   readonly maxComputeSharedMemorySize: number;
   readonly maxComputeWorkgroupInvocations: number;
   readonly maxComputeWorkgroupSize: Triple;
+  /** What a kernel gets without asking; 1 where no size can be counted on. */
   readonly subgroupSize: number;
+  /** Present if a kernel can ask for any power of two from the one to the other. */
   readonly minSubgroupSize?: number;
   readonly maxSubgroupSize?: number;
 }
@@ -47,4 +49,10 @@ export function exceededLimit(limits: Partial<ResourceLimits>, use: ResourceUse)
     return `${localBytes} bytes of local memory are over the device's limit of ${bytes}`;
   }
   return undefined;
+}
+
+/** The least size of sub-group on offer that is a multiple of `size`. Where none is stated, any is taken to be. */
+export function offeredSubGroupSize(limits: Partial<ResourceLimits>, size: number): number | undefined {
+  const { subgroupSize = size, minSubgroupSize = subgroupSize, maxSubgroupSize = subgroupSize } = limits;
+  return size <= maxSubgroupSize && Number.isInteger(Math.log2(size)) ? Math.max(size, minSubgroupSize) : undefined;
 }

@@ -1,4 +1,5 @@
 // Kernels as entry points, and what the module says of its source. Requires the functions to be emitted.
+
 import { metadataInt } from '../../ir/annotation.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -6,6 +7,7 @@ import { AddressSpace } from '../../ir/type.ts';
 import { Section } from '../../spirv/builder.ts';
 import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
+import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
 import type { FunctionFacts, OpenClModuleEmitter } from './emit-module.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 
@@ -92,6 +94,8 @@ function emitEntryPoint(emitter: OpenClModuleEmitter, kernel: IrFunction, stated
   checkLimits(emitter, modes, reached);
   emitExecutionModes(emitter, kernel, modes);
   emitArgumentInfo(emitter, kernel);
+  const { maxWorkGroupItems } = kernel.requires;
+  if (maxWorkGroupItems) emitter.builder.string(`${MAX_ITEMS_PREFIX}${maxWorkGroupItems}:${kernel.name}`);
 }
 
 export function emitEntryPoints(emitter: OpenClModuleEmitter): void {

@@ -2,7 +2,6 @@
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { legalityRules, legalizeModule } from '../../passes/legalize/index.ts';
-import { lowerWarps } from '../../shader/warps/native.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { emitFunction } from './emit-function.ts';
@@ -17,6 +16,7 @@ import { importLinkerLists } from './prepare/linker-lists.ts';
 import { splitLongConstants } from './prepare/long-constants.ts';
 import { keepSharedAtomics, moveReadOnlyGlobals } from './prepare/private-globals.ts';
 import { importVendorHints } from './prepare/vendor-hints.ts';
+import { lowerOpenClWarps } from './prepare/warps.ts';
 import { refuseRecursion, refuseUnsupported } from './refusals.ts';
 import { Survey } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
@@ -45,8 +45,8 @@ export function compileOpenCl(module: Module, target: TargetEnvironment, options
   importVendorHints(module, environment);
   writeAddressesLate(module);
   keepSharedAtomics(module);
-  lowerWarps(module);
   lowerIntrinsics(module, environment, { allowUnknown: options.allowUnknownIntrinsics });
+  lowerOpenClWarps(module, environment);
   legalizeModule(module, legalityRules(environment));
   moveReadOnlyGlobals(module);
   splitLongConstants(module);

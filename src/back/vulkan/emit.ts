@@ -22,6 +22,7 @@ function reflectionOf({ kernels, programData, printf, workGroupSizeSpecIds }: Sh
           {
             name: fn.name,
             workGroupSize,
+            subGroupSize: fn.requires.subGroupSize,
             arguments: list,
             abi: { version: 1 as const, ...block, workGroupSizeSpecIds, localBytes },
           },

@@ -22,6 +22,7 @@ import { mustInline } from '../../shader/inlining.ts';
 import { mathLowering } from '../../shader/math/lower-math.ts';
 import { lowerPointers } from '../../shader/memory/lower-pointers.ts';
 import { type Kernel, ShaderModule } from '../../shader/shader-module.ts';
+import { lowerShaderWarps } from '../../shader/warps/index.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { VulkanWriter } from './emit.ts';
 
@@ -56,6 +57,7 @@ class Pipeline {
       ...(hasShaderIntrinsics(module) ? [this.ifKernel(lowerShaderIntrinsics)] : []),
       intrinsicLowering(module, environment),
       this.ifKernel(describeArguments),
+      this.ifKernel(lowerShaderWarps),
       this.ifKernel(lowerBuiltins),
       mathLowering(module, environment),
       (fn) => expandAnyExpressionsIn(module, fn),

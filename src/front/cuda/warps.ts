@@ -142,7 +142,5 @@ function concernsWarp({ op, subop }: Instruction): boolean {
 /** Requires calls to be lowered. */
 export function requireWarpSize(module: Module): void {
   const users = module.definitions.filter((fn) => someInstruction(fn, concernsWarp));
-  for (const fn of withCallers(module, users)) {
-    if (fn.isKernel) fn.requires = { ...fn.requires, subGroupSize: WARP_SIZE };
-  }
+  for (const fn of withCallers(module, users)) fn.requires = { ...fn.requires, subGroupSize: WARP_SIZE, warps: true };
 }

@@ -1,5 +1,7 @@
 // What an OpenCL device is and what it can do.
+
 import type { DeviceDescription } from '../../target/device-description.ts';
+import type { ResourceLimits } from '../../target/resource-limits.ts';
 import type { GroupLimits } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import type { DeviceInfo } from '../types.ts';
@@ -30,6 +32,7 @@ const QUERY = {
   subGroups: 0x105c,
   workGroupFunctions: 0x1068,
   genericAddressSpace: 0x1069,
+  subGroupSizes: 0x4108,
 } as const;
 
 const TYPE_CPU = 2;
@@ -89,6 +92,14 @@ function targetName(version: string, spirvVersion: string): string {
   return `opencl${version < newest ? version : newest}`;
 }
 
+/** Of the sizes that a kernel may require. PoCL lists every number. */
+function subGroupLimits(listed: readonly number[]): Partial<ResourceLimits> {
+  const sizes = listed.filter((size) => Number.isInteger(Math.log2(size)));
+  return sizes.length > 0
+    ? { minSubgroupSize: Math.min(...sizes), maxSubgroupSize: Math.max(...sizes) }
+    : { subgroupSize: 1 };
+}
+
 export function describeDevice(platform: Handle, handle: Handle, index: number): OpenClDevice {
   const text = (query: keyof typeof QUERY): string => infoText(cl.clGetDeviceInfo, handle, QUERY[query]);
   const numbers = (query: keyof typeof QUERY): number[] => infoNumbers(cl.clGetDeviceInfo, handle, QUERY[query]);
@@ -131,6 +142,7 @@ export function describeDevice(platform: Handle, handle: Handle, index: number):
       maxComputeSharedMemorySize: limits.localBytes,
       maxComputeWorkgroupInvocations: limits.invocations,
       maxComputeWorkgroupSize: limits.size,
+      ...subGroupLimits(numbers('subGroupSizes')),
     },
   };
   return { handle, info: { ...info, target: targetName(version, spirvVersion), description }, limits };

@@ -20,7 +20,8 @@ export class OpenClKernel implements DriverKernel {
   readonly #event = new BigUint64Array(1);
 
   constructor(queue: Queue, handle: Handle, entry: EntryPoint) {
-    this.limits = queue.device.limits;
+    const { limits } = queue.device;
+    this.limits = { ...limits, invocations: Math.min(limits.invocations, entry.maxWorkGroupItems ?? Infinity) };
     this.#queue = queue;
     this.#handle = handle;
     this.#entry = entry;

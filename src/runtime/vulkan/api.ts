@@ -134,6 +134,7 @@ export const Struct = {
     29,
     'u32 flags, u32 padding, u32 stageType, ptr stageNext, u32 stageFlags, u32 stage, ptr module, str name, ptr specialization, ptr layout, ptr base, i32 baseIndex',
   ),
+  RequiredSubgroupSizeCreateInfo: typed(1000225001, 'u32 size'),
   PipelineLayoutCreateInfo: typed(30, 'u32 flags, u32 setCount, ptr sets, u32 rangeCount, ptr ranges'),
   DescriptorSetLayoutCreateInfo: typed(32, 'u32 flags, u32 count, ptr bindings'),
   DescriptorPoolCreateInfo: typed(33, 'u32 flags, u32 maxSets, u32 sizeCount, ptr sizes'),

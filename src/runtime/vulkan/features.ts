@@ -8,6 +8,8 @@ interface FeatureStruct {
   readonly sType: number;
   /** The minor version of Vulkan, or the extension, that defines it. */
   readonly since: number | string;
+  /** The minor version whose own struct replaces it. */
+  readonly until?: number;
   /** By name: the place among the struct's members, then the capabilities and extensions that it allows. */
   readonly members: Readonly<Record<string, readonly [number, ...string[]]>>;
 }
@@ -63,6 +65,8 @@ const FEATURE_STRUCTS: readonly FeatureStruct[] = [
     sType: 53,
     since: 3,
     members: {
+      subgroupSizeControl: [7],
+      computeFullSubgroups: [8],
       shaderZeroInitializeWorkgroupMemory: [11],
       shaderIntegerDotProduct: [
         13,
@@ -73,6 +77,12 @@ const FEATURE_STRUCTS: readonly FeatureStruct[] = [
       ],
       maintenance4: [14],
     },
+  },
+  {
+    sType: 1000225002,
+    since: 'VK_EXT_subgroup_size_control',
+    until: 3,
+    members: { subgroupSizeControl: [0], computeFullSubgroups: [1] },
   },
   {
     sType: 1000260000,
@@ -169,13 +179,14 @@ export interface Features {
   readonly capabilities: readonly string[];
   readonly extensions: readonly string[];
   allows(capability: string): boolean;
+  isOn(feature: string): boolean;
 }
 
 /** `given` are the capabilities that the device has without any feature. */
 export function queryFeatures(physical: Handle, minor: number, given: readonly string[]): Features {
   const offered = extensionNames(vkTry.vkEnumerateDeviceExtensionProperties, physical, null);
-  const structs = FEATURE_STRUCTS.filter(({ since }) =>
-    typeof since === 'number' ? since <= minor : offered.includes(since),
+  const structs = FEATURE_STRUCTS.filter(({ since, until = Infinity }) =>
+    typeof since === 'number' ? since <= minor : offered.includes(since) && minor < until,
   );
   const chain = structChain(
     structs.map(({ sType }) => sType),
@@ -202,6 +213,10 @@ export function queryFeatures(physical: Handle, minor: number, given: readonly s
     deviceExtensions: [...structs.flatMap(({ since }) => (typeof since === 'string' ? since : [])), ...plain],
     capabilities,
     extensions: [...allowed].filter((name) => name.startsWith('SPV_')),
+    isOn: (feature: string): boolean =>
+      structs.some(
+        ({ members }, index) => feature in members && chain[index][HEADER_WORDS + members[feature][0]] === 1,
+      ),
     allows: (name: string): boolean => closure.has(table.named(name)?.value ?? Number.NaN),
   };
 }

@@ -84,7 +84,15 @@ export class VulkanKernel implements DriverKernel {
     });
     this.#layout = create('make a pipeline layout', vkTry.vkCreatePipelineLayout, device, info, null);
     const specIds = this.#block?.specIds ?? [];
-    this.#pipelines = new Pipelines({ device, module: host.module, name: entry.name, layout: this.#layout, specIds });
+    this.#pipelines = new Pipelines({
+      device,
+      module: host.module,
+      name: entry.name,
+      layout: this.#layout,
+      specIds,
+      sizeControl: physical.sizeControl,
+      subGroupSize: entry.subGroupSize,
+    });
   }
 
   prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {

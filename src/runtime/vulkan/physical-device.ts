@@ -1,4 +1,5 @@
 // What a Vulkan device is and what it can do, read before it is opened.
+
 import type { DeviceDescription } from '../../target/device-description.ts';
 import type { Triple } from '../../target/reflection.ts';
 import type { GroupLimits } from '../driver.ts';
@@ -6,6 +7,7 @@ import { cString, type Handle } from '../native.ts';
 import type { DeviceInfo } from '../types.ts';
 import { vk } from './api.ts';
 import { type Features, HEADER_WORDS, queryFeatures, structChain } from './features.ts';
+import { querySizeControl, type SizeControl } from './sub-groups.ts';
 
 export const NEWEST_MINOR = 4;
 const OLDEST_MINOR = 2;
@@ -24,6 +26,7 @@ export interface PhysicalDevice {
   readonly info: DeviceInfo;
   readonly limits: Limits;
   readonly features: Features;
+  readonly sizeControl: SizeControl | undefined;
 }
 
 /** Of VkPhysicalDeviceProperties2, and of the subgroup, float control, driver and maintenance 3 properties. */
@@ -116,6 +119,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
     ...SUBGROUP_CAPABILITIES.filter((_, bit) => operations & (1 << bit)).map((name) => `GroupNonUniform${name}`),
     ...FLOAT_CONTROLS.filter((_, row) => floatControls[3 + 3 * row]),
   ]);
+  const sizeControl = querySizeControl(handle, features);
   const limits = limitsOf(core, maintenance);
   const name = textAt(core, AT.name);
   const kind = KINDS[core[AT.deviceType]] ?? 'other';
@@ -134,6 +138,10 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
       maxComputeWorkgroupInvocations: limits.invocations,
       maxComputeWorkgroupSize: limits.size,
       subgroupSize,
+      ...(sizeControl && {
+        minSubgroupSize: sizeControl.minSubgroupSize,
+        maxSubgroupSize: sizeControl.maxSubgroupSize,
+      }),
     },
   };
   const info: DeviceInfo = {
@@ -145,5 +153,5 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
     version: `1.${minor}`,
     ...(usable && { target: `vulkan1.${Math.min(minor, NEWEST_MINOR)}`, description }),
   };
-  return { handle, info, limits, features };
+  return { handle, info, limits, features, sizeControl };
 }

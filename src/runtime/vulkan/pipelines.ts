@@ -1,13 +1,18 @@
 // The pipelines of one entry point: one for each choice of the constants that a launch sets.
+
 import { callAsync, type Handle } from '../native.ts';
 import { check, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
+import { type SizeControl, sizeRequest } from './sub-groups.ts';
 
 export interface PipelineSource {
   readonly device: Handle;
   readonly module: Handle;
   readonly name: string;
   readonly layout: Handle;
+  /** A kernel's start with its work-group size. */
   readonly specIds: readonly number[];
+  readonly sizeControl: SizeControl | undefined;
+  readonly subGroupSize: number | undefined;
 }
 
 const SHADER_STAGE_CREATE_INFO = 18;
@@ -55,10 +60,11 @@ export class Pipelines {
   }
 
   #arguments(specValues: readonly number[]): unknown[] {
-    const { device, module, name, layout, specIds } = this.#source;
+    const { device, module, name, layout, specIds, sizeControl, subGroupSize } = this.#source;
     const info = Struct.ComputePipelineCreateInfo({
       stageType: SHADER_STAGE_CREATE_INFO,
       stage: SHADER_STAGE_COMPUTE,
+      ...(sizeControl && subGroupSize && sizeRequest(sizeControl, subGroupSize, specValues)),
       module,
       name,
       specialization: specializationInfo(specIds, specValues),

@@ -6,7 +6,6 @@ import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { MemorySemantics, Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
-import { lowerWarpOperation } from '../warps/native.ts';
 import { comparePointers, lowerCheckedCast, lowerPointerCast, lowerPointerSemantics } from './generic-pointers.ts';
 import { Images } from './images.ts';
 import { lowerPrintf } from './printf.ts';
@@ -16,7 +15,7 @@ import { lowerAtomicFlag } from './synchronization.ts';
 import { buildBarrier, isWorkGroupFunction, lowerAsyncCopy, WorkGroupFunctions } from './work-groups.ts';
 import { lowerWorkItem } from './work-items.ts';
 
-const BUILTINS = opcodeSet(Opcode.BuiltIn, Opcode.OpenClStd, Opcode.Spirv, Opcode.Warp);
+const BUILTINS = opcodeSet(Opcode.BuiltIn, Opcode.OpenClStd, Opcode.Spirv);
 
 const drop: Rewrite = () => null;
 
@@ -56,12 +55,11 @@ export function lowerBuiltins(program: ShaderModule, kernel: Kernel): void {
     if (op === Opcode.OpenClStd && subop === OpenClStd.printf)
       return lowerPrintf(instruction, builder, kernel, program);
     if (op === Opcode.OpenClStd && subop === OpenClStd.prefetch) return null;
-    if (op === Opcode.Warp) return lowerWarpOperation(instruction, builder);
     if (op !== Opcode.Spirv) return undefined;
     if (subop in REWRITES) return REWRITES[subop as Op]?.(instruction, builder);
     if (subop === Op.GroupAsyncCopy) return lowerAsyncCopy(instruction, builder, kernel);
     if (isWorkGroupFunction(instruction)) return workGroup.lower(instruction, builder);
-    const lowered = lowerSubGroupFunction(instruction, builder, kernel);
+    const lowered = lowerSubGroupFunction(instruction, builder);
     return lowered !== undefined || kernel.isShader ? lowered : images.lower(instruction, builder);
   };
   rewriteFunction(program.module, kernel.fn, lower, BUILTINS);

@@ -1,35 +1,13 @@
 // OpenCL's and Intel's sub-group instructions as Vulkan's non-uniform ones.
+
+import { readBuiltIn } from '../../front/import/work-items.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Predicate } from '../../ir/opcode.ts';
+import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { laneCount, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn, Op, Scope } from '../../spirv/enums.generated.ts';
-import type { Kernel } from '../shader-module.ts';
-import { WorkItem } from './work-items.ts';
-
-/** These take the same operands. A broadcast's id is uniform, which a shuffle does not mind. */
-const NON_UNIFORM: Partial<Record<Op, Op>> = {
-  [Op.GroupAll]: Op.GroupNonUniformAll,
-  [Op.GroupAny]: Op.GroupNonUniformAny,
-  [Op.GroupBroadcast]: Op.GroupNonUniformShuffle,
-  [Op.GroupIAdd]: Op.GroupNonUniformIAdd,
-  [Op.GroupFAdd]: Op.GroupNonUniformFAdd,
-  [Op.GroupFMin]: Op.GroupNonUniformFMin,
-  [Op.GroupUMin]: Op.GroupNonUniformUMin,
-  [Op.GroupSMin]: Op.GroupNonUniformSMin,
-  [Op.GroupFMax]: Op.GroupNonUniformFMax,
-  [Op.GroupUMax]: Op.GroupNonUniformUMax,
-  [Op.GroupSMax]: Op.GroupNonUniformSMax,
-  [Op.GroupIMulKHR]: Op.GroupNonUniformIMul,
-  [Op.GroupFMulKHR]: Op.GroupNonUniformFMul,
-  [Op.GroupBitwiseAndKHR]: Op.GroupNonUniformBitwiseAnd,
-  [Op.GroupBitwiseOrKHR]: Op.GroupNonUniformBitwiseOr,
-  [Op.GroupBitwiseXorKHR]: Op.GroupNonUniformBitwiseXor,
-  [Op.GroupLogicalAndKHR]: Op.GroupNonUniformLogicalAnd,
-  [Op.GroupLogicalOrKHR]: Op.GroupNonUniformLogicalOr,
-  [Op.GroupLogicalXorKHR]: Op.GroupNonUniformLogicalXor,
-};
+import { nonUniformOf } from './reductions.ts';
 
 function shuffle(builder: Builder, op: Op, value: Value, id: Value): Value {
   return builder.mapLanes(value.type, [value], ([lane]) => builder.spirv(op, lane.type, [Scope.Subgroup, lane, id]));
@@ -42,10 +20,14 @@ function shuffleAcross(builder: Builder, low: Value, high: Value, id: Value, siz
   return builder.select(builder.compare(Predicate.Ult, id, size), fromLow, fromHigh);
 }
 
-function lowerIntel({ subop, operands, type }: Instruction, builder: Builder, kernel: Kernel): Value | null {
-  const item = new WorkItem(builder, kernel);
-  const [[id], [size]] = [BuiltIn.SubgroupLocalInvocationId, BuiltIn.SubgroupSize].map((builtIn) =>
-    item.read(builtIn, 1),
+/** Gives core instructions for Intel's shuffles and block accesses; undefined for anything else. */
+export function lowerIntelInstruction(
+  { op, subop, operands, type }: Instruction,
+  builder: Builder,
+): Value | null | undefined {
+  if (op !== Opcode.Spirv || subop < Op.SubgroupShuffleINTEL || subop > Op.SubgroupBlockWriteINTEL) return undefined;
+  const [id, size] = [BuiltIn.SubgroupLocalInvocationId, BuiltIn.SubgroupMaxSize].map((builtIn) =>
+    readBuiltIn(builder, builtIn),
   );
   const [first, second, delta] = operands;
   const blockElement = (lane: number): Value =>
@@ -68,15 +50,9 @@ function lowerIntel({ subop, operands, type }: Instruction, builder: Builder, ke
 }
 
 /** Gives undefined for an instruction that is no sub-group function, or that Vulkan takes as it is. */
-export function lowerSubGroupFunction(
-  instruction: Instruction,
-  builder: Builder,
-  kernel: Kernel,
-): Value | null | undefined {
+export function lowerSubGroupFunction(instruction: Instruction, builder: Builder): Value | undefined {
   const { subop, type, operands } = instruction;
-  if (subop >= Op.SubgroupShuffleINTEL && subop <= Op.SubgroupBlockWriteINTEL)
-    return lowerIntel(instruction, builder, kernel);
-  const op = NON_UNIFORM[subop as Op] ?? subop;
+  const op = nonUniformOf(subop);
   if (op < Op.GroupNonUniformElect || op > Op.GroupNonUniformQuadSwap) return undefined;
   if (op === subop && laneCount(type) <= 4) return undefined;
   return builder.mapLanes(type, operands, (lanes) => builder.spirv(op, scalarOf(type), lanes));

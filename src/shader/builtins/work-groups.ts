@@ -3,50 +3,20 @@ import type { Builder } from '../../ir/builder.ts';
 import { buildFor, buildLoop } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, addressSpaceOf, isBool, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { GlslStd, GroupOperation, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
+import { GroupOperation, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
+import { type Reduction, reductionOf } from './reductions.ts';
 import { WorkItem } from './work-items.ts';
-
-interface Reduction {
-  readonly op: Opcode;
-  readonly subop?: GlslStd;
-  identity(bits: bigint): number | bigint;
-}
-
-const extreme = (subop: GlslStd, identity: Reduction['identity']): Reduction => ({
-  op: Opcode.GlslStd,
-  subop,
-  identity,
-});
-
-const REDUCTIONS: Partial<Record<Op, Reduction>> = {
-  [Op.GroupIAdd]: { op: Opcode.Add, identity: () => 0 },
-  [Op.GroupFAdd]: { op: Opcode.FAdd, identity: () => 0 },
-  [Op.GroupIMulKHR]: { op: Opcode.Mul, identity: () => 1 },
-  [Op.GroupFMulKHR]: { op: Opcode.FMul, identity: () => 1 },
-  [Op.GroupFMin]: extreme(GlslStd.NMin, () => Infinity),
-  [Op.GroupFMax]: extreme(GlslStd.NMax, () => -Infinity),
-  [Op.GroupUMin]: extreme(GlslStd.UMin, () => -1),
-  [Op.GroupUMax]: extreme(GlslStd.UMax, () => 0),
-  [Op.GroupSMin]: extreme(GlslStd.SMin, (bits) => 2n ** (bits - 1n) - 1n),
-  [Op.GroupSMax]: extreme(GlslStd.SMax, (bits) => 2n ** (bits - 1n)),
-  [Op.GroupAll]: { op: Opcode.And, identity: () => -1 },
-  [Op.GroupBitwiseAndKHR]: { op: Opcode.And, identity: () => -1 },
-  [Op.GroupLogicalAndKHR]: { op: Opcode.And, identity: () => -1 },
-  [Op.GroupAny]: { op: Opcode.Or, identity: () => 0 },
-  [Op.GroupBitwiseOrKHR]: { op: Opcode.Or, identity: () => 0 },
-  [Op.GroupLogicalOrKHR]: { op: Opcode.Or, identity: () => 0 },
-  [Op.GroupBitwiseXorKHR]: { op: Opcode.Xor, identity: () => 0 },
-  [Op.GroupLogicalXorKHR]: { op: Opcode.Xor, identity: () => 0 },
-};
 
 export function isWorkGroupFunction({ subop, operands: [scope] }: Instruction): boolean {
   return (
-    (subop === Op.GroupBroadcast || subop in REDUCTIONS) && scope.kind === 'int' && scope.signed === Scope.Workgroup
+    (subop === Op.GroupBroadcast || reductionOf(subop) !== undefined) &&
+    scope.kind === 'int' &&
+    scope.signed === Scope.Workgroup
   );
 }
 
@@ -55,11 +25,19 @@ export function buildBarrier(builder: Builder, storage: MemorySemantics): void {
   builder.spirv(Op.ControlBarrier, builder.types.void, [Scope.Workgroup, Scope.Workgroup, semantics]);
 }
 
+/** An array of integers. Without a length, it has an element for each work-item. */
+export function addLocalArray(program: ShaderModule, kernel: Kernel, element: Type, length?: number): GlobalVariable {
+  const count = length ?? kernel.workGroupSize?.reduce((product, size) => product * size);
+  return count === undefined
+    ? program.addLaunchSizedLocal('scratch', { scale: scalarBits(element) / 8, specIds: program.workGroupSizeSpecIds })
+    : program.addVariable('scratch', AddressSpace.Local, program.module.types.array(element, count));
+}
+
 export class WorkGroupFunctions {
   private readonly program: ShaderModule;
   private readonly kernel: Kernel;
-  /** By slot size: a slot for each work-item. */
-  private readonly scratch = new Map<number, GlobalVariable>();
+  /** By type: a slot for each work-item. */
+  private readonly scratch = new Map<Type, GlobalVariable>();
 
   constructor(program: ShaderModule, kernel: Kernel) {
     this.program = program;
@@ -76,7 +54,7 @@ export class WorkGroupFunctions {
     const operation = operands.length > 2 && operands[1].kind === 'int' ? operands[1].signed : GroupOperation.Reduce;
     if (operation > GroupOperation.ExclusiveScan) unsupported('a work-group function can only reduce or scan');
     return builder.mapLanes(type, operands.slice(-1), ([value]) =>
-      this.combine(builder, REDUCTIONS[subop as Op] as Reduction, operation, value),
+      this.combine(builder, reductionOf(subop) as Reduction, operation, value),
     );
   }
 
@@ -87,7 +65,7 @@ export class WorkGroupFunctions {
     const [scanned] = buildLoop(builder, [value, builder.constants.i32(1)], ([partial, distance]) => {
       const hasSource = builder.compare(Predicate.Uge, index, distance);
       const earlier = this.exchange(builder, partial, builder.select(hasSource, builder.sub(index, distance), index));
-      const combined = builder.emit(reduction.op, value.type, [earlier, partial], reduction.subop);
+      const combined = reduction.combine(builder, earlier, partial);
       const next = builder.shl(distance, 1);
       return {
         next: [builder.select(hasSource, combined, partial), next],
@@ -98,7 +76,7 @@ export class WorkGroupFunctions {
     if (operation === GroupOperation.Reduce) return this.exchange(builder, scanned, builder.sub(volume, 1));
     const hasSource = builder.compare(Predicate.Ne, index, 0);
     const earlier = this.exchange(builder, scanned, builder.select(hasSource, builder.sub(index, 1), index));
-    return builder.select(hasSource, earlier, reduction.identity(BigInt(scalarBits(value.type))));
+    return builder.select(hasSource, earlier, reduction.identity(builder, value.type));
   }
 
   /** Every work-item offers a value, and takes that of the one whose index is `source`. */
@@ -117,19 +95,8 @@ export class WorkGroupFunctions {
   }
 
   private scratchOf(slot: Type): GlobalVariable {
-    const { program, kernel } = this;
-    const scale = scalarBits(slot) / 8;
-    const size = kernel.workGroupSize;
-    const variable =
-      this.scratch.get(scale) ??
-      (size
-        ? program.addVariable(
-            'scratch',
-            AddressSpace.Local,
-            program.module.types.array(slot, size[0] * size[1] * size[2]),
-          )
-        : program.addLaunchSizedLocal('scratch', { scale, specIds: program.workGroupSizeSpecIds }));
-    this.scratch.set(scale, variable);
+    const variable = this.scratch.get(slot) ?? addLocalArray(this.program, this.kernel, slot);
+    this.scratch.set(slot, variable);
     return variable;
   }
 }

@@ -6,9 +6,10 @@
 //   if (a) { if (b) X else toY = true } else toY = true;  if (toY) Y;  Z
 //
 // No block is ever copied, so a barrier stays one barrier.
+
+import type { Loop } from '../../analysis/loops.ts';
 import { filled, listOf, mapped } from '../../support/arrays.ts';
 import { DominatorTree, type Graph } from '../../support/graph.ts';
-import type { Loop } from './loops.ts';
 
 export class Step {
   /** A block, an inner loop, or the choice among an irreducible loop's entries. */

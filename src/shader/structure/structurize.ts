@@ -1,5 +1,7 @@
 // Rebuilds any control-flow graph as a tree of statements.
 // Requires `orderBlocks` form. Guarantees that no phi is left (each becomes a variable), and that no block is copied.
+
+import { findLoops, type Loop } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { FlowGraph, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -10,7 +12,6 @@ import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 import type { Graph } from '../../support/graph.ts';
-import { findLoops, type Loop } from './loops.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
 import { keepValuesInScope, Variables } from './scopes.ts';
 import type { Body, Repeat } from './statements.ts';

@@ -1,4 +1,5 @@
 // What a host needs to know to launch a module, from any producer.
+
 import { Annotations } from '../../spirv/annotations.ts';
 import {
   BuiltIn,
@@ -16,6 +17,7 @@ import type { Id } from '../../spirv/words.ts';
 import { declaredLists } from '../../target/declared-arguments.ts';
 import { ModuleTypes } from '../../target/module-types.ts';
 import type { EntryPoint, Reflection, SpecConstant, Triple } from '../../target/reflection.ts';
+import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
 import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
 import { kernelArguments } from './kernel-arguments.ts';
@@ -44,6 +46,22 @@ function localSizes(types: ModuleTypes): Map<Id, Triple | undefined> {
   return sizes;
 }
 
+/** By function. */
+function subGroupSizes({ module }: ModuleTypes): Map<Id, number> {
+  const modes = module.all(Op.ExecutionMode).map((at) => module.operands(at));
+  return new Map(
+    modes.filter(([, mode]) => mode === ExecutionMode.SubgroupSize).map(([entry, , size]) => [entry, size]),
+  );
+}
+
+/** By the kernel's name. */
+function itemLimits(strings: readonly string[]): Map<string, number> {
+  const notes = strings
+    .filter((text) => text.startsWith(MAX_ITEMS_PREFIX))
+    .map((text) => text.slice(MAX_ITEMS_PREFIX.length));
+  return new Map(notes.map((note) => [note.slice(note.indexOf(':') + 1), Number.parseInt(note, 10)]));
+}
+
 /** A constant decorated as WorkgroupSize overrides every execution mode. */
 function builtInSize(types: ModuleTypes): Triple | undefined {
   const { module, annotations } = types;
@@ -56,6 +74,7 @@ function builtInSize(types: ModuleTypes): Triple | undefined {
 function entryPoints(types: ModuleTypes, strings: readonly string[]): EntryPoint[] {
   const { module, annotations } = types;
   const sizes = localSizes(types);
+  const [subGroups, items] = [subGroupSizes(types), itemLimits(strings)];
   const commonSize = builtInSize(types);
   const hasBindings = [...annotations.decorations.keys()].some((id) => annotations.has(id, Decoration.Binding));
   const typeLists = declaredLists(strings);
@@ -68,6 +87,8 @@ function entryPoints(types: ModuleTypes, strings: readonly string[]): EntryPoint
       name,
       executionModel: enumerants(OperandKind.ExecutionModel).nameOf(model),
       ...(workGroupSize && { workGroupSize }),
+      ...(subGroups.has(entry) && { subGroupSize: subGroups.get(entry) }),
+      ...(items.has(name) && { maxWorkGroupItems: items.get(name) }),
       arguments: model === ExecutionModel.Kernel ? kernelArguments(types, entry, name, typeLists) : [],
       bindings: hasBindings ? bindingsOf(types, entry) : [],
     };

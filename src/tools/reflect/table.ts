@@ -20,10 +20,11 @@ function argumentRow(argument: KernelArgument, index: number): Row {
 
 function entryLines(entry: EntryPoint): string[] {
   const size = entry.workGroupSize ? `, work-group size ${entry.workGroupSize.join('x')}` : '';
+  const subGroups = entry.subGroupSize ? `, sub-group size ${entry.subGroupSize}` : '';
   const bindings = entry.bindings.map(({ set, binding, name, kind }) => [set, binding, name, kind]);
   return [
     '',
-    `${entry.executionModel} ${entry.name}${size}`,
+    `${entry.executionModel} ${entry.name}${size}${subGroups}`,
     ...table(
       ['#', 'Argument', 'Kind', 'Type', 'Bytes', 'Offset', 'Binding', 'Size id'],
       entry.arguments.map(argumentRow),

@@ -1,9 +1,9 @@
 // Finds loops as nested strongly connected components, so irreducible ones too. A loop is minimal: code that
 // only leads out of it is not part of it, and so runs after the invocations have come together again.
-import { unsupported } from '../../ir/problem.ts';
-import { listOf, tabulated } from '../../support/arrays.ts';
-import { type Graph, stronglyConnectedComponents, transpose } from '../../support/graph.ts';
-import { LIMITS } from '../../support/limits.ts';
+import { unsupported } from '../ir/problem.ts';
+import { listOf, tabulated } from '../support/arrays.ts';
+import { type Graph, stronglyConnectedComponents, transpose } from '../support/graph.ts';
+import { LIMITS } from '../support/limits.ts';
 
 /** The whole function counts as a loop that nothing enters again. */
 export interface Loop {

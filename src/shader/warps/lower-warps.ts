@@ -1,0 +1,131 @@
+// Gives a kernel sub-groups of the size that it is written for, in the way that its plan says.
+// Requires the calls that concern sub-groups or hold barriers to be inlined, and traps to be lowered. Guarantees that
+// no warp operation is left, and that the kernel requires just the size that the device's own sub-groups must have.
+import { executionScopeOf, isSubGroupVariable } from '../../analysis/convergence.ts';
+import { workGroupInputs } from '../../analysis/uniform-inputs.ts';
+import { Uniformity } from '../../analysis/uniformity.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { Opcode, opcodeSet } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import type { Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { WARP_SIZE } from '../../ir/warp.ts';
+import { removeDeadCode } from '../../passes/optimize/index.ts';
+import { Scope } from '../../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+import { Prologue } from '../builtins/prologue.ts';
+import { lowerIntelInstruction } from '../builtins/sub-groups.ts';
+import { cutKernel } from './cut.ts';
+import { exchangeTogether, LaneArray } from './exchange.ts';
+import { expandWarpOperation } from './expand.ts';
+import { GroupMeeting, NOTICE_COUNT } from './group-meeting.ts';
+import { Lanes } from './lanes.ts';
+import { NativeWarps } from './native.ts';
+import { isReachedApart, type SubGroupPlan } from './plan.ts';
+import { placePoints } from './points.ts';
+import { Registers } from './registers.ts';
+import { lowerSubGroupInstruction } from './sub-group-instructions.ts';
+import { WarpMeeting } from './warp-meeting.ts';
+
+const WIDEST_WARP = 64;
+const WARP_OPERATIONS = opcodeSet(Opcode.Warp);
+
+/** The kernel, and how its back end gives it local memory. */
+export interface WarpKernel {
+  readonly module: Module;
+  readonly environment: TargetEnvironment;
+  readonly fn: IrFunction;
+  /** An array of that length, or else with an element for each work-item. */
+  addLocalArray(element: Type, length?: number): Value;
+}
+
+function lanesOf({ module, fn }: WarpKernel, { size, deviceSize }: SubGroupPlan): [Lanes, Prologue] {
+  const prologue = new Prologue(module, fn);
+  return [new Lanes(prologue.builder, size, deviceSize), prologue];
+}
+
+/** Afterwards nothing but warp operations concerns sub-groups. */
+function redefineSubGroups(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
+  const { module, fn } = kernel;
+  if (plan.size > WIDEST_WARP || !Number.isInteger(Math.log2(plan.size))) {
+    unsupported(`sub-groups of ${plan.size} cannot be emulated: the size must be a power of two, up to ${WIDEST_WARP}`);
+  }
+  const [lanes, prologue] = lanesOf(kernel, plan);
+  const lower: Rewrite = (instruction, builder) => {
+    if (isSubGroupVariable(instruction)) return lanes.variable(instruction.subop);
+    const isSubGroupInstruction = instruction.op === Opcode.Spirv && executionScopeOf(instruction) === Scope.Subgroup;
+    return isSubGroupInstruction ? lowerSubGroupInstruction(instruction, builder, lanes) : undefined;
+  };
+  rewriteFunction(module, fn, lowerIntelInstruction);
+  rewriteFunction(module, fn, lower);
+  prologue.finish();
+  return lanes;
+}
+
+function useOwnSubGroups(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
+  const [lanes, prologue] = lanesOf(kernel, plan);
+  prologue.finish();
+  return lanes;
+}
+
+function cut(kernel: WarpKernel, lanes: Lanes, hasWarps: boolean): void {
+  const { module, fn } = kernel;
+  const { i32 } = module.types;
+  const points = placePoints(module, fn);
+  const registers = new Registers(module);
+  const warps = hasWarps
+    ? new WarpMeeting(module, lanes, (element) => kernel.addLocalArray(element), registers)
+    : undefined;
+  const notices = kernel.addLocalArray(i32, NOTICE_COUNT);
+  const meeting = new GroupMeeting({ module, points, notices, index: lanes.index, warps, registers });
+  cutKernel(module, fn, new Set(points.keys()), meeting, registers);
+}
+
+function isReachedTogether(fn: IrFunction, matches: (instruction: Instruction) => boolean): boolean {
+  return !isReachedApart(fn, new Uniformity(fn, workGroupInputs(fn)), matches);
+}
+
+function emulate(kernel: WarpKernel, lanes: Lanes): void {
+  const { module, fn } = kernel;
+  rewriteFunction(module, fn, (operation, builder) => expandWarpOperation(operation, builder, lanes), WARP_OPERATIONS);
+  if (!isReachedTogether(fn, ({ op }) => op === Opcode.Warp)) {
+    cut(kernel, lanes, true);
+    return;
+  }
+  const values = new LaneArray(lanes, module.types.i32, (element) => kernel.addLocalArray(element));
+  rewriteFunction(
+    module,
+    fn,
+    (operation, builder) => exchangeTogether(operation, builder, lanes, values),
+    WARP_OPERATIONS,
+  );
+}
+
+function useDevice({ module, environment, fn }: WarpKernel, lanes: Lanes, deviceSize: number): void {
+  const native = new NativeWarps(environment, lanes, deviceSize);
+  const expand: Rewrite = (operation, builder) =>
+    native.lowerWhole(operation, builder) ?? expandWarpOperation(operation, builder, lanes);
+  rewriteFunction(module, fn, expand, WARP_OPERATIONS);
+  rewriteFunction(module, fn, (operation, builder) => native.lower(operation, builder), WARP_OPERATIONS);
+}
+
+export function lowerWarps(kernel: WarpKernel, plan: SubGroupPlan): void {
+  const { fn } = kernel;
+  const { size, deviceSize } = plan;
+  const lanes = deviceSize === size ? useOwnSubGroups(kernel, plan) : redefineSubGroups(kernel, plan);
+  if (deviceSize) useDevice(kernel, lanes, deviceSize);
+  else emulate(kernel, lanes);
+  removeDeadCode(fn);
+  fn.requires = { ...fn.requires, subGroupSize: deviceSize, warps: undefined };
+}
+
+/**
+ * For a target that takes a barrier only where it can see that all work-items reach it, and on which none may leave
+ * while others have barriers to come. Requires warp operations to be lowered.
+ */
+export function convergeBarriers(kernel: WarpKernel): void {
+  if (isReachedTogether(kernel.fn, (instruction) => executionScopeOf(instruction) === Scope.Workgroup)) return;
+  cut(kernel, useOwnSubGroups(kernel, { size: WARP_SIZE }), false);
+}
