@@ -215,6 +215,8 @@ export enum Flag {
   AllowContract = 1 << 12,
   ApproximateFunctions = 1 << 13,
   AllowReassociation = 1 << 14,
+  /** On a load of local memory: WGSL's `workgroupUniformLoad`, which has a barrier on either side. */
+  Uniform = 1 << 15,
   /** All seven fast-math flags. */
   Fast = 0x7f << 8,
 }
