@@ -3,6 +3,8 @@ import type { Device } from './device.ts';
 import { openBestDevice, type Platform, surveyDevices } from './discovery.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 
+export { fromHalf, toHalf } from './half.ts';
+
 const BROWSER: Platform = {
   apis: {},
   print: (text: string): void => console.log(text.replace(/\n$/, '')),

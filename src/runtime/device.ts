@@ -1,12 +1,14 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
 import { refuse } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
+import { type AnyBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from './buffer.ts';
 import type { Driver, DriverProgram, Timer } from './driver.ts';
+import { DeviceImage } from './image.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
-import { DeviceBuffer, DeviceImage } from './memory.ts';
 import { Program } from './program.ts';
-import type { Resource } from './resource.ts';
-import { isTypedArray } from './scalars.ts';
+import { Holdings } from './resource.ts';
+import { bytesOf, isTypedArray } from './scalars.ts';
+import { StructType } from './struct-type.ts';
 import type {
   ArrayType,
   DeviceInfo,
@@ -15,17 +17,21 @@ import type {
   KernelSignatures,
   LoadOptions,
   TypedArray,
+  WaitOptions,
 } from './types.ts';
+import { optional, untilAborted, Waits } from './waiting.ts';
+
+function isThenable(value: unknown): boolean {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
+}
 
 async function timeWork(timer: Timer, work: () => unknown): Promise<number> {
   let milliseconds: Promise<number>;
   try {
     const result = work();
-    if (result instanceof Promise) await result;
+    if (isThenable(result)) await result;
   } finally {
     milliseconds = timer.stop();
-    // The callback's own error comes first.
-    milliseconds.catch(() => undefined);
   }
   return milliseconds;
 }
@@ -34,9 +40,11 @@ export class Device {
   readonly info: DeviceInfo;
   readonly #driver: Driver;
   readonly #print: (text: string) => void;
-  readonly #owned = new Set<Resource>();
+  readonly #waits: Waits;
+  readonly #holdings = new Holdings();
   /** Builds that run on another thread, which must end before the device does. */
   readonly #builds = new Set<Promise<unknown>>();
+  readonly #timers = new Set<Timer['stop']>();
   #closed: Promise<void> | undefined;
 
   /** @internal */
@@ -44,6 +52,7 @@ export class Device {
     this.info = info;
     this.#print = print;
     this.#driver = driver;
+    this.#waits = new Waits(driver);
   }
 
   /** Loads SPIR-V, or compiles LLVM IR (text or bitcode) for this device and loads that. */
@@ -51,7 +60,8 @@ export class Device {
     input: KernelModule<Kernels> | Uint8Array | string,
     options: LoadOptions = {},
   ): Promise<Program<Kernels>> {
-    return this.#build(() => this.#driver.load({ ...options, input, print: options.print ?? this.#print }));
+    const print = this.#waits.guarded(options.print ?? this.#print);
+    return this.#build(() => this.#driver.load({ ...options, input, print }));
   }
 
   /** Has an OpenCL driver build OpenCL C with its own compiler. */
@@ -66,20 +76,22 @@ export class Device {
   /** Makes a buffer that holds a copy of `data`, or `length` zeros. */
   buffer<T extends TypedArray>(data: T): DeviceBuffer<T>;
   buffer<T extends TypedArray>(type: ArrayType<T>, length: number): DeviceBuffer<T>;
-  buffer<T extends TypedArray>(source: T | ArrayType<T>, length: number = source.length): DeviceBuffer<T> {
+  buffer<Struct extends object>(
+    type: StructType<Struct>,
+    dataOrLength: readonly NoInfer<Struct>[] | number,
+  ): StructBuffer<Struct>;
+  buffer(source: TypedArray | ArrayType | StructType<object>, contents?: number | readonly object[]): AnyBuffer {
     this.#requireOpen();
-    // A Node `Buffer` is a kind of Uint8Array that must not be constructed.
-    const kind = source instanceof Uint8Array ? Uint8Array : source.constructor;
-    const type = (isTypedArray(source) ? kind : source) as ArrayType<T>;
-    if (!type.BYTES_PER_ELEMENT) refuse('a buffer is made from a typed array, or from its class and a length');
-    if (!Number.isSafeInteger(length) || length < 0) refuse(`a buffer cannot have ${length} elements`);
-    const buffer = new DeviceBuffer(
-      this.#owned,
-      this.#driver.createBuffer(length * type.BYTES_PER_ELEMENT),
-      type,
-      length,
-    );
-    if (isTypedArray(source)) buffer.write(source as T);
+    if (isTypedArray(source)) {
+      // A Node `Buffer` is a kind of Uint8Array that must not be constructed.
+      const type = source instanceof Uint8Array ? Uint8Array : (source.constructor as ArrayType);
+      const buffer = newBuffer(this.#driver, this.#holdings, type, contents ?? source.length);
+      buffer.writeBytes(bytesOf(source), 0);
+      return buffer;
+    }
+    const data = source instanceof StructType && Array.isArray(contents) ? source.encode(contents) : undefined;
+    const buffer = newBuffer(this.#driver, this.#holdings, source, data ? (contents as object[]).length : contents);
+    if (data) buffer.writeBytes(data, 0);
     return buffer;
   }
 
@@ -88,27 +100,29 @@ export class Device {
     this.#requireOpen();
     const shape = imageShape(options);
     if (data) checkImageData(shape, data);
-    const image = new DeviceImage(this.#owned, this.#driver.createImage(shape), shape);
+    const image = new DeviceImage(this.#holdings, this.#driver.createImage(shape), shape);
     if (data) image.write(data);
     return image;
   }
 
   /** Settles when all the work queued so far is done. */
-  finish(): Promise<void> {
+  finish(options: WaitOptions = {}): Promise<void> {
     this.#requireOpen();
-    return this.#driver.finish();
+    return untilAborted(this.#waits.finish(), options);
   }
 
   /** Milliseconds, by the device's clock, that the launches take which `work` queues before it returns or settles. */
-  time(work: () => unknown): Promise<number> {
+  time(work: () => unknown, options: WaitOptions = {}): Promise<number> {
     this.#requireOpen();
-    return timeWork(this.#driver.startTimer(), work);
+    return untilAborted(timeWork(this.#startTimer(), work), options);
   }
 
   /** Lets queued work finish, then frees the device and all that it made. */
   dispose(): Promise<void> {
-    for (const resource of this.#owned) resource.dispose();
-    this.#closed ??= Promise.allSettled(this.#builds).then(() => this.#driver.close());
+    this.#holdings.freeAll();
+    this.#closed ??= Promise.allSettled([...this.#builds, ...[...this.#timers].map((stop) => stop())]).then(() =>
+      this.#driver.close(),
+    );
     return this.#closed;
   }
 
@@ -120,6 +134,19 @@ export class Device {
     return this.dispose();
   }
 
+  /** Disposing the device stops it, since the driver's timer must not outlive the driver. */
+  #startTimer(): Timer {
+    const timer = this.#driver.startTimer();
+    let milliseconds: Promise<number> | undefined;
+    const stop = (): Promise<number> => {
+      this.#timers.delete(stop);
+      milliseconds ??= optional(timer.stop());
+      return milliseconds;
+    };
+    this.#timers.add(stop);
+    return { stop };
+  }
+
   #requireOpen(): void {
     if (this.#closed) refuse('the device has been disposed');
   }
@@ -129,7 +156,7 @@ export class Device {
     const build = start().then((built) => {
       if (this.#closed) built.release();
       this.#requireOpen();
-      return new Program<Kernels>(this.#owned, this.#driver, built);
+      return new Program<Kernels>(this.#holdings, this.#driver, this.#waits, built);
     });
     this.#builds.add(build);
     return build.finally(() => this.#builds.delete(build));

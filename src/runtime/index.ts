@@ -4,15 +4,19 @@ import { openBestDevice, surveyDevices } from './discovery.ts';
 import { NODE } from './node-platform.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 
+export type { DeviceBuffer, StructBuffer } from './buffer.ts';
 export type { Device } from './device.ts';
-export type { DeviceBuffer, DeviceImage } from './memory.ts';
+export { fromHalf, toHalf } from './half.ts';
+export type { DeviceImage } from './image.ts';
 export type { Program } from './program.ts';
+export type { StructType } from './struct-type.ts';
 export type {
   Api,
   Argument,
   BufferArgument,
   DeviceChoice,
   DeviceInfo,
+  GroupLaunchOptions,
   ImageOptions,
   KernelModule,
   KernelSignatures,
@@ -21,8 +25,10 @@ export type {
   LocalArgument,
   Sampler,
   StructArgument,
+  StructsArgument,
   TypedArray,
   VectorArgument,
+  WaitOptions,
 } from './types.ts';
 
 export async function listDevices(api?: Api): Promise<DeviceInfo[]> {

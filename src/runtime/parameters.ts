@@ -1,10 +1,13 @@
 // Checks a launch's arguments against reflection, and puts them in the form that drivers take.
 import { refuse } from '../support/diagnostic.ts';
 import type { Binding, EntryPoint, KernelArgument } from '../target/reflection.ts';
-import type { BoundArgument, BufferRange } from './driver.ts';
+import { AnyBuffer } from './buffer.ts';
+import { describeValue } from './describe-value.ts';
+import type { BoundArgument } from './driver.ts';
+import type { HostArrays } from './host-arrays.ts';
+import { DeviceImage } from './image.ts';
 import { imageTypeName } from './image-shape.ts';
-import { DeviceBuffer, DeviceImage } from './memory.ts';
-import type { Resource } from './resource.ts';
+import { type Holdings, Resource } from './resource.ts';
 import { samplerFlags } from './sampler.ts';
 import {
   arrayHolds,
@@ -15,13 +18,13 @@ import {
   storeScalar,
   type ValueType,
 } from './scalars.ts';
-import type { ArrayType, LocalArgument, TypedArray } from './types.ts';
+import { StructType } from './struct-type.ts';
+import type { ArrayType, LocalArgument } from './types.ts';
 
 /** What binding needs of the launch's surroundings. */
 export interface BindingScope {
-  readonly owned: ReadonlySet<Resource>;
-  /** Gives a host array device memory for this launch. */
-  borrow(array: TypedArray): BufferRange;
+  readonly holdings: Holdings;
+  readonly hostArrays: HostArrays;
 }
 
 interface Binder {
@@ -71,13 +74,40 @@ export function bufferSuits(parameter: KernelArgument): (array: ArrayType) => bo
   return (array: ArrayType): boolean => !scalar || scalar.bytes === 1 || arrayHolds(array, scalar);
 }
 
-function bufferBinder(parameter: KernelArgument, nullable: boolean): Binder {
+/** What a view's offset must be a multiple of. */
+function pointeeAlignment({ type, struct }: KernelArgument): number {
+  const value = parseValueType(type);
+  return struct?.alignment ?? (value ? value.scalar.bytes * storedLanes(value) : 1);
+}
+
+function isOf({ holdings }: BindingScope, resource: Resource): boolean {
+  return resource.holdings === holdings && !resource.disposed;
+}
+
+function bufferBinder(parameter: KernelArgument, nullable: boolean, subject: string): Binder {
   const suits = bufferSuits(parameter);
+  const layout = parameter.struct;
+  const struct = layout && new StructType<object>(layout);
+  const alignment = pointeeAlignment(parameter);
+  const holdsSuitable = ({ type }: AnyBuffer): boolean =>
+    type instanceof StructType
+      ? layout
+        ? type.suits(layout)
+        : !parseValueType(parameter.type) || suits(Int8Array)
+      : suits(type);
   return {
-    expected: `a buffer or typed array${parameter.type ? ` of ${parameter.type}` : ''}`,
+    expected: `a buffer or ${struct ? `array of ${struct.name}` : `typed array${parameter.type ? ` of ${parameter.type}` : ''}`}`,
     bind(value: unknown, scope: BindingScope): BoundArgument | undefined {
-      if (value instanceof DeviceBuffer) return scope.owned.has(value) && suits(value.type) ? value.range : undefined;
-      if (isTypedArray(value)) return suits(value.constructor as ArrayType) ? scope.borrow(value) : undefined;
+      if (value instanceof AnyBuffer) {
+        if (!isOf(scope, value) || !holdsSuitable(value)) return undefined;
+        const { offset } = value.range;
+        if (offset % alignment !== 0)
+          refuse(`${subject} must be aligned to ${alignment} bytes, but got a view from byte ${offset}`);
+        return value.range;
+      }
+      if (isTypedArray(value))
+        return suits(value.constructor as ArrayType) ? scope.hostArrays.borrow(value, subject) : undefined;
+      if (struct && Array.isArray(value)) return scope.hostArrays.borrow(value, subject, struct);
       return value === null && nullable ? null : undefined;
     },
   };
@@ -90,9 +120,9 @@ function numericBinder(name: string | undefined, type: ValueType): Binder {
   return {
     expected: lanes === 1 ? `a value of type ${name}` : `${lanes} values of type ${scalar.name}`,
     bind(value: unknown): BoundArgument | undefined {
-      if (isTypedArray(value)) {
+      if (ArrayBuffer.isView(value)) {
         const sized = value.byteLength === bytes.length || value.byteLength === lanes * scalar.bytes;
-        if (!sized || !arrayHolds(value.constructor as ArrayType, scalar)) return undefined;
+        if (!sized || (isTypedArray(value) && !arrayHolds(value.constructor as ArrayType, scalar))) return undefined;
         bytes.set(bytesOf(value));
         return bytes;
       }
@@ -103,11 +133,17 @@ function numericBinder(name: string | undefined, type: ValueType): Binder {
   };
 }
 
-function structBinder({ size }: KernelArgument): Binder {
+function structBinder({ size, struct: layout }: KernelArgument, subject: string): Binder {
+  const struct = layout && new StructType<object>(layout);
   return {
-    expected: `the ${size === undefined ? '' : `${size} `}bytes of a struct`,
-    bind: (value: unknown): BoundArgument | undefined =>
-      ArrayBuffer.isView(value) && value.byteLength === (size ?? value.byteLength) ? bytesOf(value) : undefined,
+    expected: `${struct ? 'an object, or ' : ''}the ${size === undefined ? '' : `${size} `}bytes of a struct`,
+    bind(value: unknown): BoundArgument | undefined {
+      if (ArrayBuffer.isView(value))
+        return value.byteLength === (size ?? value.byteLength) ? bytesOf(value) : undefined;
+      const isObject =
+        typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Resource);
+      return isObject ? struct?.bytesFor(value, subject) : undefined;
+    },
   };
 }
 
@@ -115,7 +151,7 @@ function imageBinder({ image }: KernelArgument): Binder {
   return {
     expected: image ? `an ${imageTypeName(image)}` : 'an image',
     bind(value: unknown, scope: BindingScope): BoundArgument | undefined {
-      if (!(value instanceof DeviceImage) || !scope.owned.has(value)) return undefined;
+      if (!(value instanceof DeviceImage) || !isOf(scope, value)) return undefined;
       const { dimension, arrayed } = value.shape;
       const suits = image ? dimension === image.dimension && arrayed === image.arrayed : dimension !== 'buffer';
       return suits ? value.memory : undefined;
@@ -128,13 +164,13 @@ function localBytesOf(value: unknown): number | undefined {
   return bytes !== undefined && Number.isInteger(bytes) && bytes > 0 ? bytes : undefined;
 }
 
-function binderOf(parameter: KernelArgument, entry: EntryPoint): Binder {
+function binderOf(parameter: KernelArgument, entry: EntryPoint, subject: string): Binder {
   const type = parseValueType(parameter.type);
   switch (parameter.kind) {
     case 'buffer':
-      return bufferBinder(parameter, !isShader(entry));
+      return bufferBinder(parameter, !isShader(entry), subject);
     case 'value':
-      return type ? numericBinder(parameter.type, type) : structBinder(parameter);
+      return type ? numericBinder(parameter.type, type) : structBinder(parameter, subject);
     case 'image':
       return imageBinder(parameter);
     case 'local':
@@ -146,16 +182,11 @@ function binderOf(parameter: KernelArgument, entry: EntryPoint): Binder {
   }
 }
 
-function describeValue(value: unknown, scope: BindingScope): string {
-  if (value instanceof DeviceBuffer || value instanceof DeviceImage) {
-    const noun = value instanceof DeviceImage ? `an ${imageTypeName(value.shape)}` : `a ${value.type.name} buffer`;
-    if (value.disposed) return `${noun} that has been disposed`;
-    return scope.owned.has(value) ? noun : `${noun} of another device`;
-  }
-  if (ArrayBuffer.isView(value)) return `${value.byteLength} bytes of ${value.constructor.name}`;
-  if (Array.isArray(value)) return value.length <= 16 ? `[${value.join(', ')}]` : `an array of ${value.length}`;
-  if (typeof value === 'string') return 'a string';
-  return typeof value === 'object' && value !== null ? `{ ${Object.keys(value).join(', ')} }` : String(value);
+function describeArgument(value: unknown, scope: BindingScope): string {
+  if (!(value instanceof AnyBuffer || value instanceof DeviceImage)) return describeValue(value);
+  const noun = value instanceof DeviceImage ? `an ${imageTypeName(value.shape)}` : `a ${value.type.name} buffer`;
+  if (value.disposed) return `${noun} that has been disposed`;
+  return isOf(scope, value) ? noun : `${noun} of another device`;
 }
 
 export function checkArgumentCount(kernel: string, parameters: readonly KernelArgument[], given: number): void {
@@ -171,15 +202,15 @@ export type ArgumentBinder = (args: readonly unknown[], scope: BindingScope) => 
 /** The result of each call is overwritten by the next, so that a launch allocates little. */
 export function argumentBinder(entry: EntryPoint): ArgumentBinder {
   const parameters = parametersOf(entry);
-  const binders = parameters.map((parameter) => binderOf(parameter, entry));
+  const subjects = parameters.map((parameter, index) => describeParameter(entry.name, parameter, index));
+  const binders = parameters.map((parameter, index) => binderOf(parameter, entry, subjects[index]));
   const bound: BoundArgument[] = parameters.map(() => null);
   return (args: readonly unknown[], scope: BindingScope): readonly BoundArgument[] => {
     checkArgumentCount(entry.name, parameters, args.length);
     for (let index = 0; index < binders.length; index++) {
       const argument = binders[index].bind(args[index], scope);
       if (argument === undefined) {
-        const parameter = describeParameter(entry.name, parameters[index], index);
-        refuse(`${parameter} takes ${binders[index].expected}, but got ${describeValue(args[index], scope)}`);
+        refuse(`${subjects[index]} takes ${binders[index].expected}, but got ${describeArgument(args[index], scope)}`);
       }
       bound[index] = argument;
     }

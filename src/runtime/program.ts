@@ -2,53 +2,35 @@
 import { refuse } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import type { EntryPoint } from '../target/reflection.ts';
-import type { BoundArgument, BufferRange, Driver, DriverKernel, DriverProgram, Launch } from './driver.ts';
-import { type ArgumentBinder, argumentBinder, type BindingScope } from './parameters.ts';
-import { Resource } from './resource.ts';
-import { bytesOf } from './scalars.ts';
-import type { KernelSignatures, LaunchOptions, TypedArray } from './types.ts';
+import type { StructBuffer } from './buffer.ts';
+import type { BoundArgument, Driver, DriverKernel, DriverProgram, Launch } from './driver.ts';
+import { HostArrays } from './host-arrays.ts';
+import {
+  type ArgumentBinder,
+  argumentBinder,
+  type BindingScope,
+  describeParameter,
+  parametersOf,
+} from './parameters.ts';
+import { type Holdings, Resource } from './resource.ts';
+import { StructType } from './struct-type.ts';
+import type { AnyLaunchOptions, KernelSignatures } from './types.ts';
+import { optional, untilAborted, type Waits } from './waiting.ts';
 import { checkedLaunch, checkLocalMemory } from './work-size.ts';
 
 const NAMES_SHOWN = 10;
+
+type ElementOf<Given> = Given extends StructBuffer<infer Struct> ? Struct : never;
+
+/** A tuple's labels are no types, so only an index finds the struct's own. */
+type StructAt<Tuple extends readonly unknown[], Parameter> = [ElementOf<Tuple[Parameter & number]>] extends [never]
+  ? Record<string, unknown>
+  : ElementOf<Tuple[Parameter & number]>;
 
 interface Kernel {
   readonly entry: EntryPoint;
   readonly driverKernel: DriverKernel;
   readonly bind: ArgumentBinder;
-}
-
-/** Gives the typed arrays among one launch's arguments a place on the device. */
-class HostArrays implements BindingScope {
-  readonly owned: ReadonlySet<Resource>;
-  readonly #driver: Driver;
-  readonly #borrowed = new Map<TypedArray, BufferRange>();
-
-  constructor(driver: Driver, owned: ReadonlySet<Resource>) {
-    this.#driver = driver;
-    this.owned = owned;
-  }
-
-  borrow(array: TypedArray): BufferRange {
-    const known = this.#borrowed.get(array);
-    if (known) return known;
-    const range = { buffer: this.#driver.createBuffer(array.byteLength), offset: 0, size: array.byteLength };
-    this.#borrowed.set(array, range);
-    if (array.length > 0) range.buffer.write(bytesOf(array), 0);
-    return range;
-  }
-
-  /** Settles when the queued work is done and the arrays hold its results. */
-  copyBack(): Promise<void> {
-    if (this.#borrowed.size === 0) return this.#driver.finish();
-    const reads = [...this.#borrowed].map(([array, { buffer }]) => array.length > 0 && buffer.read(bytesOf(array), 0));
-    return Promise.all([...reads, this.#driver.finish()]).then(() => undefined);
-  }
-
-  release(): void {
-    if (this.#borrowed.size === 0) return;
-    for (const { buffer } of this.#borrowed.values()) buffer.release();
-    this.#borrowed.clear();
-  }
 }
 
 export function findEntryPoint(entryPoints: readonly EntryPoint[], name: string): EntryPoint {
@@ -61,38 +43,65 @@ export function findEntryPoint(entryPoints: readonly EntryPoint[], name: string)
 }
 
 export class Program<Kernels extends KernelSignatures = KernelSignatures> extends Resource {
-  readonly entryPoints: readonly EntryPoint[];
   readonly #program: DriverProgram;
-  readonly #hostArrays: HostArrays;
+  readonly #waits: Waits;
+  readonly #scope: BindingScope;
   readonly #kernels = new Map<string, Kernel>();
 
   /** @internal */
-  constructor(owned: Set<Resource>, driver: Driver, program: DriverProgram) {
-    super(owned, () => program.release());
-    this.entryPoints = program.entryPoints;
+  constructor(holdings: Holdings, driver: Driver, waits: Waits, program: DriverProgram) {
+    super(holdings, () => program.release());
     this.#program = program;
-    this.#hostArrays = new HostArrays(driver, owned);
+    this.#waits = waits;
+    this.#scope = { holdings, hostArrays: new HostArrays(driver) };
+  }
+
+  get entryPoints(): readonly EntryPoint[] {
+    return this.#program.entryPoints;
   }
 
   /**
    * Queues a launch, and throws at once if its arguments are wrong. Work runs in the order queued, so the promise
-   * need not be awaited unless typed arrays are to receive results.
+   * need not be awaited unless arrays are to receive results.
    */
-  launch<Name extends keyof Kernels & string>(name: Name, options: LaunchOptions, args: Kernels[Name]): Promise<void> {
+  launch<Name extends keyof Kernels & string>(
+    name: Name,
+    options: AnyLaunchOptions,
+    args: Kernels[Name],
+  ): Promise<void> {
     return this.#withArguments(name, options, args, (kernel, launch, bound) => {
       kernel.launch(launch, bound);
-      return this.#hostArrays.copyBack();
+      const results = this.#scope.hostArrays.copyBack(options.signal);
+      const done = this.#waits.finish();
+      return results ? optional(results.then(() => done)) : done;
     });
   }
 
-  /** Has the driver compile, on another thread, what the first such launch would have it compile on this one. */
-  prepare<Name extends keyof Kernels & string>(name: Name, options: LaunchOptions, args: Kernels[Name]): Promise<void> {
+  /** Compiles what the first such launch would compile, as far as possible on another thread. */
+  prepare<Name extends keyof Kernels & string>(
+    name: Name,
+    options: AnyLaunchOptions,
+    args: Kernels[Name],
+  ): Promise<void> {
     return this.#withArguments(name, options, args, (kernel, launch, bound) => kernel.prepare(launch, bound));
+  }
+
+  /** The struct that a kernel's parameter is or points to, by the parameter's name or its index from 0. */
+  structType<Name extends keyof Kernels & string, Parameter extends number | string>(
+    kernel: Name,
+    parameter: Parameter,
+  ): StructType<StructAt<Kernels[Name], Parameter>> {
+    const parameters = parametersOf(findEntryPoint(this.entryPoints, kernel));
+    const index = typeof parameter === 'number' ? parameter : parameters.findIndex(({ name }) => name === parameter);
+    const found = parameters[index] ?? refuse(`kernel '${kernel}' has no parameter '${parameter}'`);
+    return new StructType(
+      found.struct ?? refuse(`the module shows no struct for ${describeParameter(kernel, found, index)}`),
+    );
   }
 
   #withArguments(
     name: string,
-    options: LaunchOptions,
+    options: AnyLaunchOptions,
     args: readonly unknown[],
     use: (kernel: DriverKernel, launch: Launch, bound: readonly BoundArgument[]) => Promise<void>,
   ): Promise<void> {
@@ -100,11 +109,13 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     const { entry, driverKernel, bind } = this.#kernels.get(name) ?? this.#addKernel(name);
     const launch = checkedLaunch(entry, options, driverKernel.limits);
     try {
-      const bound = bind(args, this.#hostArrays);
+      const bound = bind(args, this.#scope);
       checkLocalMemory(entry, bound, driverKernel.limits);
-      return use(driverKernel, launch, bound);
+      const runs = !launch.global.includes(0) && !options.signal?.aborted;
+      const done = runs ? use(driverKernel, launch, bound) : this.#waits.finish();
+      return options.signal ? optional(untilAborted(done, options)) : done;
     } finally {
-      this.#hostArrays.release();
+      this.#scope.hostArrays.release();
     }
   }
 

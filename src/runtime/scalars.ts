@@ -1,6 +1,5 @@
 // The scalar types that reflection names, and their bytes on the host.
-import { decodeFloat, encodeFloat } from '../ir/float-bits.ts';
-import type { FloatType } from '../ir/type.ts';
+import { halfBits, halfValue } from './half.ts';
 import type { ArrayType, TypedArray } from './types.ts';
 
 export interface ScalarType {
@@ -29,8 +28,6 @@ const ARRAYS: Readonly<Record<string, ArrayType>> = {
   f32: Float32Array,
   f64: Float64Array,
 };
-
-const HALF = { kind: 'float', bits: 16, format: 'half' } as FloatType;
 
 export const SCALAR_NAMES: readonly string[] = Object.keys(ARRAYS);
 
@@ -72,7 +69,7 @@ function fitsInteger(value: unknown, { name, bytes }: ScalarType): value is numb
 export function storeScalar(array: TypedArray, index: number, scalar: ScalarType, value: unknown): boolean {
   if (scalar.float) {
     if (typeof value !== 'number') return false;
-    array[index] = scalar.bytes === 2 ? Number(encodeFloat(HALF, value)) : value;
+    array[index] = scalar.bytes === 2 ? halfBits(value) : value;
     return true;
   }
   const integer = typeof value === 'boolean' ? Number(value) : value;
@@ -82,5 +79,5 @@ export function storeScalar(array: TypedArray, index: number, scalar: ScalarType
 }
 
 export function loadScalar(array: TypedArray, index: number, scalar: ScalarType): number | bigint {
-  return scalar.name === 'f16' ? decodeFloat(HALF, BigInt(array[index])) : array[index];
+  return scalar.name === 'f16' ? halfValue(Number(array[index])) : array[index];
 }

@@ -1,7 +1,8 @@
 // The plain data that passes through the runtime's API.
 import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
-import type { DeviceBuffer, DeviceImage } from './memory.ts';
+import type { DeviceBuffer, StructBuffer } from './buffer.ts';
+import type { DeviceImage } from './image.ts';
 
 export type Api = 'vulkan' | 'opencl';
 
@@ -47,7 +48,7 @@ export interface ArrayType<T extends TypedArray = TypedArray> {
   readonly name: string;
 }
 
-/** For a global or constant pointer. A typed array is copied to the device, and back when the launch is done. */
+/** For a global or constant pointer. A typed array is copied to the device, and back if the kernel changes it. */
 export type BufferArgument<T extends TypedArray = TypedArray> = DeviceBuffer<T> | T | null;
 
 /** For a local pointer: the memory that each work-group gets. */
@@ -58,8 +59,11 @@ export interface LocalArgument {
 export type VectorArgument<Lanes extends number, Lane = number> =
   (readonly Lane[] & { readonly length: Lanes }) | TypedArray;
 
-/** A struct's bytes, laid out as OpenCL C lays them out. */
-export type StructArgument = ArrayBufferView;
+/** A struct as an object, or its bytes, laid out as OpenCL C lays them out. */
+export type StructArgument<Struct extends object = never> = Struct | ArrayBufferView;
+
+/** For a pointer to structs. An array of objects is copied as a typed array is. */
+export type StructsArgument<Struct extends object> = StructBuffer<Struct> | Struct[] | BufferArgument;
 
 export interface Sampler {
   readonly filter: 'nearest' | 'linear';
@@ -76,7 +80,7 @@ export type Argument =
   | readonly (number | bigint)[]
   | BufferArgument
   | LocalArgument
-  | StructArgument
+  | StructArgument<object>
   | DeviceImage
   | Sampler;
 
@@ -93,10 +97,25 @@ export interface KernelModule<Kernels extends KernelSignatures = KernelSignature
 
 export type Extent = number | readonly number[];
 
-export interface LaunchOptions {
+export interface WaitOptions {
+  /** Ends the wait with the signal's reason. Work that has been queued still runs. */
+  readonly signal?: AbortSignal;
+}
+
+export interface LaunchOptions extends LaunchSettings {
   /** Work-items in one, two or three dimensions. */
   readonly global: Extent;
-  /** Work-items in a group. Default: the size that the kernel requires, or else one that divides `global`. */
+}
+
+export interface GroupLaunchOptions extends LaunchSettings {
+  /** Work-groups in one, two or three dimensions: CUDA's grid. */
+  readonly groups: Extent;
+}
+
+export type AnyLaunchOptions = LaunchOptions | GroupLaunchOptions;
+
+interface LaunchSettings extends WaitOptions {
+  /** Work-items in a group. Where it does not divide `global`, the last group is short. Default: one that suits. */
   readonly local?: Extent;
   /** The first global id. */
   readonly offset?: Extent;

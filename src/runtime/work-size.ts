@@ -3,19 +3,19 @@ import { refuse } from '../support/diagnostic.ts';
 import type { EntryPoint, Triple } from '../target/reflection.ts';
 import type { BoundArgument, GroupLimits, Launch } from './driver.ts';
 import { bytesOf } from './scalars.ts';
-import type { Extent, LaunchOptions } from './types.ts';
+import type { AnyLaunchOptions, Extent } from './types.ts';
 
 const PREFERRED_INVOCATIONS = 256;
 /** One row of a group with several dimensions: a warp, so that its accesses coalesce. */
 const PREFERRED_ROW = 32;
 
-function tripleOf(name: string, extent: Extent, minimum: number): Triple {
+function tripleOf(name: string, extent: Extent, minimum: number, absent: number = 1): Triple {
   const sizes = typeof extent === 'number' ? [extent] : extent;
   const valid = (size: number): boolean => Number.isSafeInteger(size) && size >= minimum;
   if (!Array.isArray(sizes) || sizes.length < 1 || sizes.length > 3 || !sizes.every(valid)) {
     refuse(`the ${name} must be one to three integers of at least ${minimum}, not '${extent}'`);
   }
-  return [sizes[0], sizes[1] ?? minimum, sizes[2] ?? minimum];
+  return [sizes[0], sizes[1] ?? absent, sizes[2] ?? absent];
 }
 
 function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits: GroupLimits): void {
@@ -24,21 +24,43 @@ function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits
   for (let axis = 0; axis < 3; axis++) {
     if (required && local[axis] !== required[axis]) fail(`is not the ${required} that it requires`);
     if (local[axis] > limits.size[axis]) fail(`is over the device's limit of ${limits.size}`);
-    if (global[axis] % local[axis] !== 0) fail(`does not divide the global size ${global}`);
+    if (required && global[axis] % local[axis] !== 0) {
+      fail(`does not divide the global size ${global}, and the kernel requires that size of every group`);
+    }
   }
   if (local[0] * local[1] * local[2] > limits.invocations) {
     fail(`is over the limit of ${limits.invocations} work-items`);
   }
 }
 
-export function checkedLaunch(entry: EntryPoint, options: LaunchOptions, limits: GroupLimits): Launch {
-  const global = tripleOf('global size', options.global, 1);
+function globalOfGroups({ name }: EntryPoint, groups: Extent, local: Triple | undefined): Triple {
+  if (!local) refuse(`a launch of kernel '${name}' by its groups needs a local size`);
+  const counts = tripleOf('number of groups', groups, 0);
+  return tripleOf(
+    'global size',
+    counts.map((count, axis) => count * local[axis]),
+    0,
+  );
+}
+
+function rankOf(extent: Extent): number {
+  return typeof extent === 'number' ? 1 : extent.length;
+}
+
+export function checkedLaunch(entry: EntryPoint, options: AnyLaunchOptions, limits: GroupLimits): Launch {
+  const { global: items, groups } = options as { global?: Extent; groups?: Extent };
+  if (items !== undefined && groups !== undefined) refuse("a launch takes 'global' or 'groups', not both");
+  const extent = items ?? groups ?? refuse("a launch needs 'global' or 'groups'");
+  const given = options.local === undefined ? entry.workGroupSize : tripleOf('local size', options.local, 1);
+  const global = groups === undefined ? tripleOf('global size', extent, 0) : globalOfGroups(entry, groups, given);
   // An OpenCL driver that chose the size would not know of the kernel's own limit.
-  const usual = entry.workGroupSize ?? (entry.maxWorkGroupItems ? chooseLocalSize(global, limits) : undefined);
-  const local = options.local === undefined ? usual : tripleOf('local size', options.local, 1);
+  const local = given ?? (entry.maxWorkGroupItems && !global.includes(0) ? chooseLocalSize(global, limits) : undefined);
   if (local) checkLocalSize(entry, local, global, limits);
-  const dimensions = typeof options.global === 'number' ? 1 : options.global.length;
-  const offset = tripleOf('global offset', options.offset ?? 0, 0);
+  const dimensions = Math.max(rankOf(extent), global.findLastIndex((size) => size > 1) + 1);
+  if (local?.some((size, axis) => size > 1 && axis >= dimensions)) {
+    refuse(`the local size ${local} of kernel '${entry.name}' has more dimensions than the global size`);
+  }
+  const offset = tripleOf('global offset', options.offset ?? 0, 0, 0);
   if (offset.some((start, axis) => start > 0 && axis >= dimensions)) {
     refuse('the global offset has more dimensions than the global size');
   }

@@ -46,6 +46,8 @@ export interface KernelArgument {
   readonly type?: string;
   /** Bytes of a value. */
   readonly size?: number;
+  /** Of a struct, or of the struct that a pointer points to, where the module shows it. */
+  readonly struct?: StructLayout;
   readonly image?: ImageDescription;
   /** Vulkan kernel ABI: the place in the argument block of a buffer's address, a value or a sampler's flags. */
   readonly offset?: number;
@@ -53,6 +55,30 @@ export interface KernelArgument {
   readonly binding?: number;
   /** Vulkan kernel ABI: the 32-bit specialization constant that holds a local argument's size in bytes. */
   readonly sizeSpecId?: number;
+}
+
+export interface StructLayout {
+  /** Empty where the module has none. */
+  readonly name: string;
+  readonly size: number;
+  readonly alignment: number;
+  readonly fields: readonly StructField[];
+}
+
+export interface StructField {
+  /** `field0`, `field1` and so on where the module has no debug information. */
+  readonly name: string;
+  /** In bytes. */
+  readonly offset: number;
+  /** As in `KernelArgument.type`, or `bool`. A pointer is an unsigned integer. */
+  readonly type: string;
+  readonly struct?: StructLayout;
+  /** Makes it an array of `type`, with the outermost length first. */
+  readonly lengths?: readonly number[];
+  /** Makes it a bit-field, from that bit of the byte at `offset`. */
+  readonly bits?: { readonly offset: number; readonly size: number };
+  /** It shares its bytes with other fields. */
+  readonly inUnion?: true;
 }
 
 export interface ImageDescription {

@@ -11,7 +11,7 @@ import { needs, root, runTool } from '../support/tools.ts';
 const EXPORTS = {
   '.': 'VoluteError assemble classifySignature compile disassemble lift link reflect validate',
   './mlir': 'compileMlir disassembleToMlir transformMlir',
-  './runtime': 'listDevices openDevice',
+  './runtime': 'fromHalf listDevices openDevice toHalf',
   './plugin': 'default',
   './package.json': '',
 };

@@ -5,10 +5,9 @@ import { assemble, disassemble } from '../../src/index.ts';
 import { loadableTarget } from '../../src/runtime/device.ts';
 import { listDevices, openDevice } from '../../src/runtime/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
-import { bitcode, lazy, shader } from './support.ts';
+import { bitcode, lazy, refusal, shader } from './support.ts';
 
 const kernels = lazy(() => bitcode(readFileSync(new URL('kernels.cl', import.meta.url))));
-const refusal = (message) => ({ name: 'VoluteError', message });
 
 for (const driver of ['vulkan', 'intel']) {
   describe(`on ${driver}`, needsDriver(driver, 'clang-22'), () => {
@@ -53,9 +52,9 @@ for (const driver of ['vulkan', 'intel']) {
         assert.throws(() => program.launch(kernel, { global: 1 }, args), refusal(message));
 
       const ranges = [
-        ['ids', { global: 0 }, /global size must be one to three integers/],
+        ['ids', { global: -1 }, /global size must be one to three integers/],
         ['ids', { global: [1, 1, 1, 1] }, /global size/],
-        ['ids', { global: 6, local: 4 }, /does not divide the global size 6/],
+        ['fixed', { global: 6 }, /does not divide the global size 6/],
         ['ids', { global: 2 ** 20, local: 2 ** 20 }, /over the device's limit/],
         ['ids', { global: 1, offset: [0, 1] }, /offset has more dimensions/],
         ['fixed', { global: 8, local: 2 }, /is not the 4,1,1 that it requires/],

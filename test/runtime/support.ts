@@ -22,3 +22,8 @@ export function lazy(make) {
   const made = [];
   return () => (made[0] ??= make());
 }
+
+/** One for each API. */
+export const DRIVERS = ['vulkan', 'intel'];
+
+export const refusal = (message) => ({ name: 'VoluteError', message });

@@ -24,6 +24,8 @@ export const cl = bindFunctions(loader, 'i32', {
   clGetEventProfilingInfo: `ptr ${INFO}`,
   clBuildProgram: 'ptr u32 ptr str ptr ptr',
   clSetKernelArg: 'ptr u32 size ptr',
+  clSetKernelArgSVMPointer: 'ptr u32 ptr',
+  clSVMFree: 'ptr ptr',
   clEnqueueNDRangeKernel: `ptr ptr u32 ptr ptr ptr ${EVENTS}`,
   clEnqueueFillBuffer: `ptr ptr ptr size size size ${EVENTS}`,
   clEnqueueCopyBuffer: `ptr ptr ptr size size size ${EVENTS}`,
@@ -47,12 +49,18 @@ export const clCreate = bindFunctions(loader, 'ptr', {
   clCreateContext: 'ptr u32 ptr ptr ptr ptr',
   clCreateCommandQueue: 'ptr ptr u64 ptr',
   clCreateBuffer: 'ptr u64 size ptr ptr',
+  clCreateSubBuffer: 'ptr u64 u32 ptr ptr',
   clCreateImage: 'ptr u64 ptr ptr ptr ptr',
   clCreateSampler: 'ptr u32 u32 u32 ptr',
   clCreateProgramWithIL: 'ptr ptr size ptr',
   clCreateProgramWithSource: 'ptr u32 strs ptr ptr',
   clCreateKernel: 'ptr str ptr',
 });
+
+export const clAddress = bindFunctions<'clSVMAlloc', bigint | null>(loader, 'ptr', { clSVMAlloc: 'ptr u64 size u32' });
+
+export const HANDLE_BYTES = 8;
+export const READ_WRITE = 1;
 
 const ERRORS: Readonly<Record<number, string>> = {
   [-2]: 'the device is not available (CL_DEVICE_NOT_AVAILABLE)',

@@ -11,6 +11,10 @@ export interface OpenClDevice {
   readonly handle: Handle;
   readonly info: DeviceInfo;
   readonly limits: GroupLimits;
+  /** In bytes. */
+  readonly subBufferAlignment: number;
+  /** Coarse-grained shared virtual memory. */
+  readonly hasSharedMemory: boolean;
 }
 
 const PLATFORM_NAME = 0x902;
@@ -19,6 +23,7 @@ const QUERY = {
   invocations: 0x1004,
   groupSize: 0x1005,
   images: 0x1016,
+  baseAlignmentBits: 0x1019,
   localBytes: 0x1023,
   name: 0x102b,
   driverVersion: 0x102d,
@@ -27,6 +32,7 @@ const QUERY = {
   unifiedMemory: 0x1035,
   readWriteImages: 0x104c,
   onDeviceQueues: 0x1051,
+  sharedMemory: 0x1053,
   pipeArguments: 0x1055,
   intermediateLanguages: 0x105b,
   subGroups: 0x105c,
@@ -37,6 +43,7 @@ const QUERY = {
 
 const TYPE_CPU = 2;
 const TYPE_GPU = 4;
+const SHARED_COARSE_GRAIN = 1;
 
 const ALWAYS = ['Kernel', 'Addresses', 'Linkage', 'Vector16', 'Int8', 'Int16', 'Int64', 'Float16Buffer'];
 
@@ -120,7 +127,14 @@ export function describeDevice(platform: Handle, handle: Handle, index: number):
     .match(/(?<=SPIR-V_)1\.[0-6]/g)
     ?.sort()
     .at(-1);
-  if (!spirvVersion) return { handle, info, limits };
+  const device = {
+    handle,
+    info,
+    limits,
+    subBufferAlignment: numbers('baseAlignmentBits')[0] / 8,
+    hasSharedMemory: (numbers('sharedMemory')[0] & SHARED_COARSE_GRAIN) !== 0,
+  };
+  if (!spirvVersion) return device;
 
   const allowed = new Set([
     ...ALWAYS,
@@ -145,5 +159,5 @@ export function describeDevice(platform: Handle, handle: Handle, index: number):
       ...subGroupLimits(numbers('subGroupSizes')),
     },
   };
-  return { handle, info: { ...info, target: targetName(version, spirvVersion), description }, limits };
+  return { ...device, info: { ...info, target: targetName(version, spirvVersion), description } };
 }

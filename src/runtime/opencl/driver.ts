@@ -1,8 +1,9 @@
 import type { Driver, DriverBuffer, DriverMemory, DriverProgram, LoadRequest, Timer } from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
 import { spirvModuleFor } from '../spirv-module.ts';
+import { OpenClBuffer } from './buffer.ts';
 import type { OpenClDevice } from './describe.ts';
-import { createBuffer, createImage } from './memory.ts';
+import { createImage } from './image.ts';
 import { buildBinary, buildSource } from './program.ts';
 import { Queue } from './queue.ts';
 import { startTimer } from './timer.ts';
@@ -10,7 +11,7 @@ import { startTimer } from './timer.ts';
 export function openDriver(device: OpenClDevice): Driver {
   const queue = new Queue(device);
   return {
-    createBuffer: (bytes: number): DriverBuffer => createBuffer(queue, bytes),
+    createBuffer: (bytes: number): DriverBuffer => new OpenClBuffer(queue, bytes),
     createImage: (shape: ImageShape): DriverMemory => createImage(queue, shape),
     load: async (request: LoadRequest): Promise<DriverProgram> =>
       buildBinary(queue, await spirvModuleFor(device.info, request)),

@@ -31,10 +31,22 @@ export class Queue {
     this.handle = create(action, clCreate.clCreateCommandQueue, this.context, device.handle, PROFILING_ENABLE);
   }
 
-  /** Keeps the bytes alive until the work queued so far is done. */
-  retain(bytes: Uint8Array): Promise<void> {
-    this.#retained.push(bytes);
+  /** `enqueue` gets a copy that lasts until the transfer is done, and gives OpenCL's error code. */
+  write(bytes: Uint8Array, enqueue: (copy: Uint8Array) => number): void {
+    const copy = bytes.slice();
+    check(enqueue(copy), 'write to the device');
+    this.#retained.push(copy);
+    this.done();
+  }
+
+  read(into: Uint8Array, enqueue: () => number): Promise<void> {
+    check(enqueue(), 'read from the device');
+    this.#retained.push(into);
     return this.done();
+  }
+
+  afterWork(cleanup: () => void): void {
+    this.done().then(cleanup, cleanup);
   }
 
   done(): Promise<void> {

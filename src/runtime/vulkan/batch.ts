@@ -1,8 +1,10 @@
 // One command buffer with all that its commands borrow. It is recorded, submitted, waited for, and used again.
 import { callAsync, type Handle } from '../native.ts';
-import { check, create, Struct, vk, vkTry, WHOLE_SIZE } from './api.ts';
-import type { Context, MappedAllocation } from './context.ts';
+import { check, create, Struct, vk, vkTry } from './api.ts';
+import type { Context } from './context.ts';
 import { DescriptorCache } from './descriptors.ts';
+import type { MappedBlock } from './memory.ts';
+import type { Lease } from './slabs.ts';
 
 /** Host-visible bytes through which a transfer goes. */
 export interface Staging {
@@ -13,9 +15,9 @@ export interface Staging {
 
 const POOL_TRANSIENT = 1;
 const ONE_TIME_SUBMIT = 1;
-const ARENA_BYTES = 256 << 10;
-/** The largest texel, to which a copy of an image must be aligned. */
-const STAGING_ALIGNMENT = 16;
+const TIMED_OUT = 2;
+/** A process cannot exit while a worker thread waits, so no wait is long. */
+const WAIT_NANOSECONDS = 50e6;
 
 export class Batch {
   readonly commands: Handle;
@@ -23,10 +25,7 @@ export class Batch {
   readonly #context: Context;
   readonly #pool: Handle;
   readonly #fence: BigUint64Array;
-  /** Small transfers share the arena; a large one has a buffer to itself. */
-  #arena: MappedAllocation | undefined;
-  #arenaUsed = 0;
-  #large: MappedAllocation[] = [];
+  readonly #staged: Lease<MappedBlock>[] = [];
 
   constructor(context: Context) {
     const { device, queueFamily: family } = context;
@@ -46,15 +45,10 @@ export class Batch {
   }
 
   stage(size: number): Staging {
-    const offset = this.#arenaUsed;
-    if (offset + size > ARENA_BYTES) {
-      const allocation = this.#context.createStagingBuffer(size);
-      this.#large.push(allocation);
-      return { ...allocation, offset: 0 };
-    }
-    this.#arena ??= this.#context.createStagingBuffer(ARENA_BYTES);
-    this.#arenaUsed += Math.ceil(size / STAGING_ALIGNMENT) * STAGING_ALIGNMENT;
-    return { buffer: this.#arena.buffer, offset, bytes: this.#arena.bytes.subarray(offset, offset + size) };
+    const lease = this.#context.memory.forStaging(size);
+    const { block, offset } = lease;
+    this.#staged.push(lease);
+    return { buffer: block.buffer, offset, bytes: new Uint8Array(block.bytes, offset, size) };
   }
 
   submit(queue: Handle): void {
@@ -64,10 +58,11 @@ export class Batch {
   }
 
   async wait(): Promise<void> {
-    check(
-      await callAsync(vkTry.vkWaitForFences, this.#context.device, 1, this.#fence, 1, WHOLE_SIZE),
-      'finish the work',
-    );
+    let result = TIMED_OUT;
+    while (result === TIMED_OUT) {
+      result = await callAsync(vkTry.vkWaitForFences, this.#context.device, 1, this.#fence, 1, WAIT_NANOSECONDS);
+    }
+    check(result, 'finish the work');
   }
 
   reset(): void {
@@ -75,8 +70,7 @@ export class Batch {
     check(vkTry.vkResetCommandPool(device, this.#pool, 0), 'reuse a command buffer');
     check(vkTry.vkResetFences(device, 1, this.#fence), 'reuse a fence');
     this.descriptors.reset();
-    for (const allocation of this.#large.splice(0)) this.#context.destroyBuffer(allocation);
-    this.#arenaUsed = 0;
+    for (const lease of this.#staged.splice(0)) lease.release();
   }
 
   destroy(): void {
@@ -84,7 +78,6 @@ export class Batch {
     vk.vkDestroyCommandPool(device, this.#pool, null);
     vk.vkDestroyFence(device, this.#fence[0], null);
     this.descriptors.destroy();
-    for (const allocation of this.#large) this.#context.destroyBuffer(allocation);
-    if (this.#arena) this.#context.destroyBuffer(this.#arena);
+    for (const lease of this.#staged) lease.release();
   }
 }

@@ -1,34 +1,39 @@
 import type { BufferRange, DriverBuffer } from '../driver.ts';
 import type { Handle } from '../native.ts';
-import { Struct, vk, WHOLE_SIZE } from './api.ts';
-import type { Allocation, Context } from './context.ts';
+import { Struct, vk } from './api.ts';
+import type { Context } from './context.ts';
+import type { DeviceBlock } from './memory.ts';
 import type { Queue } from './queue.ts';
+import type { Lease } from './slabs.ts';
 
 /** Sizes are rounded up to whole vectors, which also gives an empty buffer a size. */
 const GRANULE = 16;
 
 /** A zeroed buffer in device memory. */
 export class VulkanBuffer implements DriverBuffer {
+  /** The VkBuffer, which other buffers share. */
   readonly descriptorHandle: Handle;
+  /** Where in that this one starts: a multiple of any alignment that a descriptor can need. */
+  readonly start: number;
   readonly address: bigint;
-  readonly #allocation: Allocation;
-  readonly #context: Context;
+  readonly #lease: Lease<DeviceBlock>;
   readonly #queue: Queue;
 
   constructor(context: Context, queue: Queue, size: number) {
-    const allocation = context.createDeviceBuffer(Math.max(1, Math.ceil(size / GRANULE)) * GRANULE);
-    this.descriptorHandle = allocation.buffer;
-    this.address = allocation.address;
-    this.#allocation = allocation;
-    this.#context = context;
+    const rounded = Math.max(1, Math.ceil(size / GRANULE)) * GRANULE;
+    const { commands } = queue.next();
+    this.#lease = context.memory.forBuffer(rounded);
+    this.descriptorHandle = this.#lease.block.buffer;
+    this.start = this.#lease.offset;
+    this.address = this.#lease.block.address + BigInt(this.start);
     this.#queue = queue;
-    vk.vkCmdFillBuffer(queue.next().commands, allocation.buffer, 0, WHOLE_SIZE, 0);
+    vk.vkCmdFillBuffer(commands, this.descriptorHandle, this.start, rounded, 0);
   }
 
   write(bytes: Uint8Array, offset: number): void {
     this.#queue.upload(bytes, (commands, staging) => {
-      const region = Struct.BufferCopy({ from: staging.offset, to: offset, size: bytes.length });
-      vk.vkCmdCopyBuffer(commands, staging.buffer, this.#allocation.buffer, 1, region);
+      const region = Struct.BufferCopy({ from: staging.offset, to: this.start + offset, size: bytes.length });
+      vk.vkCmdCopyBuffer(commands, staging.buffer, this.descriptorHandle, 1, region);
     });
   }
 
@@ -38,7 +43,7 @@ export class VulkanBuffer implements DriverBuffer {
   }
 
   copyFrom({ buffer, offset: from, size }: BufferRange<VulkanBuffer>, to: number): void {
-    const region = Struct.BufferCopy({ from, to, size });
+    const region = Struct.BufferCopy({ from: buffer.start + from, to: this.start + to, size });
     vk.vkCmdCopyBuffer(this.#queue.next().commands, buffer.descriptorHandle, this.descriptorHandle, 1, region);
   }
 
@@ -47,14 +52,14 @@ export class VulkanBuffer implements DriverBuffer {
     this.#queue.download(
       size,
       (commands, staging) => {
-        const region = Struct.BufferCopy({ from: offset, to: staging.offset, size });
-        vk.vkCmdCopyBuffer(commands, this.#allocation.buffer, staging.buffer, 1, region);
+        const region = Struct.BufferCopy({ from: this.start + offset, to: staging.offset, size });
+        vk.vkCmdCopyBuffer(commands, this.descriptorHandle, staging.buffer, 1, region);
       },
       use,
     );
   }
 
   release(): void {
-    this.#queue.whenUnused(() => this.#context.destroyBuffer(this.#allocation));
+    this.#queue.whenUnused(() => this.#lease.release());
   }
 }

@@ -38,7 +38,11 @@ const DESCRIPTOR_INFO: Readonly<Record<Form, (target: Target) => unknown>> = {
 function targetOf(argument: Bindable | BufferRange<VulkanBuffer>): Target {
   if ('descriptorHandle' in argument) return [argument.descriptorHandle];
   // A range cannot be empty, and a shader reads whole words.
-  return [argument.buffer.descriptorHandle, argument.offset, Math.max(1, Math.ceil(argument.size / 4)) * 4];
+  return [
+    argument.buffer.descriptorHandle,
+    argument.buffer.start + argument.offset,
+    Math.max(1, Math.ceil(argument.size / 4)) * 4,
+  ];
 }
 
 /** Sets, and descriptors of each type, in a pool. */

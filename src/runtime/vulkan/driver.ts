@@ -1,7 +1,6 @@
 import type { Driver, DriverBuffer, DriverMemory, DriverProgram, LoadRequest, Timer } from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
 import { spirvModuleFor } from '../spirv-module.ts';
-import { vk } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import { Context } from './context.ts';
 import { createImage } from './image.ts';
@@ -46,7 +45,7 @@ export class VulkanDriver implements Driver {
 
   async close(): Promise<void> {
     await this.#queue.close();
-    vk.vkDestroyDevice(this.#context.device, null);
+    this.#context.destroy();
     this.#releaseInstance();
   }
 }

@@ -10,6 +10,7 @@ import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
 import type { Bindable } from './descriptors.ts';
 import type { Queue } from './queue.ts';
+import type { Lease } from './slabs.ts';
 
 export interface VulkanImage extends DriverMemory, Bindable {
   readonly shape: ImageShape;
@@ -59,7 +60,7 @@ function createTexelBuffer(context: Context, queue: Queue, shape: ImageShape): V
   if (shape.width > limit) refuse(`a buffer image of ${shape.width} is over the device's limit of ${limit}`);
   const range = imageBytes(shape);
   const buffer = new VulkanBuffer(context, queue, range);
-  const info = Struct.BufferViewCreateInfo({ buffer: buffer.descriptorHandle, format, range });
+  const info = Struct.BufferViewCreateInfo({ buffer: buffer.descriptorHandle, offset: buffer.start, format, range });
   const view = create('make a buffer image', vkTry.vkCreateBufferView, context.device, info, null);
   return {
     shape,
@@ -103,11 +104,23 @@ export function createImage(context: Context, queue: Queue, shape: ImageShape): 
   const type = IMAGE_TYPES[shape.dimension];
   const info = Struct.ImageCreateInfo({ ...shape, type, format, usage, levels: 1, samples: 1 });
   const image = create('make an image', vkTry.vkCreateImage, device, info, null);
-  const memory = context.bindImageMemory(image);
   const subresources = { aspect: ASPECT_COLOR, levels: 1, layers: shape.layers };
   const viewType = type + (shape.arrayed ? ARRAY_VIEW : 0);
   const viewInfo = Struct.ImageViewCreateInfo({ image, type: viewType, format, ...subresources });
-  const view = create('make an image', vkTry.vkCreateImageView, device, viewInfo, null);
+  let memory: Lease<Handle> | undefined;
+  let view = 0n;
+  const destroy = (): void => {
+    vk.vkDestroyImageView(device, view, null);
+    vk.vkDestroyImage(device, image, null);
+    memory?.release();
+  };
+  try {
+    memory = context.memory.forImage(image);
+    view = create('make an image', vkTry.vkCreateImageView, device, viewInfo, null);
+  } catch (error) {
+    destroy();
+    throw error;
+  }
   clearImage(queue, image, subresources);
   const region = ({ offset }: Staging): unknown => Struct.BufferImageCopy({ ...shape, offset, aspect: ASPECT_COLOR });
   return {
@@ -127,12 +140,6 @@ export function createImage(context: Context, queue: Queue, shape: ImageShape): 
       );
       return queue.done();
     },
-    release(): void {
-      queue.whenUnused(() => {
-        vk.vkDestroyImageView(device, view, null);
-        vk.vkDestroyImage(device, image, null);
-        vk.vkFreeMemory(device, memory, null);
-      });
-    },
+    release: (): void => queue.whenUnused(destroy),
   };
 }

@@ -142,6 +142,7 @@ export class VulkanKernel implements DriverKernel {
   #checkRange({ global, offset }: Launch, local: Triple): void {
     const { groups } = this.#host.context.physical.limits;
     for (let axis = 0; axis < 3; axis++) {
+      if (global[axis] % local[axis] !== 0) refuse(`the local size ${local} does not divide the global size ${global}`);
       if (global[axis] / local[axis] > groups[axis]) {
         refuse(`the global size ${global} in groups of ${local} is over the device's limit of ${groups} groups`);
       }
