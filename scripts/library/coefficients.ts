@@ -7,7 +7,7 @@ const { PI, LN2, LN10, sqrt } = exact;
 const ONE = big(1);
 
 /** P in `value = lead + factor * P`, for a small relative error in the value. */
-function tail(value: BigFloat, lead: BigFloat, factor: BigFloat): Sample {
+export function tail(value: BigFloat, lead: BigFloat, factor: BigFloat): Sample {
   return [value.sub(lead).div(factor), factor.div(value)];
 }
 
@@ -79,12 +79,12 @@ const CONSTANTS: Record<string, BigFloat> = {
   THIRD: ONE.div(3),
 };
 
-function literal(value: BigFloat): string {
+export function literal(value: BigFloat): string {
   return `(real)${value.toNumber().toExponential()}`;
 }
 
 /** NAME is the nearest number; NAME_LOW and NAME_LOWER are what is then left, in turn. */
-function constantMacros(name: string, value: BigFloat, precision: number): string[] {
+export function constantMacros(name: string, value: BigFloat, precision: number): string[] {
   let rest = value;
   return ['', '_LOW', '_LOWER'].map((suffix) => {
     const part = rest.roundTo(precision);
@@ -93,9 +93,12 @@ function constantMacros(name: string, value: BigFloat, precision: number): strin
   });
 }
 
-function polynomialMacro(name: string, coefficients: BigFloat[]): string {
-  const horner = coefficients.map(literal).reduceRight((higher, coefficient) => `mad(${higher}, t, ${coefficient})`);
-  return `#define ${name}_POLYNOMIAL(t) ${horner}`;
+export function horner(coefficients: BigFloat[]): string {
+  return coefficients.map(literal).reduceRight((higher, coefficient) => `mad(${higher}, t, ${coefficient})`);
+}
+
+export function polynomialMacro(name: string, coefficients: BigFloat[]): string {
+  return `#define ${name}_POLYNOMIAL(t) ${horner(coefficients)}`;
 }
 
 /** A word of zeros, then the bits of 2 / pi as far as the largest number needs them. */

@@ -235,11 +235,11 @@ test('printf in CUDA takes its arguments from the buffer', needs('clang-22', 'sp
 test('what only NVIDIA has is refused at its line, all together', () => {
   const ir = `target triple = "nvptx64-nvidia-cuda"
     declare i32 @llvm.nvvm.read.ptx.sreg.smid()
-    declare float @__nv_j0f(float)
+    declare void @llvm.nvvm.wgmma.fence.sync.aligned()
     define ptx_kernel void @k() {
-      %a = call i32 asm "mov.u32 $0, %clock;", "=r"()
+      %a = call i32 asm "mov.u32 $0, %pm0;", "=r"()
       %b = call i32 @llvm.nvvm.read.ptx.sreg.smid()
-      %c = call float @__nv_j0f(float 1.0)
+      call void @llvm.nvvm.wgmma.fence.sync.aligned()
       ret void
     }`;
   assert.throws(
@@ -249,8 +249,9 @@ test('what only NVIDIA has is refused at its line, all together', () => {
         diagnostics.map(({ line }) => line),
         [5, 6, 7],
       );
-      assert.match(diagnostics[0].message, /inline PTX/);
-      assert.match(diagnostics[1].message, /smid.*NVIDIA/);
+      assert.match(diagnostics[0].message, /PTX register '%pm0'/);
+      assert.match(diagnostics[1].message, /smid/);
+      assert.match(diagnostics[2].message, /wgmma.*NVIDIA/);
       return true;
     },
   );

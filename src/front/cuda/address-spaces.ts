@@ -162,7 +162,7 @@ class SpaceMapper {
     return [slot, load, store];
   }
 
-  private mapInstruction(instruction: Instruction, builder: Builder): Value | null | undefined {
+  private mapInstruction(instruction: Instruction, builder: Builder): Value | undefined {
     const { op, attributes } = instruction;
     const callee = calledFunction(instruction);
     const type = this.type(instruction.type);
@@ -179,10 +179,6 @@ class SpaceMapper {
       };
     }
     if (callee?.isKernel) unsupported('a CUDA kernel cannot be called from device code');
-    const last = instruction.operands.at(-1);
-    // Empty assembly only holds an optimizer back, as in Rust's `black_box` and Zig's `doNotOptimizeAway`.
-    if (last?.kind === 'asm' && last.text.trim() === '' && type.kind === 'void') return null;
-    if (last?.kind === 'asm') unsupported('inline PTX assembly cannot be translated to SPIR-V');
     if (op === Opcode.AddrSpaceCast && instruction.operands[0].type === type) return instruction.operands[0];
     if (op !== Opcode.Alloca || addressSpaceOf(type) === AddressSpace.Private) return undefined;
     const slot = builder.append(instruction.copy(builder.types.pointer(AddressSpace.Private), instruction.operands));

@@ -2,8 +2,10 @@
 import { type Metadata, metadataInt, metadataNode } from '../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
 import { addressedGlobals } from '../import/references.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
+import { lowerInlinePtx } from './ptx/assembly.ts';
 
 export { nvptxLowering } from './intrinsics.ts';
 
@@ -47,7 +49,7 @@ function markKernels(module: Module): void {
 }
 
 /** Calls of intrinsics and libdevice are left for `nvptxLowering`. */
-export function importNvptx(module: Module): void {
+export function importNvptx(module: Module, environment: TargetEnvironment): void {
   if (module.assembly.trim())
     module.problems.push({ message: 'module-level PTX assembly cannot be translated to SPIR-V' });
   module.assembly = '';
@@ -56,5 +58,6 @@ export function importNvptx(module: Module): void {
   const addressed = addressedGlobals(module);
   module.variables = module.variables.filter((variable) => addressed.has(variable));
   mapAddressSpaces(module);
+  lowerInlinePtx(module, environment);
   module.triple = module.layout.pointerBits() === 32 ? 'spir-unknown-unknown' : 'spir64-unknown-unknown';
 }

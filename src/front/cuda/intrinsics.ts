@@ -1,131 +1,146 @@
-// The `llvm.nvvm.…` intrinsics that other GPUs have a counterpart for.
-import { AtomicOperation, Opcode, Ordering } from '../../ir/opcode.ts';
+// The `llvm.nvvm.…` intrinsics. Nearly each is one PTX instruction, which its name spells in another way.
 import type { Value } from '../../ir/value.ts';
-import { BuiltIn, GroupOperation, Op, OpenClStd, Scope } from '../../spirv/enums.generated.ts';
 import type { BuiltinCall, Lowering } from '../import/call.ts';
-import { lowerBuiltInCall } from '../import/work-items.ts';
-import { binary, extended, libdeviceLowering, reciprocalOf, saturate } from './libdevice.ts';
+import { libdeviceLowering } from './libdevice.ts';
 import { lowerVprintf } from './printf.ts';
-import { ALL_MEMORY, WARP_SIZE, warpLowering } from './warps.ts';
+import { type Arrangement, asInstruction, respelled, type Spelling } from './ptx/calls.ts';
+import { readSpecialRegister } from './ptx/special-registers.ts';
+import { reinterpret } from './ptx/types.ts';
+import { warpLowering } from './warps.ts';
 
-const REGISTERS: Readonly<Record<string, BuiltIn>> = {
-  tid: BuiltIn.LocalInvocationId,
-  ntid: BuiltIn.WorkgroupSize,
-  ctaid: BuiltIn.WorkgroupId,
-  nctaid: BuiltIn.NumWorkgroups,
+const NVVM_PREFIX = 'llvm.nvvm.';
+
+/** PTX's name for each type that an intrinsic's name has in another form. */
+const TYPES: Readonly<Record<string, string>> = {
+  f: 'f32',
+  d: 'f64',
+  h: 'f16',
+  bf: 'bf16',
+  ff: 'f32',
+  v2f16: 'f16x2',
+  v2bf16: 'bf16x2',
+  s: 's16',
+  us: 'u16',
+  i: 's32',
+  ui: 'u32',
+  ll: 's64',
+  ull: 'u64',
 };
 
-/** Any barrier that the whole block takes part in, whichever its number. */
-function barrier({ builder }: BuiltinCall): Value {
-  return builder.spirv(Op.ControlBarrier, builder.types.void, [Scope.Workgroup, Scope.Workgroup, ALL_MEMORY]);
+function typeNamed(name = 'f'): string {
+  return Object.hasOwn(TYPES, name) ? TYPES[name] : name;
 }
 
-/** `__syncthreads_and` and its kin; the predicate comes last. */
-function reducingBarrier(op: Op): Lowering {
-  return (call) => {
-    barrier(call);
-    const predicate = call.toBool(call.arg(Math.max(call.args.length - 1, 0), 'integer'));
-    if (op !== Op.GroupIAdd) return call.core(op, call.type, [Scope.Workgroup, predicate]);
-    return call.core(op, call.type, [Scope.Workgroup, GroupOperation.Reduce, call.fromBool(predicate, call.type)]);
-  };
+/** `NAME.modifiers.TYPE`, where a float may be left out. */
+function typed(name: string, rest = ''): string {
+  const modifiers = rest.replace('.nan', '.NaN').split('.').slice(1);
+  const hasType = /^([fd]|u?[si]|u?ll|(v2)?b?f\d+(x2)?)$/.test(modifiers.at(-1) ?? '');
+  const type = typeNamed(hasType ? modifiers.pop() : undefined);
+  return [name, ...modifiers, type].join('.');
 }
 
-function fence(scope: Scope): Lowering {
-  return (call) => call.core(Op.MemoryBarrier, call.type, [scope, ALL_MEMORY]);
+function conversion(from: string, to: string, rounding: string, rest = ''): string {
+  const isToInteger = /^[su]/.test(typeNamed(to));
+  return `cvt.${rounding}${isToInteger ? 'i' : ''}${rest}.${typeNamed(to)}.${typeNamed(from)}`;
 }
 
-function atomic(operation: AtomicOperation): Lowering {
-  return (call) => {
-    const update = call.builder.emit(
-      Opcode.AtomicRmw,
-      call.type,
-      [call.arg(0, 'pointer'), call.arg(1, 'number')],
-      operation,
-    );
-    update.align = call.builder.module.layout.alignOf(call.type);
-    update.atomic = { ordering: Ordering.Monotonic, failureOrdering: Ordering.Monotonic, scope: '' };
-    return update;
-  };
+const TO_WHOLE: Readonly<Record<string, string>> = { floor: 'rmi', ceil: 'rpi', trunc: 'rzi', round: 'rni' };
+
+function withinType(modifier: string, rest: string): string {
+  return typed(`cvt.${modifier}`, rest).replace(/\.\w+$/, '$&$&');
 }
+
+/** The older intrinsics have no operand for the barrier's number. */
+const onBarrierZero: Arrangement = (call) => [call.builder.constants.i32(0), ...call.args];
+
+const SPELLINGS: readonly Spelling[] = [
+  [/^sqrt\.f$/, 'sqrt.approx.f32'],
+  [/^(add|mul|div|fma|rcp|sqrt|rsqrt|sin|cos|ex2|lg2|tanh|neg|sad)(\..*)$/, typed],
+  [/^f(abs|min|max)(\..*)?$/, typed],
+  [/^(floor|ceil|trunc|round)(\..*)$/, (name, rest) => withinType(TO_WHOLE[name], rest)],
+  [/^saturate(\..*)$/, (rest) => withinType('sat', rest)],
+  [/^mulhi(\..*)$/, (rest) => typed('mul.hi', rest)],
+  [/^mul24(\..*)$/, (rest) => typed('mul24.lo', rest)],
+  [/^(u?i|u?ll|ff?|d|bf)2(u?i|u?ll|[fdh]|b?f16(?:x2)?|tf32)\.(rna|r[nzmp])(\..*)?$/, conversion],
+  [/^(ff|f16x2)\.to\.(e[45]m[32]x2)\.rn(\.relu)?$/, (from, to, relu) => conversion(from, to, 'rn.satfinite', relu)],
+  [/^(e[45]m[32]x2)\.to\.(f16x2)\.(rn)(\.relu)?$/, conversion],
+  [/^(clz|popc|brev)\.(i|ll)$/, (name, type) => `${name}.b${type === 'i' ? 32 : 64}`],
+  [/^(abs|min|max)(\.(?:u?[si]|u?ll))$/, typed],
+  [/^(?:prmt|fns|bmsk)(?:\.\w+)?$/, '$&.b32'],
+  [/^([sz])ext\.(clamp|wrap)$/, (sign, mode) => `szext.${mode}.${sign === 's' ? 's' : 'u'}32`],
+  [/^fsh([lr])\.clamp\.i32$/, 'shf.$1.clamp.b32', (call) => [call.arg(1), call.arg(0), call.arg(2)]],
+  [/^idp4a\.([su])\.([su])$/, (left, right) => `dp4a.${left}32.${right}32`],
+  [
+    /^membar\.\w+$|^fence\.(?:proxy|sc)\..*$|^(?:exit|nanosleep|prefetchu?|discard|applypriority|griddepcontrol)\b.*$/,
+    '$&',
+  ],
+  [/^barrier0$/, 'bar.sync', onBarrierZero],
+  [/^barrier0\.(and|or|popc)$/, 'bar.red.$1.u32', onBarrierZero],
+  [/^(?:barrier\.n|bar\.sync|barrier(?:\.sync(?:\.cnt)?|\.cta\.sync.*)?)$/, 'bar.sync'],
+  [/^barrier\.cta\.red\.(and|or|popc)\..*$/, 'bar.red.$1.u32'],
+  [/^elect\.sync$/, '$&'],
+  [/^isspacep\.(\w+)(?:\.cluster)?$/, 'isspacep.$1'],
+  [/^atomic\.load\.(inc|dec)\.32\b.*$/, 'atom.$1.u32'],
+  [/^atomic\.load\.add\.(f\d+)\b.*$/, 'atom.add.$1'],
+  [
+    /^atomic\.(\w+)\.gen\.[if]\.(cta|sys)\.([if]\d+)\b.*$/,
+    (name, scope, type) => `atom.${scope}.${name}.${type.replace('i', 's')}`,
+  ],
+  [/^cp\.async\.(commit|wait)\.(group|all)$/, 'cp.async.$1_$2'],
+  [/^d2i\.lo$/, 'cvt.u32.u64'],
+];
 
 function cachedLoad(call: BuiltinCall): Value {
   const align = call.arg(1);
   return call.builder.load(call.type, call.arg(0, 'pointer'), (align.kind === 'int' && align.signed) || undefined);
 }
 
-function constant(value: number): Lowering {
-  return (call) => call.builder.constants.of(call.resultType('integer'), value);
+function zero(call: BuiltinCall): Value {
+  return call.builder.constants.zero(call.resultType('integer'));
 }
 
-/** A pattern matches a whole name; `…` stands for the suffix of a float operation. */
-const INTRINSICS: readonly (readonly [pattern: string, lower: Lowering])[] = [
-  ['read.ptx.sreg.warpsize', constant(WARP_SIZE)],
-  ['reflect', constant(0)],
-  ['barrier0|barrier.n|bar(rier)?.sync|barrier.cta.sync(.aligned)?.all', barrier],
-  ['barrier0.and|barrier.cta.red.and(.aligned)?.all', reducingBarrier(Op.GroupAll)],
-  ['barrier0.or|barrier.cta.red.or(.aligned)?.all', reducingBarrier(Op.GroupAny)],
-  ['barrier0.popc|barrier.cta.red.popc(.aligned)?.all', reducingBarrier(Op.GroupIAdd)],
-  ['membar.cta', fence(Scope.Workgroup)],
-  ['membar.gl', fence(Scope.Device)],
-  ['membar.sys', fence(Scope.CrossDevice)],
-  ['atomic.load.inc.32.*', atomic(AtomicOperation.UIncWrap)],
-  ['atomic.load.dec.32.*', atomic(AtomicOperation.UDecWrap)],
-  ['atomic.load.add.f.*', atomic(AtomicOperation.FAdd)],
-  ['ld[gu].global.*', cachedLoad],
-  ['mulhi.(i|ll)', extended(OpenClStd.s_mul_hi)],
-  ['mulhi.u(i|ll)', extended(OpenClStd.u_mul_hi)],
-  ['fabs…', extended(OpenClStd.fabs)],
-  ['fmin…', extended(OpenClStd.fmin)],
-  ['fmax…', extended(OpenClStd.fmax)],
-  ['floor…', extended(OpenClStd.floor)],
-  ['ceil…', extended(OpenClStd.ceil)],
-  ['trunc…', extended(OpenClStd.trunc)],
-  ['round…', extended(OpenClStd.rint)],
-  ['saturate…', saturate],
-  ['add.rn…', binary(Opcode.FAdd)],
-  ['mul.rn…', binary(Opcode.FMul)],
-  ['div.(rn|full|approx)…', binary(Opcode.FDiv)],
-  ['rcp.(rn|approx)…', reciprocalOf((call) => call.arg(0, 'float'))],
-  ['fma.rn…', extended(OpenClStd.fma)],
-  ['sqrt(.rn|.approx)?…', extended(OpenClStd.sqrt)],
-  ['rsqrt.approx…', extended(OpenClStd.rsqrt)],
-  ['sin.approx…', extended(OpenClStd.native_sin)],
-  ['cos.approx…', extended(OpenClStd.native_cos)],
-  ['ex2.approx…', extended(OpenClStd.exp2)],
-  ['lg2.approx…', extended(OpenClStd.log2)],
+/** An argument that stands for a modifier. */
+function isSet(call: BuiltinCall, index: number): boolean {
+  const flag = call.arg(index);
+  return flag.kind === 'int' ? flag.value !== 0n : call.refuse(`argument ${index + 1} must be a constant`);
+}
+
+function dotOfHalves(left: string, right: string): Lowering {
+  return (call) =>
+    asInstruction(`dp2a.${isSet(call, 2) ? 'hi' : 'lo'}.${left}32.${right}32`, () => call.args.toSpliced(2, 1))(call);
+}
+
+function findLeadingOne(sign: string, bits: string): Lowering {
+  return (call) => asInstruction(`bfind${isSet(call, 1) ? '.shiftamt' : ''}.${sign}${bits}`, () => [call.arg(0)])(call);
+}
+
+function copyAsync(mnemonic: string, bytes: string): Lowering {
+  return asInstruction(mnemonic, ({ args, builder }) => args.toSpliced(2, 0, builder.constants.i32(Number(bytes))));
+}
+
+function specialRegister(name: string): Lowering {
+  const inPtx = name.replace(/^(cluster|lanemask)\./, '$1_');
+  return (call) => reinterpret(call.builder, readSpecialRegister(call, inPtx), call.resultType('integer'));
+}
+
+/** Those that take more than another spelling. */
+const OTHERS: readonly (readonly [name: RegExp, lowering: (...groups: string[]) => Lowering | undefined])[] = [
+  [/^read\.ptx\.sreg\.(.*)$/, specialRegister],
+  [/^reflect$/, () => zero],
+  [/^ld[gu]\.global\./, () => cachedLoad],
+  [/^idp2a\.([su])\.([su])$/, dotOfHalves],
+  [/^flo\.([su])\.i(32|64)$/, findLeadingOne],
+  [/^(cp\.async\.c[ag]\.shared\.global)\.(\d+)(?:\.s)?$/, copyAsync],
+  [/^d2i\.hi$/, () => libdeviceLowering('double2hiint')],
+  [/^lohi\.i2d$/, () => asInstruction('mov.b64', (call) => [call.args])],
 ];
 
-const FLOAT_SUFFIX = '(.ftz)?(.(f|d|f32|f64))?';
-const NVVM_PREFIX = 'llvm.nvvm.';
-
-const LIBDEVICE_NAMES: ReadonlyMap<string, string> = new Map([
-  ['mul24.i', 'mul24'],
-  ['mul24.ui', 'umul24'],
-  ['sad.i', 'sad'],
-  ['sad.ui', 'usad'],
-  ['d2i.hi', 'double2hiint'],
-  ['d2i.lo', 'double2loint'],
-]);
-
-const TYPE_NAMES: Readonly<Record<string, string>> = { i: 'int', ui: 'uint', f: 'float', d: 'double' };
-
-/** For an intrinsic that libdevice has under another name: `f2ui.rm` is `float2uint_rd`. */
-function libdeviceName(name: string): string | undefined {
-  const conversion = /^(u?i|u?ll|f|d)2(u?i|u?ll|f|d)\.r([nzmp])(\.ftz)?$/.exec(name);
-  if (!conversion) return LIBDEVICE_NAMES.get(name);
-  const [from, to] = conversion.slice(1, 3).map((type) => TYPE_NAMES[type] ?? type);
-  return `${from}2${to}_r${conversion[3].replace('m', 'd').replace('p', 'u')}`;
-}
-
 function intrinsicLowering(name: string): Lowering | undefined {
-  const register = /^read\.ptx\.sreg\.(n?tid|n?ctaid)\.([xyz])$/.exec(name);
-  if (register) {
-    const lane = 'xyz'.indexOf(register[2]);
-    return (call) => lowerBuiltInCall(call, REGISTERS[register[1]], call.builder.constants.i32(lane));
+  for (const [pattern, lowering] of OTHERS) {
+    const match = pattern.exec(name);
+    if (match) return lowering(...match.slice(1));
   }
-  const listed = INTRINSICS.find(([pattern]) => new RegExp(`^(${pattern.replace('…', FLOAT_SUFFIX)})$`).test(name));
-  const twin = libdeviceName(name);
-  return listed?.[1] ?? (twin ? libdeviceLowering(twin) : warpLowering(name));
+  return warpLowering(name) ?? respelled(name, SPELLINGS);
 }
 
 function refuseCall(call: BuiltinCall): never {
@@ -135,6 +150,6 @@ function refuseCall(call: BuiltinCall): never {
 export function nvptxLowering(name: string): Lowering | undefined {
   if (name.startsWith(NVVM_PREFIX)) return intrinsicLowering(name.slice(NVVM_PREFIX.length)) ?? refuseCall;
   if (name.startsWith('__nv_')) return libdeviceLowering(name.slice('__nv_'.length)) ?? refuseCall;
-  if (name === '__nvvm_reflect') return constant(0);
+  if (name === '__nvvm_reflect') return zero;
   return name === 'vprintf' ? lowerVprintf : undefined;
 }

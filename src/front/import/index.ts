@@ -48,7 +48,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   const fromNvptx = isNvptx(module);
   const isOffload = fromNvptx || isHip(module);
   if (isOffload) trapAtPanics(module);
-  if (fromNvptx) importNvptx(module);
+  if (fromNvptx) importNvptx(module, environment);
   if (isOffload) {
     passDynamicSharedMemory(module);
     declareOpenCl2(module);

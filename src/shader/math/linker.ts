@@ -1,12 +1,11 @@
 // Brings library functions into a module, each parsed from its own text when it is first called.
 
-import { readModule } from '../../front/llvm/read.ts';
+import { readPiece } from '../../front/llvm/piece.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { orderBlocks } from '../../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { CallingConvention, Opcode } from '../../ir/opcode.ts';
-import { forEachInstruction, type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { GLSL_STD } from '../../spirv/grammar.ts';
@@ -17,10 +16,6 @@ import { FUNCTIONS } from './functions.generated.ts';
 /** Their hardware fuses Fma and gets Exp2 to 2 ULP, neither of which Vulkan promises. */
 const GPU_VENDORS = /^(NVIDIA|AMD)$/i;
 const HARDWARE_INSTRUCTION = /^volute\.__glsl_(\w+)/;
-
-function declarationOf(name: string): string {
-  return FUNCTIONS[name][0].replace(/^define (.*) \{\n.*/s, 'declare $1');
-}
 
 export class LibraryLinker implements MathLibrary {
   readonly gpuArithmetic: boolean;
@@ -45,13 +40,6 @@ export class LibraryLinker implements MathLibrary {
     const known = this.linked.get(symbol);
     if (known) return known;
     const fn = this.parse(symbol);
-    fn.linkage = 'internal';
-    fn.callingConvention = CallingConvention.SpirFunction;
-    // Positions point into the library's text, which is not the module's.
-    fn.position = -1;
-    forEachInstruction(fn, (instruction) => {
-      instruction.position = -1;
-    });
     rewriteFunction(this.module, fn, (instruction, builder) => this.lower(instruction, builder));
     this.linked.set(symbol, fn);
     return fn;
@@ -60,11 +48,8 @@ export class LibraryLinker implements MathLibrary {
   private parse(symbol: string): IrFunction {
     const [portable, forGpus = portable] = FUNCTIONS[symbol];
     const definition = this.gpuArithmetic ? forGpus : portable;
-    const [, ...callees] = new Set(definition.match(/(?<=@)[\w.]+/g));
-    const text = [definition, ...callees.map(declarationOf)].join('\n');
-    const piece = readModule(text, symbol, { sibling: this.module });
+    const piece = readPiece(definition, (callee) => FUNCTIONS[callee][0], this.module);
     const [fn] = piece.definitions;
-    orderBlocks(fn);
     lowerIntrinsics(piece, this.environment);
     return fn;
   }
