@@ -2,4 +2,6 @@
 #pragma once
 #include "cuda_runtime.h"
 
+typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
+
 #define CUDA_VERSION CUDART_VERSION

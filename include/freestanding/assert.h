@@ -1,4 +1,5 @@
-// This folder stands in for the C library where clang has none, as in a browser. It is searched last.
+// This folder stands in for headers that a host compiler has and clang may lack, as in a browser.
+// It is searched last.
 #undef assert
 #ifdef NDEBUG
 #define assert(...) ((void)0)

@@ -168,7 +168,11 @@ struct _(TextureDesc) {
 _(Error_t) _(CreateTextureObject)(...), _(DestroyTextureObject)(...), _(CreateSurfaceObject)(...),
   _(DestroySurfaceObject)(...), _(GetChannelDesc)(...);
 
-// Memory that a graphics API shares.
+// Memory that another process or a graphics API shares.
+typedef struct { char reserved[64]; } _(IpcMemHandle_t), _(IpcEventHandle_t);
+enum { _(IpcMemLazyEnablePeerAccess) = 1 };
+_(Error_t) _(IpcGetMemHandle)(...), _(IpcOpenMemHandle)(...), _(IpcCloseMemHandle)(...), _(IpcGetEventHandle)(...),
+  _(IpcOpenEventHandle)(...);
 __VOLUTE_HANDLE(GraphicsResource)
 enum { _(GraphicsMapFlagsNone), _(GraphicsMapFlagsReadOnly), _(GraphicsMapFlagsWriteDiscard),
   _(GraphicsRegisterFlagsNone) = 0, _(GraphicsRegisterFlagsReadOnly), _(GraphicsRegisterFlagsWriteDiscard) };

@@ -45,13 +45,13 @@ __VOLUTE_SHUFFLE(idx, 31) __VOLUTE_SHUFFLE(bfly, 31) __VOLUTE_SHUFFLE(up, 0) __V
 } // namespace __volute
 
 // Overloads, so that small integers and enumerations are promoted; templates, so that only those in use cost time.
-#define __VOLUTE_SHUFFLE_OF(T, name, mode)                                                                             \
-  template <class _T = T> __VOLUTE_DEVICE T name(unsigned __mask, T __x, int __lane, int __width = warpSize) {         \
+#define __VOLUTE_SHUFFLE_OF(T, name, Lane, mode)                                                                       \
+  template <class _T = T> __VOLUTE_DEVICE T name(unsigned __mask, T __x, Lane __lane, int __width = warpSize) {        \
     return __volute::shuffle_##mode<_T>(__mask, __x, __lane, __width);                                                 \
   }
 #define __VOLUTE_SHUFFLES(T, ...)                                                                                      \
-  __VOLUTE_SHUFFLE_OF(T, __shfl_sync, idx) __VOLUTE_SHUFFLE_OF(T, __shfl_xor_sync, bfly)                               \
-  __VOLUTE_SHUFFLE_OF(T, __shfl_up_sync, up) __VOLUTE_SHUFFLE_OF(T, __shfl_down_sync, down)
+  __VOLUTE_SHUFFLE_OF(T, __shfl_sync, int, idx) __VOLUTE_SHUFFLE_OF(T, __shfl_xor_sync, int, bfly)                     \
+  __VOLUTE_SHUFFLE_OF(T, __shfl_up_sync, unsigned, up) __VOLUTE_SHUFFLE_OF(T, __shfl_down_sync, unsigned, down)
 __VOLUTE_EACH_NUMBER(__VOLUTE_SHUFFLES, )
 
 #define __VOLUTE_MATCH(T, ...)                                                                                         \

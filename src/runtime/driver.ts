@@ -1,5 +1,5 @@
 // What each API implements. Everything that reaches a driver has been checked, and work runs in the order given.
-import type { EntryPoint, Triple } from '../target/reflection.ts';
+import type { EntryPoint, ProgramVariable, Triple } from '../target/reflection.ts';
 import type { ImageShape } from './image-shape.ts';
 import type { DeviceInfo, KernelModule, LoadOptions } from './types.ts';
 
@@ -59,8 +59,13 @@ export interface LoadRequest extends LoadOptions {
   readonly print: (text: string) => void;
 }
 
+export type VariableMemory = Pick<DriverMemory, 'write' | 'read'>;
+
 export interface DriverProgram {
   readonly entryPoints: readonly EntryPoint[];
+  readonly variables?: readonly ProgramVariable[];
+  /** Called once for each of `variables`, when it is first written or read. */
+  variable?(variable: ProgramVariable): VariableMemory;
   /** Called once, when a kernel is first launched or prepared: the place for work that is that kernel's alone. */
   kernel(entry: EntryPoint): DriverKernel;
   release(): void;

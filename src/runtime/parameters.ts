@@ -84,7 +84,8 @@ function isOf({ holdings }: BindingScope, resource: Resource): boolean {
   return resource.holdings === holdings && !resource.disposed;
 }
 
-function bufferBinder(parameter: KernelArgument, nullable: boolean, subject: string): Binder {
+function bufferBinder(declared: KernelArgument, nullable: boolean, subject: string): Binder {
+  const parameter = declared.typeIsHint ? { ...declared, type: undefined } : declared;
   const suits = bufferSuits(parameter);
   const layout = parameter.struct;
   const struct = layout && new StructType<object>(layout);

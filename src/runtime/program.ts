@@ -1,7 +1,8 @@
 // A loaded module, whose kernels can be launched.
+
+import { findNamed } from '../front/builtins/source-names.ts';
 import { refuse } from '../support/diagnostic.ts';
-import { suggestion } from '../support/suggest.ts';
-import type { EntryPoint } from '../target/reflection.ts';
+import type { EntryPoint, ProgramVariable } from '../target/reflection.ts';
 import type { StructBuffer } from './buffer.ts';
 import type { BoundArgument, Driver, DriverKernel, DriverProgram, Launch } from './driver.ts';
 import { HostArrays } from './host-arrays.ts';
@@ -14,11 +15,10 @@ import {
 } from './parameters.ts';
 import { type Holdings, Resource } from './resource.ts';
 import { StructType } from './struct-type.ts';
-import type { AnyLaunchOptions, KernelSignatures } from './types.ts';
+import type { AnyLaunchOptions, ArrayType, KernelSignatures, TypedArray } from './types.ts';
+import { ProgramVariables } from './variables.ts';
 import { optional, untilAborted, type Waits } from './waiting.ts';
 import { checkedLaunch, checkLocalMemory } from './work-size.ts';
-
-const NAMES_SHOWN = 10;
 
 type ElementOf<Given> = Given extends StructBuffer<infer Struct> ? Struct : never;
 
@@ -33,17 +33,9 @@ interface Kernel {
   readonly bind: ArgumentBinder;
 }
 
-export function findEntryPoint(entryPoints: readonly EntryPoint[], name: string): EntryPoint {
-  const entry = entryPoints.find((candidate) => candidate.name === name);
-  if (entry) return entry;
-  const names = entryPoints.map((candidate) => candidate.name);
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  const hint = suggestion(name, names) || `; it has ${names.slice(0, NAMES_SHOWN).join(', ') || 'none'}${more}`;
-  return refuse(`the module has no kernel '${name}'${hint}`);
-}
-
 export class Program<Kernels extends KernelSignatures = KernelSignatures> extends Resource {
   readonly #program: DriverProgram;
+  readonly #variables: ProgramVariables;
   readonly #waits: Waits;
   readonly #scope: BindingScope;
   readonly #kernels = new Map<string, Kernel>();
@@ -52,12 +44,18 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
   constructor(holdings: Holdings, driver: Driver, waits: Waits, program: DriverProgram) {
     super(holdings, () => program.release());
     this.#program = program;
+    this.#variables = new ProgramVariables(program);
     this.#waits = waits;
     this.#scope = { holdings, hostArrays: new HostArrays(driver) };
   }
 
   get entryPoints(): readonly EntryPoint[] {
     return this.#program.entryPoints;
+  }
+
+  /** The program-scope variables that `write` and `read` reach. */
+  get variables(): readonly ProgramVariable[] {
+    return this.#program.variables ?? [];
   }
 
   /**
@@ -91,12 +89,24 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     kernel: Name,
     parameter: Parameter,
   ): StructType<StructAt<Kernels[Name], Parameter>> {
-    const parameters = parametersOf(findEntryPoint(this.entryPoints, kernel));
+    const parameters = parametersOf(findNamed(this.entryPoints, kernel, 'kernel'));
     const index = typeof parameter === 'number' ? parameter : parameters.findIndex(({ name }) => name === parameter);
     const found = parameters[index] ?? refuse(`kernel '${kernel}' has no parameter '${parameter}'`);
     return new StructType(
       found.struct ?? refuse(`the module shows no struct for ${describeParameter(kernel, found, index)}`),
     );
+  }
+
+  /** Queues a copy of `data` into a variable, from element `start` of that kind of array on. */
+  write(variable: string, data: TypedArray, start: number = 0): void {
+    this.requireLive('program');
+    this.#variables.write(variable, data, start);
+  }
+
+  /** The whole variable as it is after all the work queued so far. */
+  async read<T extends TypedArray>(variable: string, type: ArrayType<T>): Promise<T> {
+    this.requireLive('program');
+    return this.#variables.read(variable, type);
   }
 
   #withArguments(
@@ -120,12 +130,16 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
   }
 
   #addKernel(name: string): Kernel {
-    const entry = findEntryPoint(this.entryPoints, name);
+    const entry = findNamed(this.entryPoints, name, 'kernel');
     if (entry.executionModel !== 'Kernel' && entry.executionModel !== 'GLCompute') {
       refuse(`'${name}' is a ${entry.executionModel} shader; only kernels and compute shaders can be launched`);
     }
-    const kernel = { entry, driverKernel: this.#program.kernel(entry), bind: argumentBinder(entry) };
-    this.#kernels.set(name, kernel);
+    const kernel = this.#kernels.get(entry.name) ?? {
+      entry,
+      driverKernel: this.#program.kernel(entry),
+      bind: argumentBinder(entry),
+    };
+    this.#kernels.set(name, kernel).set(entry.name, kernel);
     return kernel;
   }
 }

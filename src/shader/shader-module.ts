@@ -15,6 +15,7 @@ import type {
   KernelArgument,
   PrintfCall,
   ProgramData,
+  ProgramVariable,
   Triple,
 } from '../target/reflection.ts';
 
@@ -99,6 +100,7 @@ export class ShaderModule {
   /** Whether the module uses the Vulkan memory model, rather than GLSL's. */
   readonly hasMemoryModel: boolean;
   readonly printf: PrintfCall[] = [];
+  variables: readonly ProgramVariable[] = [];
   programData: ProgramData | undefined = undefined;
   readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
   readonly launchLengths = new Map<GlobalVariable, LaunchLength>();

@@ -1,5 +1,10 @@
 // Producers keep a kernel's source types in an OpString: `kernel_arg_type.KERNEL.type,type,`.
 
+/** On a C++ kernel's pointer: what it points to, as `KernelArgument.type` has it. */
+export const ELEMENT_TYPE_ATTRIBUTE = 'volute.element-type';
+/** The list of those in a module for OpenCL. It is apart from the source types, by which drivers check arguments. */
+export const ELEMENT_TYPE_LIST = 'kernel_arg_type_hint';
+
 /** Up to the second dot, which is the whole prefix unless the kernel's name has dots of its own. */
 function stemOf(text: string): string {
   return text.split('.', 2).join('.');

@@ -12,6 +12,8 @@ export interface Reflection {
   readonly entryPoints: readonly EntryPoint[];
   /** The program's own; those of the kernel ABI are named where they apply. */
   readonly specConstants: readonly SpecConstant[];
+  /** The program-scope variables that a host can write and read. Absent where there are none. */
+  readonly variables?: readonly ProgramVariable[];
   /** Vulkan kernel ABI: the initial contents of program-scope memory. */
   readonly programData?: ProgramData;
   /** Vulkan kernel ABI: one entry for each call of printf. */
@@ -20,6 +22,8 @@ export interface Reflection {
 
 export interface EntryPoint {
   readonly name: string;
+  /** Present where `name` is mangled: `reduce<float, 256>`. */
+  readonly sourceName?: string;
   /** Such as `Kernel`, `GLCompute` or `Fragment`. */
   readonly executionModel: string;
   /** Present when the module fixes it. */
@@ -44,6 +48,8 @@ export interface KernelArgument {
    * `f32`, `f64`, a vector such as `f32x4`, or `struct`. An integer of unknown signedness is `i`.
    */
   readonly type?: string;
+  /** For a pointer of CUDA or HIP, whose code often casts it: the runtime takes an array of any type. */
+  readonly typeIsHint?: true;
   /** Bytes of a value. */
   readonly size?: number;
   /** Of a struct, or of the struct that a pointer points to, where the module shows it. */
@@ -138,6 +144,18 @@ export interface SpecConstant {
   readonly default: string;
 }
 
+export interface ProgramVariable {
+  readonly name: string;
+  /** Present where `name` is mangled: `filter::weights`. */
+  readonly sourceName?: string;
+  /** The scalar type that it consists of, as in `KernelArgument.type`, or `struct` if it has several. */
+  readonly type: string;
+  /** In bytes. */
+  readonly size: number;
+  /** Vulkan kernel ABI: its place in the program data. */
+  readonly offset?: number;
+}
+
 export interface ProgramData {
   readonly size: number;
   /** The buffer's device address is a multiple of this. */
@@ -161,7 +179,7 @@ export interface PrintfCall {
 }
 
 /** The part of the reflection that a Vulkan module carries as JSON, since its instructions do not show it. */
-export interface EmbeddedReflection extends Pick<Reflection, 'formatVersion' | 'programData' | 'printf'> {
+export interface EmbeddedReflection extends Pick<Reflection, 'formatVersion' | 'variables' | 'programData' | 'printf'> {
   readonly entryPoints: readonly Pick<EntryPoint, 'name' | 'workGroupSize' | 'subGroupSize' | 'arguments' | 'abi'>[];
 }
 
@@ -170,3 +188,8 @@ export const EMBEDDED_REFLECTION_PREFIX = 'volute.reflection:';
 
 /** An OpenCL module has `maxWorkGroupItems` in an OpString: this, the number, a colon and the kernel's name. */
 export const MAX_ITEMS_PREFIX = 'volute.max-work-group-items:';
+
+/** A variable that a compiler made, such as HIP's mark on each file, is no `ProgramVariable`. */
+export function isCompilersOwn(name: string): boolean {
+  return /^(__|llvm\.|_ZZ|_Z[GT]|$)/.test(name);
+}

@@ -31,7 +31,7 @@ const FLAGS = {
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
   reflect: '-o|--output= --json --typescript',
-  run: `-k|--kernel= --global= --local= --offset= --arg=… --spec=… --save=… --json --api= --device=
+  run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };
@@ -98,6 +98,10 @@ test('the reflection of a module for OpenCL', needs('clang-22'), () => {
     entryPoints: [
       { name: 'k', executionModel: 'Kernel', workGroupSize: [4, 1, 1], arguments: ARGUMENTS, bindings: [] },
     ],
+    variables: [
+      { name: 'counter', type: 'i32', size: 4 },
+      { name: 'where', type: 'struct', size: 8 },
+    ],
     specConstants: [],
   });
 });
@@ -131,6 +135,10 @@ test('the reflection of a module for Vulkan', needs('clang-22'), () => {
           localBytes: 0,
         },
       },
+    ],
+    variables: [
+      { name: 'counter', type: 'i32', size: 4, offset: 8 },
+      { name: 'where', type: 'struct', size: 8, offset: 0 },
     ],
     specConstants: [],
     programData: { size: 12, alignment: 16, bytes: 'CAAAAAAAAAAH', relocations: [0] },

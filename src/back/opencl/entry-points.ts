@@ -7,6 +7,7 @@ import { AddressSpace } from '../../ir/type.ts';
 import { Section } from '../../spirv/builder.ts';
 import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
+import { ELEMENT_TYPE_ATTRIBUTE, ELEMENT_TYPE_LIST } from '../../target/declared-arguments.ts';
 import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
 import type { FunctionFacts, OpenClModuleEmitter } from './emit-module.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
@@ -42,6 +43,8 @@ function emitArgumentInfo({ builder }: OpenClModuleEmitter, kernel: IrFunction):
     if (texts.length !== kernel.arguments.length || texts.every((text) => text === '')) continue;
     builder.string(`${kind}.${kernel.name}.${texts.join()},`);
   }
+  const hints = kernel.arguments.map(({ attributes }) => attributes.get(ELEMENT_TYPE_ATTRIBUTE) ?? '');
+  if (hints.some(Boolean)) builder.string(`${ELEMENT_TYPE_LIST}.${kernel.name}.${hints.join()},`);
 }
 
 function checkLimits(

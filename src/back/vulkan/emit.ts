@@ -15,7 +15,13 @@ const STRING_CHUNK = 60_000;
 
 type Mentions = Pick<VulkanFunctionEmitter, 'variables' | 'callees'>;
 
-function reflectionOf({ kernels, programData, printf, workGroupSizeSpecIds }: ShaderModule): EmbeddedReflection {
+function reflectionOf({
+  kernels,
+  variables,
+  programData,
+  printf,
+  workGroupSizeSpecIds,
+}: ShaderModule): EmbeddedReflection {
   const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, localBytes }) =>
     block
       ? [
@@ -29,7 +35,13 @@ function reflectionOf({ kernels, programData, printf, workGroupSizeSpecIds }: Sh
         ]
       : [],
   );
-  return { formatVersion: 1, entryPoints, programData, ...(printf.length > 0 && { printf }) };
+  return {
+    formatVersion: 1,
+    entryPoints,
+    ...(variables.length > 0 && { variables }),
+    programData,
+    ...(printf.length > 0 && { printf }),
+  };
 }
 
 function embedReflection({ builder, program }: VulkanModuleEmitter): void {

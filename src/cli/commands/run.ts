@@ -1,7 +1,7 @@
+import { findNamed, listNames } from '../../front/builtins/source-names.ts';
 import { type Device, loadableTarget } from '../../runtime/device.ts';
 import { openDevice } from '../../runtime/index.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
-import { findEntryPoint } from '../../runtime/program.ts';
 import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import type { EntryPoint } from '../../target/reflection.ts';
@@ -17,6 +17,7 @@ import { type ShapedArray, writeNpy } from '../run/npy.ts';
 import { placeArguments } from '../run/place-arguments.ts';
 import { relaunchFor } from '../run/relaunch.ts';
 import { arrayAsText, resultsAsJson } from '../run/results.ts';
+import { parseSetting, type Setting, setVariables } from '../run/variables.ts';
 import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
 const FLAGS = {
@@ -25,6 +26,7 @@ const FLAGS = {
   local: { value: 'N[,N,N]', help: 'Work-items in a group (default: chosen to suit)' },
   offset: { value: 'N[,N,N]', help: 'The first global id' },
   arg: { value: 'A', multiple: true, help: `The next argument: ${ARGUMENT_FORMS}` },
+  set: { value: 'NAME=ARG', multiple: true, help: 'Fill a program-scope variable first; ARG is as for --arg' },
   spec: { value: 'NAME=VALUE', multiple: true, help: 'Set a specialization constant, by name or id' },
   save: { value: 'ARG=FILE', multiple: true, help: 'Write an argument, by name or by number from 1, to a .npy file' },
   json: { help: 'Print {"args":[…]}, each buffer as an array of numbers' },
@@ -52,7 +54,7 @@ function readLaunch(flags: RunFlags): LaunchOptions {
   return { global, local: readExtent('local', flags), offset: readExtent('offset', flags) };
 }
 
-function readPairs(flag: 'spec' | 'save', flags: RunFlags): [string, string][] {
+function readPairs(flag: 'set' | 'spec' | 'save', flags: RunFlags): [string, string][] {
   return (flags[flag] ?? []).map((text) => {
     const [, key, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
     if (!key) throw new UsageError(`'--${flag}' takes ${FLAGS[flag].value}, not '${text}'`);
@@ -70,11 +72,9 @@ function readSpecConstants(flags: RunFlags): LoadOptions['specConstants'] {
 }
 
 function chooseEntryPoint(entryPoints: readonly EntryPoint[], name: string | undefined): EntryPoint {
-  if (name !== undefined) return findEntryPoint(entryPoints, name);
+  if (name !== undefined) return findNamed(entryPoints, name, 'kernel');
   if (entryPoints.length === 1) return entryPoints[0];
-  throw new UsageError(
-    `'--kernel' is missing; the module has ${entryPoints.map((entry) => entry.name).join(', ') || 'none'}`,
-  );
+  throw new UsageError(`'--kernel' is missing; the module has ${listNames(entryPoints)}`);
 }
 
 function savedArray(key: string, names: readonly string[], given: readonly GivenArgument[]): ShapedArray {
@@ -88,26 +88,32 @@ async function launch(
   module: KernelModule | Uint8Array,
   file: string,
   given: readonly GivenArgument[],
+  settings: readonly Setting[],
   flags: RunFlags,
 ): Promise<void> {
   const program = await device.load(module, { file, specConstants: readSpecConstants(flags) });
   const entry = chooseEntryPoint(program.entryPoints, flags.kernel);
   const placed = placeArguments(device, entry, given);
   const names = parametersOf(entry).map(({ name }, index) => name || `argument ${index + 1}`);
-  const saved = readPairs('save', flags).map(([key, path]) => ({ path, array: savedArray(key, names, given) }));
+  const { variables, readBack: readVariables } = setVariables(program, settings);
+  const saved = readPairs('save', flags).map(([key, path]) => ({
+    path,
+    array: variables.get(key) ?? savedArray(key, names, given),
+  }));
   await program.launch(
     entry.name,
     readLaunch(flags),
     placed.map(({ value }) => value),
   );
   await Promise.all(placed.map(({ readBack }) => readBack?.()));
+  await readVariables();
   for (const { path, array } of saved) writeOutput(path, writeNpy(array));
-  if (flags.json) print(resultsAsJson(given));
+  if (flags.json) print(resultsAsJson(given, variables));
   else if (saved.length === 0) {
     const lines = given.map((argument, index) =>
       argument.kind === 'array' ? arrayAsText(names[index], argument.array) : '',
     );
-    print(lines.join(''));
+    print([...lines, ...Array.from(variables, ([name, array]) => arrayAsText(name, array))].join(''));
   }
 }
 
@@ -122,6 +128,7 @@ export const command = defineCommand({
     // Wrong usage is reported before any slow work.
     readLaunch(flags);
     const given = await Promise.all((flags.arg ?? []).map(parseArgument));
+    const settings = await Promise.all(readPairs('set', flags).map(parseSetting));
     const input = await readInput(path);
     const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags) };
     // SPIR-V and MLIR name their own API; other inputs are compiled for the device.
@@ -139,7 +146,7 @@ export const command = defineCommand({
     }
     try {
       const binary = fixed ?? (await compileFile(path, input, { ...options, target: loadableTarget(device.info) }));
-      await launch(device, binary === input ? input : { binary }, file, given, flags);
+      await launch(device, binary === input ? input : { binary }, file, given, settings, flags);
     } finally {
       await device.dispose();
     }

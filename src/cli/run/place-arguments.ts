@@ -51,12 +51,15 @@ function imageOptions(image: ImageDescription, shape: readonly number[], type: s
 }
 
 /** Another element type gets only a warning, since it is how one looks at a result's bits. */
-function placeBuffer({ scalar, data }: ShapedArray, parameter: KernelArgument, subject: string): PlacedArgument {
-  if (!bufferSuits(parameter)(scalar.array)) {
-    const message = `${subject} points to ${parameter.type}, but got an array of ${scalar.name}`;
-    reportDiagnostics([{ severity: 'warning', message }]);
-  }
-  return { value: bytesOf(data) };
+export function warnOfOtherType({ scalar }: ShapedArray, parameter: KernelArgument, subject: string): void {
+  if (bufferSuits(parameter)(scalar.array)) return;
+  const message = `${subject} ${parameter.type}, but got an array of ${scalar.name}`;
+  reportDiagnostics([{ severity: 'warning', message }]);
+}
+
+function placeBuffer(array: ShapedArray, parameter: KernelArgument, subject: string): PlacedArgument {
+  warnOfOtherType(array, parameter, `${subject} points to`);
+  return { value: bytesOf(array.data) };
 }
 
 function valueSuits({ scalar, data }: ShapedArray, { type: name }: KernelArgument, kind: 'value' | 'array'): boolean {

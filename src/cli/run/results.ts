@@ -15,13 +15,20 @@ function jsonNumber(value: number | bigint): string {
   return Object.is(value, -0) ? '-0.0' : String(value);
 }
 
-export function resultsAsJson(args: readonly GivenArgument[]): string {
-  const items = args.map((argument) => {
-    if (argument.kind === 'other') return 'null';
-    const numbers = elementsOf(argument.array, Infinity).map(jsonNumber).join(',');
-    return argument.kind === 'value' && argument.array.shape.length === 0 ? numbers : `[${numbers}]`;
-  });
-  return `{"args":[${items.join(',')}]}\n`;
+function arrayAsJson(array: ShapedArray, isValue: boolean): string {
+  const numbers = elementsOf(array, Infinity).map(jsonNumber).join(',');
+  return isValue && array.shape.length === 0 ? numbers : `[${numbers}]`;
+}
+
+export function resultsAsJson(
+  args: readonly GivenArgument[],
+  variables: ReadonlyMap<string, ShapedArray> = new Map(),
+): string {
+  const items = args.map((argument) =>
+    argument.kind === 'other' ? 'null' : arrayAsJson(argument.array, argument.kind === 'value'),
+  );
+  const named = Array.from(variables, ([name, array]) => `${JSON.stringify(name)}:${arrayAsJson(array, true)}`);
+  return `{"args":[${items.join(',')}]${named.length > 0 ? `,"variables":{${named.join(',')}}` : ''}}\n`;
 }
 
 /** The fewest digits that read back as the same float. */

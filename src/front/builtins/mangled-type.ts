@@ -10,8 +10,11 @@ export type MangledType =
   | { readonly kind: 'pointer'; readonly pointee: MangledType }
   /** `qualifiers` is as mangled: `U3AS1VK`, `U7_Atomic`. */
   | { readonly kind: 'qualified'; readonly qualifiers: string; readonly type: MangledType }
-  /** A class, an enum or an OpenCL type; with an empty name, any type that Volute has no use for. */
-  | { readonly kind: 'named'; readonly name: string };
+  /**
+   * A class, an enum or an OpenCL type; with an empty name, any type that Volute has no use for.
+   * `spelling` is as in source, for what is more than its name: a template's instance, a value or a pack.
+   */
+  | { readonly kind: 'named'; readonly name: string; readonly spelling?: string };
 
 /** The signed and then the unsigned codes of each width. */
 export const INTEGER_CODES: ReadonlyMap<number, readonly [signed: string, unsigned: string]> = new Map([
@@ -84,4 +87,45 @@ export function irTypeOf(type: MangledType | undefined, types: TypeTable): Type 
 export function isClass(type: MangledType): boolean {
   const pointee = mangledPointee(type);
   return pointee ? isClass(pointee) : unqualified(type).kind === 'named';
+}
+
+const SCALAR_NAMES: Readonly<Record<string, string>> = {
+  v: 'void',
+  b: 'bool',
+  c: 'char',
+  a: 'signed char',
+  h: 'unsigned char',
+  s: 'short',
+  t: 'unsigned short',
+  i: 'int',
+  j: 'unsigned int',
+  l: 'long',
+  m: 'unsigned long',
+  x: 'long long',
+  y: 'unsigned long long',
+  n: '__int128',
+  o: 'unsigned __int128',
+  f: 'float',
+  d: 'double',
+  DF16_: '_Float16',
+  DF16b: '__bf16',
+};
+
+/** What stands in a spelling for a part that could not be read. */
+export const UNSPELLED = '?';
+
+/** As C++ source has it. */
+export function spell(type: MangledType): string {
+  switch (type.kind) {
+    case 'scalar':
+      return SCALAR_NAMES[type.code] ?? UNSPELLED;
+    case 'pointer':
+      return `${spell(type.pointee)}*`;
+    case 'qualified':
+      return type.qualifiers.endsWith('K') ? `const ${spell(type.type)}` : spell(type.type);
+    case 'named':
+      return type.spelling ?? (type.name || UNSPELLED);
+    default:
+      return UNSPELLED;
+  }
 }

@@ -29,7 +29,9 @@ export function cudaArguments({ headers, toolkit = [] }: CudaFolders, own: reado
     ...['-Xclang', '-target-feature', '-Xclang', '+ptx75'],
     ...(hasArchitecture ? [] : [ARCHITECTURE]),
     ...AS_NVCC,
+    // For reflection: the names of parameters, and each function's type, which the name of an `extern "C"` one lacks.
     '-fno-discard-value-names',
+    ...['-Xclang', '-fsanitize=cfi-icall', '-Xclang', `-fsanitize-ignorelist=${headers}/volute/unchecked.txt`],
     ...(toolkit.length > 0 ? ['-D__VOLUTE_TOOLKIT__'] : []),
     ...[...toolkit, headers].flatMap((folder) => ['-isystem', folder]),
     ...['-idirafter', `${headers}/freestanding`],

@@ -8,6 +8,7 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { cLibraryLowering } from '../cuda/c-library.ts';
 import { passDynamicSharedMemory } from '../cuda/dynamic-shared.ts';
+import { noteElementTypes } from '../cuda/element-types.ts';
 import { importNvptx, isNvptx, nvptxLowering } from '../cuda/index.ts';
 import { trapAtPanics } from '../cuda/panics.ts';
 import { requireWarpSize } from '../cuda/warps.ts';
@@ -50,6 +51,7 @@ export function importModule(module: Module, environment: TargetEnvironment): vo
   if (isOffload) trapAtPanics(module);
   if (fromNvptx) importNvptx(module, environment);
   if (isOffload) {
+    module.eachFunction(noteElementTypes);
     passDynamicSharedMemory(module);
     declareOpenCl2(module);
   }

@@ -1,29 +1,34 @@
 // Programs that the driver builds, from SPIR-V or from source.
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint } from '../../target/reflection.ts';
-import type { DriverKernel, DriverProgram } from '../driver.ts';
+import type { EntryPoint, ProgramVariable, Reflection } from '../../target/reflection.ts';
+import type { DriverBuffer, DriverKernel, DriverProgram, VariableMemory } from '../driver.ts';
 import { callAsync, type Handle } from '../native.ts';
 import type { SpirvModule } from '../spirv-module.ts';
 import { cl, clCreate, create, failureText, infoText } from './api.ts';
+import { OpenClBuffer } from './buffer.ts';
 import { OpenClKernel } from './kernel.ts';
 import type { Queue } from './queue.ts';
 import { entryPointOf } from './source-reflection.ts';
+import { variableMemory, withAccessors } from './variable-access.ts';
 
 const BUILD_LOG = 0x1183;
 const KERNEL_NAMES = 0x1168;
 
 class OpenClProgram implements DriverProgram {
   readonly entryPoints: readonly EntryPoint[];
+  readonly variables: readonly ProgramVariable[] | undefined;
+  readonly #copies: DriverBuffer[] = [];
   readonly #queue: Queue;
   readonly #handle: Handle;
   readonly #kernels = new Map<string, Handle>();
 
-  /** Without `entryPoints`, the driver is asked for them. */
-  constructor(queue: Queue, handle: Handle, entryPoints?: readonly EntryPoint[]) {
+  /** Without `reflection`, the driver is asked for the kernels. */
+  constructor(queue: Queue, handle: Handle, reflection?: Reflection) {
+    this.variables = reflection?.variables;
     this.#queue = queue;
     this.#handle = handle;
     this.entryPoints =
-      entryPoints ??
+      reflection?.entryPoints ??
       infoText(cl.clGetProgramInfo, handle, KERNEL_NAMES)
         .split(';')
         .filter((name) => name !== '')
@@ -34,7 +39,14 @@ class OpenClProgram implements DriverProgram {
     return new OpenClKernel(this.#queue, this.#kernelNamed(entry.name), entry);
   }
 
+  variable(variable: ProgramVariable): VariableMemory {
+    const copy = new OpenClBuffer(this.#queue, variable.size);
+    this.#copies.push(copy);
+    return variableMemory(variable, copy, (entry) => this.kernel(entry));
+  }
+
   release(): void {
+    for (const copy of this.#copies) copy.release();
     for (const kernel of this.#kernels.values()) cl.clReleaseKernel(kernel);
     cl.clReleaseProgram(this.#handle);
   }
@@ -56,10 +68,11 @@ async function build(queue: Queue, program: Handle, options: string, file: strin
 }
 
 export async function buildBinary(queue: Queue, module: SpirvModule): Promise<DriverProgram> {
-  const { binary, reflection, file } = module;
+  const { reflection, file } = module;
+  const binary = reflection.variables ? withAccessors(module.binary) : module.binary;
   const program = create('load the module', clCreate.clCreateProgramWithIL, queue.context, binary, binary.length);
   await build(queue, program, '', file);
-  return new OpenClProgram(queue, program, reflection.entryPoints);
+  return new OpenClProgram(queue, program, reflection);
 }
 
 export async function buildSource(

@@ -1,9 +1,11 @@
 // A shader module, with the memory that its kernels share.
-import type { EntryPoint } from '../../target/reflection.ts';
-import type { DriverKernel, DriverProgram } from '../driver.ts';
+
+import { refuse } from '../../support/diagnostic.ts';
+import type { EntryPoint, ProgramVariable } from '../../target/reflection.ts';
+import type { BufferRange, DriverKernel, DriverProgram, VariableMemory } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { EMPTY_PRINTF_HEADER, PRINTF_CAPACITY, PRINTF_HEADER_BYTES, PrintfDecoder } from '../printf.ts';
-import { initialBytes } from '../program-data.ts';
+import { initialBytes, variableIn } from '../program-data.ts';
 import type { SpirvModule } from '../spirv-module.ts';
 import { create, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
@@ -16,11 +18,12 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   readonly queue: Queue;
   readonly module: Handle;
   readonly entryPoints: readonly EntryPoint[];
+  readonly variables: readonly ProgramVariable[] | undefined;
   readonly #source: SpirvModule;
   readonly #kernels: VulkanKernel[] = [];
   readonly #buffers: VulkanBuffer[] = [];
   readonly #decoder: PrintfDecoder;
-  #dataAddress: bigint | undefined;
+  #data: BufferRange<VulkanBuffer> | undefined;
   #printf: VulkanBuffer | undefined;
 
   constructor(context: Context, queue: Queue, source: SpirvModule) {
@@ -29,6 +32,7 @@ export class VulkanProgram implements DriverProgram, KernelHost {
     this.context = context;
     this.queue = queue;
     this.entryPoints = source.reflection.entryPoints;
+    this.variables = source.reflection.variables;
     this.#source = source;
     this.#decoder = new PrintfDecoder(source.reflection.printf);
   }
@@ -39,15 +43,24 @@ export class VulkanProgram implements DriverProgram, KernelHost {
     return kernel;
   }
 
+  variable(variable: ProgramVariable): VariableMemory {
+    return variableIn(this.#programData(), variable);
+  }
+
   programData(): bigint {
-    const data = this.#source.reflection.programData;
-    if (this.#dataAddress !== undefined || !data) return this.#dataAddress ?? 0n;
+    const { buffer, offset } = this.#programData();
+    return buffer.address + BigInt(offset);
+  }
+
+  #programData(): BufferRange<VulkanBuffer> {
+    if (this.#data) return this.#data;
+    const data = this.#source.reflection.programData ?? refuse("the module's reflection lacks its program data");
     const buffer = this.#addBuffer(data.size + data.alignment);
     const padding = (BigInt(data.alignment) - (buffer.address % BigInt(data.alignment))) % BigInt(data.alignment);
-    this.#dataAddress = buffer.address + padding;
-    const bytes = initialBytes(data, this.#dataAddress);
+    const bytes = initialBytes(data, buffer.address + padding);
     if (bytes.length > 0) buffer.write(bytes, Number(padding));
-    return this.#dataAddress;
+    this.#data = { buffer, offset: Number(padding), size: data.size };
+    return this.#data;
   }
 
   printfBuffer(): bigint {

@@ -5,8 +5,9 @@ import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
 import { Dim } from '../../spirv/enums.generated.ts';
+import { ELEMENT_TYPE_ATTRIBUTE } from '../../target/declared-arguments.ts';
 import type { ImageDescription, KernelArgument } from '../../target/reflection.ts';
-import { declaredType } from '../../tools/reflect/kernel-arguments.ts';
+import { declaredType, withHint } from '../../tools/reflect/kernel-arguments.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
 import { typeName } from './type-names.ts';
 
@@ -30,7 +31,9 @@ function describe(argument: Argument, name: string, declared: string | undefined
   if (type.kind === 'target') unsupported(`Vulkan has no kernel arguments of type ${type.name}`);
   if (type.kind === 'pointer') {
     const kind = type.addressSpace === AddressSpace.Local ? 'local' : 'buffer';
-    return declared ? { name, kind, type: declared } : { name, kind };
+    return declared
+      ? { name, kind, type: declared }
+      : withHint({ name, kind }, argument.attributes.get(ELEMENT_TYPE_ATTRIBUTE));
   }
   // The declaration only adds signedness.
   const actual = typeName(type);

@@ -9,11 +9,14 @@ import { recordProblem, unsupported } from '../../ir/problem.ts';
 import { AddressSpace } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { LIMITS } from '../../support/limits.ts';
-import type { ProgramData } from '../../target/reflection.ts';
+import type { ProgramData, ProgramVariable } from '../../target/reflection.ts';
 import { type ConstantBytes, variablesIn, writeConstant } from '../constant-bytes.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
 import { mayBeTable, variableUsesIn } from '../tables.ts';
+import { describeVariable, isHostVariable } from './host-variables.ts';
+
+const UNUSED_BYTES = 2 ** 20;
 
 function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
@@ -39,6 +42,14 @@ class DataSegment {
     this.size = offset + layout.sizeOf(variable.valueType);
     this.alignment = Math.max(this.alignment, align);
     return offset;
+  }
+
+  /** One that no kernel uses must not be what the module is refused for, so it is left out unless small and plain. */
+  expose(variable: GlobalVariable): ProgramVariable[] {
+    const described = describeVariable(this.module, variable);
+    const isPlain = variable.initializer?.kind === 'null' || described.type !== 'struct';
+    const hasPlace = this.offsets.has(variable) || (isPlain && this.size + described.size <= UNUSED_BYTES);
+    return hasPlace ? [{ ...described, offset: this.offsetOf(variable) }] : [];
   }
 
   finish(): ProgramData | undefined {
@@ -122,7 +133,9 @@ export class ProgramVariables {
   }
 
   finish(): void {
-    this.program.programData = this.segment.finish();
+    const { program, segment } = this;
+    program.variables = program.module.variables.filter(isHostVariable).flatMap((variable) => segment.expose(variable));
+    program.programData = segment.finish();
   }
 
   /** Offers every variable of the function but tables, images and local memory. */

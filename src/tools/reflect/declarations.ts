@@ -22,7 +22,8 @@ const IMPORTS = ['BufferArgument', 'DeviceImage', 'LocalArgument', 'Sampler', 'S
 const RESERVED =
   /^(await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$/;
 
-function argumentType({ kind, type }: KernelArgument): string {
+function argumentType({ kind, type, typeIsHint }: KernelArgument): string {
+  if (typeIsHint) return 'BufferArgument';
   const [, scalar, lanes] = /^([iuf]\d+)(?:x(\d+))?$/.exec(type ?? '') ?? [];
   if (kind === 'buffer') return ELEMENT_ARRAYS[scalar] ? `BufferArgument<${ELEMENT_ARRAYS[scalar]}>` : 'BufferArgument';
   if (kind !== 'value') return FIXED_TYPES[kind];
@@ -55,10 +56,15 @@ export function kernelDeclarations({ entryPoints }: Reflection): string {
   const kernels = entryPoints.filter(
     ({ executionModel }) => executionModel === 'Kernel' || executionModel === 'GLCompute',
   );
-  const members = kernels.map((entry) => {
-    const key = /^[A-Za-z_]\w*$/.test(entry.name) ? entry.name : JSON.stringify(entry.name);
+  const members = kernels.flatMap((entry) => {
+    const { name: symbol, sourceName } = entry;
+    const isUnique =
+      sourceName && kernels.every((other) => other === entry || (other.sourceName ?? other.name) !== sourceName);
+    const keys = (isUnique ? [sourceName, symbol] : [symbol]).map((key) =>
+      /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key),
+    );
     const tuple = parametersOf(entry).map(([name, type]) => `${name}: ${type}`);
-    return `  ${key}: [${tuple.join(', ')}];\n`;
+    return keys.map((key) => `  ${key}: [${tuple.join(', ')}];\n`);
   });
   const used = new Set(kernels.flatMap(parametersOf).map(([, type]) => type.split('<')[0]));
   const names = IMPORTS.filter((name) => used.has(name));

@@ -1,6 +1,11 @@
 // The reflection that Volute's Vulkan modules carry in their strings.
 import { refuse } from '../../support/diagnostic.ts';
-import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection, type KernelArgument } from '../../target/reflection.ts';
+import {
+  EMBEDDED_REFLECTION_PREFIX,
+  type EmbeddedReflection,
+  type KernelArgument,
+  type ProgramVariable,
+} from '../../target/reflection.ts';
 
 function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
   return (
@@ -8,7 +13,12 @@ function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
   );
 }
 
-function isWellFormed({ entryPoints }: EmbeddedReflection): boolean {
+function isVariable({ name, type, size, offset }: ProgramVariable): boolean {
+  return typeof name === 'string' && typeof type === 'string' && Number.isInteger(size) && Number.isInteger(offset);
+}
+
+function isWellFormed({ entryPoints, variables = [] }: EmbeddedReflection): boolean {
+  if (!variables.every(isVariable)) return false;
   return entryPoints.every(
     ({ name, arguments: list, abi }) =>
       typeof name === 'string' &&

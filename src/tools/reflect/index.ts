@@ -1,5 +1,6 @@
 // What a host needs to know to launch a module, from any producer.
 
+import { withSourceName } from '../../front/builtins/source-names.ts';
 import { Annotations } from '../../spirv/annotations.ts';
 import {
   BuiltIn,
@@ -21,6 +22,7 @@ import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
 import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
 import { kernelArguments } from './kernel-arguments.ts';
+import { exportedVariables } from './variables.ts';
 
 export interface ReflectOptions {
   /** The input's name, for errors. */
@@ -121,7 +123,7 @@ export function reflect(binary: Uint8Array, { file = '<input>' }: ReflectOptions
   const module = readModule(binary, file);
   const types = new ModuleTypes(module, new Annotations(module));
   const strings = module.all(Op.String).map((at) => module.string(at + 2));
-  const { entryPoints: described = [], programData, printf } = readEmbedded(strings, file) ?? {};
+  const { entryPoints: described = [], variables: placed, programData, printf } = readEmbedded(strings, file) ?? {};
   const byName = new Map(described.map((entry) => [entry.name, entry]));
   const entries = entryPoints(types, strings).map((entry): EntryPoint => {
     const embedded = byName.get(entry.name);
@@ -131,14 +133,16 @@ export function reflect(binary: Uint8Array, { file = '<input>' }: ReflectOptions
   });
   const reserved = new Set(entries.flatMap(abiSpecIds));
   const isOpenCl = module.all(Op.MemoryModel).some((at) => module.words[at + 2] === MemoryModel.OpenCL);
+  const variables = placed ?? [...exportedVariables(types).values()];
   return {
     formatVersion: 1,
     api: isOpenCl ? 'opencl' : 'vulkan',
     spirvVersion: versionText(module.version),
     capabilities: module.all(Op.Capability).map((at) => capabilityName(module.words[at + 1])),
     extensions: module.all(Op.Extension).map((at) => module.string(at + 1)),
-    entryPoints: entries,
+    entryPoints: entries.map(withSourceName),
     specConstants: specConstants(types).filter(({ id }) => !reserved.has(id)),
+    ...(variables.length > 0 && { variables: variables.map(withSourceName) }),
     ...(programData && { programData }),
     ...(printf && { printf }),
   };

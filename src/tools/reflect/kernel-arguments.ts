@@ -1,7 +1,7 @@
 // The arguments of an OpenCL kernel, from its parameters and the C types that the compiler left in a string.
 import { Decoration, FunctionParameterAttribute, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
-import { type DeclaredLists, declaredArgumentTypes } from '../../target/declared-arguments.ts';
+import { type DeclaredLists, declaredArgumentTypes, ELEMENT_TYPE_LIST } from '../../target/declared-arguments.ts';
 import type { ModuleTypes } from '../../target/module-types.ts';
 import type { KernelArgument } from '../../target/reflection.ts';
 
@@ -28,6 +28,11 @@ export function declaredType(cType: string): string | undefined {
   const [, scalar, lanes] = /^([a-z]+)(\d*) ?\*?$/.exec(spelled) ?? [];
   const name = C_TYPES.get(scalar);
   return name && lanes ? `${name}x${lanes}` : name;
+}
+
+export function withHint(argument: KernelArgument, type: unknown): KernelArgument {
+  const applies = typeof type === 'string' && type !== '' && argument.kind === 'buffer' && !argument.type;
+  return applies ? { ...argument, type, typeIsHint: true } : argument;
 }
 
 function valueArgument(types: ModuleTypes, type: Id, declared: string | undefined): Omit<KernelArgument, 'name'> {
@@ -73,6 +78,7 @@ function describeParameter(types: ModuleTypes, id: Id, declared: string | undefi
 export function kernelArguments(types: ModuleTypes, entry: Id, name: string, lists: DeclaredLists): KernelArgument[] {
   const { module, annotations } = types;
   const cTypes = declaredArgumentTypes(lists, name);
+  const hints = declaredArgumentTypes(lists, name, ELEMENT_TYPE_LIST);
   const found: KernelArgument[] = [];
   for (let at = module.definition(entry); at < module.words.length; at = module.end(at)) {
     const op = module.opcode(at);
@@ -80,7 +86,7 @@ export function kernelArguments(types: ModuleTypes, entry: Id, name: string, lis
     if (op !== Op.FunctionParameter) continue;
     const id = module.resultId(at);
     const description = describeParameter(types, id, declaredType(cTypes[found.length] ?? ''));
-    found.push({ name: annotations.nameOf(id) || `arg${found.length}`, ...description });
+    found.push(withHint({ name: annotations.nameOf(id) || `arg${found.length}`, ...description }, hints[found.length]));
   }
   return found;
 }

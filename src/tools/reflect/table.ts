@@ -24,7 +24,7 @@ function entryLines(entry: EntryPoint): string[] {
   const bindings = entry.bindings.map(({ set, binding, name, kind }) => [set, binding, name, kind]);
   return [
     '',
-    `${entry.executionModel} ${entry.name}${size}${subGroups}`,
+    `${entry.executionModel} ${entry.sourceName ? `${entry.sourceName} (${entry.name})` : entry.name}${size}${subGroups}`,
     ...table(
       ['#', 'Argument', 'Kind', 'Type', 'Bytes', 'Offset', 'Binding', 'Size id'],
       entry.arguments.map(argumentRow),
@@ -34,13 +34,21 @@ function entryLines(entry: EntryPoint): string[] {
 }
 
 export function reflectionTable(reflection: Reflection): string {
-  const { api, spirvVersion, capabilities, extensions, entryPoints, specConstants } = reflection;
+  const { api, spirvVersion, capabilities, extensions, entryPoints, specConstants, variables = [] } = reflection;
+  const variableRows = variables.map(({ name, sourceName = name, type, size, offset }) => [
+    sourceName,
+    type,
+    size,
+    offset,
+  ]);
   const constants = specConstants.map((constant) => [constant.id, constant.name, constant.type, constant.default]);
   const lines = [
     `SPIR-V ${spirvVersion} for ${api === 'opencl' ? 'OpenCL' : 'Vulkan'}`,
     `Capabilities: ${capabilities.join(', ') || 'none'}`,
     `Extensions: ${extensions.join(', ') || 'none'}`,
     ...entryPoints.flatMap(entryLines),
+    ...(variables.length > 0 ? ['', 'Variables'] : []),
+    ...table(['Name', 'Type', 'Bytes', 'Offset'], variableRows),
     ...(constants.length > 0 ? ['', 'Specialization constants'] : []),
     ...table(['Id', 'Name', 'Type', 'Default'], constants),
   ];

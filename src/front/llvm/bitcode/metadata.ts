@@ -116,7 +116,9 @@ export class MetadataTable {
   attach(owner: Annotated, kindNumber: number, number: number): void {
     const kind = this.kinds.get(kindNumber);
     if (kind === 'dbg') owner.location = this.declaredAt(number);
-    else if (kind) owner.metadata = (owner.metadata ?? new Map()).set(kind, this.node(number));
+    // Of several of one kind, the first counts.
+    else if (kind && !owner.metadata?.has(kind))
+      owner.metadata = (owner.metadata ?? new Map()).set(kind, this.node(number));
   }
 
   /** The path of the file that a scope lies in. */

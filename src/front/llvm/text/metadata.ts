@@ -139,7 +139,7 @@ export function parseAttachment(parser: Parser, owner: Annotated): void {
   const { lexer } = parser;
   const kind = String(lexer.takeName(Token.Metadata, 'a metadata attachment'));
   if (kind === 'dbg' && lexer.is(Token.Metadata)) owner.location = parseLocation(parser);
-  else if (kind !== 'dbg' && !DROPPED_ATTACHMENTS.has(kind)) {
+  else if (kind !== 'dbg' && !DROPPED_ATTACHMENTS.has(kind) && !owner.metadata?.has(kind)) {
     owner.metadata = (owner.metadata ?? new Map()).set(kind, parseNode(parser));
   } else if (atNodeReference(parser)) lexer.next();
   else parseOperands(parser);
