@@ -12,7 +12,7 @@ export type Locate = (variable: GlobalVariable) => number;
 
 export interface ConstantBytes {
   readonly bytes: Uint8Array;
-  /** The offsets of 64-bit values that are relative to the start of the memory. */
+  /** The offsets of addresses that are relative to the start of the memory. */
   readonly relocations: number[];
 }
 
@@ -37,7 +37,7 @@ function evaluate(constant: Constant, layout: DataLayout, locate: Locate): Sum {
   const sum = op === Opcode.GetElementPtr ? addressSumOf(constant, layout) : undefined;
   if (sum?.terms.length === 0) return { value: left.value + sum.offset, bases: left.bases };
   const keepsBits = op === Opcode.Trunc || (isCast(op) && op >= Opcode.PtrToInt);
-  const isCut = left.bases !== 0 && layout.bitsOf(constant.type) !== 64;
+  const isCut = left.bases !== 0 && layout.bitsOf(constant.type) !== layout.pointerBits();
   if (!keepsBits || isCut) unsupported('this initializer computes more than an address plus an offset');
   return left.bases === 0 ? { value: BigInt.asUintN(layout.bitsOf(constant.type), left.value), bases: 0 } : left;
 }

@@ -10,6 +10,7 @@ import { type Argument, newArgument } from '../ir/value.ts';
 import { Capability, Decoration } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import type {
+  BufferBinding,
   ImplicitArgument,
   KernelAbi,
   KernelArgument,
@@ -18,6 +19,7 @@ import type {
   ProgramVariable,
   Triple,
 } from '../target/reflection.ts';
+import { type AddressModel, addressModelOf } from './memory/address-model.ts';
 
 /** LLVM's address spaces for the storage classes that only shaders have. */
 export enum ShaderSpace {
@@ -43,6 +45,7 @@ export interface LaunchLength {
 
 export interface ImplicitValue extends Omit<ImplicitArgument, 'offset'> {
   readonly value: Argument;
+  binding?: number;
 }
 
 export function bindAt(variable: GlobalVariable, set: number, binding: number): GlobalVariable {
@@ -69,7 +72,9 @@ export class Kernel {
   readonly implicit: ImplicitValue[] = [];
   /** Set once the arguments are laid out. */
   arguments: KernelArgument[] = [];
-  block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'implicit'> | undefined = undefined;
+  block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'blockBinding' | 'implicit'> | undefined = undefined;
+  /** With the binding model: the bindings of its buffers. */
+  readonly buffers: BufferBinding[] = [];
   localBytes = 0;
   /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
   orderedStorage = 0;
@@ -96,6 +101,7 @@ export class Kernel {
 export class ShaderModule {
   readonly module: Module;
   readonly environment: TargetEnvironment;
+  readonly addressModel: AddressModel;
   readonly kernels: readonly Kernel[];
   /** Whether the module uses the Vulkan memory model, rather than GLSL's. */
   readonly hasMemoryModel: boolean;
@@ -114,6 +120,7 @@ export class ShaderModule {
   constructor(module: Module, environment: TargetEnvironment) {
     this.module = module;
     this.environment = environment;
+    this.addressModel = addressModelOf(module, environment);
     this.hasMemoryModel = environment.allowsCapability(Capability.VulkanMemoryModel);
     this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
     this.kernelsByFunction = new Map(this.kernels.map((kernel) => [kernel.fn, kernel]));

@@ -65,6 +65,7 @@ const LIMIT_FIELDS: Readonly<Record<keyof ResourceLimits, Field>> = {
   subgroupSize: COUNT,
   minSubgroupSize: COUNT,
   maxSubgroupSize: COUNT,
+  maxPerStageDescriptorStorageBuffers: COUNT,
 };
 
 /** An unknown field is refused, since a misspelt limit would otherwise go unchecked. */

@@ -57,6 +57,10 @@ export class TargetEnvironment implements FeaturePolicy {
     this.allowedExtensions = new Set([...this.extensions, ...impliedExtensions(this.version)]);
   }
 
+  get hasPushConstants(): boolean {
+    return this.api !== 'webgpu';
+  }
+
   allowsCapability(capability: Capability): boolean {
     return this.allowedCapabilities.has(capability);
   }

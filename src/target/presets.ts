@@ -2,11 +2,13 @@
 import { Capability } from '../spirv/enums.generated.ts';
 import { capabilityClosure } from '../spirv/grammar.ts';
 import { Version, versionText } from '../spirv/version.ts';
+import type { ResourceLimits } from './resource-limits.ts';
 
 export interface Preset {
   readonly name: string;
   readonly api: 'opencl' | 'vulkan' | 'unknown';
   readonly version: Version;
+  readonly limits?: Partial<ResourceLimits>;
   /** Asked only about capabilities in the core of `version`; an extension brings its own. */
   allows(capability: Capability): boolean;
 }
@@ -59,6 +61,19 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   Capability.UniformDecoration,
 ];
 
+/** What a compute shader may use on every device of Vulkan 1.1. */
+const PORTABLE: readonly Capability[] = [
+  Capability.Matrix,
+  Capability.Shader,
+  Capability.Sampled1D,
+  Capability.Image1D,
+  Capability.SampledBuffer,
+  Capability.ImageBuffer,
+  Capability.ImageQuery,
+  Capability.StorageImageExtendedFormats,
+  Capability.GroupNonUniform,
+];
+
 function declaresNoneOf(capability: Capability, barred: readonly Capability[]): boolean {
   const declared = capabilityClosure([capability]);
   return !barred.some((other) => declared.has(other));
@@ -93,6 +108,13 @@ export const PRESETS: readonly Preset[] = [
   openCl('opencl3.0', Version.V1_2, OPENCL_3_0),
   DEFAULT_PRESET,
   ...[Version.V1_0, Version.V1_1, Version.V1_2, Version.V1_3, Version.V1_4, Version.V1_5, Version.V1_6].map(bare),
+  {
+    name: 'vulkan-portable',
+    api: 'vulkan',
+    version: Version.V1_3,
+    limits: { maxPerStageDescriptorStorageBuffers: 4 },
+    allows: (capability) => PORTABLE.includes(capability),
+  },
   vulkan('vulkan1.2', Version.V1_5),
   vulkan('vulkan1.3', Version.V1_6),
   vulkan('vulkan1.4', Version.V1_6),

@@ -57,7 +57,7 @@ export interface KernelArgument {
   readonly image?: ImageDescription;
   /** Vulkan kernel ABI: the place in the argument block of a buffer's address, a value or a sampler's flags. */
   readonly offset?: number;
-  /** Vulkan kernel ABI: an image's binding in descriptor set 0. */
+  /** Vulkan kernel ABI: the binding in descriptor set 0 of an image, or in version 2 of a buffer that is accessed. */
   readonly binding?: number;
   /** Vulkan kernel ABI: the 32-bit specialization constant that holds a local argument's size in bytes. */
   readonly sizeSpecId?: number;
@@ -111,11 +111,20 @@ export interface Binding {
 }
 
 export interface KernelAbi {
-  readonly version: 1;
+  /** 1: buffers are device addresses. 2: they are descriptors; see docs/vulkan-portable.md. */
+  readonly version: 1 | 2;
   /** Bytes in the argument block. */
   readonly blockSize: number;
-  /** `push`: the block is the push constants. `address`: the push constants are the block's device address. */
-  readonly blockPassing: 'push' | 'address';
+  /**
+   * `push`: the block is the push constants. `address`: the push constants are the block's device address.
+   * `uniform`: the block is a uniform buffer at `blockBinding`.
+   */
+  readonly blockPassing: 'push' | 'address' | 'uniform';
+  readonly blockBinding?: number;
+  /** Version 2: the storage buffers. */
+  readonly buffers?: readonly BufferBinding[];
+  /** Version 2: the width of an address, in the block and in memory. */
+  readonly pointerBits?: 32 | 64;
   /** The 32-bit specialization constants that hold the work-group size. A host always sets them. */
   readonly workGroupSizeSpecIds: Triple;
   /** Bytes of local memory that the kernel declares, without its local arguments. */
@@ -124,15 +133,36 @@ export interface KernelAbi {
   readonly implicit: readonly ImplicitArgument[];
 }
 
+export interface BufferBinding {
+  readonly binding: number;
+  readonly access: 'read' | 'read-write';
+}
+
+/** Version 2, by `pointerBits`: an address is a buffer's number, shifted left by this, plus an offset in bytes. */
+export const BUFFER_OFFSET_BITS = { 32: 27, 64: 32 } as const;
+
+export const ATOMIC_LOCKS_BYTES = 4096;
+
 export interface ImplicitArgument {
   /**
    * `global-offset`: three u32. `work-dim`: u32. `program-data`, `printf-buffer`: a device address.
    * `image-format`: two u32, OpenCL's channel order and channel data type (`CL_RGBA`, `CL_FLOAT`).
+   * `atomic-locks`: the address of ATOMIC_LOCKS_BYTES zeroed bytes, which all the launches of a module share.
+   * `buffer-start`: u32, where a buffer starts in a binding that it shares with others.
    */
-  readonly kind: 'global-offset' | 'work-dim' | 'program-data' | 'printf-buffer' | 'image-format';
+  readonly kind:
+    | 'global-offset'
+    | 'work-dim'
+    | 'program-data'
+    | 'printf-buffer'
+    | 'image-format'
+    | 'atomic-locks'
+    | 'buffer-start';
   readonly offset: number;
-  /** For `image-format`: the image's index in `arguments`. */
+  /** For `image-format` and `buffer-start`: an index in `arguments`. */
   readonly argument?: number;
+  /** Version 2: the binding of a buffer that is accessed. */
+  readonly binding?: number;
 }
 
 export interface SpecConstant {

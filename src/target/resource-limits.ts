@@ -10,6 +10,8 @@ export interface ResourceLimits {
   /** Present if a kernel can ask for any power of two from the one to the other. */
   readonly minSubgroupSize?: number;
   readonly maxSubgroupSize?: number;
+  /** With bound buffers, those past this many share a binding. */
+  readonly maxPerStageDescriptorStorageBuffers?: number;
 }
 
 /** What every Vulkan device has at least. They answer queries; only a stated limit ever refuses a kernel. */

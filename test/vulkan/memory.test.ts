@@ -157,10 +157,6 @@ test('what Vulkan cannot express is refused at its line', () => {
     refusal(load, '@g = external addrspace(1) global i32'),
     /k\.ll:2:1: error: 'g' is declared but not defined/,
   );
-  assert.throws(
-    () => compile('target triple = "spir"\ndefine spir_kernel void @k() {\nret void\n}', { target: 'vulkan1.3' }),
-    /64 bits/,
-  );
 });
 
 test('a load that a null check guards is not made', ON_VULKAN, async () => {

@@ -3,17 +3,10 @@
 import type { GlobalVariable } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/type.ts';
+import { NARROW_BUFFER_ACCESS } from '../../shader/memory/address-model.ts';
 import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
 import { ModuleBuilder } from '../../spirv/builder.ts';
-import {
-  AddressingModel,
-  BuiltIn,
-  Capability,
-  Decoration,
-  MemoryModel,
-  Op,
-  StorageClass,
-} from '../../spirv/enums.generated.ts';
+import { AddressingModel, BuiltIn, Decoration, MemoryModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { applyDecorations } from '../spirv/decorations.ts';
 import { ModuleEmitter } from '../spirv/module-emitter.ts';
@@ -29,11 +22,6 @@ const STORAGE_CLASSES: Readonly<Record<number, StorageClass>> = {
   [ShaderSpace.PushConstant]: StorageClass.PushConstant,
 };
 
-const NARROW_STORAGE: Readonly<Record<number, Capability>> = {
-  8: Capability.StorageBuffer8BitAccess,
-  16: Capability.StorageBuffer16BitAccess,
-};
-
 export class VulkanModuleEmitter extends ModuleEmitter {
   readonly program: ShaderModule;
   /** The widths of the floats that the module computes with. */
@@ -41,7 +29,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   private readonly made = new Map<unknown, Id>();
 
   constructor(program: ShaderModule) {
-    const usesAddresses = program.kernels.some(({ isShader }) => !isShader);
+    const usesAddresses = program.addressModel === 'device' && program.kernels.some(({ isShader }) => !isShader);
     const addressing = usesAddresses ? AddressingModel.PhysicalStorageBuffer64 : AddressingModel.Logical;
     const memory = program.hasMemoryModel ? MemoryModel.Vulkan : MemoryModel.GLSL450;
     super(program.module, new ModuleBuilder(program.environment, addressing, memory));
@@ -50,7 +38,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
 
   pointerTo(pointee: Type, addressSpace: number): Id {
     const isBuffer = addressSpace === AddressSpace.Global || addressSpace === ShaderSpace.StorageBuffer;
-    const narrow = isBuffer ? NARROW_STORAGE[scalarBits(pointee)] : undefined;
+    const narrow = isBuffer ? NARROW_BUFFER_ACCESS[scalarBits(pointee)] : undefined;
     if (narrow) this.needs.requireCapability(narrow, `a ${scalarBits(pointee)}-bit access to a buffer`);
     return this.registry.pointerType(STORAGE_CLASSES[addressSpace], this.typeId(pointee));
   }

@@ -6,7 +6,12 @@ import { structurize } from '../../shader/structure/structurize.ts';
 import { Section } from '../../spirv/builder.ts';
 import { Capability, ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
-import { EMBEDDED_REFLECTION_PREFIX, type EmbeddedReflection } from '../../target/reflection.ts';
+import {
+  type BufferBinding,
+  EMBEDDED_REFLECTION_PREFIX,
+  type EmbeddedReflection,
+  type KernelAbi,
+} from '../../target/reflection.ts';
 import { VulkanFunctionEmitter } from './emit-function.ts';
 import { VulkanModuleEmitter } from './emit-module.ts';
 
@@ -15,14 +20,17 @@ const STRING_CHUNK = 60_000;
 
 type Mentions = Pick<VulkanFunctionEmitter, 'variables' | 'callees'>;
 
-function reflectionOf({
-  kernels,
-  variables,
-  programData,
-  printf,
-  workGroupSizeSpecIds,
-}: ShaderModule): EmbeddedReflection {
-  const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, localBytes }) =>
+function versionOf(
+  { addressModel, module }: ShaderModule,
+  buffers: readonly BufferBinding[],
+): Pick<KernelAbi, 'version' | 'pointerBits' | 'buffers'> {
+  if (addressModel === 'device') return { version: 1 };
+  return { version: 2, pointerBits: module.layout.pointerBits() === 32 ? 32 : 64, buffers };
+}
+
+function reflectionOf(program: ShaderModule): EmbeddedReflection {
+  const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
+  const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, buffers, localBytes }) =>
     block
       ? [
           {
@@ -30,7 +38,7 @@ function reflectionOf({
             workGroupSize,
             subGroupSize: fn.requires.subGroupSize,
             arguments: list,
-            abi: { version: 1 as const, ...block, workGroupSizeSpecIds, localBytes },
+            abi: { ...versionOf(program, buffers), ...block, workGroupSizeSpecIds, localBytes },
           },
         ]
       : [],

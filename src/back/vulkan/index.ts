@@ -8,8 +8,10 @@ import { intrinsicLowering } from '../../passes/intrinsics/index.ts';
 import {
   expandAnyExpressionsIn,
   expandConstantExpressions,
+  type LegalityRules,
   Legalizer,
   legalityRules,
+  withEveryInteger,
 } from '../../passes/legalize/index.ts';
 import { Inliner, promoteAllocas, removeDeadCode, simplify } from '../../passes/optimize/index.ts';
 import { lowerArguments } from '../../shader/abi/argument-block.ts';
@@ -20,7 +22,10 @@ import { hasShaderIntrinsics, lowerShaderIntrinsics } from '../../shader/builtin
 import { adaptSynchronization } from '../../shader/builtins/synchronization.ts';
 import { mustInline } from '../../shader/inlining.ts';
 import { mathLowering } from '../../shader/math/lower-math.ts';
+import { doubleEmulation } from '../../shader/math/soft-doubles.ts';
+import { bindBuffers } from '../../shader/memory/bind-buffers.ts';
 import { lowerPointers } from '../../shader/memory/lower-pointers.ts';
+import { splitWideAtomics } from '../../shader/memory/wide-atomics.ts';
 import { type Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { lowerShaderWarps } from '../../shader/warps/index.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -31,12 +36,22 @@ function cleanUp(module: Module, fn: IrFunction): void {
   simplify(module, fn);
 }
 
+function integerLegalization(module: Module, rules: LegalityRules): FunctionStep {
+  const legalizer = new Legalizer(module, rules);
+  return (fn) => {
+    legalizer.removeFreezes(fn);
+    legalizer.legalizeTypes(fn);
+    removeDeadCode(fn);
+  };
+}
+
 /** Takes kernels through the passes batch by batch. The functions that they still call are written last. */
 class Pipeline {
   private readonly program: ShaderModule;
   private readonly inliner: Inliner;
   private readonly variables: ProgramVariables;
   private readonly legalizer: Legalizer;
+  private readonly emulateDoubles: FunctionStep | undefined;
   private readonly writer: VulkanWriter;
   /** Over the calls that are left once operations are lowered, those of the math library among them. */
   private readonly finalCalls = new CallWalk();
@@ -49,7 +64,9 @@ class Pipeline {
     this.program = program;
     this.inliner = new Inliner(module, mustInline);
     this.variables = new ProgramVariables(program);
-    this.legalizer = new Legalizer(module, legalityRules(environment));
+    const rules = legalityRules(environment);
+    this.legalizer = new Legalizer(module, withEveryInteger(rules));
+    this.emulateDoubles = doubleEmulation(module, environment);
     this.writer = new VulkanWriter(program);
     this.lowering = [
       this.ifKernel((_, kernel) => this.variables.localizePrivate(kernel)),
@@ -62,6 +79,8 @@ class Pipeline {
       mathLowering(module, environment),
       (fn) => expandAnyExpressionsIn(module, fn),
       this.ifKernel((_, kernel) => this.variables.place(kernel)),
+      this.ifKernel(splitWideAtomics),
+      this.ifKernel(bindBuffers),
       this.ifKernel(lowerArguments),
     ];
     this.writing = [
@@ -69,6 +88,7 @@ class Pipeline {
       (fn) => lowerPointers(program, fn),
       this.ifKernel(adaptSynchronization),
       removeDeadCode,
+      ...(rules.integerWidths.length < 4 ? [integerLegalization(module, rules)] : []),
       (fn) => this.writer.writeFunction(fn),
     ];
   }
@@ -76,7 +96,10 @@ class Pipeline {
   compileBatch(kernels: readonly IrFunction[]): void {
     const { module } = this.program;
     const { problems } = module;
-    const prepare: FunctionStep = (fn) => cleanUp(module, fn);
+    const prepare: FunctionStep = (fn) => {
+      this.emulateDoubles?.(fn);
+      cleanUp(module, fn);
+    };
     this.run(this.inliner.inlineInto(kernels), this.lowering);
     if (problems.length > 0) return;
     for (const [{ fn }] of this.finalCalls.from(kernels, (fn) => this.run([fn], [prepare]))) {
@@ -117,8 +140,6 @@ class Pipeline {
 function checkKernels({ module, kernels }: ShaderModule): void {
   if (kernels.length === 0) {
     module.problems.push({ message: 'the module has no kernel or compute shader, and Vulkan has no libraries' });
-  } else if (module.layout.pointerBits() !== 64 && !kernels[0].isShader) {
-    module.problems.push({ message: 'Vulkan addresses are 64 bits wide: make the IR for spir64, spirv64 or nvptx64' });
   }
 }
 

@@ -1,5 +1,5 @@
 // A float of a format that the target lacks is held in an integer of its size. By now the only arithmetic left on the
-// 16-bit formats is conversion to and from wider floats; formats wider than double can be moved but not computed with.
+// 16-bit formats is conversion to and from wider floats; the others can be moved but not computed with.
 import type { Builder } from '../../ir/builder.ts';
 import type { ConstantFloat } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -55,14 +55,18 @@ function floatToHalf(builder: Builder, magnitude: Value): Value {
 }
 
 /**
- * A double as the bits of a float, keeping 13 bits of fraction whose last is set if anything was cut off. That is
- * exact in a float wherever it matters, and rounds to 16 bits as the double does.
+ * The bits of a double, keeping 13 bits of fraction whose last is set if anything was cut off. That is exact in a
+ * float wherever it matters, and rounds to 16 bits as the double does.
  */
+export function withStickyBit(builder: Builder, bits: Value): Value {
+  const cut = (1n << 39n) - 1n;
+  return builder.and(builder.or(bits, builder.add(builder.and(bits, cut), cut)), ~cut);
+}
+
+/** Gives the bits of a float. */
 function roundToOdd(builder: Builder, double: Value): Value {
   const { types } = builder;
-  const cut = (1n << 39n) - 1n;
-  const bits = builder.bitcast(double, types.i64);
-  const kept = builder.and(builder.or(bits, builder.add(builder.and(bits, cut), cut)), ~cut);
+  const kept = withStickyBit(builder, builder.bitcast(double, types.i64));
   return builder.bitcast(builder.cast(Opcode.FPTrunc, builder.bitcast(kept, types.f64), types.f32), types.i32);
 }
 

@@ -28,7 +28,7 @@ import { VectorPieces } from './vectors.ts';
 import { isWideOperation, lowerWideOperation } from './wide-operations.ts';
 
 export { expandAnyExpressionsIn, expandConstantExpressions } from './constant-expressions.ts';
-export { type LegalityRules, legalityRules } from './rules.ts';
+export { type LegalityRules, legalityRules, withEveryInteger } from './rules.ts';
 
 interface Stage {
   readonly work: Work;

@@ -7,6 +7,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { addressSpaceOf, type IntType, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { GlslStd } from '../../spirv/enums.generated.ts';
 import { accessPart } from './accesses.ts';
 import { type Legality, Work } from './legality.ts';
 import { addLimbs, compareLimbs, type Limbs, multiplyLimbs, shiftLimbs } from './limbs.ts';
@@ -19,6 +20,14 @@ interface Span {
   readonly shift: number;
   readonly type: IntType;
 }
+
+const EXTREMA: Partial<Record<GlslStd, Predicate>> = {
+  [GlslStd.UMin]: Predicate.Ult,
+  [GlslStd.UMax]: Predicate.Ugt,
+  [GlslStd.SMin]: Predicate.Slt,
+  [GlslStd.SMax]: Predicate.Sgt,
+  [GlslStd.SAbs]: Predicate.Sgt,
+};
 
 function limbTypesOf(legality: Legality, type: Type): IntType[] {
   if (legality.isLegal(type)) return [type as IntType];
@@ -62,6 +71,8 @@ class IntegerLowering {
         const [left, right] = operands.map((operand) => this.extended(operand, instruction.subop >= Predicate.Sgt));
         return [compareLimbs(builder, instruction.subop, left, right)];
       }
+      case Opcode.GlslStd:
+        return this.extremum(instruction);
       case Opcode.Load:
         return this.load(instruction);
       case Opcode.Store:
@@ -131,6 +142,19 @@ class IntegerLowering {
     else result = left.map((limb, index) => builder.binary(op, limb, right[index]));
     const staysInRange = op >= Opcode.And || op === Opcode.LShr || op === Opcode.UDiv || op === Opcode.URem;
     return staysInRange ? result : this.wrapped(result, type);
+  }
+
+  /** An absolute value is the greater of a number and its negative. */
+  private extremum(instruction: Instruction): Limbs {
+    const { builder } = this;
+    const { subop, type, operands } = instruction;
+    const keepsLeft = EXTREMA[subop as GlslStd] ?? this.refuse(instruction);
+    const [left, given] = operands.map((operand) => this.extended(operand, keepsLeft >= Predicate.Sgt));
+    const zero = left.map((limb) => builder.constants.zero(limb.type));
+    const right = given ?? addLimbs(builder, Opcode.Sub, zero, left);
+    const isLeft = compareLimbs(builder, keepsLeft, left, right);
+    const chosen = left.map((limb, index) => builder.select(isLeft, limb, right[index]));
+    return keepsLeft >= Predicate.Sgt ? this.wrapped(chosen, type) : chosen;
   }
 
   private cast(instruction: Instruction): Limbs {

@@ -92,7 +92,7 @@ export class Legality {
   private classifyFloat({ format, bits }: FloatType): number {
     if (format === 'bfloat') return Work.FloatArithmetic | (this.rules.bfloat ? 0 : Work.Floats);
     if (format === 'half') return this.rules.half ? 0 : Work.FloatArithmetic | Work.Floats;
-    return bits > 64 ? Work.Floats : 0;
+    return bits > 64 || (bits === 64 && !this.rules.double) ? Work.Floats : 0;
   }
 
   private hasNaturalLayout(type: Type): boolean {

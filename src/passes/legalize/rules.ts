@@ -10,6 +10,8 @@ export interface LegalityRules {
   /** Descending. */
   readonly vectorLengths: readonly number[];
   readonly half: boolean;
+  /** If not, a double is held in an integer, and an earlier pass must have replaced its arithmetic. */
+  readonly double: boolean;
   /** The type and its conversions; SPIR-V has no arithmetic on it. */
   readonly bfloat: boolean;
   /**
@@ -29,7 +31,13 @@ export function legalityRules(environment: TargetEnvironment): LegalityRules {
     vectorLengths: !isVulkan && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
     // The bits of a half are an i16.
     half: allows(Capability.Float16) && allows(Capability.Int16),
+    double: !isVulkan || (allows(Capability.Float64) && allows(Capability.Int64)),
     bfloat: !isVulkan && allows(Capability.BFloat16TypeKHR),
     typedMemory: !isVulkan,
   };
+}
+
+/** For a shader before its pointers are lowered: they decide which accesses and which wide arithmetic are left. */
+export function withEveryInteger(rules: LegalityRules): LegalityRules {
+  return { ...rules, integerWidths: [8, 16, 32, 64] };
 }

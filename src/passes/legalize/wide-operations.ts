@@ -98,7 +98,7 @@ export function integerToFloat(builder: Builder, value: Value, signed: boolean, 
   return builder.cast(Opcode.FPTrunc, result, type);
 }
 
-function floatToInteger(builder: Builder, source: Value, type: Type): Value {
+export function floatToInteger(builder: Builder, source: Value, type: Type): Value {
   const { types } = builder;
   const value = scalarBits(source.type) === 16 ? builder.cast(Opcode.FPExt, source, types.f32) : source;
   const float = value.type as FloatType;

@@ -47,7 +47,7 @@ export function findAdapters(): Adapters {
     devices: physicals.map(({ info }) => info),
     open(index: number): Driver {
       const { name, version, target } = physicals[index].info;
-      if (!target) refuse(`${name} has Vulkan ${version}, and 1.2 is needed; update its driver`);
+      if (!target) refuse(`${name} has Vulkan ${version}, and 1.1 is needed; update its driver`);
       const driver = new VulkanDriver(physicals[index], release);
       users++;
       return driver;

@@ -16,6 +16,8 @@ export class VulkanBuffer implements DriverBuffer {
   /** Where in that this one starts: a multiple of any alignment that a descriptor can need. */
   readonly start: number;
   readonly address: bigint;
+  /** Rounded up. */
+  readonly size: number;
   readonly #lease: Lease<DeviceBlock>;
   readonly #queue: Queue;
 
@@ -26,6 +28,7 @@ export class VulkanBuffer implements DriverBuffer {
     this.descriptorHandle = this.#lease.block.buffer;
     this.start = this.#lease.offset;
     this.address = this.#lease.block.address + BigInt(this.start);
+    this.size = rounded;
     this.#queue = queue;
     vk.vkCmdFillBuffer(commands, this.descriptorHandle, this.start, rounded, 0);
   }

@@ -205,6 +205,8 @@ export function queryFeatures(physical: Handle, minor: number, given: readonly s
       for (const name of names) allowed.add(name);
     }
   }
+  // It implicitly declares Int8, which is a feature of its own.
+  if (!allowed.has('Int8')) allowed.delete('DotProductInput4x8Bit');
   const capabilities = [...allowed].filter((name) => !name.startsWith('SPV_'));
   const table = enumerants(OperandKind.Capability);
   const closure = capabilityClosure(capabilities.flatMap((name) => table.named(name)?.value ?? []));

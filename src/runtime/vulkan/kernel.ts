@@ -3,21 +3,18 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, Triple } from '../../target/reflection.ts';
 import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import type { Handle } from '../native.ts';
+import { PackedArguments } from '../packed-arguments.ts';
 import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
 import { chooseLocalSize } from '../work-size.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
+import { type BindingHost, BoundBuffers } from './bound-buffers.ts';
 import { VulkanBuffer } from './buffer.ts';
-import type { Context } from './context.ts';
 import { createSetLayouts, type Slot } from './descriptors.ts';
 import type { VulkanImage } from './image.ts';
-import { type ModuleMemory, PackedArguments } from './packed-arguments.ts';
 import { Pipelines } from './pipelines.ts';
-import type { Queue } from './queue.ts';
 
 /** What a kernel needs of its program. */
-export interface KernelHost extends ModuleMemory {
-  readonly context: Context;
-  readonly queue: Queue;
+export interface KernelHost extends BindingHost {
   readonly module: Handle;
   /** Called after a launch that may print. */
   drainPrintf(): void;
@@ -26,9 +23,13 @@ export interface KernelHost extends ModuleMemory {
 /** Global ids have 32 bits on Vulkan. */
 const ID_LIMIT = 2 ** 32;
 
+/** The storage buffers of ABI 2 and then the argument block count as further arguments. */
 function slotsOf(entry: EntryPoint): Slot[] {
   if (!entry.abi) return orderedBindings(entry).map((binding, argument) => ({ ...binding, argument }));
-  return entry.arguments.flatMap(({ image, binding }, argument): Slot[] => {
+  const { buffers = [], blockBinding } = entry.abi;
+  const further: Pick<Slot, 'binding' | 'kind'>[] = buffers.map(({ binding }) => ({ binding, kind: 'storage-buffer' }));
+  if (blockBinding !== undefined) further.push({ binding: blockBinding, kind: 'uniform-buffer' });
+  const images = entry.arguments.flatMap(({ image, binding }, argument): Slot[] => {
     if (!image || binding === undefined) return [];
     const [read, written] =
       image.dimension === 'buffer'
@@ -36,6 +37,7 @@ function slotsOf(entry: EntryPoint): Slot[] {
         : (['sampled-image', 'storage-image'] as const);
     return [{ set: 0, binding, kind: image.access === 'read' ? read : written, argument }];
   });
+  return [...images, ...further.map((slot, index) => ({ ...slot, set: 0, argument: entry.arguments.length + index }))];
 }
 
 export class VulkanKernel implements DriverKernel {
@@ -47,7 +49,7 @@ export class VulkanKernel implements DriverKernel {
   readonly #layout: Handle;
   readonly #pipelines: Pipelines;
   readonly #block: PackedArguments | undefined;
-  /** Holds a block that is passed by address. One will do, since launches run one after another. */
+  /** Holds a block that is not pushed. One will do, since launches run one after another. */
   readonly #blockBuffer: VulkanBuffer | undefined;
   readonly #pushConstants: Uint8Array;
   readonly #prints: boolean;
@@ -60,15 +62,20 @@ export class VulkanKernel implements DriverKernel {
     this.#entry = entry;
     this.#block = abi && new PackedArguments(entry, abi, host);
     this.#prints = abi?.implicit.some(({ kind }) => kind === 'printf-buffer') ?? false;
-    if (abi?.blockPassing === 'address') {
+    if (abi && abi.blockPassing !== 'push') {
       this.#blockBuffer = new VulkanBuffer(host.context, host.queue, abi.blockSize);
-      this.#pushConstants = new Uint8Array(BigUint64Array.of(this.#blockBuffer.address).buffer);
+      const pushed = abi.blockPassing === 'address' ? [this.#blockBuffer.address] : [];
+      this.#pushConstants = new Uint8Array(BigUint64Array.from(pushed).buffer);
     } else this.#pushConstants = this.#block?.bytes ?? new Uint8Array(physical.limits.pushConstantBytes);
     const size = this.#pushConstants.length;
     if (size > physical.limits.pushConstantBytes) {
       refuse(`kernel '${entry.name}' needs ${size} bytes of push constants; compile it for this device's target`);
     }
     this.#slots = slotsOf(entry);
+    const buffers = abi?.buffers?.length ?? 0;
+    if (buffers > physical.limits.storageBuffers) {
+      refuse(`kernel '${entry.name}' binds ${buffers} buffers, more than the device can; compile it for this device`);
+    }
     const highestSet = this.#slots.at(-1)?.set ?? 0;
     if (highestSet >= physical.limits.descriptorSets) {
       refuse(
@@ -108,11 +115,13 @@ export class VulkanKernel implements DriverKernel {
     this.#checkRange(launch, local);
     this.#checkImages(args);
     const pipeline = this.#pipelines.get(this.#block?.specValues(local, args) ?? []);
-    this.#passValues(launch, args);
+    const { abi } = this.#entry;
+    const bound = abi?.buffers && new BoundBuffers(this.#host, this.#entry, abi, args);
+    this.#passValues(launch, args, bound);
     const { commands, descriptors } = queue.nextLaunch();
     vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
     if (this.#slots.length > 0) {
-      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, args);
+      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, this.#described(args, bound));
       vk.vkCmdBindDescriptorSets(commands, BIND_POINT_COMPUTE, this.#layout, 0, sets.length, sets, 0, null);
     }
     const constants = this.#pushConstants;
@@ -120,6 +129,7 @@ export class VulkanKernel implements DriverKernel {
       vk.vkCmdPushConstants(commands, this.#layout, SHADER_STAGE_COMPUTE, 0, constants.length, constants);
     }
     vk.vkCmdDispatch(commands, global[0] / local[0], global[1] / local[1], global[2] / local[2]);
+    bound?.finish();
     if (this.#prints) this.#host.drainPrintf();
   }
 
@@ -162,7 +172,13 @@ export class VulkanKernel implements DriverKernel {
     }
   }
 
-  #passValues(launch: Launch, args: readonly BoundArgument[]): void {
+  /** What the slots name. */
+  #described(args: readonly BoundArgument[], bound: BoundBuffers | undefined): readonly BoundArgument[] {
+    const buffer = this.#blockBuffer;
+    return bound ? [...args, ...bound.ranges, buffer ? { buffer, offset: 0, size: buffer.size } : null] : args;
+  }
+
+  #passValues(launch: Launch, args: readonly BoundArgument[], bound: BoundBuffers | undefined): void {
     const given = launch.pushConstants;
     const room = this.#block ? 0 : this.#pushConstants.length;
     if (given && given.length > room) {
@@ -172,7 +188,7 @@ export class VulkanKernel implements DriverKernel {
       this.#pushConstants.fill(0).set(given ?? []);
       return;
     }
-    this.#block.fill(launch, args);
+    this.#block.fill(launch, args, bound && ((range) => bound.startOf(range)));
     this.#blockBuffer?.write(this.#block.bytes, 0);
   }
 }

@@ -23,6 +23,8 @@ function checkNoDescriptorArray({ binary, file = '<input>' }: SpirvModule): void
 export function checkRunnable({ features, info }: PhysicalDevice, module: SpirvModule): void {
   const { reflection, file } = module;
   const lacking = reflection.capabilities.filter((name) => !features.allows(name));
-  if (lacking.length > 0) refuse(`the module needs ${lacking.join(', ')}, which ${info.name} lacks`, { file });
+  const isOurs = reflection.entryPoints.some(({ abi }) => abi);
+  const advice = isOurs && info.target === 'vulkan-portable' ? '; compile it with --target vulkan-portable' : '';
+  if (lacking.length > 0) refuse(`the module needs ${lacking.join(', ')}, which ${info.name} lacks${advice}`, { file });
   if (reflection.entryPoints.some(isShader)) checkNoDescriptorArray(module);
 }

@@ -10,12 +10,16 @@ import { type Features, HEADER_WORDS, queryFeatures, structChain } from './featu
 import { querySizeControl, type SizeControl } from './sub-groups.ts';
 
 export const NEWEST_MINOR = 4;
-const OLDEST_MINOR = 2;
+const OLDEST_MINOR = 1;
+/** The highest SPIR-V by minor version of Vulkan. */
+const SPIRV_VERSIONS = ['1.0', '1.3', '1.5', '1.6', '1.6'];
 
 export interface Limits extends GroupLimits {
   readonly groups: Triple;
   readonly pushConstantBytes: number;
   readonly descriptorSets: number;
+  readonly storageBuffers: number;
+  readonly storageBufferBytes: number;
   readonly texels: number;
   readonly allocationBytes: number;
   readonly nanosecondsPerTick: number;
@@ -29,8 +33,10 @@ export interface PhysicalDevice {
   readonly sizeControl: SizeControl | undefined;
 }
 
-/** Of VkPhysicalDeviceProperties2, and of the subgroup, float control, driver and maintenance 3 properties. */
-const PROPERTY_STRUCTS = [1000059001, 1000094000, 1000197000, 1000196000, 1000168000];
+/** Of VkPhysicalDeviceProperties2, and of the subgroup, maintenance 3, float control and driver properties. */
+const PROPERTY_STRUCTS = [1000059001, 1000094000, 1000168000, 1000197000, 1000196000];
+/** How many of them Vulkan 1.1 has. */
+const OLDEST_PROPERTY_STRUCTS = 3;
 const LARGEST_PROPERTY_WORDS = 256;
 
 /** Words into VkPhysicalDeviceProperties. */
@@ -41,8 +47,10 @@ const AT = {
   deviceType: 4,
   name: 5,
   texels: 79,
+  storageBufferBytes: 81,
   pushConstantBytes: 82,
   descriptorSets: 90,
+  storageBuffers: 93,
   localBytes: 128,
   groups: 129,
   invocations: 132,
@@ -100,6 +108,9 @@ function limitsOf(core: Uint32Array, maintenance: Uint32Array): Limits {
     groups: triple(AT.groups),
     pushConstantBytes: core[AT.pushConstantBytes],
     descriptorSets: core[AT.descriptorSets],
+    storageBuffers: core[AT.storageBuffers],
+    // A kernel compares offsets in a binding as signed numbers.
+    storageBufferBytes: Math.min(core[AT.storageBufferBytes], 2 ** 31 - 16),
     texels: core[AT.texels],
     allocationBytes: maintenance[2] + maintenance[3] * 2 ** 32,
     nanosecondsPerTick: new Float32Array(core.buffer, core.byteOffset)[AT.timestampPeriod],
@@ -108,10 +119,11 @@ function limitsOf(core: Uint32Array, maintenance: Uint32Array): Limits {
 
 export function describeDevice(handle: Handle, index: number): PhysicalDevice {
   const chain = structChain(PROPERTY_STRUCTS, LARGEST_PROPERTY_WORDS);
-  const [core, subgroups, floatControls, driver, maintenance] = chain.map((words) => words.subarray(HEADER_WORDS));
+  const [core, subgroups, maintenance, floatControls, driver] = chain.map((words) => words.subarray(HEADER_WORDS));
   vk.vkGetPhysicalDeviceProperties(handle, core);
   const minor = (core[AT.apiVersion] >> 12) & 0x3ff;
   const usable = minor >= OLDEST_MINOR;
+  if (minor === OLDEST_MINOR) chain[OLDEST_PROPERTY_STRUCTS - 1].fill(0, 2, HEADER_WORDS);
   if (usable) vk.vkGetPhysicalDeviceProperties2(handle, chain[0]);
   const [subgroupSize, , operations] = subgroups;
   const features = queryFeatures(handle, Math.max(minor, 1), [
@@ -126,7 +138,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
   const description: DeviceDescription = {
     formatVersion: 1,
     api: 'vulkan',
-    spirvVersion: minor > OLDEST_MINOR ? '1.6' : '1.5',
+    spirvVersion: SPIRV_VERSIONS[Math.min(minor, NEWEST_MINOR)],
     capabilities: features.capabilities,
     extensions: features.extensions,
     name,
@@ -137,6 +149,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
       maxComputeSharedMemorySize: limits.localBytes,
       maxComputeWorkgroupInvocations: limits.invocations,
       maxComputeWorkgroupSize: limits.size,
+      maxPerStageDescriptorStorageBuffers: limits.storageBuffers,
       subgroupSize,
       ...(sizeControl && {
         minSubgroupSize: sizeControl.minSubgroupSize,
@@ -144,6 +157,8 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
       }),
     },
   };
+  const hasAddresses = features.allows('PhysicalStorageBufferAddresses') && features.allows('Int64');
+  const target = hasAddresses ? `vulkan1.${Math.min(minor, NEWEST_MINOR)}` : 'vulkan-portable';
   const info: DeviceInfo = {
     api: 'vulkan',
     index,
@@ -151,7 +166,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
     kind,
     driver: `${textAt(driver, 1)} ${textAt(driver, 65)}`.trim(),
     version: `1.${minor}`,
-    ...(usable && { target: `vulkan1.${Math.min(minor, NEWEST_MINOR)}`, description }),
+    ...(usable && { target, description }),
   };
   return { handle, info, limits, features, sizeControl };
 }

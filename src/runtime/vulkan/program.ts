@@ -1,7 +1,12 @@
 // A shader module, with the memory that its kernels share.
-
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, ProgramVariable } from '../../target/reflection.ts';
+import {
+  ATOMIC_LOCKS_BYTES,
+  type EntryPoint,
+  type ImplicitArgument,
+  type ProgramVariable,
+} from '../../target/reflection.ts';
+import { BoundAddresses } from '../bound-addresses.ts';
 import type { BufferRange, DriverKernel, DriverProgram, VariableMemory } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { EMPTY_PRINTF_HEADER, PRINTF_CAPACITY, PRINTF_HEADER_BYTES, PrintfDecoder } from '../printf.ts';
@@ -23,7 +28,10 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   readonly #kernels: VulkanKernel[] = [];
   readonly #buffers: VulkanBuffer[] = [];
   readonly #decoder: PrintfDecoder;
-  #data: BufferRange<VulkanBuffer> | undefined;
+  /** Present for kernel ABI 2. */
+  readonly #boundAddresses: BoundAddresses | undefined;
+  #data: BufferRange<VulkanBuffer> | null = null;
+  #locks: VulkanBuffer | undefined;
   #printf: VulkanBuffer | undefined;
 
   constructor(context: Context, queue: Queue, source: SpirvModule) {
@@ -34,6 +42,8 @@ export class VulkanProgram implements DriverProgram, KernelHost {
     this.entryPoints = source.reflection.entryPoints;
     this.variables = source.reflection.variables;
     this.#source = source;
+    const abi = this.entryPoints[0]?.abi;
+    this.#boundAddresses = abi?.version === 2 ? new BoundAddresses(abi.pointerBits ?? 64) : undefined;
     this.#decoder = new PrintfDecoder(source.reflection.printf);
   }
 
@@ -44,31 +54,36 @@ export class VulkanProgram implements DriverProgram, KernelHost {
   }
 
   variable(variable: ProgramVariable): VariableMemory {
-    return variableIn(this.#programData(), variable);
+    return variableIn(this.#programData() ?? refuse("the module's reflection lacks its program data"), variable);
   }
 
-  programData(): bigint {
-    const { buffer, offset } = this.#programData();
-    return buffer.address + BigInt(offset);
-  }
-
-  #programData(): BufferRange<VulkanBuffer> {
-    if (this.#data) return this.#data;
-    const data = this.#source.reflection.programData ?? refuse("the module's reflection lacks its program data");
-    const buffer = this.#addBuffer(data.size + data.alignment);
-    const padding = (BigInt(data.alignment) - (buffer.address % BigInt(data.alignment))) % BigInt(data.alignment);
-    const bytes = initialBytes(data, buffer.address + padding);
-    if (bytes.length > 0) buffer.write(bytes, Number(padding));
-    this.#data = { buffer, offset: Number(padding), size: data.size };
-    return this.#data;
-  }
-
-  printfBuffer(): bigint {
+  sharedBuffer(kind: ImplicitArgument['kind']): BufferRange | null {
+    if (kind === 'program-data') return this.#programData();
+    if (kind === 'atomic-locks') {
+      this.#locks ??= this.#addBuffer(ATOMIC_LOCKS_BYTES);
+      return { buffer: this.#locks, offset: 0, size: ATOMIC_LOCKS_BYTES };
+    }
     if (!this.#printf) {
       this.#printf = this.#addBuffer(PRINTF_HEADER_BYTES + PRINTF_CAPACITY);
       this.#printf.write(EMPTY_PRINTF_HEADER, 0);
     }
-    return this.#printf.address;
+    return { buffer: this.#printf, offset: 0, size: this.#printf.size };
+  }
+
+  addressOf(range: BufferRange<VulkanBuffer>): bigint {
+    return this.#boundAddresses?.of(range) ?? range.buffer.address + BigInt(range.offset);
+  }
+
+  #programData(): BufferRange<VulkanBuffer> | null {
+    const data = this.#source.reflection.programData;
+    if (this.#data || !data) return this.#data;
+    const buffer = this.#addBuffer(data.size + data.alignment);
+    this.#boundAddresses?.pin(buffer);
+    const misalignment = Number(this.addressOf({ buffer, offset: 0, size: 0 }) % BigInt(data.alignment));
+    this.#data = { buffer, offset: (data.alignment - misalignment) % data.alignment, size: data.size };
+    const bytes = initialBytes(data, this.addressOf(this.#data), this.entryPoints[0].abi?.pointerBits);
+    if (bytes.length > 0) buffer.write(bytes, this.#data.offset);
+    return this.#data;
   }
 
   drainPrintf(): void {

@@ -4,19 +4,29 @@ import type { Builder } from '../../ir/builder.ts';
 import { alignmentAt, alignUp } from '../../ir/layout.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { listOf, tabulated } from '../../support/arrays.ts';
-import type { KernelArgument } from '../../target/reflection.ts';
-import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
+import type { KernelAbi, KernelArgument } from '../../target/reflection.ts';
+import { bindAt, type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
+import { nextBinding } from './bindings.ts';
 import { byValueType } from './describe-arguments.ts';
 
 /** What every Vulkan device offers. */
 const PUSH_CONSTANT_BYTES = 128;
+const UNIFORM_BUFFER_BYTES = 16384;
 const BLOCK_ALIGN = 16;
 const LONGEST_IMPLICIT_LIST = 3;
+
+function passingOf(blockSize: number, { addressModel, environment }: ShaderModule): KernelAbi['blockPassing'] {
+  if (blockSize <= PUSH_CONSTANT_BYTES && environment.hasPushConstants) return 'push';
+  if (addressModel === 'device') return 'address';
+  if (blockSize <= UNIFORM_BUFFER_BYTES) return 'uniform';
+  return unsupported(`the arguments take ${blockSize} bytes, over the limit of ${UNIFORM_BUFFER_BYTES}; use a buffer`);
+}
 
 /** Whether the memory that an argument points to is only ever loaded from. */
 function isOnlyRead({ fn }: Kernel, argument: Argument): boolean {
@@ -51,12 +61,16 @@ class ArgumentBlock {
     kernel.arguments = kernel.arguments.map((description, index) =>
       this.place(description, kernel.fn.arguments[index]),
     );
-    const implicit = kernel.implicit.map(({ kind, argument, value }) => {
-      const offset = this.reserve(value, value.type);
-      return argument === undefined ? { kind, offset } : { kind, offset, argument };
-    });
+    const implicit = kernel.implicit.map(({ kind, argument, binding, value }) => ({
+      kind,
+      offset: this.reserve(value, value.type),
+      ...(argument !== undefined && { argument }),
+      ...(binding !== undefined && { binding }),
+    }));
     const blockSize = alignUp(this.size, 4);
-    kernel.block = { blockSize, blockPassing: blockSize > PUSH_CONSTANT_BYTES ? 'address' : 'push', implicit };
+    const blockPassing = passingOf(blockSize, program);
+    const blockBinding = blockPassing === 'uniform' && { blockBinding: nextBinding(kernel) };
+    kernel.block = { blockSize, blockPassing, ...blockBinding, implicit };
   }
 
   /** What stands for an argument or an external local variable. */
@@ -109,8 +123,11 @@ class ArgumentBlock {
     if (!this.start) {
       const { types } = builder;
       const bytes = this.isByAddress ? 8 : alignUp(this.size, 4);
-      const pushed = this.program.addVariable('arguments', ShaderSpace.PushConstant, types.array(types.i8, bytes));
-      this.start = this.isByAddress ? builder.load(types.pointer(AddressSpace.Global), pushed) : pushed;
+      const binding = this.kernel.block?.blockBinding;
+      const space = binding === undefined ? ShaderSpace.PushConstant : ShaderSpace.Uniform;
+      const passed = this.program.addVariable('arguments', space, types.array(types.i8, bytes));
+      if (binding !== undefined) bindAt(passed, 0, binding);
+      this.start = this.isByAddress ? builder.load(types.pointer(AddressSpace.Global), passed) : passed;
     }
     return builder.offsetPointer(this.start, offset);
   }

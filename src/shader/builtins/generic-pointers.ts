@@ -1,16 +1,17 @@
-// The instructions that ask about pointers, in terms of a pointer's 64-bit form.
+// The instructions that ask about pointers, in terms of their addresses.
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Opcode, type Predicate } from '../../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { MemorySemantics } from '../../spirv/enums.generated.ts';
+import { AddressFormat } from '../memory/address-format.ts';
 import { Space } from '../memory/spaces.ts';
-import { hasTag } from '../memory/tags.ts';
 
 function pointsInto(builder: Builder, pointer: Value, addressSpace: number): Value {
-  const address = builder.cast(Opcode.PtrToInt, pointer, builder.types.i64);
-  const [isLocal, isPrivate] = [Space.Local, Space.Private].map((space) => hasTag(builder, address, space));
+  const format = new AddressFormat(builder.module);
+  const address = builder.cast(Opcode.PtrToInt, pointer, format.type);
+  const [isLocal, isPrivate] = [Space.Local, Space.Private].map((space) => format.hasTag(builder, address, space));
   if (addressSpace === AddressSpace.Local) return isLocal;
   return addressSpace === AddressSpace.Private ? isPrivate : builder.not(builder.or(isLocal, isPrivate));
 }

@@ -64,11 +64,16 @@ function expand(instruction: Instruction, builder: Builder, library: MathLibrary
   return expansionOf(instruction)?.(new Expander(builder, library, type, flags), ...operands);
 }
 
-export function mathLowering(module: Module, environment: TargetEnvironment): FunctionStep {
+export function mathLibrary(module: Module, environment: TargetEnvironment): MathLibrary {
   // The library's own divisions are written for the hardware's range.
   const library: MathLibrary = new LibraryLinker(module, environment, (instruction, builder) =>
     instruction.op === Opcode.FDiv ? undefined : expand(instruction, builder, library),
   );
+  return library;
+}
+
+export function mathLowering(module: Module, environment: TargetEnvironment): FunctionStep {
+  const library = mathLibrary(module, environment);
   const lower: Rewrite = (instruction, builder) => expand(instruction, builder, library);
   return (fn) => rewriteFunction(module, fn, lower, EXPANDED);
 }

@@ -1,7 +1,7 @@
 // The instructions that touch memory, seen alike.
 import type { Instruction } from '../../ir/instruction.ts';
 import { byOpcode, Opcode } from '../../ir/opcode.ts';
-import type { Type } from '../../ir/type.ts';
+import { scalarBits, type Type } from '../../ir/type.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 
 export function isAtomic({ op, subop }: Instruction): boolean {
@@ -20,6 +20,11 @@ export function addressOperand(instruction: Instruction): number {
 export function accessedType({ op, subop, type, operands }: Instruction): Type {
   if (op === Opcode.Store) return operands[0].type;
   return op === Opcode.Spirv && subop === Op.AtomicStore ? operands[3].type : type;
+}
+
+/** An atomic is aligned to its size. */
+export function alignmentOfAccess(access: Instruction): number {
+  return access.op === Opcode.Spirv ? scalarBits(accessedType(access)) / 8 : access.align;
 }
 
 /** The rest work on numbers alone, since legal vectors hold no pointers. */

@@ -9,11 +9,21 @@ import type { Value } from '../../ir/value.ts';
 import { Op, Scope } from '../../spirv/enums.generated.ts';
 import { mapped, tabulated } from '../../support/arrays.ts';
 import { accessedType } from './access.ts';
-import type { ArrayLayout } from './array-layout.ts';
 import { updatedValue } from './atomic-update.ts';
 import { alignmentOf } from './element-type.ts';
+import type { MemoryGroup } from './groups.ts';
 import { asInteger, joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
 import { Space } from './spaces.ts';
+
+/** Memory that is accessed in elements of one type. */
+export interface ElementArray {
+  readonly group: Pick<MemoryGroup, 'space' | 'granule'>;
+  readonly element: Type;
+  readonly elementBytes: number;
+  /** The bytes that an offset counts in. */
+  readonly granule: number;
+  elementPointer(builder: Builder, index: Value): Value;
+}
 
 /** An element, and for a piece narrower than that, the bit at which the piece starts. */
 interface Slot {
@@ -23,13 +33,13 @@ interface Slot {
 
 class ArrayAccess {
   private readonly builder: Builder;
-  private readonly array: ArrayLayout;
+  private readonly array: ElementArray;
   private readonly access: Instruction;
   private readonly type: Type;
   private readonly piece: Type;
   private readonly slots: Slot[];
 
-  constructor(builder: Builder, array: ArrayLayout, access: Instruction, offset: Value) {
+  constructor(builder: Builder, array: ElementArray, access: Instruction, offset: Value) {
     const { element, elementBytes, granule, group } = array;
     this.builder = builder;
     this.array = array;
@@ -130,7 +140,7 @@ class ArrayAccess {
 /** Gives the value read, if any. */
 export function accessArray(
   builder: Builder,
-  array: ArrayLayout,
+  array: ElementArray,
   access: Instruction,
   offset: Value,
 ): Value | undefined {

@@ -66,7 +66,7 @@ export class ArrayLayout {
   constructor(group: MemoryGroup, program: ShaderModule, builder: Builder) {
     const { module } = program;
     this.group = group;
-    this.element = chooseElementType(group, module);
+    this.element = chooseElementType(group, program);
     this.elementBytes = module.layout.sizeOf(this.element);
     this.granule = Math.min(group.granule, this.elementBytes);
     // A local argument may point to any OpenCL type, and the widest is 128 bytes.
@@ -130,6 +130,7 @@ export class ArrayLayout {
       type,
     );
     variable.decorations = root.decorations;
+    variable.isConstant = root.isConstant;
     if (space === Space.Private) {
       variable.initializer = module.constants.composite(type, tableElements(root, this.element, length, module));
     }

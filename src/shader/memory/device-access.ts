@@ -1,13 +1,18 @@
 // Loads, stores and atomics through a buffer device address.
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { alignmentAt } from '../../ir/layout.ts';
 import { Opcode } from '../../ir/opcode.ts';
-import { AddressSpace, scalarBits, type Type } from '../../ir/type.ts';
+import { AddressSpace, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
 import { listOf, tabulated } from '../../support/arrays.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
 import { accessedType } from './access.ts';
+import { hasBufferAccess, hasScalars } from './address-model.ts';
+import { accessArray, type ElementArray } from './array-access.ts';
 import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';
+import { Space } from './spaces.ts';
 
 function pointerTo(builder: Builder, type: Type, address: Value): Value {
   const pointer = builder.emit(Opcode.IntToPtr, builder.types.pointer(AddressSpace.Global), [address]);
@@ -25,22 +30,48 @@ export function asDivergent(builder: Builder, address: Value): Value {
   return builder.add(address, builder.resize(zero, address.type));
 }
 
+/** For a device that has no narrower access. */
+function accessWords(builder: Builder, access: Instruction, address: Value): Value | undefined {
+  const { i32 } = builder.types;
+  const start = builder.and(address, -4);
+  const words: ElementArray = {
+    group: { space: Space.Device, granule: 1 },
+    element: i32,
+    elementBytes: 4,
+    granule: 1,
+    elementPointer: (_, index) =>
+      pointerTo(builder, i32, builder.add(start, builder.resize(builder.shl(index, 2), address.type))),
+  };
+  return accessArray(builder, words, access, builder.and(builder.resize(address, i32), 3));
+}
+
 /** Gives the value read, if any. */
-export function accessDevice(builder: Builder, access: Instruction, address: Value): Value | undefined {
+export function accessDevice(
+  builder: Builder,
+  access: Instruction,
+  address: Value,
+  environment: TargetEnvironment,
+): Value | undefined {
   const type = accessedType(access);
   const { op, align, operands } = access;
   if (op === Opcode.Spirv) {
     return builder.append(access.copy(access.type, [pointerTo(builder, type, address), ...operands.slice(1)]));
   }
   // Vulkan has no access that is less aligned than its scalars.
-  const piece = align * 8 < scalarBits(type) ? builder.types.int(align * 8) : type;
-  const pointerAt = (place: number): Value => pointerTo(builder, piece, builder.add(address, place * align));
+  const whole = hasScalars(environment, type) ? type : scalarOf(type);
+  const piece = align * 8 < scalarBits(type) ? builder.types.int(align * 8) : whole;
+  if (!hasBufferAccess(environment, piece)) return accessWords(builder, access, address);
+  const accessAt = (place: number, result: Type, ...stored: Value[]): Value => {
+    const offset = (place * scalarBits(piece)) / 8;
+    const part = access.copy(result, listOf(...stored, pointerTo(builder, piece, builder.add(address, offset))));
+    part.align = alignmentAt(align, offset);
+    return builder.append(part);
+  };
   if (op === Opcode.Load) {
-    const loadAt = (place: number): Value => builder.append(access.copy(piece, [pointerAt(place)]));
-    return joinPieces(builder, tabulated(pieceCount(type, piece), loadAt), type);
+    const pieces = tabulated(pieceCount(type, piece), (place) => accessAt(place, piece));
+    return joinPieces(builder, pieces, type);
   }
-  splitIntoPieces(builder, operands[0], piece).forEach((value, place) => {
-    builder.append(access.copy(access.type, [value, pointerAt(place)]));
-  });
+  for (const [place, value] of splitIntoPieces(builder, operands[0], piece).entries())
+    accessAt(place, access.type, value);
   return undefined;
 }

@@ -2,24 +2,27 @@
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
 import { addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
-import { ShaderSpace } from '../shader-module.ts';
-import { accessedType, isAtomic } from './access.ts';
+import { type ShaderModule, ShaderSpace } from '../shader-module.ts';
+import { accessedType, alignmentOfAccess, isAtomic } from './access.ts';
+import { AddressFormat } from './address-format.ts';
+import { hasBufferAccess, hasScalars } from './address-model.ts';
 import type { MemoryGroup } from './groups.ts';
 import { Space } from './spaces.ts';
 
 /** What is known of an access's alignment, as an offset in its group. */
-export function alignmentOf(access: Instruction, { granule }: MemoryGroup): number {
-  return Math.max(granule, access.op === Opcode.Spirv ? scalarBits(accessedType(access)) / 8 : access.align);
+export function alignmentOf(access: Instruction, { granule }: Pick<MemoryGroup, 'granule'>): number {
+  return Math.max(granule, alignmentOfAccess(access));
 }
 
-export function chooseElementType(group: MemoryGroup, { types, layout }: Module): Type {
+function fittingType(group: MemoryGroup, module: Module): Type {
+  const { types, layout } = module;
   const { accesses, space, roots } = group;
   // Narrower types would need capabilities of their own there.
   const isWordsOnly = addressSpaceOf(roots[0].type) >= ShaderSpace.Uniform;
   if (isWordsOnly || accesses.length === 0) return types.i32;
-  const accessed = accesses.map(accessedType).map((type) => (type.kind === 'pointer' ? types.i64 : type));
+  const address = new AddressFormat(module).type;
+  const accessed = accesses.map(accessedType).map((type) => (type.kind === 'pointer' ? address : type));
   const aligns = accesses.map((access) => alignmentOf(access, group));
   const [first] = accessed;
   if (accessed.every((type, index) => type === first && aligns[index] >= layout.sizeOf(type))) return first;
@@ -41,4 +44,14 @@ export function chooseElementType(group: MemoryGroup, { types, layout }: Module)
   const scalar = scalarOf(first);
   const agree = scalarBits(scalar) === bytes * 8 && accessed.every((type) => scalarOf(type) === scalar);
   return agree ? scalar : types.int(bytes * 8);
+}
+
+/** What the target cannot keep in that memory is kept in words, as many in an element as the accesses allow. */
+export function chooseElementType(group: MemoryGroup, { module, environment }: ShaderModule): Type {
+  const { types, layout } = module;
+  const type = fittingType(group, module);
+  if (hasScalars(environment, type) && (group.space !== Space.Resource || hasBufferAccess(environment, type)))
+    return type;
+  const words = alignmentAt(16, layout.storeSizeOf(type)) / 4;
+  return words > 1 ? types.vector(types.i32, words) : types.i32;
 }

@@ -1,5 +1,5 @@
-// Turns every pointer into an integer: a device address, a tagged address, or an offset in a group's array.
-// Requires legal types, no pointer in a signature, and only tables, local variables and resources as globals.
+// Turns every pointer into an integer: an address (see address-format.ts), or an offset in a group's array.
+// Requires legal types but for integer widths, no pointer in a signature, and only tables, local variables and resources as globals.
 // Guarantees that a pointer exists only just before its access: an `inttoptr`, or a `getelementptr` of a variable
 // and one index, with the pointee in `elementType`.
 import type { Builder } from '../../ir/builder.ts';
@@ -14,27 +14,28 @@ import { resolve, type Value } from '../../ir/value.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 import type { ShaderModule } from '../shader-module.ts';
 import { addressOperand, MAY_TOUCH_POINTERS } from './access.ts';
+import { AddressFormat } from './address-format.ts';
 import { accessArray } from './array-access.ts';
 import { ArrayLayout } from './array-layout.ts';
 import { accessDevice, asDivergent } from './device-access.ts';
 import { type MemoryGroup, MemoryGroups } from './groups.ts';
 import { addSteps, stepsOf } from './offsets.ts';
 import { derivesPointer, isArraySpace, PointerSpaces, Space } from './spaces.ts';
-import { hasTag, taggedBase } from './tags.ts';
 
 /** Null as an offset, where zero is the first variable. */
 const NULL_OFFSET = -(2 ** 31);
 
-function withoutPointers(type: Type, types: TypeTable): Type {
-  if (type.kind === 'pointer') return types.i64;
-  if (type.kind === 'array') return types.array(withoutPointers(type.element, types), type.length);
+function withoutPointers(type: Type, address: Type, types: TypeTable): Type {
+  if (type.kind === 'pointer') return address;
+  if (type.kind === 'array') return types.array(withoutPointers(type.element, address, types), type.length);
   if (type.kind !== 'struct') return type;
-  const members = type.members.map((member) => withoutPointers(member, types));
+  const members = type.members.map((member) => withoutPointers(member, address, types));
   return members.every((member, index) => member === type.members[index]) ? type : types.struct(members);
 }
 
 class PointerLowering {
   private readonly program: ShaderModule;
+  private readonly format: AddressFormat;
   private readonly spaces: PointerSpaces;
   private readonly groups: MemoryGroups;
   private readonly arrays = new Map<MemoryGroup, ArrayLayout>();
@@ -47,6 +48,7 @@ class PointerLowering {
 
   constructor(program: ShaderModule, fn: IrFunction) {
     this.program = program;
+    this.format = new AddressFormat(program.module);
     this.spaces = new PointerSpaces(fn);
     this.groups = new MemoryGroups(fn, this.spaces, program.module.layout);
   }
@@ -86,7 +88,7 @@ class PointerLowering {
     if (op === Opcode.Alloca) return null;
     if (op === Opcode.Phi) return type.kind === 'pointer' || isAggregate(type) ? this.lowerPhi(instruction) : undefined;
     if (derivesPointer(instruction)) return this.lowerDerived(instruction);
-    if (op === Opcode.IntToPtr) return this.fromAddress(builder.resize(operands[0], builder.types.i64), instruction);
+    if (op === Opcode.IntToPtr) return this.fromAddress(builder.resize(operands[0], this.format.type), instruction);
     if (op === Opcode.PtrToInt) return builder.resize(this.addressOf(operands[0]), type);
     if (op === Opcode.ICmp && operands[0].type.kind === 'pointer') return this.lowerComparison(instruction);
     const count = op === Opcode.Call ? operands.length - 1 : operands.length;
@@ -94,15 +96,15 @@ class PointerLowering {
       operands[index] = this.plain(operands[index]);
     }
     if (type.kind === 'pointer') {
-      return this.fromAddress(builder.append(instruction.copy(builder.types.i64, operands)), instruction);
+      return this.fromAddress(builder.append(instruction.copy(this.format.type, operands)), instruction);
     }
-    if (isAggregate(type)) instruction.type = withoutPointers(type, builder.types);
+    if (isAggregate(type)) instruction.type = this.plainType(type);
     return undefined;
   }
 
   private lowerPhi(original: Instruction): Value {
     const { types } = this.builder;
-    const type = this.groupOf(original) ? types.i32 : withoutPointers(original.type, types);
+    const type = this.groupOf(original) ? types.i32 : this.plainType(original.type);
     const lowered = this.builder.append(original.copy(type, listOf()));
     this.phis.push({ original, lowered });
     return lowered;
@@ -146,7 +148,7 @@ class PointerLowering {
 
   /** The access with no pointer in it but its address, which is the operand `at`. */
   private plainAccess(access: Instruction, at: number): Instruction {
-    const type = withoutPointers(access.type, this.builder.types);
+    const type = this.plainType(access.type);
     if (access.op === Opcode.Load && type === access.type) return access;
     const operands = mapped(access.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
     return access.copy(type, operands);
@@ -156,6 +158,7 @@ class PointerLowering {
     const { builder } = this;
     const isGuardedOnCpu = this.program.environment.deviceType === 'cpu' && builder.block !== builder.fn.blocks[0];
     const address = this.addressOf(pointer);
+    if (this.program.addressModel === 'binding') return address;
     return op === Opcode.Load && (isGuardedOnCpu || reachable.length > 0) ? asDivergent(builder, address) : address;
   }
 
@@ -171,14 +174,21 @@ class PointerLowering {
     [group, ...others]: readonly MemoryGroup[],
   ): Value | undefined {
     const { builder } = this;
-    if (!group) return accessDevice(builder, access, address);
+    if (!group) return this.accessBuffer(access, address);
     const results = (value: Value | undefined): Value[] => (value && access.type.kind !== 'void' ? [value] : []);
     return buildIfElse(
       builder,
-      hasTag(builder, address, group.space),
-      () => results(this.accessGroup(access, group, builder.resize(address, builder.types.i32))),
+      this.format.hasTag(builder, address, group.space),
+      () => results(this.accessGroup(access, group, this.format.arrayOffset(builder, address))),
       () => results(this.accessByTag(access, address, others)),
     )[0];
+  }
+
+  /** With bindings, only a pointer into no buffer of the kernel's is left. It reads zero, and writes nothing. */
+  private accessBuffer(access: Instruction, address: Value): Value | undefined {
+    const { builder, program } = this;
+    if (program.addressModel === 'device') return accessDevice(builder, access, address, program.environment);
+    return access.type.kind === 'void' ? undefined : builder.constants.zero(access.type);
   }
 
   private groupOf(value: Value): MemoryGroup | undefined {
@@ -204,12 +214,16 @@ class PointerLowering {
     return group ? this.offsetOf(operand, group) : this.plain(operand);
   }
 
-  /** The value with every pointer in it in 64-bit form. */
+  private plainType(type: Type): Type {
+    return withoutPointers(type, this.format.type, this.builder.types);
+  }
+
+  /** The value with every pointer in it as an address. */
   private plain(value: Value): Value {
     const { builder } = this;
     if (value.type.kind === 'pointer') return this.addressOf(value);
     if (value.kind === 'instruction' || !isAggregate(value.type)) return value;
-    const type = withoutPointers(value.type, builder.types);
+    const type = this.plainType(value.type);
     if (type === value.type) return value;
     if (value.kind !== 'composite') return builder.constants.zero(type);
     return builder.compose(
@@ -228,14 +242,18 @@ class PointerLowering {
 
   private addressOf(pointer: Value): Value {
     const { builder } = this;
-    const { i64 } = builder.types;
+    const { format } = this;
     if (pointer.kind === 'function') unsupported('Vulkan has no function pointers');
     const group = this.groupOf(pointer);
-    if (!group) return (pointer.kind === 'instruction' && this.integers[pointer.id]) || builder.constants.zero(i64);
+    if (!group)
+      return (pointer.kind === 'instruction' && this.integers[pointer.id]) || builder.constants.zero(format.type);
     if (group.space === Space.Resource) unsupported('a pointer into a bound buffer has no address on Vulkan');
-    if (!this.bases.has(group)) this.bases.set(group, taggedBase(group.space, this.bases.size));
+    if (!this.bases.has(group)) this.bases.set(group, format.taggedBase(group.space, this.bases.size));
+    if (group.roots.length > 0 && this.arrayOf(group).fixedBytes > format.largestTaggedArray) {
+      unsupported(`a 32-bit address cannot point into an array of more than ${format.largestTaggedArray} bytes`);
+    }
     const offset = this.offsetOf(pointer, group);
-    const bytes = builder.mul(builder.resize(offset, i64, true), this.granuleOf(group));
+    const bytes = builder.mul(builder.resize(offset, format.type, true), this.granuleOf(group));
     const address = builder.add(bytes, this.bases.get(group) as bigint);
     return builder.select(builder.compare(Predicate.Ne, offset, NULL_OFFSET), address, 0);
   }
@@ -245,7 +263,7 @@ class PointerLowering {
     const { builder } = this;
     return builder.select(
       builder.compare(Predicate.Ne, address, 0),
-      builder.resize(address, builder.types.i32),
+      this.format.arrayOffset(builder, address),
       NULL_OFFSET,
     );
   }

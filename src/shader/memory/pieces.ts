@@ -1,4 +1,4 @@
-// A scalar or vector as a row of equal scalars that hold the same bytes, lowest first.
+// A scalar or vector as a row of equal pieces that hold the same bytes, lowest first.
 import type { Builder } from '../../ir/builder.ts';
 import { laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -31,13 +31,20 @@ function regroup(builder: Builder, scalars: readonly Value[], type: Type): Value
 }
 
 export function splitIntoPieces(builder: Builder, value: Value, piece: Type): Value[] {
-  return value.type === piece ? [value] : regroup(builder, builder.members(value), piece);
+  if (value.type === piece) return [value];
+  const scalars = regroup(builder, builder.members(value), scalarOf(piece));
+  const lanes = laneCount(piece);
+  return tabulated(scalars.length / lanes, (index) =>
+    builder.compose(piece, scalars.slice(index * lanes, (index + 1) * lanes)),
+  );
 }
 
 export function joinPieces(builder: Builder, pieces: readonly Value[], type: Type): Value {
-  return pieces[0].type === type ? pieces[0] : builder.compose(type, regroup(builder, pieces, scalarOf(type)));
+  if (pieces[0].type === type) return pieces[0];
+  const scalars = pieces.flatMap((piece) => builder.members(piece));
+  return builder.compose(type, regroup(builder, scalars, scalarOf(type)));
 }
 
 export function pieceCount(type: Type, piece: Type): number {
-  return type === piece ? 1 : (laneCount(type) * scalarBits(type)) / scalarBits(piece);
+  return type === piece ? 1 : (laneCount(type) * scalarBits(type)) / (laneCount(piece) * scalarBits(piece));
 }

@@ -12,9 +12,9 @@ import { ShaderSpace } from '../shader-module.ts';
 export enum Space {
   /** Null or undefined so far. */
   None,
-  /** Reached by a 64-bit device address. */
+  /** In one of the host's buffers, and held as an address. */
   Device,
-  /** Known only at run time, from the tag in a 64-bit value. */
+  /** Known only at run time, from the tag in an address. */
   Mixed,
   // The rest live in arrays, and a pointer is a 32-bit offset.
   Local,

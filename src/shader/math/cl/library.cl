@@ -20,3 +20,4 @@
 #include "hyperbolic.cl"
 #include "error-function.cl"
 #include "gamma.cl"
+#include "soft-double.cl"

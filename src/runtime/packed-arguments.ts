@@ -1,21 +1,17 @@
-// The host's side of the Vulkan kernel ABI (docs/vulkan-abi.md): a launch as a block of bytes and some constants.
-import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, ImplicitArgument, KernelAbi, Triple } from '../../target/reflection.ts';
-import type { BoundArgument, BufferRange, Launch } from '../driver.ts';
-import { CHANNEL_TYPES, CHANNELS } from '../image-shape.ts';
-import type { VulkanBuffer } from './buffer.ts';
-import type { VulkanImage } from './image.ts';
+// The host's side of the kernel ABIs (docs/vulkan-abi.md): a launch as a block of bytes and some constants.
+import { refuse } from '../support/diagnostic.ts';
+import type { EntryPoint, ImplicitArgument, KernelAbi, Triple } from '../target/reflection.ts';
+import type { BoundArgument, BufferRange, DriverMemory, Launch } from './driver.ts';
+import { CHANNEL_TYPES, CHANNELS, type ImageShape } from './image-shape.ts';
 
-/** The addresses of what a module's kernels share; each is asked for only by a kernel that uses it. */
 export interface ModuleMemory {
-  programData(): bigint;
-  printfBuffer(): bigint;
+  /** What a module's kernels share, made when one first asks. Null for program data where the module has none. */
+  sharedBuffer(kind: ImplicitArgument['kind']): BufferRange | null;
+  addressOf(range: BufferRange): bigint;
 }
 
-function addressOf(argument: BoundArgument): bigint {
-  const range = argument as BufferRange<VulkanBuffer> | null;
-  return range ? range.buffer.address + BigInt(range.offset) : 0n;
-}
+/** Where a buffer starts in a binding that it shares with others. */
+export type StartOf = (range: BufferRange | null) => number;
 
 export class PackedArguments {
   /** Padded to whole words. */
@@ -30,7 +26,7 @@ export class PackedArguments {
   readonly #locals: number[] = [];
 
   constructor(entry: EntryPoint, abi: KernelAbi, memory: ModuleMemory) {
-    if (abi.version !== 1) refuse(`kernel '${entry.name}' has ABI version ${abi.version}, which needs a newer Volute`);
+    if (abi.version > 2) refuse(`kernel '${entry.name}' has ABI version ${abi.version}, which needs a newer Volute`);
     this.bytes = new Uint8Array(Math.ceil(abi.blockSize / 4) * 4);
     this.abi = abi;
     this.#view = new DataView(this.bytes.buffer);
@@ -50,25 +46,32 @@ export class PackedArguments {
     return this.#locals.length === 0 ? local : [...local, ...this.#locals.map((index) => args[index] as number)];
   }
 
-  fill(launch: Launch, args: readonly BoundArgument[]): void {
+  fill(launch: Launch, args: readonly BoundArgument[], startOf?: StartOf): void {
     const parameters = this.#entry.arguments;
     for (let index = 0; index < parameters.length; index++) {
       const { kind, offset, size } = parameters[index];
       if (offset === undefined) continue;
       const argument = args[index];
-      if (kind === 'buffer') this.#view.setBigUint64(offset, addressOf(argument), true);
+      if (kind === 'buffer') this.#setAddress(offset, argument as BufferRange | null);
       else if (kind === 'sampler') this.#view.setUint32(offset, argument as number, true);
       else if (argument instanceof Uint8Array) {
         this.bytes.set(argument.length === size ? argument : argument.subarray(0, size), offset);
       }
     }
-    for (const implicit of this.abi.implicit) this.#fillImplicit(implicit, launch, args);
+    for (const implicit of this.abi.implicit) this.#fillImplicit(implicit, launch, args, startOf);
+  }
+
+  #setAddress(offset: number, range: BufferRange | null): void {
+    const address = range ? this.#memory.addressOf(range) : 0n;
+    if (this.abi.pointerBits === 32) this.#view.setUint32(offset, Number(address), true);
+    else this.#view.setBigUint64(offset, address, true);
   }
 
   #fillImplicit(
     { kind, offset, argument = 0 }: ImplicitArgument,
     launch: Launch,
     args: readonly BoundArgument[],
+    startOf: StartOf | undefined,
   ): void {
     const view = this.#view;
     switch (kind) {
@@ -79,13 +82,15 @@ export class PackedArguments {
         view.setUint32(offset, launch.dimensions, true);
         break;
       case 'program-data':
-        view.setBigUint64(offset, this.#memory.programData(), true);
-        break;
       case 'printf-buffer':
-        view.setBigUint64(offset, this.#memory.printfBuffer(), true);
+      case 'atomic-locks':
+        this.#setAddress(offset, this.#memory.sharedBuffer(kind));
+        break;
+      case 'buffer-start':
+        view.setUint32(offset, startOf?.(args[argument] as BufferRange | null) ?? 0, true);
         break;
       case 'image-format': {
-        const { channels, type } = (args[argument] as VulkanImage).shape;
+        const { channels, type } = (args[argument] as DriverMemory & { shape: ImageShape }).shape;
         view.setUint32(offset, CHANNELS[channels].code, true);
         view.setUint32(offset + 4, CHANNEL_TYPES[type].code, true);
       }
