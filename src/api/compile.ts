@@ -1,5 +1,5 @@
-import { compileOpenCl } from '../back/opencl/index.ts';
-import { compileVulkan } from '../back/vulkan/index.ts';
+import { OPENCL } from '../back/opencl/index.ts';
+import { VULKAN } from '../back/vulkan/index.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
 import { lowerAbi } from '../passes/abi/lower-abi.ts';
@@ -7,7 +7,7 @@ import { isSpirvBinary } from '../spirv/reader.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { liftModule } from '../tools/lift/index.ts';
 import { settleDoubts } from './doubts.ts';
-import { checkModule, compileIr, type IrSource, RECOMPILING } from './pipeline.ts';
+import { checkModule, compileJob, type Job, RECOMPILING } from './pipeline.ts';
 import { type CompileResult, resultOf } from './result.ts';
 
 export interface CompileOptions extends TargetChoice {
@@ -17,18 +17,35 @@ export interface CompileOptions extends TargetChoice {
   readonly lowerAbi?: boolean;
 }
 
+function liftInput(input: Uint8Array, file: string): Module {
+  return liftModule(input, file, RECOMPILING);
+}
+
+function isSpirv(input: string | Uint8Array): input is Uint8Array {
+  return typeof input !== 'string' && isSpirvBinary(input);
+}
+
 /** The checked IR of any input that `compile` takes. */
-export function readIr(input: string | Uint8Array, file: string, defers = false): Module {
-  const isSpirv = typeof input !== 'string' && isSpirvBinary(input);
-  return checkModule(isSpirv ? liftModule(input, file, RECOMPILING) : readModule(input, file, { defers }));
+export function readIr(input: string | Uint8Array, file: string): Module {
+  return checkModule(isSpirv(input) ? liftInput(input, file) : readModule(input, file));
+}
+
+export function jobOf(input: string | Uint8Array, options: CompileOptions): Job {
+  const environment = resolveTarget(options);
+  return {
+    input,
+    file: options.file ?? '<input>',
+    environment,
+    backEnd: environment.api === 'vulkan' ? VULKAN : OPENCL,
+    read: isSpirv(input) ? liftInput : undefined,
+    prepare: options.lowerAbi ? lowerAbi : undefined,
+  };
 }
 
 /** Compiles LLVM IR, as text or bitcode, or retargets an OpenCL SPIR-V module. Throws `VoluteError` if the input is refused. */
 export function compile(input: string | Uint8Array, options: CompileOptions = {}): CompileResult {
-  const environment = resolveTarget(options);
-  const file = options.file ?? '<input>';
-  const read: IrSource = (defers) => (options.lowerAbi ? lowerAbi(readIr(input, file)) : readIr(input, file, defers));
-  const { module, binary } = compileIr(read, environment, environment.api === 'vulkan' ? compileVulkan : compileOpenCl);
-  if (module.doubts.length > 0) settleDoubts(module, environment, binary);
-  return resultOf(binary);
+  const job = jobOf(input, options);
+  const { module, output } = compileJob(job);
+  if (module.doubts.length > 0) settleDoubts(module, job.environment, output);
+  return resultOf(output);
 }

@@ -1,4 +1,5 @@
 import { ModuleWriter } from '../front/llvm/print/module.ts';
+import { numberValues } from '../ir/rewrite.ts';
 import { Verifier } from '../ir/verify.ts';
 import { startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
@@ -20,9 +21,11 @@ export function liftToBytes(
   // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
   const { module, bodies } = startLifting(binary, file, { builtins, specConstants });
   const verifier = new Verifier(module);
-  const writer = new ModuleWriter(module, binary.length * 3);
+  const writer = new ModuleWriter(module, { expectedBytes: binary.length * 3 });
   for (const fn of bodies) {
     if (!verifier.verifyFunction(fn)) continue;
+    // The printer is quickest on values whose ids are in order.
+    numberValues(fn);
     writer.function(fn);
     fn.blocks = [];
   }

@@ -1,65 +1,76 @@
-// The steps from an IR module to SPIR-V. The caller brings the back end, so that the command line loads only one.
-
-import { importModule } from '../front/import/index.ts';
-import { orderBlocks } from '../ir/cfg.ts';
-import { DeferralFailed } from '../ir/deferral.ts';
+// The steps of a compilation, for the library and the command line alike. The caller brings the back end and the rarely
+// needed parts, so that the command line loads only what an input takes.
+import { type PartlyRead, startReading, wholeInput } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
-import { Verifier } from '../ir/verify.ts';
+import { verification } from '../passes/verify.ts';
+import type { BackEnd, Compilation, PassOptions } from '../pipeline/pass.ts';
+import { isResumed, remainingPasses } from '../pipeline/progress.ts';
+import { type Observer, Runner } from '../pipeline/run.ts';
+import { KERNELS_IN_A_BATCH } from '../pipeline/schedule.ts';
+import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { throwProblems } from './problems.ts';
-
-export interface BackEndOptions {
-  /** For OpenCL: unknown intrinsics that start with one of these become imports. */
-  readonly allowUnknownIntrinsics?: string[];
-}
 
 /** How SPIR-V is lifted when it is the input of a compilation. */
 export const RECOMPILING = { builtins: 'spirv', recompile: true } as const;
 
-/** Records problems in the module, and then need not give a binary. */
-export type BackEnd = (
-  module: Module,
-  environment: TargetEnvironment,
-  options: BackEndOptions,
-) => Uint8Array | undefined;
+export interface Job<Output = Uint8Array> extends PassOptions {
+  readonly input: string | Uint8Array;
+  readonly file: string;
+  readonly environment: TargetEnvironment;
+  readonly backEnd: BackEnd<Output>;
+  /** For an input that is not LLVM IR. */
+  readonly read?: (input: Uint8Array, file: string) => Module;
+  /** Changes the checked module before any pass sees it. */
+  readonly prepare?: (module: Module) => Module;
+  readonly observer?: Observer;
+}
+
+export interface Compiled<Output = Uint8Array> {
+  /** What is left of it, for its doubts. */
+  readonly module: Module;
+  readonly output: Output;
+}
 
 /** Refuses a module that is not well formed, and brings it into the form that passes require. */
 export function checkModule(module: Module): Module {
-  const verifier = new Verifier(module);
-  verifier.verifyGlobals();
-  module.eachFunction((fn) => {
-    const graph = verifier.verifyFunction(fn);
-    if (graph) orderBlocks(fn, graph);
-  });
+  module.functions.forEach(verification(module));
   throwProblems(module);
   return module;
 }
 
-/** Gives a checked module, which has deferred kernels only if `defers`. */
-export type IrSource = (defers: boolean) => Module;
-
-export interface Compiled {
-  /** What is left of it, for its doubts. */
-  readonly module: Module;
-  readonly binary: Uint8Array;
+function readInput({ input, file, read, prepare }: Job<unknown>): PartlyRead {
+  const kernelsAtOnce = prepare ? undefined : KERNELS_IN_A_BATCH;
+  const source = read ? wholeInput(read(input as Uint8Array, file)) : startReading(input, file, { kernelsAtOnce });
+  return prepare ? wholeInput(prepare(checkModule(source.module))) : source;
 }
 
-export function compileIr(
-  read: IrSource,
-  environment: TargetEnvironment,
-  backEnd: BackEnd,
-  options: BackEndOptions = {},
-): Compiled {
-  const compileModule = (module: Module): Compiled => {
-    importModule(module, environment);
-    const binary = backEnd(module, environment, options);
-    throwProblems(module);
-    return { module, binary: binary as Uint8Array };
-  };
+/** Reads the input, and lets `use` take it through passes. Throws `VoluteError` if any of them refuses it. */
+export function withRunner<Output, Result>(
+  job: Job<Output>,
+  use: (runner: Runner<Output>, module: Module) => Result,
+): Compiled<Result> {
+  const { backEnd, observer, file } = job;
+  const source = observer?.meter ? observer.meter('read', () => readInput(job)) : readInput(job);
+  const { module } = source;
+  const environment = backEnd.environmentFor?.(module, job.environment) ?? job.environment;
+  const compilation: Compilation = { module, environment, options: job };
+  const isEdited = isResumed(module);
+  // Passes trust what those before them guarantee, and someone may have edited this IR in between.
+  if (isEdited) module.doubts.push({ becomes: 'OpFunction' });
   try {
-    return compileModule(read(true));
+    const output = use(new Runner(compilation, source, backEnd, observer), module);
+    throwProblems(module);
+    return { module, output };
   } catch (error) {
-    if (!(error instanceof DeferralFailed)) throw error;
-    return compileModule(read(false));
+    if (!isEdited || error instanceof VoluteError) throw error;
+    return refuse(`the IR does not hold what the passes that it names guarantee (${error})`, { file });
   }
+}
+
+export function compileJob<Output>(job: Job<Output>): Compiled<Output> {
+  return withRunner(job, (runner, module) => {
+    runner.run(remainingPasses(module, job.backEnd.passes));
+    return runner.write() as Output;
+  });
 }

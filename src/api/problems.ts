@@ -1,7 +1,6 @@
 // From the problems that passes record to diagnostics with a place.
 
 import { printInstruction } from '../front/llvm/print/module.ts';
-import { DeferralFailed } from '../ir/deferral.ts';
 import type { Module } from '../ir/module.ts';
 import type { Problem } from '../ir/problem.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
@@ -28,7 +27,6 @@ function diagnosticOf(module: Module, { message, global, instruction }: Problem)
 /** Refuses the module if it has problems. Inlining and splitting can record one several times. */
 export function throwProblems(module: Module): void {
   if (module.problems.length === 0) return;
-  if (module.deferral) throw new DeferralFailed();
   const diagnostics = module.problems.slice(0, MOST_DIAGNOSTICS).map((problem) => diagnosticOf(module, problem));
   const keyOf = ({ message, line, column, instruction, function: fn }: Diagnostic): string =>
     JSON.stringify(line ? [message, line, column] : [message, fn, instruction]);

@@ -1,14 +1,10 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
-import {
-  type BackEnd,
-  type BackEndOptions,
-  checkModule,
-  compileIr,
-  type IrSource,
-  RECOMPILING,
-} from '../api/pipeline.ts';
+import type { Inspection } from '../api/inspect.ts';
+import { compileJob, type Job, RECOMPILING } from '../api/pipeline.ts';
+import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
+import type { BackEnd, PassOptions } from '../pipeline/pass.ts';
 import { Capability } from '../spirv/enums.generated.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { VoluteError } from '../support/diagnostic.ts';
@@ -18,19 +14,19 @@ import type { ClangOptions } from './clang.ts';
 import { displayName } from './files.ts';
 import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input-kind.ts';
 
-export interface FileOptions extends TargetChoice, ClangOptions, BackEndOptions {
+export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, Inspection {
   readonly lowerAbi?: boolean;
 }
 
-async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
-  if (api === 'vulkan') return (await import('../back/vulkan/index.ts')).compileVulkan;
-  return (await import('../back/opencl/index.ts')).compileOpenCl;
+export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
+  if (api === 'vulkan') return (await import('../back/vulkan/index.ts')).VULKAN;
+  return (await import('../back/opencl/index.ts')).OPENCL;
 }
 
 /** A file whose name does not say what it is may be source under another extension. */
-function readUnknownKind(bytes: Uint8Array, file: string, defers: boolean): Module {
+function readUnknownKind(bytes: Uint8Array, file: string): Module {
   try {
-    return readModule(bytes, file, { defers });
+    return readModule(bytes, file);
   } catch (error) {
     if (!(error instanceof VoluteError)) throw error;
     const message = `this was read as LLVM IR; other input needs a name that ends in ${SOURCE_EXTENSIONS.join(', ')} or .mlir`;
@@ -38,33 +34,45 @@ function readUnknownKind(bytes: Uint8Array, file: string, defers: boolean): Modu
   }
 }
 
-async function loadReader(
+async function loadInput(
   path: string,
   bytes: Uint8Array,
   environment: TargetEnvironment,
   options: FileOptions,
-): Promise<(defers: boolean) => Module> {
-  const file = displayName(path);
+): Promise<Pick<Job, 'input' | 'read'>> {
   if (isSpirvBinary(bytes)) {
     const { liftModule } = await import('../tools/lift/index.ts');
-    return () => liftModule(bytes, file, RECOMPILING);
+    return { input: bytes, read: (input, file) => liftModule(input, file, RECOMPILING) };
   }
-  if (!isCompilable(path)) return (defers) => readUnknownKind(bytes, file, defers);
+  if (!isKernelSource(path))
+    return { input: bytes, read: isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind };
   const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  const ir = isKernelSource(path)
-    ? (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers)
-    : bytes;
-  return (defers) => readModule(ir, file, { defers });
+  return { input: (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers) };
+}
+
+export async function loadJob(path: string, bytes: Uint8Array, options: FileOptions): Promise<Job> {
+  const environment = resolveTarget(options);
+  return {
+    ...(await loadInput(path, bytes, environment, options)),
+    file: displayName(path),
+    environment,
+    backEnd: await loadBackEnd(environment),
+    prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : undefined,
+    allowUnknownIntrinsics: options.allowUnknownIntrinsics,
+  };
 }
 
 async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
-  const environment = resolveTarget(options);
-  const read = await loadReader(path, bytes, environment, options);
-  const abi = options.lowerAbi && (await import('../passes/abi/lower-abi.ts'));
-  const source: IrSource = (defers) => (abi ? abi.lowerAbi(checkModule(read(false))) : checkModule(read(defers)));
-  const { module, binary } = compileIr(source, environment, await loadBackEnd(environment), options);
-  if (module.doubts.length > 0) (await import('../api/doubts.ts')).settleDoubts(module, environment, binary);
-  return binary;
+  const job = await loadJob(path, bytes, options);
+  const isInspected = options.printAfter || options.verifyEach || options.timePasses;
+  const print = (text: string): void => void process.stderr.write(text);
+  const observer = isInspected
+    ? new (await import('../api/inspect.ts')).Inspector(options, job.backEnd, print)
+    : undefined;
+  const { module, output } = compileJob({ ...job, observer });
+  observer?.printTimes();
+  if (module.doubts.length > 0) (await import('../api/doubts.ts')).settleDoubts(module, job.environment, output);
+  return output;
 }
 
 /** `bytes` are the file's, which the caller has read. */

@@ -18,6 +18,7 @@ const SUMMARIES: Readonly<Record<string, string>> = {
   reflect: "Show a module's entry points, arguments and requirements",
   link: 'Link SPIR-V modules into one',
   lift: 'Translate SPIR-V to LLVM IR',
+  opt: 'Run chosen passes, and show the IR',
   abi: "Show how each function's arguments and result are passed",
   mlir: "Parse, verify and print MLIR's spirv dialect",
   'llvm-spirv': 'Stand in for the Khronos translator',

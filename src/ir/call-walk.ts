@@ -1,7 +1,6 @@
 // Follows calls from one batch of functions after another, and meets each function once.
 import { listOf } from '../support/arrays.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
-import type { FunctionStep } from './deferral.ts';
 import { calledFunction, type Instruction } from './instruction.ts';
 import type { IrFunction } from './module.ts';
 import { CALLS } from './opcode.ts';
@@ -34,9 +33,8 @@ export class CallWalk {
 
   /**
    * The roots and what they reach that is new, in groups that call one another, each group after those that it calls.
-   * `prepare` sees a function before its calls are looked at.
    */
-  from(roots: readonly IrFunction[], prepare?: FunctionStep): Caller[][] {
+  from(roots: readonly IrFunction[]): Caller[][] {
     const numbers = new Map<IrFunction, number>();
     const meet = (fn: IrFunction): void => {
       if (!this.met.has(fn)) numbers.set(fn, numbers.size);
@@ -46,7 +44,6 @@ export class CallWalk {
     const callers: Caller[] = [];
     // The loop also meets what it adds.
     for (const fn of numbers.keys()) {
-      prepare?.(fn);
       const calls = definedCallsIn(fn);
       callers.push({ fn, calls });
       for (const call of calls) meet(calleeOf(call));

@@ -6,7 +6,6 @@ import { expectChanges } from '../support/shapes.ts';
 import type { SourceText } from '../support/source-text.ts';
 import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
 import { type Constant, ConstantTable } from './constant.ts';
-import { type Deferral, DeferralFailed, type FunctionStep } from './deferral.ts';
 import type { Instruction } from './instruction.ts';
 import { DataLayout } from './layout.ts';
 import { CallingConvention } from './opcode.ts';
@@ -61,23 +60,12 @@ abstract class GlobalBase {
   location: SourceLocation | undefined = undefined;
   /** The byte offset in IR text, or -1. */
   position = -1;
-  /** Set while this is a kernel that waits for its turn. */
-  deferral: Deferral | undefined = undefined;
-  private attachments: Attachments = new Map();
+  metadata: Attachments = new Map();
+  facts: Map<string, unknown> | undefined = undefined;
 
   constructor(name: string, type: PointerType) {
     this.name = name;
     this.type = type;
-  }
-
-  /** Bitcode keeps a function's in its body. */
-  get metadata(): Attachments {
-    this.deferral?.catchUp();
-    return this.attachments;
-  }
-
-  set metadata(attachments: Attachments) {
-    this.attachments = attachments;
   }
 
   get isModuleLocal(): boolean {
@@ -131,8 +119,10 @@ export class IrFunction extends GlobalBase {
   callingConvention: number = CallingConvention.C;
   resultAttributes: Attributes = NO_ATTRIBUTES;
   requires = NO_REQUIREMENTS;
-  /** Undefined once it is dropped. */
-  private body: Block[] | undefined = listOf();
+  /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
+  blocks = listOf<Block>();
+  /** Set for a definition whose blocks are not in memory: it has yet to be read, or it has been written. */
+  isBodyAway = false;
 
   constructor(name: string, type: PointerType, functionType: FunctionType) {
     super(name, type);
@@ -140,20 +130,10 @@ export class IrFunction extends GlobalBase {
     this.arguments = mapped(functionType.parameters, newArgument);
   }
 
-  /** Empty for a declaration. After `orderBlocks`, all are reachable and each follows its dominators. */
-  get blocks(): Block[] {
-    this.deferral?.catchUp();
-    if (!this.body) throw new DeferralFailed();
-    return this.body;
-  }
-
-  set blocks(blocks: Block[]) {
-    this.body = blocks;
-  }
-
   /** For a definition that has been emitted. */
   dropBody(): void {
-    this.body = undefined;
+    this.blocks = listOf();
+    this.isBodyAway = true;
   }
 
   /** An argument's entry in a list such as `kernel_arg_name`; empty if it has none. */
@@ -163,7 +143,7 @@ export class IrFunction extends GlobalBase {
   }
 
   get isDeclaration(): boolean {
-    return this.body?.length === 0 && !this.deferral;
+    return this.blocks.length === 0 && !this.isBodyAway;
   }
 
   get isKernel(): boolean {
@@ -195,7 +175,7 @@ export class Module {
   growthLeft: number = LIMITS.addedInstructions;
   /** If there are any, the output is validated. */
   readonly doubts: Doubt[] = [];
-  deferral: Deferral | undefined = undefined;
+  facts: Map<string, unknown> | undefined = undefined;
 
   /** A module made with `sibling` shares its types and constants, so that functions can move between the two. */
   constructor(file: string, sibling?: Module) {
@@ -206,12 +186,6 @@ export class Module {
 
   get definitions(): IrFunction[] {
     return this.functions.filter((fn) => !fn.isDeclaration);
-  }
-
-  /** For a step that needs no other function's body, and whose end nothing waits for: see deferral.ts. */
-  eachFunction(step: FunctionStep): void {
-    if (this.deferral) this.deferral.run(step);
-    else for (const fn of this.functions) step(fn);
   }
 
   addFunction(name: string, type: FunctionType): IrFunction {

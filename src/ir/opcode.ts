@@ -127,6 +127,15 @@ export function isBinary(op: Opcode): boolean {
   return op >= Opcode.Add && op <= Opcode.FRem;
 }
 
+/** One of the builtins in canonical form. */
+export function isCanonical(op: Opcode): boolean {
+  return op >= Opcode.Spirv;
+}
+
+export function isShift(op: Opcode): boolean {
+  return op === Opcode.Shl || op === Opcode.LShr || op === Opcode.AShr;
+}
+
 export function isCast(op: Opcode): boolean {
   return op >= Opcode.Trunc && op <= Opcode.AddrSpaceCast;
 }

@@ -48,6 +48,11 @@ export class Verifier {
     return this.module.problems.length === known ? graph : undefined;
   }
 
+  /** Passes make variables that the host or a descriptor fills. */
+  private get isBetweenPasses(): boolean {
+    return this.module.facts !== undefined;
+  }
+
   private attempt<T>(global: GlobalValue, check: () => T): T | undefined {
     try {
       demand(!global.name.includes('\0'), 'a name cannot hold a zero byte');
@@ -71,7 +76,10 @@ export class Verifier {
 
   private checkVariable({ valueType, initializer, isModuleLocal }: GlobalVariable): void {
     demand(valueType.kind !== 'metadata' && valueType.kind !== 'token', 'a variable cannot have this type');
-    demand(initializer !== undefined || !isModuleLocal, 'an internal variable needs an initializer');
+    demand(
+      initializer !== undefined || !isModuleLocal || this.isBetweenPasses,
+      'an internal variable needs an initializer',
+    );
     if (!initializer) return;
     this.types.demandSize(valueType);
     demand(initializer.type === valueType, "the initializer must have the variable's type");

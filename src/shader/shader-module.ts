@@ -1,12 +1,11 @@
-// What the Vulkan passes learn about a module and its kernels, for later passes, the emitter and the reflection.
+// What the shader passes learn about a module and its kernels, for later passes, the writer and the reflection.
+// It is all kept as facts in the IR, and so must be plain data.
 import { metadataInt, metadataOperands } from '../ir/annotation.ts';
-import { DeferralFailed } from '../ir/deferral.ts';
-import type { Instruction } from '../ir/instruction.ts';
+import { Fact } from '../ir/facts.ts';
 import { GlobalVariable, type IrFunction, type Module } from '../ir/module.ts';
-import { CORE_INSTRUCTIONS } from '../ir/opcode.ts';
-import { forEachInstruction } from '../ir/rewrite.ts';
-import { AddressSpace, type Type } from '../ir/type.ts';
+import { AddressSpace, type Type, type TypeTable } from '../ir/type.ts';
 import { type Argument, newArgument } from '../ir/value.ts';
+import type { Compilation } from '../pipeline/pass.ts';
 import { Capability, Decoration } from '../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import type {
@@ -44,7 +43,8 @@ export interface LaunchLength {
 }
 
 export interface ImplicitValue extends Omit<ImplicitArgument, 'offset'> {
-  readonly value: Argument;
+  /** Its place among the function's arguments. */
+  readonly parameter: number;
   binding?: number;
 }
 
@@ -65,6 +65,14 @@ function fixedWorkGroupSize(fn: IrFunction): Triple | undefined {
   return sizes.length > 0 ? [sizes[0] || 1, sizes[1] || 1, sizes[2] || 1] : undefined;
 }
 
+const KERNEL = new Fact<Kernel>('kernel');
+const PRINTF = new Fact<PrintfCall[]>('printf');
+const PROGRAM_DATA = new Fact<ProgramData | undefined>('program-data');
+const HOST_VARIABLES = new Fact<readonly ProgramVariable[]>('host-variables');
+/** The ids of the program's own specialization constants. */
+export const TAKEN_SPEC_IDS = new Fact<number[]>('taken-spec-ids');
+
+/** Every field but the function is printed with the IR. */
 export class Kernel {
   readonly fn: IrFunction;
   /** A compute shader in LLVM's own flavour, which has bindings in place of the kernel ABI. */
@@ -78,22 +86,33 @@ export class Kernel {
   localBytes = 0;
   /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
   orderedStorage = 0;
+  readonly #types: TypeTable;
 
-  constructor(fn: IrFunction) {
+  constructor(fn: IrFunction, types: TypeTable) {
+    this.#types = types;
     this.fn = fn;
     this.isShader = fn.attributes.has('hlsl.shader');
+    KERNEL.set(fn, Object.assign(this, KERNEL.get(fn), { fn }));
+  }
+
+  toJSON(): object {
+    return { ...this, fn: undefined };
   }
 
   get workGroupSize(): Triple | undefined {
     return fixedWorkGroupSize(this.fn) ?? (this.isShader ? [1, 1, 1] : undefined);
   }
 
-  /** A value that the host passes beside the arguments. */
+  /** A value that the host passes beside the arguments. It is a further parameter until those are laid out. */
   implicitValue(kind: ImplicitArgument['kind'], type: Type, argument?: number): Argument {
+    const { fn } = this;
     const known = this.implicit.find((entry) => entry.kind === kind && entry.argument === argument);
-    if (known) return known.value;
-    const value = newArgument(type, this.fn.arguments.length + this.implicit.length);
-    this.implicit.push({ kind, argument, value });
+    if (known) return fn.arguments[known.parameter];
+    const value = newArgument(type, fn.arguments.length);
+    value.name = kind;
+    fn.arguments.push(value);
+    fn.functionType = this.#types.function(fn.functionType.result, [...fn.functionType.parameters, type]);
+    this.implicit.push({ kind, argument, parameter: value.id });
     return value;
   }
 }
@@ -105,16 +124,14 @@ export class ShaderModule {
   readonly kernels: readonly Kernel[];
   /** Whether the module uses the Vulkan memory model, rather than GLSL's. */
   readonly hasMemoryModel: boolean;
-  readonly printf: PrintfCall[] = [];
-  variables: readonly ProgramVariable[] = [];
-  programData: ProgramData | undefined = undefined;
-  readonly launchSizes = new Map<GlobalVariable, LaunchSize>();
-  readonly launchLengths = new Map<GlobalVariable, LaunchLength>();
+  readonly printf: PrintfCall[];
+  readonly launchSizes = new Fact<LaunchSize>('launch-size');
+  readonly launchLengths = new Fact<LaunchLength>('launch-length');
   readonly workGroupSizeSpecIds: Triple;
   /** The reflection's name for each OpenCL C type that an argument has had. */
   readonly declaredTypes = new Map<string, string | undefined>();
   private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
-  private readonly takenSpecIds = new Set<unknown>();
+  private readonly takenSpecIds: ReadonlySet<number>;
   private readonly ownSpecIds: number[] = [];
 
   constructor(module: Module, environment: TargetEnvironment) {
@@ -122,10 +139,27 @@ export class ShaderModule {
     this.environment = environment;
     this.addressModel = addressModelOf(module, environment);
     this.hasMemoryModel = environment.allowsCapability(Capability.VulkanMemoryModel);
-    this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn));
+    this.kernels = module.definitions.filter((fn) => fn.isKernel).map((fn) => new Kernel(fn, module.types));
     this.kernelsByFunction = new Map(this.kernels.map((kernel) => [kernel.fn, kernel]));
-    module.eachFunction((fn) => forEachInstruction(fn, (constant) => this.noteSpecId(constant), CORE_INSTRUCTIONS));
+    this.printf = PRINTF.get(module) ?? PRINTF.set(module, []);
+    this.takenSpecIds = new Set(TAKEN_SPEC_IDS.get(module));
     this.workGroupSizeSpecIds = [this.specId(0), this.specId(1), this.specId(2)];
+  }
+
+  get variables(): readonly ProgramVariable[] {
+    return HOST_VARIABLES.get(this.module) ?? [];
+  }
+
+  set variables(variables: readonly ProgramVariable[]) {
+    HOST_VARIABLES.set(this.module, variables);
+  }
+
+  get programData(): ProgramData | undefined {
+    return PROGRAM_DATA.get(this.module);
+  }
+
+  set programData(data: ProgramData | undefined) {
+    PROGRAM_DATA.set(this.module, data);
   }
 
   kernelOf(fn: IrFunction): Kernel | undefined {
@@ -138,12 +172,13 @@ export class ShaderModule {
   }
 
   isAbiSpecId(id: number): boolean {
-    return this.ownSpecIds.includes(id);
+    return !this.takenSpecIds.has(id);
   }
 
   addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {
     const variable = new GlobalVariable(name, this.module.types.pointer(addressSpace), type);
     variable.linkage = 'internal';
+    this.module.variables.push(variable);
     return variable;
   }
 
@@ -154,13 +189,6 @@ export class ShaderModule {
     return variable;
   }
 
-  private noteSpecId({ decorations }: Instruction): void {
-    const specId = decorations?.find(({ decoration }) => decoration === Decoration.SpecId);
-    if (!specId) return;
-    this.takenSpecIds.add(specId.operands[0]);
-    if (this.ownSpecIds.some((id) => id === specId.operands[0])) throw new DeferralFailed();
-  }
-
   /** The ABI's constants take the lowest ids that the program's own leave free. */
   private specId(ordinal: number): number {
     for (let id = (this.ownSpecIds.at(-1) ?? -1) + 1; this.ownSpecIds.length <= ordinal; id++) {
@@ -168,4 +196,13 @@ export class ShaderModule {
     }
     return this.ownSpecIds[ordinal];
   }
+}
+
+const SHADER_MODULES = new WeakMap<Compilation, ShaderModule>();
+
+/** Requires that `find-shader-kernels` has run. */
+export function shaderModuleOf(compilation: Compilation): ShaderModule {
+  const program = SHADER_MODULES.get(compilation) ?? new ShaderModule(compilation.module, compilation.environment);
+  SHADER_MODULES.set(compilation, program);
+  return program;
 }

@@ -5,9 +5,8 @@ import { printInstruction } from '../../src/front/llvm/print/module.ts';
 import { Opcode } from '../../src/ir/opcode.ts';
 import { isAggregate, isBool, scalarOf } from '../../src/ir/type.ts';
 import { verifyModule } from '../../src/ir/verify.ts';
-import { legalizeModule } from '../../src/passes/legalize/index.ts';
 import { moduleText, Program } from '../differential/program.ts';
-import { legalized } from './support.ts';
+import { legalized, legalizeModule } from './support.ts';
 
 const text = moduleText(Array.from({ length: 120 }, (_, seed) => new Program(seed)));
 

@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { checkModule } from '../../src/api/pipeline.ts';
 import { readModule } from '../../src/front/llvm/read.ts';
-import { lowerIntrinsics } from '../../src/passes/intrinsics/index.ts';
-import { legalityRules, legalizeModule } from '../../src/passes/legalize/index.ts';
+import { intrinsicLowering } from '../../src/passes/intrinsics/index.ts';
+import { resolveAliases } from '../../src/passes/legalize/constant-expressions.ts';
+import { freezeRemoval } from '../../src/passes/legalize/freeze.ts';
+import { Legalizer } from '../../src/passes/legalize/legalizer.ts';
+import { legalityRules } from '../../src/passes/legalize/rules.ts';
 import { resolveTarget } from '../../src/target/resolve.ts';
 
 /** `@get` reads the nth input, which is n; `@put` writes a result. */
@@ -36,12 +39,20 @@ export const CASES = new Map(
   }),
 );
 
+export function legalizeModule(module, rules) {
+  const legalizer = new Legalizer(module, rules);
+  legalizer.legalizeGlobals();
+  for (const fn of module.functions) legalizer.legalizeTypes(fn);
+}
+
 /** The module after both passes, with the target's rules but for `changes`. */
 export function legalized(text, target, changes = {}) {
   const environment = resolveTarget({ target });
   const rules = { ...legalityRules(environment), ...changes };
   const module = checkModule(readModule(text, 'test.ll'));
-  lowerIntrinsics(module, environment);
+  resolveAliases(module);
+  module.definitions.forEach(intrinsicLowering(module, environment));
+  module.definitions.forEach(freezeRemoval(module));
   legalizeModule(module, rules);
   return { module, rules };
 }

@@ -4,7 +4,9 @@ import { checkModule } from '../../src/api/pipeline.ts';
 import { printFunction, printModule } from '../../src/front/llvm/print/module.ts';
 import { readModule } from '../../src/front/llvm/read.ts';
 import { CallingConvention } from '../../src/ir/opcode.ts';
-import { Inliner, promoteAllocas, simplify } from '../../src/passes/optimize/index.ts';
+import { Inliner } from '../../src/passes/optimize/inline.ts';
+import { promoteAllocas } from '../../src/passes/optimize/promote.ts';
+import { simplify } from '../../src/passes/optimize/simplify.ts';
 import { removeUnusedGlobals } from '../../src/passes/optimize/unused-globals.ts';
 import { Random } from '../support/random.ts';
 import { needs, runTool } from '../support/tools.ts';
@@ -13,7 +15,8 @@ import { memoryPrograms } from './memory-programs.ts';
 const read = (text) => checkModule(readModule(text, 'in'));
 
 function inlineAll(module) {
-  const staying = new Inliner(module, () => true).inlineInto(module.definitions.filter((fn) => fn.isKernel));
+  const inliner = new Inliner(module, () => true);
+  const staying = module.definitions.flatMap((fn) => (fn.isKernel ? [fn, ...inliner.inlineInto(fn)] : []));
   if (module.problems.length === 0)
     module.functions = module.functions.filter((fn) => fn.isDeclaration || staying.includes(fn));
 }

@@ -1,4 +1,5 @@
 // Calls: direct, through a pointer, and of inline assembly. Requires direct calls to match their callee's signature.
+import { ultimateCallee } from '../../analysis/calls.ts';
 import { callArguments, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -6,7 +7,7 @@ import type { InlineAsm, Value } from '../../ir/value.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import type { OpenClFunctionEmitter } from './emit-function.ts';
-import { passesParameters, ultimateCallee } from './prepare/calls.ts';
+import { passesParameters } from './prepare/calls.ts';
 
 export function emitCall(emitter: OpenClFunctionEmitter, call: Instruction): void {
   const callee = call.operands[call.operands.length - 1];

@@ -151,7 +151,7 @@ export class Pointees {
   private resolve(guess: Guess | undefined, depth: number): Type {
     const root = guess?.root();
     if (!root) return this.types.i8;
-    // The answer must stand when a deferred kernel brings more evidence.
+    // The answer must stand when a later kernel brings more evidence.
     root.type ??= this.types.i8;
     const { type, content, evidence } = root;
     const staysOpaque = !content || content.root() === root || evidence === Evidence.Fixed || depth === MAX_INDIRECTION;
@@ -222,7 +222,6 @@ export class Pointees {
 
   /** An enqueued function takes pointers to bytes. */
   private scanBlockFunction(fn: IrFunction): void {
-    this.module.deferral?.catchUp();
     for (const { id } of fn.arguments) this.slot(this.guessesOf(fn), id).offer(this.types.i8, Evidence.Fixed);
   }
 }

@@ -33,7 +33,6 @@ const NONE: ReadonlySet<never> = new Set();
 
 /** Knows the initializers. Functions are entered, and then their instructions scanned. */
 export class References implements Collector {
-  mentionsKernel = false;
   private readonly mentions = new Map<GlobalValue, Mentions>();
   private readonly used = new Set<GlobalValue>();
   private current = new Mentions();
@@ -100,7 +99,6 @@ export class References implements Collector {
   add(global: GlobalValue): void {
     this.current.globals = (this.current.globals ?? new Set<GlobalValue>()).add(global);
     this.used.add(global);
-    this.mentionsKernel ||= global.kind === 'function' && global.isKernel;
   }
 }
 

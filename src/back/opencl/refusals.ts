@@ -1,7 +1,9 @@
 // What a Kernel module cannot express.
+
 import { calledFunction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import { stronglyConnectedComponents } from '../../support/graph.ts';
@@ -16,9 +18,10 @@ export const INEXPRESSIBLE: Readonly<Partial<Record<Opcode, string>>> = {
   [Opcode.VaArg]: 'va_arg cannot be translated: SPIR-V does not support variadic functions',
 };
 
-export function refuseUnsupported(module: Module): void {
-  if (module.assembly.trim()) {
-    module.problems.push({ message: 'module-level inline assembly is not supported in SPIR-V' });
+export function refuseUnsupported({ assembly, layout, problems }: Module): void {
+  if (assembly.trim()) problems.push({ message: 'module-level inline assembly is not supported in SPIR-V' });
+  if (layout.pointerBits() !== 32 && layout.pointerBits() !== 64) {
+    unsupported(`the data layout has ${layout.pointerBits()}-bit pointers, and SPIR-V's have 32 or 64 bits`);
   }
 }
 

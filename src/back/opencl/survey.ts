@@ -1,61 +1,51 @@
 // What the emitter must know of the functions of a legalized module before it writes them.
-
-import { DeferralFailed } from '../../ir/deferral.ts';
-import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
-import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { AddressSpace } from '../../ir/type.ts';
+import type { Compilation } from '../../pipeline/pass.ts';
+import { Capability } from '../../spirv/enums.generated.ts';
 import { Pointees } from './pointees.ts';
-import { isAbort } from './prepare/aborts.ts';
-import { isMismatched } from './prepare/calls.ts';
-import { isOversizedChoice } from './prepare/choices.ts';
 import { References } from './references.ts';
 
-const MAY_BE_IRREGULAR = opcodeSet(Opcode.Call, Opcode.Select, Opcode.Switch, Opcode.Spirv);
+/** How these are declared depends on whether anything uses them. */
+function isOptional({ type, section }: GlobalVariable): boolean {
+  return type.addressSpace === AddressSpace.Private || section === 'llvm.metadata';
+}
 
-function isIrregular(module: Module, instruction: Instruction): boolean {
-  if (instruction.op !== Opcode.Call) return isOversizedChoice(instruction) || isAbort(instruction);
-  return isMismatched(module, instruction) || calledFunction(instruction)?.isKernel === true;
+/** These take a kernel or a block as an operand, and fix the types of its parameters. */
+function takesFunction({ name }: IrFunction): boolean {
+  return /^__(enqueue_kernel|get_kernel)_|__spirv_(EnqueueKernel|GetKernel)/.test(name);
+}
+
+/** Whether writing one function can depend on the body of a kernel other than itself. */
+export function needsWholeSurvey({ module, environment }: Compilation): boolean {
+  const hasFunctionPointers = environment.allowsCapability(Capability.FunctionPointersINTEL);
+  return hasFunctionPointers || module.variables.some(isOptional) || module.functions.some(takesFunction);
 }
 
 export class Survey {
   readonly references: References;
   readonly pointees: Pointees;
-  /** Whether the module has any of the rare instructions that must be rewritten first. */
-  isIrregular = false;
-  private readonly module: Module;
+  private readonly scanned = new Set<IrFunction>();
 
-  /** Covers all but the deferred kernels. */
   constructor(module: Module) {
-    this.module = module;
     this.references = new References(module);
     this.pointees = new Pointees(module);
-    // How these are declared depends on whether anything uses them.
-    const isOptional = ({ type, section }: GlobalVariable): boolean =>
-      type.addressSpace === AddressSpace.Private || section === 'llvm.metadata';
-    if (module.variables.some(isOptional)) module.deferral?.catchUp();
-    module.eachFunction((fn) => this.scan(fn));
-    if (this.isIrregular || this.references.mentionsKernel) module.deferral?.catchUp();
-    this.references.settle();
-    this.pointees.settle();
   }
 
-  /** Completes the survey of a batch of deferred kernels. */
-  settleKernels(): void {
-    if (this.isIrregular || this.references.mentionsKernel) throw new DeferralFailed();
+  add(functions: readonly IrFunction[]): void {
+    for (const fn of functions) if (!this.scanned.has(fn)) this.scan(fn);
     this.pointees.settle();
   }
 
   private scan(fn: IrFunction): void {
     const { references, pointees } = this;
+    this.scanned.add(fn);
     references.enter(fn);
     pointees.enter(fn);
     for (const { instructions } of fn.blocks) {
       for (let index = 0; index < instructions.length; index++) {
-        const instruction = instructions[index];
-        if (MAY_BE_IRREGULAR[instruction.op]) this.isIrregular ||= isIrregular(this.module, instruction);
-        references.scan(instruction);
-        pointees.scan(instruction);
+        references.scan(instructions[index]);
+        pointees.scan(instructions[index]);
       }
     }
   }

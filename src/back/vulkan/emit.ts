@@ -1,6 +1,8 @@
 // The last step of the Vulkan back end: functions, entry points and the reflection that the module carries.
+
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
+import type { Writer } from '../../pipeline/pass.ts';
 import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { structurize } from '../../shader/structure/structurize.ts';
 import { Section } from '../../spirv/builder.ts';
@@ -86,7 +88,7 @@ function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: Re
   for (const width of emitter.floatWidths) builder.executionMode(id, ExecutionMode.SignedZeroInfNanPreserve, width);
 }
 
-export class VulkanWriter {
+export class VulkanWriter implements Writer<Uint8Array> {
   private readonly emitter: VulkanModuleEmitter;
   private readonly bodies = new Map<IrFunction, Mentions>();
 
@@ -96,7 +98,11 @@ export class VulkanWriter {
     this.emitter.needs.requireVersion(Math.min(Version.V1_5, program.environment.version), 'a Vulkan kernel');
   }
 
-  writeFunction(fn: IrFunction): void {
+  writeKernel(kernel: IrFunction): void {
+    this.writeFunction(kernel);
+  }
+
+  private writeFunction(fn: IrFunction): void {
     const { emitter } = this;
     const { module, program } = emitter;
     emitter.attempt(fn, () => {
@@ -105,13 +111,15 @@ export class VulkanWriter {
       body.emitBody(statements);
       this.bodies.set(fn, { variables: body.variables, callees: body.callees });
     });
-    // An error may have to show it.
-    if (module.problems.length + module.doubts.length === 0) fn.dropBody();
   }
 
   finish(): Uint8Array {
     const { emitter } = this;
     const { kernels } = emitter.program;
+    // The loop also meets the bodies that it adds.
+    for (const { callees } of this.bodies.values())
+      for (const fn of callees) if (!this.bodies.has(fn)) this.writeFunction(fn);
+    if (emitter.module.problems.length > 0) return new Uint8Array();
     for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, this.bodies));
     if (!kernels[0].isShader) embedReflection(emitter);
     return emitter.builder.finish();

@@ -18,13 +18,19 @@ export const command = defineCommand({
     'out-dir': { value: 'FOLDER', help: 'Compile many files or folders into this one' },
     jobs: { short: 'j', value: 'N', help: 'Threads for --out-dir (default: one for each core)' },
     ...FRONT_END_FLAGS,
+    'print-after': { value: 'PASS', multiple: true, help: "Show the IR after this pass, or after 'all'" },
+    'verify-each': { help: 'Check the IR after each pass' },
+    'time-passes': { help: 'Show how long each pass took' },
   },
   async run(inputs, flags): Promise<number | undefined> {
     const { output, text: asText = false, 'out-dir': folder, jobs } = flags;
     if (inputs.length === 0) throw new UsageError('no input file given');
     if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs))
       throw new UsageError(`--jobs takes a positive number, not '${jobs}'`);
-    const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags), asText };
+    const target = await readTargetFlags(flags);
+    const { 'print-after': printed, 'verify-each': verifyEach, 'time-passes': timePasses } = flags;
+    const printAfter = printed && (await (await import('../pass-flags.ts')).readPassNames(printed, target, ['all']));
+    const options = { ...target, ...readFrontEndFlags(flags), asText, printAfter, verifyEach, timePasses };
     if (folder !== undefined) {
       if (output !== undefined) throw new UsageError('give either -o or --out-dir');
       return (await import('../compile-many.ts')).compileMany(inputs, folder, options, jobs ? Number(jobs) : undefined);

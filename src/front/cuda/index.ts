@@ -9,10 +9,6 @@ import { lowerInlinePtx } from './ptx/assembly.ts';
 
 export { nvptxLowering } from './intrinsics.ts';
 
-export function isNvptx({ triple }: Module): boolean {
-  return /^nvptx(64)?(-|$)/.test(triple);
-}
-
 /** Each node of `!nvvm.annotations` is a function and then pairs of a key and a number. */
 function annotationsOf(module: Module): Map<Metadata, Map<Metadata, number | undefined>> {
   const annotations = new Map<Metadata, Map<Metadata, number | undefined>>();

@@ -1,13 +1,13 @@
 // Finds the declarations that are builtins, and replaces their calls.
 
 import type { Builder } from '../../ir/builder.ts';
-import type { FunctionStep } from '../../ir/deferral.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CALLS, Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import { type FunctionType, isAggregate } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import type { FunctionStep } from '../../pipeline/pass.ts';
 import { listOf } from '../../support/arrays.ts';
 import { demangle, type Signature } from '../builtins/demangle.ts';
 import { isClass } from '../builtins/mangled-type.ts';

@@ -69,9 +69,7 @@ function dropUnusedCasts(fn: IrFunction): void {
   for (const block of fn.blocks) block.instructions = block.instructions.filter(isNeeded);
 }
 
-export function narrowGenericPointers(module: Module): void {
-  for (const fn of module.definitions) {
-    rewriteFunction(module, fn, narrow);
-    dropUnusedCasts(fn);
-  }
+export function narrowGenericPointers(module: Module, fn: IrFunction): void {
+  rewriteFunction(module, fn, narrow);
+  dropUnusedCasts(fn);
 }

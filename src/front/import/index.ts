@@ -1,75 +1,95 @@
-// Brings what a front end wrote into the one form that back ends know.
-// Requires a verified module with its blocks ordered. Afterwards no builtin call or builtin global is left, images,
-// samplers and their kin have target types, decorations are in their fields, and address spaces are SPIR's.
-import { metadataNode } from '../../ir/annotation.ts';
+// The passes that bring what a front end wrote into the one form that back ends know. Every back end starts with them.
 import type { Module } from '../../ir/module.ts';
+import { verify } from '../../passes/verify.ts';
+import { modulePass, type Pass } from '../../pipeline/pass.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
-import { refuse } from '../../support/diagnostic.ts';
-import type { TargetEnvironment } from '../../target/environment.ts';
 import { cLibraryLowering } from '../cuda/c-library.ts';
-import { passDynamicSharedMemory } from '../cuda/dynamic-shared.ts';
-import { noteElementTypes } from '../cuda/element-types.ts';
-import { importNvptx, isNvptx, nvptxLowering } from '../cuda/index.ts';
-import { trapAtPanics } from '../cuda/panics.ts';
-import { requireWarpSize } from '../cuda/warps.ts';
+import { nvptxLowering } from '../cuda/index.ts';
+import { importNvptx, importOffload, requireWarpSize, trapAtPanics } from '../cuda/passes.ts';
+import { dialectOf, identifyFrontEnd, isOffload } from '../dialect.ts';
 import { BuiltinTypes } from './builtin-types.ts';
-import { callLowering, findCallees } from './callees.ts';
+import { type Callees, callLowering, findCallees } from './callees.ts';
 import { complexLowering } from './complex.ts';
 import { importFunctionDecorations, importVariableDecorations } from './decorations.ts';
 import { noteDoubts } from './doubts.ts';
-import { narrowGenericPointers } from './generic-pointers.ts';
-import { recoverOpaqueTypes } from './opaque-types.ts';
-import { importRequirements } from './requirements.ts';
+import * as genericPointers from './generic-pointers.ts';
+import { hasUntypedOpaqueValues, recoverOpaqueTypes } from './opaque-types.ts';
+import * as requirements from './requirements.ts';
 import { spvIntrinsicLowering } from './spv-intrinsics.ts';
-import { lowerBuiltInVariables } from './work-items.ts';
+import { hasBuiltInVariables, lowerBuiltInVariables } from './work-items.ts';
 
-const DEVICE_ARCHITECTURES = /^(spir|spir64|spirv(32|64)?(v?1\.\d)?|nvptx|nvptx64|unknown|)$/;
-
-function refuseHostIr({ triple, file }: Module): void {
-  if (DEVICE_ARCHITECTURES.test(triple.split('-')[0])) return;
-  refuse(`the IR is for '${triple}', not for a GPU that SPIR-V describes; make it with --target=spir64`, { file });
-}
-
-/** clang marks each HIP translation unit with this variable. */
-function isHip(module: Module): boolean {
-  return module.variables.some(({ name }) => name.startsWith('__hip_cuid_'));
-}
-
-function isShader({ triple, functions }: Module): boolean {
-  return triple.includes('vulkan') || functions.some(({ attributes }) => attributes.has('hlsl.shader'));
-}
-
-/** Drivers pick their library by the source's version, and OpenCL 1's has no builtins for generic pointers. */
-function declareOpenCl2({ namedMetadata, constants }: Module): void {
-  namedMetadata.set('opencl.ocl.version', [metadataNode([constants.i32(2), constants.i32(0)])]);
-}
-
-export function importModule(module: Module, environment: TargetEnvironment): void {
-  refuseHostIr(module);
-  const fromNvptx = isNvptx(module);
-  const isOffload = fromNvptx || isHip(module);
-  if (isOffload) trapAtPanics(module);
-  if (fromNvptx) importNvptx(module, environment);
-  if (isOffload) {
-    module.eachFunction(noteElementTypes);
-    passDynamicSharedMemory(module);
-    declareOpenCl2(module);
-  }
-  importVariableDecorations(module);
-  const intrinsics = fromNvptx ? nvptxLowering : isShader(module) ? undefined : spvIntrinsicLowering;
-  const callees = findCallees(
+function builtinsOf(module: Module): Callees {
+  const dialect = dialectOf(module);
+  const intrinsics = dialect === 'nvptx' ? nvptxLowering : dialect === 'shader' ? undefined : spvIntrinsicLowering;
+  return findCallees(
     module,
-    (fn, name) => intrinsics?.(name) ?? complexLowering(name) ?? (isOffload ? cLibraryLowering(fn) : undefined),
+    (fn, name) => intrinsics?.(name) ?? complexLowering(name) ?? (isOffload(module) ? cLibraryLowering(fn) : undefined),
   );
-  recoverOpaqueTypes(module, callees);
-  noteDoubts(module);
-  lowerBuiltInVariables(module);
-  const known = new BuiltinTypes(environment, module.layout.pointerBits());
-  module.eachFunction((fn) => importFunctionDecorations(module, fn));
-  module.eachFunction(callLowering(module, known, callees));
-  module.eachFunction(importRequirements);
-  if (fromNvptx) requireWarpSize(module);
-  // Vulkan has an inference of its own.
-  const lacksGeneric = environment.api !== 'vulkan' && !environment.allowsCapability(Capability.GenericPointer);
-  if (isOffload || lacksGeneric) narrowGenericPointers(module);
 }
+
+const importDecorations: Pass = {
+  name: 'import-decorations',
+  requires: ['import-offload'],
+  guarantees: 'What !spirv.Decorations metadata says is in the decorations of globals, arguments and instructions.',
+  seesDeclarations: true,
+  start({ module }) {
+    importVariableDecorations(module);
+    return (fn) => importFunctionDecorations(module, fn);
+  },
+};
+
+const importBuiltInVariables = modulePass({
+  name: 'import-builtin-variables',
+  requires: ['import-decorations'],
+  guarantees: 'No global stands for a built-in variable: each load from one is a canonical instruction.',
+  applies: ({ module }) => hasBuiltInVariables(module),
+  run: ({ module }) => lowerBuiltInVariables(module),
+});
+
+const importBuiltins: Pass = {
+  name: 'import-builtins',
+  requires: ['import-builtin-variables'],
+  guarantees: 'Each call of a builtin is canonical instructions, and images, samplers and their kin have target types.',
+  needsWholeModule: ({ module }) => hasUntypedOpaqueValues(module, builtinsOf(module)),
+  start({ module, environment }) {
+    const callees = builtinsOf(module);
+    if (hasUntypedOpaqueValues(module, callees)) recoverOpaqueTypes(module, callees);
+    noteDoubts(module);
+    return callLowering(module, new BuiltinTypes(environment, module.layout.pointerBits()), callees);
+  },
+};
+
+const importRequirements: Pass = {
+  name: 'import-requirements',
+  requires: ['identify-front-end'],
+  guarantees: 'What a kernel requires of a device is in its typed field, not in metadata.',
+  start: ({ module }) => void module.functions.forEach(requirements.importRequirements),
+};
+
+const narrowGenericPointers: Pass = {
+  name: 'narrow-generic-pointers',
+  requires: ['import-builtins'],
+  guarantees: 'Where generic pointers are slow or missing, an access whose address space is known names that space.',
+  start({ module, environment }) {
+    // A target without addresses infers every pointer's space later anyway.
+    const lacksGeneric =
+      environment.allowsCapability(Capability.Addresses) && !environment.allowsCapability(Capability.GenericPointer);
+    return isOffload(module) || lacksGeneric ? (fn) => genericPointers.narrowGenericPointers(module, fn) : undefined;
+  },
+};
+
+export const IMPORT_PASSES: readonly Pass[] = [
+  verify,
+  identifyFrontEnd,
+  // Panic handlers go first, since they are full of code that could not be imported.
+  trapAtPanics,
+  importNvptx,
+  importOffload,
+  // A decoration may be what makes a global a built-in variable.
+  importDecorations,
+  importBuiltInVariables,
+  importBuiltins,
+  importRequirements,
+  requireWarpSize,
+  narrowGenericPointers,
+];

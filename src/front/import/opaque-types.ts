@@ -218,15 +218,19 @@ class Recovery {
   }
 }
 
-export function recoverOpaqueTypes(module: Module, callees: Callees): void {
+function signatureSeedsOf({ functions, types }: Module, callees: Callees): Map<IrFunction, Seed[]> {
+  return new Map(functions.map((fn) => [fn, signatureSeeds(fn, callees.get(fn), types)]));
+}
+
+/** Looks at signatures and metadata alone. */
+export function hasUntypedOpaqueValues(module: Module, callees: Callees): boolean {
   const { functions, types } = module;
-  const bySignature = new Map(functions.map((fn) => [fn, signatureSeeds(fn, callees.get(fn), types)]));
-  let isNeeded = [...bySignature.values()].some((seeds) => seeds.length > 0);
-  if (!isNeeded) {
-    module.eachFunction((fn) => {
-      isNeeded ||= !callees.has(fn) && argumentSeeds(fn, types).length > 0;
-      if (isNeeded) module.deferral?.catchUp();
-    });
-  }
-  if (isNeeded) new Recovery(module, callees).run(bySignature);
+  return (
+    [...signatureSeedsOf(module, callees).values()].some((seeds) => seeds.length > 0) ||
+    functions.some((fn) => !callees.has(fn) && argumentSeeds(fn, types).length > 0)
+  );
+}
+
+export function recoverOpaqueTypes(module: Module, callees: Callees): void {
+  new Recovery(module, callees).run(signatureSeedsOf(module, callees));
 }

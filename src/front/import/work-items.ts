@@ -103,6 +103,10 @@ function loadFrom(builder: Builder, load: Instruction, variable: GlobalVariable,
   return inType(builder, builder.lshr(lane, builder.resize(skipped, lane.type)), load.type);
 }
 
+export function hasBuiltInVariables({ variables }: Module): boolean {
+  return variables.some((variable) => builtInOf(variable) !== undefined || BUILT_IN_NAME.test(variable.name));
+}
+
 /** Replaces loads from built-in globals, and removes the globals. */
 export function lowerBuiltInVariables(module: Module): void {
   const builtIns = new Map<Value, BuiltIn>();

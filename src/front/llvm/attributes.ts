@@ -26,6 +26,7 @@ const FLAG_ATTRIBUTES = {
   writeonly: 52,
   strictfp: 54,
   willreturn: 61,
+  noundef: 68,
 };
 const NUMBER_ATTRIBUTES = { align: 1, dereferenceable: 41, dereferenceable_or_null: 42 };
 const TYPE_ATTRIBUTES = { byval: 3, sret: 29, byref: 69, elementtype: 77 };

@@ -53,6 +53,7 @@ const FLAGS_BY_USE: readonly [number, Opcode[]][] = [
   [Flag.Volatile | Flag.Weak, [Opcode.CmpXchg]],
   [Flag.Fast, [Opcode.FAdd, Opcode.FSub, Opcode.FMul, Opcode.FDiv, Opcode.FRem, Opcode.FNeg, Opcode.FCmp]],
   [Flag.Fast, [Opcode.FPTrunc, Opcode.FPExt, Opcode.Select, Opcode.Phi, Opcode.Call]],
+  [-1, [Opcode.Spirv, Opcode.OpenClStd, Opcode.GlslStd]],
 ];
 
 /** By opcode: the flags that the IR keeps. The others only promise more, so they may be dropped. */

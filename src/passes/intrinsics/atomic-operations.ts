@@ -77,6 +77,6 @@ export function hasAtomic(environment: TargetEnvironment, op: Op, type: Type): b
     return capabilities !== undefined && environment.allowsCapability(capabilities[op === Op.AtomicFAddEXT ? 0 : 1]);
   }
   // SPIR-V lets atomics move floats, but Vulkan needs a feature for it and OpenCL drivers know only 32 bits.
-  if (type.kind === 'float') return type.bits === 32 && environment.api !== 'vulkan';
+  if (type.kind === 'float') return type.bits === 32 && environment.allowsCapability(Capability.Kernel);
   return type.kind === 'int' && (type.bits === 32 || type.bits === 64);
 }

@@ -1,12 +1,12 @@
 // Lowers LLVM's target-independent intrinsics and its atomic instructions to plain IR and canonical instructions.
 // Requires ordered blocks, and keeps them so. The code that it makes may have any type: legalization comes after.
 import { orderBlocks } from '../../ir/cfg.ts';
-import type { FunctionStep } from '../../ir/deferral.ts';
 import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import type { FunctionStep, Pass } from '../../pipeline/pass.ts';
 import type { OpenClStd } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { isMissingAtomic, lowerAtomic, lowerMissingAtomic } from './atomics.ts';
@@ -14,11 +14,6 @@ import { findIntrinsic } from './catalogue.ts';
 import { isBFloat } from './float.ts';
 import { applyIntrinsic, fitsSignature, hasStandardWidth, type Intrinsic } from './intrinsic.ts';
 import { endsAfterCall, leaveFunction, TRAP_INTRINSICS } from './trap.ts';
-
-export interface IntrinsicOptions {
-  /** Unknown intrinsics stay as calls of imported functions: all of them, or those with one of these prefixes. */
-  readonly allowUnknown?: boolean | readonly string[];
-}
 
 const LOWERED = opcodeSet(
   Opcode.Unreachable,
@@ -94,7 +89,7 @@ class IntrinsicLowering {
     const { op } = instruction;
     if (op === Opcode.Call) return this.lookUp(calledFunction(instruction)) !== null;
     if (op === Opcode.Spirv) return isMissingAtomic(instruction, this.environment);
-    return op >= Opcode.Load && instruction.atomic !== undefined;
+    return instruction.atomic !== undefined;
   }
 
   private convertInPlace(call: Instruction): boolean {
@@ -126,18 +121,26 @@ class IntrinsicLowering {
   }
 }
 
-/** Removes the declarations at once, and gives the step that each function must then take. */
+/**
+ * Removes the declarations at once, and gives the step that each function must then take. An unknown intrinsic with
+ * one of the prefixes stays a call.
+ */
 export function intrinsicLowering(
   module: Module,
   environment: TargetEnvironment,
-  options: IntrinsicOptions = {},
+  keptPrefixes: readonly string[] = [],
 ): FunctionStep {
-  const allowed = options.allowUnknown === true ? ['llvm.'] : options.allowUnknown || [];
-  const kept = environment.api === 'vulkan' ? ['llvm.spv.', ...allowed] : allowed;
-  const lowering = new IntrinsicLowering(module, environment, kept);
+  const lowering = new IntrinsicLowering(module, environment, keptPrefixes);
   return (fn) => lowering.lower(fn);
 }
 
-export function lowerIntrinsics(module: Module, environment: TargetEnvironment, options?: IntrinsicOptions): void {
-  module.eachFunction(intrinsicLowering(module, environment, options));
+/** `keptPrefixes` are those of the intrinsics that the back end deals with by itself. */
+export function lowerIntrinsics(keptPrefixes: readonly string[] = []): Pass {
+  return {
+    name: 'lower-intrinsics',
+    requires: ['import-builtins', 'import-annotations', 'write-addresses-late', 'lower-shader-intrinsics', 'inline'],
+    guarantees: "LLVM's intrinsics and atomic instructions are plain IR and canonical instructions, of any type.",
+    start: ({ module, environment, options }) =>
+      intrinsicLowering(module, environment, [...keptPrefixes, ...(options.allowUnknownIntrinsics ?? [])]),
+  };
 }

@@ -1,4 +1,5 @@
 // `memcpy`, `memmove` and `memset` of any length, as loads and stores: unrolled when short, else in loops.
+
 import type { Builder } from '../../ir/builder.ts';
 import { isZero } from '../../ir/constant.ts';
 import { buildFor } from '../../ir/control.ts';
@@ -7,7 +8,7 @@ import { alignmentAt } from '../../ir/layout.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { MemoryAccess, Op } from '../../spirv/enums.generated.ts';
+import { Capability, MemoryAccess, Op } from '../../spirv/enums.generated.ts';
 import {
   arrayElement,
   type Chunk,
@@ -180,7 +181,7 @@ function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null
   if (isZero(length)) return null;
   const isVolatile = args[3].type === builder.types.i1 && !isZero(args[3]);
   const transfer = { builder, target: region(0), source: kind === 'set' ? args[1] : region(1), length, isVolatile };
-  if (kind === 'copy' && environment.api !== 'vulkan') {
+  if (kind === 'copy' && environment.allowsCapability(Capability.Addresses)) {
     const access = MemoryAccess.Aligned | (isVolatile ? MemoryAccess.Volatile : 0);
     builder.spirv(Op.CopyMemorySized, builder.types.void, [args[0], args[1], length, access, commonAlign(transfer)]);
   } else expand(transfer, kind === 'move');

@@ -45,7 +45,6 @@ export function constantMapper(module: Module, change: (part: Constant) => Const
 }
 
 export function resolveAliases(module: Module): void {
-  if (module.aliases.length === 0) return;
   const open = new Set<GlobalAlias>();
   const resolve = constantMapper(module, (part) => {
     if (part.kind !== 'alias') return part;
@@ -102,11 +101,6 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
     if (hasExpressions(instruction)) instruction.operands = mapped(instruction.operands, expand);
   }
   entry.instructions = entry.instructions.concat(body);
-}
-
-export function expandConstantExpressions(module: Module): void {
-  resolveAliases(module);
-  module.eachFunction((fn) => expandAnyExpressionsIn(module, fn));
 }
 
 export function expandAnyExpressionsIn(module: Module, fn: IrFunction): void {

@@ -1,181 +1,55 @@
-// Leaves only types and operations that the target has. Requires ordered blocks and lowered intrinsics. Afterwards:
-// - there are no aliases, no `freeze`, and no constant expressions outside initializers;
-// - integers, floats and vectors are those that the rules allow, and no value has zero size;
-// - `i1` is never in memory, and is no operand of arithmetic, ordering, `switch` or indexing;
-// - bit casts are between types that SPIR-V can cast;
-// - with typed memory, every type in memory has the same layout in SPIR-V; without, no aggregate is loaded or stored.
-// Where the rules lack i8 or i16, those remain only between memory and a `zext` or `trunc`.
-import { DeferralFailed } from '../../ir/deferral.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import type { IrFunction, Module } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
-import { type Rewrite, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
-import { accessedType, isIndirectlyStored, lowerAccess } from './accesses.ts';
-import { needsRepacking, repack } from './bit-casts.ts';
-import { lowerBoolUse, usesBoolAsInteger } from './booleans.ts';
-import { expandExpressionsIn, needsExpansion, resolveAliases } from './constant-expressions.ts';
-import { emptyValues } from './empties.ts';
-import { needsPromotion, promote } from './float-arithmetic.ts';
-import { floatsAsIntegers } from './floats.ts';
-import { FreezeRemover } from './freeze.ts';
-import { integersAsLimbs } from './integers.ts';
-import { legalizeKernelArguments } from './kernel-arguments.ts';
-import { Legality, Work } from './legality.ts';
-import { MemoryTypes } from './memory-types.ts';
-import { type Representation, Retyper } from './retype.ts';
+// The passes that leave only what a target can express.
+import { modulePass, type Pass } from '../../pipeline/pass.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+import * as expressions from './constant-expressions.ts';
+import { freezeRemoval } from './freeze.ts';
+import { Legalizer } from './legalizer.ts';
 import type { LegalityRules } from './rules.ts';
-import { VectorPieces } from './vectors.ts';
-import { isWideOperation, lowerWideOperation } from './wide-operations.ts';
 
-export { expandAnyExpressionsIn, expandConstantExpressions } from './constant-expressions.ts';
-export { type LegalityRules, legalityRules, withEveryInteger } from './rules.ts';
+export const resolveAliases = modulePass({
+  name: 'resolve-aliases',
+  requires: ['import-builtins'],
+  guarantees: 'There are no aliases: each use names what the alias stood for.',
+  applies: ({ module }) => module.aliases.length > 0,
+  run: ({ module }) => expressions.resolveAliases(module),
+});
 
-interface Stage {
-  readonly work: Work;
-  run(fn: IrFunction): void;
-}
+export const expandConstantExpressions: Pass = {
+  name: 'expand-constant-expressions',
+  requires: ['resolve-aliases'],
+  guarantees: 'Function bodies have instructions in place of constant expressions.',
+  isRepeatable: true,
+  start:
+    ({ module }) =>
+    (fn) =>
+      expressions.expandAnyExpressionsIn(module, fn),
+};
 
-export class Legalizer {
-  private readonly legality: Legality;
-  private readonly memory: MemoryTypes | undefined;
-  /** A stage may make work for later ones, never for earlier ones. */
-  private readonly stages: readonly Stage[];
-  private readonly freezes: FreezeRemover;
-  /** Of the functions that have lost their freezes and still have their types. */
-  private readonly surveys = new Map<IrFunction, number>();
+export const removeFreezes: Pass = {
+  name: 'remove-freezes',
+  requires: ['lower-intrinsics', 'lower-warps', 'lower-arguments'],
+  guarantees: 'There is no freeze, and what one took is never undef or poison.',
+  start: ({ module }) => freezeRemoval(module),
+};
 
-  constructor(module: Module, rules: LegalityRules) {
-    const legality = new Legality(module, rules);
-    if (module.layout.bigEndian) module.problems.push({ message: 'a big-endian data layout is not supported' });
-    this.freezes = new FreezeRemover(module);
-    this.legality = legality;
-    this.memory = rules.typedMemory ? new MemoryTypes(legality) : undefined;
-    this.stages = [
-      { work: Work.Expressions, run: (fn) => expandExpressionsIn(module, fn) },
-      this.rewriting(Work.Accesses, (access, builder) => lowerAccess(access, builder, legality)),
-      this.rewriting(
-        Work.FloatArithmetic,
-        (operation, builder) => promote(operation, builder, legality),
-        needsPromotion,
-      ),
-      this.rewriting(Work.BitCasts, repack),
-      this.retyping(new VectorPieces(legality)),
-      this.rewriting(Work.Booleans, lowerBoolUse),
-      this.rewriting(Work.MemoryTypes, (instruction, builder) => this.memory?.lower(instruction, builder)),
-      this.rewriting(Work.Integers, (wide, builder) => lowerWideOperation(wide, builder, legality), isWideOperation),
-      this.retyping(floatsAsIntegers(legality)),
-      this.retyping(integersAsLimbs(legality)),
-      this.retyping(emptyValues(module)),
-    ];
-  }
-
-  run(): void {
-    const { legality, memory } = this;
-    const { module } = legality;
-    resolveAliases(module);
-    if (module.deferral && this.changesGlobals()) module.deferral.catchUp();
-    if (memory) legalizeKernelArguments(legality);
-    this.freezes.awaitCalls();
-    module.eachFunction((fn) => this.removeFreezes(fn));
-    this.freezes.finish();
-    module.eachFunction((fn) => this.legalizeTypes(fn));
-    for (const variable of module.variables) memory?.lowerVariable(variable);
-  }
-
-  /** Outside `run`, a function must come after those that it calls, and they must still have their types. */
-  removeFreezes(fn: IrFunction): void {
-    const { freezes, surveys } = this;
-    const work = this.survey(fn, freezes);
-    surveys.set(fn, work);
-    if (!(work & Work.Freeze) && !freezes.hasWork) return;
-    if (freezes.removeFrom(fn).some((callee) => !surveys.has(callee))) throw new DeferralFailed();
-  }
-
-  /** Requires that `removeFreezes` has seen it. */
-  legalizeTypes(fn: IrFunction): void {
-    let work = this.surveys.get(fn) ?? 0;
-    this.surveys.delete(fn);
-    this.memory?.lowerArguments(fn);
-    if (!(work & ~Work.Freeze)) return;
-    for (const stage of this.stages) {
-      if (!(work & stage.work)) continue;
-      stage.run(fn);
-      work = this.survey(fn);
-    }
-  }
-
-  /** Whether a signature or a variable gets another type, which a deferred kernel would not be written for. */
-  private changesGlobals(): boolean {
-    const { legality, memory } = this;
-    const { functions, variables } = legality.module;
-    return (
-      variables.some(({ valueType }) => !legality.isPlain(valueType)) ||
-      functions.some((fn) => !legality.isLegal(fn.functionType) || memory?.changesArguments(fn))
-    );
-  }
-
-  /** The one scan that most functions get. */
-  private survey(fn: IrFunction, freezes?: FreezeRemover): number {
-    const { legality } = this;
-    let work = legality.workOf(fn.functionType);
-    for (const { instructions } of fn.blocks) {
-      for (let index = 0; index < instructions.length; index++) {
-        const instruction = instructions[index];
-        if (instruction.op === Opcode.Call) freezes?.noteCall(instruction, fn);
-        work |= this.workOfValues(instruction) | this.workOfOperation(instruction);
-      }
-    }
-    return work;
-  }
-
-  private workOfValues({ type, operands }: Instruction): number {
-    const { legality } = this;
-    let work = legality.workOf(type);
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (operand.kind === 'instruction') continue;
-      work |= legality.workOf(operand.type) | (needsExpansion(operand) ? Work.Expressions : 0);
-    }
-    return work;
-  }
-
-  private workOfOperation(instruction: Instruction): number {
-    const { op, type, operands } = instruction;
-    const { legality } = this;
-    if (op === Opcode.Freeze) return Work.Freeze;
-    if (op === Opcode.BitCast) return needsRepacking(operands[0].type, type, legality) ? Work.BitCasts : 0;
-    if (op === Opcode.Load || op === Opcode.Store) {
-      return isIndirectlyStored(accessedType(instruction), legality) ? Work.Accesses : 0;
-    }
-    return (
-      (usesBoolAsInteger(instruction) ? Work.Booleans : 0) |
-      (this.memory?.appliesTo(instruction) ? Work.MemoryTypes : 0)
-    );
-  }
-
-  private rewriting(
-    work: Work,
-    rewrite: Rewrite,
-    picks?: (instruction: Instruction, legality: Legality) => boolean,
-  ): Stage {
-    const { legality } = this;
-    const matches = (instruction: Instruction): boolean =>
-      picks ? picks(instruction, legality) : (this.workOfOperation(instruction) & work) !== 0;
-    const run = (fn: IrFunction): void => {
-      if (!someInstruction(fn, matches)) return;
-      rewriteFunction(legality.module, fn, (instruction, builder) =>
-        matches(instruction) ? rewrite(instruction, builder) : undefined,
-      );
-    };
-    return { work, run };
-  }
-
-  private retyping(representation: Representation): Stage {
-    const retyper = new Retyper(this.legality, representation);
-    return { work: representation.work, run: (fn) => retyper.run(fn) };
-  }
-}
-
-export function legalizeModule(module: Module, rules: LegalityRules): void {
-  new Legalizer(module, rules).run();
+/** legalizer.ts lists what holds afterwards. */
+export function legalizeTypes(
+  rulesOf: (environment: TargetEnvironment) => LegalityRules,
+  name = 'legalize-types',
+): Pass {
+  return {
+    name,
+    requires: ['resolve-aliases', 'match-calls', 'remove-freezes'],
+    guarantees: 'Every integer, float and vector is one that the target has, and no boolean is in memory.',
+    seesDeclarations: true,
+    needsWholeModule({ module, environment }) {
+      const rules = rulesOf(environment);
+      return rules.typedMemory && new Legalizer(module, rules).changesGlobals();
+    },
+    start({ module, environment }) {
+      const legalizer = new Legalizer(module, rulesOf(environment));
+      legalizer.legalizeGlobals();
+      return (fn) => legalizer.legalizeTypes(fn);
+    },
+  };
 }

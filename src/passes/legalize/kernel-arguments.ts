@@ -52,11 +52,13 @@ function passArguments(call: Instruction, builder: Builder): undefined {
   });
 }
 
+export function hasIllegalArguments(fn: IrFunction, legality: Legality): boolean {
+  return fn.isKernel && fn.arguments.some(({ type }) => passedType(type, legality) !== type);
+}
+
 export function legalizeKernelArguments(legality: Legality): void {
   const { module } = legality;
-  const kernels = module.definitions.filter(
-    (fn) => fn.isKernel && fn.arguments.some(({ type }) => passedType(type, legality) !== type),
-  );
+  const kernels = module.definitions.filter((fn) => hasIllegalArguments(fn, legality));
   if (kernels.length === 0) return;
   for (const kernel of kernels) changeParameters(kernel, legality);
   const changed = new Set<IrFunction | undefined>(kernels);

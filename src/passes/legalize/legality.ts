@@ -8,7 +8,6 @@ import type { LegalityRules } from './rules.ts';
 /** What a type, an instruction or a function needs done. */
 export enum Work {
   Expressions = 1 << 0,
-  Freeze = 1 << 1,
   Accesses = 1 << 2,
   FloatArithmetic = 1 << 3,
   BitCasts = 1 << 4,

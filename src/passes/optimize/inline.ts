@@ -1,7 +1,6 @@
 // Inlines calls. Only the functions that stay are expanded, straight from their callees' own bodies, so the work is
 // linear in the size of the result however deep the calls go.
 import { type Caller, CallWalk, calleeOf } from '../../ir/call-walk.ts';
-import { DeferralFailed } from '../../ir/deferral.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { instructionCount } from '../../ir/rewrite.ts';
 import { LIMITS } from '../../support/limits.ts';
@@ -15,30 +14,31 @@ export class Inliner {
   /** With the instructions that each has once its own calls are inlined. */
   private readonly inlined = new Map<IrFunction, number>();
   private total = 0;
+  /** What has been refused may be reached again, so nothing more is inlined. */
+  private hasFailed = false;
 
-  /** Kernels and the callers of an inlined function are inlined too. */
+  /** The callers of an inlined function are inlined too. Requires that no kernel is called. */
   constructor(module: Module, mustInline: (fn: IrFunction) => boolean) {
     this.module = module;
     this.mustInline = mustInline;
   }
 
-  /** Gives the kernels and the functions that they still call, but for those that it has given before. */
-  inlineInto(kernels: readonly IrFunction[]): IrFunction[] {
+  /** Gives the functions that the kernel still calls, but for those that it has given before. */
+  inlineInto(kernel: IrFunction): IrFunction[] {
     const { module, inlined } = this;
-    const groups = this.walk.from(kernels);
+    const groups = this.walk.from([kernel]);
     for (const group of groups) this.refuseRecursion(group);
-    if (module.problems.length > 0) return [];
     const staying: IrFunction[] = [];
     const expanded: IrFunction[] = [];
+    if (this.hasFailed) return staying;
     for (const [{ fn, calls }] of groups) {
-      const callees = calls.map(calleeOf);
-      // Its body is gone, or is no longer as it was written.
-      if (module.deferral && callees.some(({ isKernel }) => isKernel)) throw new DeferralFailed();
-      const added = callees.reduce((sum, callee) => sum + (inlined.get(callee) ?? 0), 0);
+      const added = calls.reduce((sum, call) => sum + (inlined.get(calleeOf(call)) ?? 0), 0);
       const size = instructionCount(fn) + added;
-      if (!fn.functionType.variadic && (fn.isKernel || added > 0 || this.mustInline(fn))) inlined.set(fn, size);
-      if (inlined.has(fn) && !fn.isKernel) continue;
-      staying.push(fn);
+      if (fn !== kernel && !fn.functionType.variadic && (added > 0 || this.mustInline(fn))) {
+        inlined.set(fn, size);
+        continue;
+      }
+      if (fn !== kernel) staying.push(fn);
       if (added === 0) continue;
       if (!this.hasRoomFor(fn, size)) return [];
       expanded.push(fn);
@@ -53,6 +53,7 @@ export class Inliner {
       for (const instruction of calls.filter((call) => members.has(calleeOf(call)))) {
         const message = `this call of '${calleeOf(instruction).name}' is recursive, and the target has no recursion`;
         this.module.problems.push({ message, global: fn, instruction });
+        this.hasFailed = true;
       }
     }
   }
@@ -62,6 +63,7 @@ export class Inliner {
     if (this.total <= LIMITS.inlinedInstructions) return true;
     const message = `inlining the calls of '${fn.name}' would give more than ${LIMITS.inlinedInstructions} instructions`;
     this.module.problems.push({ message, global: fn });
+    this.hasFailed = true;
     return false;
   }
 }

@@ -61,9 +61,9 @@ class ArgumentBlock {
     kernel.arguments = kernel.arguments.map((description, index) =>
       this.place(description, kernel.fn.arguments[index]),
     );
-    const implicit = kernel.implicit.map(({ kind, argument, binding, value }) => ({
+    const implicit = kernel.implicit.map(({ kind, argument, binding, parameter }) => ({
       kind,
-      offset: this.reserve(value, value.type),
+      offset: this.reserve(kernel.fn.arguments[parameter], kernel.fn.arguments[parameter].type),
       ...(argument !== undefined && { argument }),
       ...(binding !== undefined && { binding }),
     }));

@@ -7,7 +7,9 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
+import { intrinsicLowering } from '../../passes/intrinsics/index.ts';
+import { promoteAllocas } from '../../passes/optimize/promote.ts';
+import { simplify } from '../../passes/optimize/simplify.ts';
 import { GLSL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import type { MathLibrary } from './expander.ts';
@@ -41,6 +43,9 @@ export class LibraryLinker implements MathLibrary {
     if (known) return known;
     const fn = this.parse(symbol);
     rewriteFunction(this.module, fn, (instruction, builder) => this.lower(instruction, builder));
+    promoteAllocas(this.module, fn);
+    simplify(this.module, fn);
+    this.module.functions.push(fn);
     this.linked.set(symbol, fn);
     return fn;
   }
@@ -50,7 +55,7 @@ export class LibraryLinker implements MathLibrary {
     const definition = this.gpuArithmetic ? forGpus : portable;
     const piece = readPiece(definition, (callee) => FUNCTIONS[callee][0], this.module);
     const [fn] = piece.definitions;
-    lowerIntrinsics(piece, this.environment);
+    intrinsicLowering(piece, this.environment)(fn);
     return fn;
   }
 

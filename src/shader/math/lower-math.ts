@@ -5,12 +5,12 @@
 // instruction of core.ts in a form that Vulkan lacks. Lane-wise instructions keep their lane count. The library
 // functions that it adds are internal and touch no memory.
 import type { Builder } from '../../ir/builder.ts';
-import type { FunctionStep } from '../../ir/deferral.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import { byOpcode, Flag, isCast, Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
+import type { FunctionStep } from '../../pipeline/pass.ts';
 import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import { OPENCL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';

@@ -7,7 +7,7 @@ import type { Constant } from '../../../ir/constant.ts';
 import { calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
-import { forEachInstruction, rewriteMatching } from '../../../ir/rewrite.ts';
+import { forEachInstruction, rewriteFunction } from '../../../ir/rewrite.ts';
 import type { Value } from '../../../ir/value.ts';
 import { Decoration, OperandKind } from '../../../spirv/enums.generated.ts';
 import { enumerants } from '../../../spirv/grammar.ts';
@@ -61,21 +61,22 @@ function isAnnotation(fn: IrFunction | undefined): boolean {
   return fn !== undefined && /^llvm\.(var|ptr)\.annotation/.test(fn.name);
 }
 
-export function importAnnotationCalls(module: Module): void {
-  if (!module.functions.some(isAnnotation)) return;
-  for (const fn of module.definitions) {
-    forEachInstruction(fn, (call) => {
-      if (!isAnnotation(calledFunction(call))) return;
-      let pointer = call.operands[0];
-      while (
-        pointer.kind === 'instruction' &&
-        (pointer.op === Opcode.AddrSpaceCast || isAnnotation(calledFunction(pointer)))
-      ) {
-        pointer = pointer.operands[0];
-      }
-      if (pointer.kind === 'instruction') annotate(pointer, call.operands);
-    });
-  }
+export function hasAnnotationCalls({ functions }: Module): boolean {
+  return functions.some(isAnnotation);
+}
+
+export function importAnnotationCalls(fn: IrFunction): void {
+  forEachInstruction(fn, (call) => {
+    if (!isAnnotation(calledFunction(call))) return;
+    let pointer = call.operands[0];
+    while (
+      pointer.kind === 'instruction' &&
+      (pointer.op === Opcode.AddrSpaceCast || isAnnotation(calledFunction(pointer)))
+    ) {
+      pointer = pointer.operands[0];
+    }
+    if (pointer.kind === 'instruction') annotate(pointer, call.operands);
+  });
 }
 
 /** Each node is a decoration, its two operands, and the number of the operand that gets a decorated copy. */
@@ -94,10 +95,10 @@ function controlCaches(instruction: Instruction, builder: Builder): undefined {
   }
 }
 
-export function importCacheControls(module: Module): void {
-  rewriteMatching(
-    module,
-    ({ op, metadata }) => op !== Opcode.Phi && metadata?.has(CACHE_CONTROL) === true,
-    controlCaches,
+export function importCacheControls(module: Module, fn: IrFunction): void {
+  rewriteFunction(module, fn, (instruction, builder) =>
+    instruction.op !== Opcode.Phi && instruction.metadata?.has(CACHE_CONTROL)
+      ? controlCaches(instruction, builder)
+      : undefined,
   );
 }

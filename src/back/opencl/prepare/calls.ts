@@ -1,26 +1,14 @@
-// Calls that LLVM allows and SPIR-V does not: through the wrong signature, and to a kernel.
-import { Builder } from '../../../ir/builder.ts';
+// Calls through the wrong signature, which LLVM allows and SPIR-V does not.
+import { ultimateCallee } from '../../../analysis/calls.ts';
+import type { Builder } from '../../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { DataLayout } from '../../../ir/layout.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
-import { CallingConvention, Opcode } from '../../../ir/opcode.ts';
-import { forEachInstruction, rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
+import { Opcode } from '../../../ir/opcode.ts';
+import { rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
 import { isAggregate, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { removeDeadCode } from '../../../passes/optimize/dead-code.ts';
-
-/** The function behind a call's casts and aliases. */
-export function ultimateCallee(call: Instruction): IrFunction | undefined {
-  let callee = call.operands[call.operands.length - 1];
-  const seen = new Set<Value>();
-  while (callee.kind !== 'function' && !seen.has(callee)) {
-    seen.add(callee);
-    if (callee.kind === 'alias') callee = callee.aliasee;
-    else if (callee.kind !== 'expression' && callee.kind !== 'instruction') break;
-    else if (callee.op === Opcode.BitCast || callee.op === Opcode.AddrSpaceCast) callee = callee.operands[0];
-  }
-  return callee.kind === 'function' ? callee : undefined;
-}
 
 /** Whether the call has the function's result and starts with its parameters. */
 export function passesParameters({ type, operands }: Instruction, { functionType }: IrFunction): boolean {
@@ -40,7 +28,7 @@ function isInterchangeable(layout: DataLayout, first: Type, second: Type): boole
 }
 
 /** A call of a known function through another signature that passes the same data. Any other needs function pointers. */
-export function isMismatched({ layout }: Module, call: Instruction): boolean {
+function isMismatched({ layout }: Module, call: Instruction): boolean {
   if (call.op !== Opcode.Call) return false;
   const direct = calledFunction(call);
   if (direct && passesParameters(call, direct)) {
@@ -80,39 +68,11 @@ function callDirectly(call: Instruction, builder: Builder): Value | null {
   return call.type.kind === 'void' ? null : reinterpret(builder, result, call.type);
 }
 
-export function matchCallSignatures(module: Module): void {
-  for (const fn of module.definitions) {
-    if (!someInstruction(fn, (call) => isMismatched(module, call))) continue;
-    rewriteFunction(module, fn, (call, builder) =>
-      isMismatched(module, call) ? callDirectly(call, builder) : undefined,
-    );
-    // The casts of the callees would need function pointers.
-    removeDeadCode(fn);
-  }
-}
-
-/** An entry point may not be called, so a called kernel's body moves to a function that the kernel calls too. */
-export function wrapCalledKernels(module: Module): void {
-  const bodies = new Map<IrFunction, IrFunction>();
-  for (const fn of module.definitions) {
-    forEachInstruction(fn, (call) => {
-      const kernel = calledFunction(call);
-      if (!kernel?.isKernel || kernel.isDeclaration) return;
-      if (!bodies.has(kernel)) bodies.set(kernel, module.addFunction(`${kernel.name}.body`, kernel.functionType));
-      call.operands[call.operands.length - 1] = bodies.get(kernel) as IrFunction;
-      call.subop = CallingConvention.SpirFunction;
-    });
-  }
-  for (const [kernel, body] of bodies) moveBody(module, kernel, body);
-}
-
-function moveBody(module: Module, kernel: IrFunction, body: IrFunction): void {
-  [kernel.arguments, body.arguments] = [body.arguments, kernel.arguments];
-  [kernel.blocks, body.blocks] = [body.blocks, kernel.blocks];
-  body.linkage = 'internal';
-  body.attributes = kernel.attributes;
-  for (const argument of kernel.arguments) Object.assign(argument, body.arguments[argument.id]);
-  const builder = new Builder(module, kernel);
-  const result = builder.call(body, kernel.arguments);
-  builder.ret(result.type.kind === 'void' ? undefined : result);
+export function matchCallSignatures(module: Module, fn: IrFunction): void {
+  if (!someInstruction(fn, (call) => isMismatched(module, call))) return;
+  rewriteFunction(module, fn, (call, builder) =>
+    isMismatched(module, call) ? callDirectly(call, builder) : undefined,
+  );
+  // The casts of the callees would need function pointers.
+  removeDeadCode(fn);
 }

@@ -5,7 +5,7 @@ import { buildIfElse } from '../../../ir/control.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { Block, type IrFunction, type Module } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
-import { rewriteMatching } from '../../../ir/rewrite.ts';
+import { rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
 import type { Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 
@@ -25,7 +25,7 @@ function isLongSwitch({ op, targets }: Instruction): boolean {
   return op === Opcode.Switch && targets.length > 1 + MAX_CASES;
 }
 
-export function isOversizedChoice(instruction: Instruction): boolean {
+function isOversizedChoice(instruction: Instruction): boolean {
   return isOpaqueSelect(instruction) || isLongSwitch(instruction);
 }
 
@@ -60,11 +60,11 @@ function splitSwitch(fn: IrFunction, block: Block): void {
   }
 }
 
-export function lowerOversizedChoices(module: Module): void {
-  rewriteMatching(module, isOpaqueSelect, selectByBranch);
-  for (const fn of module.definitions) {
-    const long = fn.blocks.filter(({ terminator }) => isLongSwitch(terminator));
-    for (const block of long) splitSwitch(fn, block);
-    if (long.length > 0) orderBlocks(fn);
-  }
+export function lowerOversizedChoices(module: Module, fn: IrFunction): void {
+  if (!someInstruction(fn, isOversizedChoice)) return;
+  rewriteFunction(module, fn, (select, builder) =>
+    isOpaqueSelect(select) ? selectByBranch(select, builder) : undefined,
+  );
+  for (const block of fn.blocks.filter(({ terminator }) => isLongSwitch(terminator))) splitSwitch(fn, block);
+  orderBlocks(fn);
 }

@@ -1,6 +1,7 @@
 // Some addresses cannot stand in an initializer: SPIR-V has no way for globals to point to one another in a cycle, and
 // PoCL loses the address of a writable global inside an aggregate. The first kernel that runs writes those instead.
 // Each word holds a marker until then and is swapped atomically, so a slow work-item cannot undo a later store.
+
 import { Builder } from '../../../ir/builder.ts';
 import type { Constant } from '../../../ir/constant.ts';
 import { buildIf } from '../../../ir/control.ts';
@@ -84,6 +85,12 @@ function buildInitializer(module: Module, slots: readonly Slot[]): IrFunction {
   });
   builder.ret();
   return fn;
+}
+
+export function hasAddressesInInitializers({ variables }: Module): boolean {
+  const found = new Set<GlobalValue>();
+  for (const { initializer } of variables.filter(isInGlobalMemory)) if (initializer) collectGlobals(initializer, found);
+  return found.size > 0;
 }
 
 /** Runs before atomics and constant expressions are lowered. */

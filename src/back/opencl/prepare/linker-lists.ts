@@ -55,6 +55,10 @@ const LISTS = new Map<string, ((module: Module, list: GlobalVariable) => void) |
   ['llvm.global_dtors', importStructors],
 ]);
 
+export function hasLinkerLists({ variables }: Module): boolean {
+  return variables.some(({ name }) => LISTS.has(name));
+}
+
 export function importLinkerLists(module: Module): void {
   for (const variable of module.variables) LISTS.get(variable.name)?.(module, variable);
   module.variables = module.variables.filter(({ name }) => !LISTS.has(name));

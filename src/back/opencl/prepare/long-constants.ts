@@ -1,7 +1,7 @@
 // An instruction holds fewer than 2^16 words, so a longer array in an initializer becomes a struct of shorter ones.
 // The bytes stay the same, and uses cast the pointer. SPV_INTEL_long_composites is no help: SPIRV-Tools rejects it.
 import type { Constant } from '../../../ir/constant.ts';
-import type { Module } from '../../../ir/module.ts';
+import type { GlobalVariable, Module } from '../../../ir/module.ts';
 import { MAX_INSTRUCTION_WORDS } from '../../../spirv/words.ts';
 
 const MAX_ELEMENTS = MAX_INSTRUCTION_WORDS - 3;
@@ -29,9 +29,17 @@ function split(module: Module, constant: Constant): Constant {
   return structOf(pieces);
 }
 
+function isLong({ layout }: Module, { initializer, valueType }: GlobalVariable): boolean {
+  return initializer?.kind === 'composite' && layout.sizeOf(valueType) > MAX_ELEMENTS;
+}
+
+export function hasLongConstants(module: Module): boolean {
+  return module.variables.some((variable) => isLong(module, variable));
+}
+
 export function splitLongConstants(module: Module): void {
   for (const variable of module.variables) {
-    if (!variable.initializer || module.layout.sizeOf(variable.valueType) <= MAX_ELEMENTS) continue;
+    if (!variable.initializer || !isLong(module, variable)) continue;
     variable.initializer = split(module, variable.initializer);
     variable.valueType = variable.initializer.type;
   }

@@ -18,6 +18,10 @@ function isCandidate({ type, isConstant, initializer }: GlobalVariable): boolean
   return type.addressSpace === AddressSpace.Private && isConstant && initializer !== undefined;
 }
 
+export function hasPrivateGlobals({ variables }: Module): boolean {
+  return variables.some(({ type }) => type.addressSpace === AddressSpace.Private);
+}
+
 export function moveReadOnlyGlobals(module: Module): void {
   const roots = new Map<Value, GlobalVariable>(module.variables.filter(isCandidate).map((root) => [root, root]));
   if (roots.size === 0) return;

@@ -1,9 +1,11 @@
 // Attributes and metadata that stand for decorations. Each is dropped where the target lacks it.
+
 import { type Attributes, type Decoration as IrDecoration, metadataInt } from '../../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
 import { someInstruction } from '../../../ir/rewrite.ts';
 import { scalarBits, scalarOf } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
+import type { FunctionStep } from '../../../pipeline/pass.ts';
 import { Capability, Decoration, FunctionParameterAttribute } from '../../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
 import { floatControlsOf } from '../float-control.ts';
@@ -86,13 +88,13 @@ function importFloatControls(fn: IrFunction): void {
   }
 }
 
-export function importVendorHints(module: Module, environment: TargetEnvironment): void {
+export function vendorHintImport(module: Module, environment: TargetEnvironment): FunctionStep {
   for (const variable of module.variables) importAttributes(variable, variable.attributes);
   const hasVectorCompute = environment.allowsCapability(Capability.VectorComputeINTEL);
-  module.eachFunction((fn) => {
+  return (fn) => {
     importAttributes(fn, fn.attributes);
     for (const argument of fn.arguments) importAttributes(argument, argument.attributes);
     if (!fn.isKernel && hasVectorCompute) importFloatControls(fn);
     if (fn.metadata.size > 0) importFunctionMetadata(fn, environment);
-  });
+  };
 }

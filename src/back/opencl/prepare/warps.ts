@@ -10,7 +10,10 @@ import { someInstruction } from '../../../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { intrinsicLowering } from '../../../passes/intrinsics/index.ts';
-import { Inliner, promoteAllocas, simplify } from '../../../passes/optimize/index.ts';
+import { Inliner } from '../../../passes/optimize/inline.ts';
+import { promoteAllocas } from '../../../passes/optimize/promote.ts';
+import { simplify } from '../../../passes/optimize/simplify.ts';
+import { modulePass } from '../../../pipeline/pass.ts';
 import { lowerWarps } from '../../../shader/warps/lower-warps.ts';
 import { hasSubGroupsOf, planForOpenCl } from '../../../shader/warps/plan.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
@@ -70,11 +73,11 @@ function needsLowering({ requires }: IrFunction, environment: TargetEnvironment)
   );
 }
 
-export function lowerOpenClWarps(module: Module, environment: TargetEnvironment): void {
+function lowerKernels(module: Module, environment: TargetEnvironment): void {
   const users = module.functions.filter((fn) => needsLowering(fn, environment));
-  if (users.length === 0) return;
   const kernels = users.filter((fn) => fn.isKernel && !fn.isDeclaration);
-  new Inliner(module, (fn) => someInstruction(fn, involvesOthers)).inlineInto(kernels);
+  const inliner = new Inliner(module, (fn) => someInstruction(fn, involvesOthers));
+  for (const kernel of kernels) inliner.inlineInto(kernel);
   for (const fn of module.problems.length === 0 ? kernels : []) {
     try {
       lowerKernel(module, environment, fn);
@@ -84,3 +87,11 @@ export function lowerOpenClWarps(module: Module, environment: TargetEnvironment)
   }
   dropWarpFunctions(module);
 }
+
+export const lowerOpenClWarps = modulePass({
+  name: 'lower-warps',
+  requires: ['require-warp-size', 'wrap-called-kernels', 'lower-intrinsics'],
+  guarantees: 'No warp operation is left, and a kernel requires only a sub-group size that the device has.',
+  applies: ({ module, environment }) => module.functions.some((fn) => needsLowering(fn, environment)),
+  run: ({ module, environment }) => lowerKernels(module, environment),
+});

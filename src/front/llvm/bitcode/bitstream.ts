@@ -105,7 +105,7 @@ export class Bitstream {
       this.position = position;
       this.end = end;
       this.entryWidth = entryWidth;
-      this.abbreviations = abbreviations;
+      this.abbreviations = abbreviations.slice();
     };
   }
 

@@ -1,14 +1,16 @@
 // The block that holds a function's body.
+
 import type { Instruction } from '../../../ir/instruction.ts';
 import { Block, type IrFunction } from '../../../ir/module.ts';
 import { isTerminator, Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
+import type { Type } from '../../../ir/type.ts';
 import { listOf } from '../../../support/arrays.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
 import { isEmptyCast, sourceLocation } from '../normalize.ts';
 import { BlockId, FunctionCode } from './codes.ts';
 import { readConstants } from './constants.ts';
-import { readInstruction } from './instructions.ts';
+import { mayCallKernel, readInstruction } from './instructions.ts';
 import type { MetadataTable } from './metadata.ts';
 import { Operands } from './operands.ts';
 import type { Reader } from './reader.ts';
@@ -61,6 +63,24 @@ export class BodyReader {
     this.unresolved = listOf();
     if (this.aliases.size > 0) this.aliases.clear();
     this.metadata.leaveFunction();
+    fn.isBodyAway = false;
+  }
+
+  /** Reads the function's own metadata, and builds no instruction. Says whether no call can be a kernel's. */
+  skim(fn: IrFunction, kernelTypes: ReadonlySet<Type>): boolean {
+    const { reader, metadata } = this;
+    const readBlock = (id: number): void => {
+      if (id === BlockId.Metadata) metadata.readFunctionBlock();
+      while (id === BlockId.Attachments && reader.nextRecord()) if (!(reader.remaining & 1)) this.attachTo(fn);
+    };
+    reader.firstValue = reader.moduleValues.length;
+    reader.values = listOf();
+    let callsKernel = false;
+    while (reader.nextRecord(readBlock)) {
+      if (reader.stream.code === FunctionCode.Call) callsKernel ||= mayCallKernel(reader, kernelTypes);
+    }
+    metadata.leaveFunction();
+    return !callsKernel;
   }
 
   private readRecords(readBlock: (id: number) => void): void {
@@ -124,9 +144,15 @@ export class BodyReader {
   private readAttachments(fn: IrFunction): void {
     const { reader } = this;
     while (reader.nextRecord()) {
-      const owner = reader.remaining & 1 ? this.instructionAt(reader.next()) : fn;
-      while (owner && reader.remaining > 0) this.metadata.attach(owner, reader.next(), reader.next());
+      if (reader.remaining & 1) this.attachTo(this.instructionAt(reader.next()));
+      // A kernel that was skimmed has its own already, and a pass may have changed them.
+      else if (!fn.isBodyAway) this.attachTo(fn);
     }
+  }
+
+  private attachTo(owner: Instruction | IrFunction | undefined): void {
+    const { reader } = this;
+    while (owner && reader.remaining > 0) this.metadata.attach(owner, reader.next(), reader.next());
   }
 
   private instructionAt(number: number): Instruction | undefined {

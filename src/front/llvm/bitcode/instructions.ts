@@ -1,7 +1,8 @@
 // The record of each instruction.
+
 import { type Atomicity, Instruction } from '../../../ir/instruction.ts';
 import type { Block } from '../../../ir/module.ts';
-import { AtomicOperation, Flag, Opcode, Ordering, Predicate } from '../../../ir/opcode.ts';
+import { AtomicOperation, CallingConvention, Flag, Opcode, Ordering, Predicate } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import { type FunctionType, scalarOf, type Type } from '../../../ir/type.ts';
 import { resultType } from '../../../ir/typing.ts';
@@ -240,6 +241,14 @@ function readCall(reader: Reader, operands: Operands): Instruction | undefined {
   call.subop = (marks >> 1) & CONVENTION_MASK;
   call.flags = flags;
   return call;
+}
+
+/** From a call's convention and type alone, since naming its callee would take the numbers of all values before it. */
+export function mayCallKernel(reader: Reader, kernelTypes: ReadonlySet<Type>): boolean {
+  reader.skip(1);
+  const marks = reader.next();
+  if (marks & CALL_HAS_FLAGS) reader.skip(1);
+  return ((marks >> 1) & CONVENTION_MASK) === CallingConvention.SpirKernel || kernelTypes.has(reader.type());
 }
 
 function readBranchingCall(reader: Reader, operands: Operands): Instruction {

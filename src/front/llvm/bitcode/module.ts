@@ -44,6 +44,7 @@ export class ModuleReader {
   private readonly bookmarks = new Map<IrFunction, () => void>();
   /** With the value number of each one's initializer or aliasee. */
   private readonly initialized = new Map<GlobalVariable | GlobalAlias, number>();
+  private kernelTypes: ReadonlySet<Type> | undefined = undefined;
   private layout = '';
 
   constructor(reader: Reader, strings: Uint8Array) {
@@ -69,6 +70,12 @@ export class ModuleReader {
   readBody(fn: IrFunction): void {
     this.bookmarks.get(fn)?.();
     this.bodies.read(fn);
+  }
+
+  skimKernel(kernel: IrFunction): boolean {
+    this.kernelTypes ??= new Set(this.definitions.filter((fn) => fn.isKernel).map((fn) => fn.functionType));
+    this.bookmarks.get(kernel)?.();
+    return this.bodies.skim(kernel, this.kernelTypes);
   }
 
   private constantAt(number: number, type: Type): Constant {

@@ -1,5 +1,4 @@
 // Reads a bitcode file, bare or in a wrapper.
-import type { FunctionStep } from '../../../ir/deferral.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
 import { Unsupported, unsupported } from '../../../ir/problem.ts';
 import { refuse } from '../../../support/diagnostic.ts';
@@ -38,7 +37,9 @@ function findStringTable(reader: Reader): Uint8Array {
 
 export interface Bodies {
   readonly definitions: readonly IrFunction[];
-  readonly readBody: FunctionStep;
+  readBody(fn: IrFunction): void;
+  /** Reads only the kernel's metadata. Says whether it is sure to call no kernel. */
+  skimKernel(kernel: IrFunction): boolean;
 }
 
 /** Reads all but the bodies of functions. */
@@ -65,5 +66,9 @@ export function readBitcode(input: Uint8Array, module: Module): Bodies {
       if (id === BlockId.Module) moduleReader.read();
     }),
   );
-  return { definitions: moduleReader.definitions, readBody: (fn) => attempt(() => moduleReader.readBody(fn), fn) };
+  return {
+    definitions: moduleReader.definitions,
+    readBody: (fn) => attempt(() => moduleReader.readBody(fn), fn),
+    skimKernel: (kernel) => attempt(() => moduleReader.skimKernel(kernel), kernel),
+  };
 }

@@ -1,15 +1,13 @@
-// Instructions as IR text writes them. Canonical builtins, which LLVM lacks, get a form that is only for people.
+// Instructions as IR text writes them. Canonical builtins, which LLVM lacks, get a form of Volute's own.
 
 import { isConstant } from '../../../ir/constant.ts';
 import type { Atomicity, Instruction } from '../../../ir/instruction.ts';
 import type { Block } from '../../../ir/module.ts';
-import { isBinary, isCast, Opcode } from '../../../ir/opcode.ts';
+import { isBinary, isCanonical, isCast, Opcode } from '../../../ir/opcode.ts';
 import { addressSpaceOf, type FunctionType, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
-import { WarpOperation } from '../../../ir/warp.ts';
-import { OperandKind } from '../../../spirv/enums.generated.ts';
-import { enumerants, GLSL_STD, INSTRUCTIONS, OPENCL_STD } from '../../../spirv/grammar.ts';
 import { type Packed, pack, type TextBuffer } from '../../../support/text-buffer.ts';
+import { canonicalName } from '../canonical-names.ts';
 import { ATOMIC_OPERATIONS, OPCODE_NAMES, ORDERINGS, predicateName } from '../keywords.ts';
 import { printString } from './names.ts';
 import { type Printer, printCallingConvention, printFlags, UNKNOWN } from './printer.ts';
@@ -26,13 +24,6 @@ export function printAddressSpace(pointer: Type): string {
 function atomicity(op: Opcode, { scope, ordering, failureOrdering }: Atomicity): string {
   const failure = op === Opcode.CmpXchg ? ` ${ORDERINGS[failureOrdering]}` : '';
   return `${scope && ` syncscope(${printString(scope)})`} ${ORDERINGS[ordering]}${failure}`;
-}
-
-function builtinName({ op, subop }: Instruction): string {
-  if (op === Opcode.Spirv) return INSTRUCTIONS.nameOf(subop);
-  if (op === Opcode.Warp) return `Warp.${WarpOperation[subop]}`;
-  if (op === Opcode.BuiltIn) return `BuiltIn.${enumerants(OperandKind.BuiltIn).nameOf(subop)}`;
-  return op === Opcode.OpenClStd ? `OpenCL.std.${OPENCL_STD.nameOf(subop)}` : `GLSL.std.450.${GLSL_STD.nameOf(subop)}`;
 }
 
 /** Each method writes `before`, or else a space, and then its part. The printer has entered the function. */
@@ -59,7 +50,7 @@ export class InstructionWriter {
       this.value(instruction);
       out.put(ASSIGN);
     }
-    out.put(op >= Opcode.Spirv ? pack(` ${builtinName(instruction)}`) : OPCODES[op]);
+    out.put(isCanonical(op) ? pack(` ${canonicalName(instruction)}`) : OPCODES[op]);
     if (instruction.atomic && (op === Opcode.Load || op === Opcode.Store)) out.ascii(' atomic');
     if (instruction.flags !== 0) out.put(this.flags.get(instruction.flags) ?? this.packedFlags(instruction.flags));
     if (op === Opcode.Phi) this.phi(instruction, predecessors);
@@ -233,7 +224,8 @@ export class InstructionWriter {
     else if (op === Opcode.Switch) this.switchCases(instruction);
     else if (op === Opcode.AtomicRmw) this.access(pack(` ${ATOMIC_OPERATIONS[instruction.subop]} `), instruction);
     else if (op === Opcode.Fence) out.ascii(atomicity(op, instruction.atomic as Atomicity));
-    else if (op >= Opcode.LandingPad || targets.length > 0 || op === Opcode.IndirectBr) this.unusual(instruction);
+    else if (op === Opcode.LandingPad || isCanonical(op) || targets.length > 0 || op === Opcode.IndirectBr)
+      this.unusual(instruction);
     else {
       this.operands(SPACE, operands);
       if (instruction.indices.length > 0) out.ascii(this.printer.indices(op, instruction.indices));
@@ -243,7 +235,7 @@ export class InstructionWriter {
   /** Canonical builtins, and the control flow that SPIR-V cannot express. */
   private unusual(instruction: Instruction): void {
     const { op, type, operands, targets } = instruction;
-    if (op >= Opcode.LandingPad) {
+    if (op === Opcode.LandingPad || isCanonical(op)) {
       this.type(SPACE, type);
       this.out.ascii(op === Opcode.LandingPad ? ' cleanup' : ` (${this.printer.operands(operands)})`);
       return;

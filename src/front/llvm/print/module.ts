@@ -1,11 +1,12 @@
-// Writes IR text that LLVM 22 reads. Source locations and SPIR-V decorations are not written.
-// Printing a function numbers its blocks and values, as `numberBlocks` and `numberValues` do.
+// Writes IR text. Without canonical instructions, LLVM 22 reads it.
+
 import type { Metadata } from '../../../ir/annotation.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../../ir/module.ts';
 import { pack, TextBuffer } from '../../../support/text-buffer.ts';
 import { COMMA, InstructionWriter, NOTHING, printAddressSpace, SPACE } from './instructions.ts';
 import { printMetadataName, printString } from './names.ts';
+import { StatePrinter } from './pass-state.ts';
 import { Printer, printCallingConvention } from './printer.ts';
 import { printStructBody } from './types.ts';
 
@@ -29,7 +30,7 @@ function printHeader({ sourceFileName, layout, triple, assembly }: Module): stri
   return lines;
 }
 
-function printVariable(printer: Printer, variable: GlobalVariable): string {
+function printVariable(printer: Printer, variable: GlobalVariable, state: string): string {
   const { initializer, section, align } = variable;
   return [
     `${printer.value(variable)} =`,
@@ -40,6 +41,7 @@ function printVariable(printer: Printer, variable: GlobalVariable): string {
     section && `, section ${printString(section)}`,
     align ? `, align ${align}` : '',
     printer.attachments(variable.metadata, ', '),
+    state,
     printer.attributes(variable.attributes),
   ].join('');
 }
@@ -50,14 +52,28 @@ function printAlias(printer: Printer, alias: GlobalAlias): string {
   return `${printer.value(alias)} =${linkageOf(alias)} alias ${printer.type(alias.valueType)}, ${target}`;
 }
 
-/** By block id. A predecessor is listed once for each edge. */
-function incomingEdges(fn: IrFunction): Block[][] {
-  const edges = fn.blocks.map((): Block[] => []);
-  fn.blocks.forEach((block) => {
-    const targets = block.instructions.length > 0 ? block.successors : [];
-    for (let index = 0; index < targets.length; index++) edges[targets[index].id]?.push(block);
-  });
+/** A predecessor is listed once for each edge. */
+function incomingEdges(fn: IrFunction): Map<Block, Block[]> {
+  const edges = new Map(fn.blocks.map((block): [Block, Block[]] => [block, []]));
+  for (const block of fn.blocks) {
+    if (block.instructions.length > 0) for (const target of block.successors) edges.get(target)?.push(block);
+  }
   return edges;
+}
+
+/** A pass may take a global out of the module while metadata or an unused initializer still names it. */
+function printUnlisted(printer: Printer, global: GlobalValue): string {
+  if (global.kind !== 'function')
+    return `${printer.value(global)} = external${printAddressSpace(global.type)} global ${printer.type(global.valueType)}`;
+  const { result, parameters, variadic } = global.functionType;
+  const list = [...parameters.map((parameter) => printer.type(parameter)), ...(variadic ? ['...'] : [])].join(', ');
+  return `declare ${printer.type(result)} ${printer.value(global)}(${list})${printAddressSpace(global.type)}`;
+}
+
+export interface PrintOptions {
+  readonly expectedBytes?: number;
+  /** Whether to write what LLVM's own syntax has no place for, so that Volute reads the same IR back. */
+  readonly withPassState?: boolean;
 }
 
 function printStructs(printer: Printer): string[] {
@@ -75,9 +91,11 @@ export class ModuleWriter {
   private readonly out: TextBuffer;
   private readonly writer: InstructionWriter;
   private readonly functions = new Map<IrFunction, Span>();
+  private readonly state: StatePrinter | undefined;
 
-  constructor(module: Module, expectedBytes?: number) {
+  constructor(module: Module, { expectedBytes, withPassState }: PrintOptions = {}) {
     this.printer = new Printer(module);
+    this.state = withPassState ? new StatePrinter(this.printer) : undefined;
     this.out = new TextBuffer(expectedBytes);
     this.writer = new InstructionWriter(this.printer, this.out);
   }
@@ -86,7 +104,7 @@ export class ModuleWriter {
   function(fn: IrFunction): Span {
     const start = this.out.length;
     if (fn.isDeclaration) {
-      this.out.ascii(`declare${this.printer.attachments(fn.metadata, ' ')}`);
+      this.out.ascii(`declare${this.attachmentsOf(fn)}`);
       this.signature(fn);
     } else this.definition(fn);
     this.out.ascii('\n');
@@ -99,13 +117,19 @@ export class ModuleWriter {
   finish(): Uint8Array {
     const { printer } = this;
     const { module } = printer;
-    const variables = this.lines(module.variables.map((variable) => printVariable(printer, variable)));
+    const variables = this.lines(
+      module.variables.map((variable) => printVariable(printer, variable, this.state?.ofVariable(variable) ?? '')),
+    );
     const aliases = this.lines(module.aliases.map((alias) => printAlias(printer, alias)));
     const functions = module.functions.map((fn) => this.functions.get(fn) ?? this.function(fn));
     const metadata = this.metadata();
+    const listed = new Set<GlobalValue>([...module.variables, ...module.aliases, ...module.functions]);
+    const unlisted = this.lines(
+      printer.globals.flatMap((each) => (listed.has(each) ? [] : printUnlisted(printer, each))),
+    );
     const [header, structs] = [printHeader(module), printStructs(printer)].map((lines) => this.lines(lines));
     const text = new TextBuffer(this.out.length + functions.length + 8);
-    for (const span of [header, structs, variables, aliases, ...functions, metadata]) {
+    for (const span of [header, structs, variables, aliases, ...functions, unlisted, metadata]) {
       if (span.start === span.end) continue;
       if (text.length > 0) text.ascii('\n');
       text.append(this.bytesOf(span));
@@ -121,6 +145,10 @@ export class ModuleWriter {
     const start = this.out.length;
     for (const line of lines) this.out.ascii(`${line}\n`);
     return { start, end: this.out.length };
+  }
+
+  private attachmentsOf(fn: IrFunction): string {
+    return this.printer.attachments(fn.metadata, ' ') + (this.state?.ofFunction(fn) ?? '');
   }
 
   private signature(fn: IrFunction): void {
@@ -148,13 +176,13 @@ export class ModuleWriter {
     const edges = incomingEdges(fn);
     out.ascii('define');
     this.signature(fn);
-    out.ascii(printer.attachments(fn.metadata, ' '));
+    out.ascii(this.attachmentsOf(fn));
     out.ascii(' {');
-    for (let id = 0; id < fn.blocks.length; id++) this.block(fn.blocks[id], edges[id]);
+    for (const block of fn.blocks) this.block(block, edges.get(block));
     out.ascii('}');
   }
 
-  private block(block: Block, predecessors: readonly Block[]): void {
+  private block(block: Block, predecessors: readonly Block[] | undefined): void {
     const { out, printer, writer } = this;
     const { instructions } = block;
     out.ascii('\n');
@@ -165,6 +193,7 @@ export class ModuleWriter {
       out.put(INDENT);
       writer.operation(instruction, predecessors);
       if (instruction.metadata) out.ascii(printer.attachments(instruction.metadata, ', '));
+      if (this.state) out.ascii(this.state.ofInstruction(instruction));
     }
     out.ascii('\n');
   }
@@ -173,6 +202,7 @@ export class ModuleWriter {
   private metadata(): Span {
     const { out, printer } = this;
     const start = out.length;
+    if (this.state) out.ascii(this.state.ofModule());
     for (const [name, nodes] of printer.module.namedMetadata) this.node(`${printMetadataName(name)} = !{`, nodes);
     for (let number = 0; number < printer.nodes.length; number++) {
       const node = printer.nodes[number];
@@ -192,8 +222,8 @@ export class ModuleWriter {
   }
 }
 
-export function printModule(module: Module): string {
-  return new TextDecoder().decode(new ModuleWriter(module).finish());
+export function printModule(module: Module, options?: PrintOptions): string {
+  return new TextDecoder().decode(new ModuleWriter(module, options).finish());
 }
 
 export function printFunction(module: Module, fn: IrFunction): string {

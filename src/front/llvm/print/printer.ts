@@ -9,7 +9,7 @@ import type {
 } from '../../../ir/constant.ts';
 import { decodeFloat } from '../../../ir/float-bits.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Block, IrFunction, Module } from '../../../ir/module.ts';
+import type { Block, GlobalValue, IrFunction, Module } from '../../../ir/module.ts';
 import { Flag, isCast, Opcode } from '../../../ir/opcode.ts';
 import type { StructType, Type } from '../../../ir/type.ts';
 import type { Argument, InlineAsm, Value } from '../../../ir/value.ts';
@@ -72,10 +72,14 @@ export class Printer {
   private readonly metadataTexts = new Map<Metadata, string>();
   private readonly kindTexts = new Map<string, string>();
   private readonly attributeTexts = new Map<Attributes, string>();
-  /** The entered function's values and blocks, and their names without the sigil, by id. */
+  /** The entered function's values, and their names without the sigil. */
   private locals: Value[] = [];
   private localNames: (string | number)[] = [];
-  private blockNames: (string | number)[] = [];
+  /** The place in `locals` of each value whose id is not that place. Printing never changes an id. */
+  private readonly places = new Map<Value, number>();
+  private readonly blockNames = new Map<Block, string | number>();
+  /** The globals that have been named, those that the module does not list among them. */
+  readonly globals: GlobalValue[] = [];
 
   constructor(module: Module) {
     this.module = module;
@@ -84,29 +88,29 @@ export class Printer {
     }
   }
 
-  /** Numbers and names the function's values and blocks. */
+  /** Names the function's values and blocks. */
   enter(fn: IrFunction): void {
     const names = new Namespace();
     this.locals = [];
     this.localNames = [];
+    this.places.clear();
+    this.blockNames.clear();
     this.nameLocals(fn.arguments, names);
-    this.blockNames = fn.blocks.map((block, id) => {
-      const name = names.claim(block.name);
-      block.id = id;
+    for (const block of fn.blocks) {
+      this.blockNames.set(block, names.claim(block.name));
       this.nameLocals(block.instructions, names);
-      return name;
-    });
+    }
   }
 
   /** Without the sigil. */
-  blockName({ id }: Block): string | number {
-    return this.blockNames[id] ?? UNKNOWN;
+  blockName(block: Block): string | number {
+    return this.blockNames.get(block) ?? UNKNOWN;
   }
 
   /** Without the sigil. Nothing for a value that the entered function does not define. */
   localName(value: Value): string | number | undefined {
-    const isLocal = (value.kind === 'instruction' || value.kind === 'argument') && this.locals[value.id] === value;
-    return isLocal ? this.localNames[value.id] : undefined;
+    if (value.kind !== 'instruction' && value.kind !== 'argument') return undefined;
+    return this.localNames[this.locals[value.id] === value ? value.id : (this.places.get(value) ?? -1)];
   }
 
   type(type: Type): string {
@@ -185,7 +189,8 @@ export class Printer {
     const { locals, localNames } = this;
     for (let index = 0; index < values.length; index++) {
       const value = values[index];
-      value.id = locals.push(value) - 1;
+      if (value.id !== locals.length) this.places.set(value, locals.length);
+      locals.push(value);
       localNames.push(value.type === this.module.types.void ? '' : names.claim(value.name));
     }
   }
@@ -218,6 +223,7 @@ export class Printer {
       case 'asm':
         return printInlineAsm(value);
       default:
+        this.globals.push(value);
         return `@${this.globalNames.claim(value.name)}`;
     }
   }

@@ -1,8 +1,10 @@
 // A function's body: blocks of named instructions.
+
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../../ir/module.ts';
 import { isTerminator } from '../../../ir/opcode.ts';
 import { suggestion } from '../../../support/suggest.ts';
+import { type CanonicalOperation, canonicalNamed } from '../canonical-names.ts';
 import { OPCODE_NAMES, OPCODES } from '../keywords.ts';
 import { EXCEPTION_PAD, isEmptyCast } from '../normalize.ts';
 import { parseFlags } from './constants.ts';
@@ -22,14 +24,20 @@ function unknownInstruction(lexer: Lexer): never {
     : lexer.expected('an instruction');
 }
 
+/** Only IR that Volute has printed between two passes may have canonical instructions. */
+function parseCanonicalName({ lexer, hasPassState }: Parser): CanonicalOperation {
+  return (hasPassState ? canonicalNamed(lexer.word) : undefined) ?? unknownInstruction(lexer);
+}
+
 function parseInstruction(parser: Parser, start: number): Instruction | undefined {
   const { lexer } = parser;
   if (lexer.word === 'tail' || lexer.word === 'musttail' || lexer.word === 'notail') lexer.next();
-  const op = OPCODES.get(lexer.word) ?? unknownInstruction(lexer);
+  const known = OPCODES.get(lexer.word);
+  const { op, subop } = known === undefined ? parseCanonicalName(parser) : { op: known, subop: 0 };
   lexer.next();
   const isAtomic = lexer.acceptWord('atomic');
   const flags = parseFlags(lexer, op);
-  const instruction = parseOperation(parser, { op, start, isAtomic });
+  const instruction = parseOperation(parser, { op, subop, start, isAtomic });
   while (lexer.accept(Token.Comma))
     parseAttachment(parser, instruction ?? { metadata: undefined, location: undefined });
   if (instruction) {

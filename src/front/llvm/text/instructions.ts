@@ -1,7 +1,7 @@
 // Each instruction, from after its opcode and flags to before its metadata.
 import { type Atomicity, Instruction } from '../../../ir/instruction.ts';
 import type { Block } from '../../../ir/module.ts';
-import { isBinary, isCast, Opcode, type Ordering } from '../../../ir/opcode.ts';
+import { isBinary, isCanonical, isCast, Opcode, type Ordering } from '../../../ir/opcode.ts';
 import type { Type } from '../../../ir/type.ts';
 import { resultType } from '../../../ir/typing.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -22,11 +22,13 @@ import {
   parseValue,
 } from './operands.ts';
 import type { Parser } from './parser.ts';
-import { parseAddressSpace, parseType } from './types.ts';
+import { parseAddressSpace, parseBaseType, parseType } from './types.ts';
 
 /** What the words between the opcode and the operands say. */
 export interface Heading {
   readonly op: Opcode;
+  /** Of a canonical instruction. */
+  readonly subop: number;
   readonly start: number;
   readonly isAtomic: boolean;
 }
@@ -204,6 +206,19 @@ function parseLandingPad(parser: Parser): Instruction {
   return pad;
 }
 
+function parseCanonical(parser: Parser, { op, subop }: Heading): Instruction {
+  const { lexer } = parser;
+  const type = parseBaseType(parser);
+  lexer.expect(Token.LeftParen);
+  const instruction = new Instruction(
+    op,
+    type,
+    lexer.list(Token.RightParen, () => parseOperand(parser)),
+  );
+  instruction.subop = subop;
+  return instruction;
+}
+
 type Syntax = (parser: Parser, heading: Heading) => Instruction | undefined;
 
 const SYNTAX: Partial<Record<Opcode, Syntax>> = {
@@ -230,6 +245,7 @@ export function parseOperation(parser: Parser, heading: Heading): Instruction | 
   const { op } = heading;
   if (isBinary(op) || op === Opcode.ICmp || op === Opcode.FCmp) return parsePair(parser, op);
   if (isCast(op)) return parseCast(parser, op);
+  if (isCanonical(op)) return parseCanonical(parser, heading);
   if (op === Opcode.Call || op === Opcode.Invoke || op === Opcode.CallBr) return parseCall(parser, op);
   return (SYNTAX[op] ?? parseTypedOperands)(parser, heading);
 }

@@ -21,6 +21,8 @@ export class Parser {
   /** What the type that was read last points to, if it was written as a typed pointer. */
   pointee: Type | undefined = undefined;
   hasByteTypes = false;
+  /** Whether Volute printed this IR between two passes. */
+  hasPassState = false;
   readonly attributeGroups = new Map<Name, Attributes>();
   readonly globals = new Map<Name, GlobalValue>();
   readonly nodeDefinitions = new Map<Name, Entity>();

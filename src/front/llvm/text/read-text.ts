@@ -1,8 +1,10 @@
 // Reads IR text: first an outline, then each kind of entity after those that it may refer to.
+
 import type { Module } from '../../../ir/module.ts';
 import { Unsupported } from '../../../ir/problem.ts';
 import type { SourceText } from '../../../support/source-text.ts';
 import { isDebugName, setLayout } from '../normalize.ts';
+import { StateKind } from '../pass-state.ts';
 import { printName } from '../print/names.ts';
 import { parseAttributeGroup } from './attributes.ts';
 import { parseFunctionHead, parseVariableHead } from './globals.ts';
@@ -88,6 +90,7 @@ export function readText(source: SourceText, module: Module): void {
   try {
     const entities = outline(parser.lexer);
     indexDefinitions(parser, entities);
+    parser.hasPassState = entities.some(({ token, name }) => token === Token.Metadata && name === StateKind.Facts);
     parseHeader(parser, entities);
     parseTypeDefinitions(parser);
     parseEach(parser, withKeyword(entities, 'attributes'), () => parseAttributeGroup(parser));

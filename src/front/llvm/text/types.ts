@@ -89,7 +89,7 @@ function namedType(parser: Parser, name: Name, start: number): Type {
   return parser.namedTypes.get(name) ?? parser.lexer.fail(`use of undefined type '%${printName(name)}'`, start);
 }
 
-function parseBaseType(parser: Parser): Type {
+export function parseBaseType(parser: Parser): Type {
   const { lexer, types } = parser;
   const { start, name } = lexer;
   if (lexer.is(Token.Word)) {

@@ -1,0 +1,53 @@
+// The last step of the OpenCL back end: kernels as they come, then the other functions and the entry points.
+import type { IrFunction } from '../../ir/module.ts';
+import type { Compilation, Writer } from '../../pipeline/pass.ts';
+import { emitFunction } from './emit-function.ts';
+import { OpenClModuleEmitter } from './emit-module.ts';
+import { emitEntryPoints, emitSource } from './entry-points.ts';
+import { refuseRecursion } from './refusals.ts';
+import { needsWholeSurvey, Survey } from './survey.ts';
+
+function isOther(fn: IrFunction): boolean {
+  return !fn.isKernel || fn.isDeclaration;
+}
+
+export class OpenClWriter implements Writer<Uint8Array> {
+  private readonly survey: Survey;
+  private readonly emitter: OpenClModuleEmitter;
+  private readonly isWhole: boolean;
+  /** Passes may add functions while kernels are written. */
+  private knownFunctions: number;
+
+  constructor(compilation: Compilation) {
+    const { module, environment } = compilation;
+    this.isWhole = needsWholeSurvey(compilation);
+    this.knownFunctions = module.functions.length;
+    this.survey = new Survey(module);
+    this.survey.add(this.isWhole ? module.functions : module.functions.filter(isOther));
+    this.emitter = new OpenClModuleEmitter(module, environment, this.survey);
+    this.emitter.declareVariables();
+  }
+
+  writeKernel(kernel: IrFunction): void {
+    const { functions } = this.emitter.module;
+    this.survey.add([...functions.slice(this.knownFunctions), kernel]);
+    this.knownFunctions = functions.length;
+    this.write(kernel);
+    if (!this.isWhole) this.survey.pointees.forget(kernel);
+  }
+
+  finish(): Uint8Array {
+    const { emitter } = this;
+    const { module, references } = emitter;
+    references.settle();
+    for (const fn of module.functions) if (isOther(fn) && (!fn.isDeclaration || references.isUsed(fn))) this.write(fn);
+    refuseRecursion(emitter);
+    emitEntryPoints(emitter);
+    emitSource(emitter);
+    return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();
+  }
+
+  private write(fn: IrFunction): void {
+    this.emitter.attempt(fn, () => emitFunction(this.emitter, fn));
+  }
+}

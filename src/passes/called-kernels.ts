@@ -1,0 +1,52 @@
+// LLVM lets one kernel call another, and SPIR-V does not.
+
+import { ultimateCallee } from '../analysis/calls.ts';
+import { Builder } from '../ir/builder.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { IrFunction, Module } from '../ir/module.ts';
+import { CALLS, CallingConvention, Opcode } from '../ir/opcode.ts';
+import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
+import { modulePass } from '../pipeline/pass.ts';
+
+function calledKernel(call: Instruction): IrFunction | undefined {
+  const callee = call.op === Opcode.Call ? ultimateCallee(call) : undefined;
+  return callee?.isKernel && !callee.isDeclaration ? callee : undefined;
+}
+
+function moveBody(module: Module, kernel: IrFunction, body: IrFunction): void {
+  [kernel.arguments, body.arguments] = [body.arguments, kernel.arguments];
+  [kernel.blocks, body.blocks] = [body.blocks, kernel.blocks];
+  body.linkage = 'internal';
+  body.attributes = kernel.attributes;
+  for (const argument of kernel.arguments) Object.assign(argument, body.arguments[argument.id]);
+  const builder = new Builder(module, kernel);
+  const result = builder.call(body, kernel.arguments);
+  builder.ret(result.type.kind === 'void' ? undefined : result);
+}
+
+function wrapKernels(module: Module): void {
+  const bodies = new Map<IrFunction, IrFunction>();
+  const redirect = (call: Instruction): void => {
+    const kernel = calledKernel(call);
+    if (!kernel) return;
+    const body = bodies.get(kernel) ?? module.addFunction(`${kernel.name}.body`, kernel.functionType);
+    bodies.set(kernel, body);
+    const isCast = call.elementType !== body.functionType;
+    call.operands[call.operands.length - 1] = isCast
+      ? module.constants.expression(Opcode.BitCast, body.type, [body])
+      : body;
+    call.subop = CallingConvention.SpirFunction;
+  };
+  for (const fn of module.definitions) forEachInstruction(fn, redirect, CALLS);
+  for (const [kernel, body] of bodies) moveBody(module, kernel, body);
+}
+
+export const wrapCalledKernels = modulePass({
+  name: 'wrap-called-kernels',
+  requires: ['import-builtins'],
+  guarantees: "No kernel is called: a called one's body is a function, which the kernel calls too.",
+  // A kernel that has yet to be read calls no other: see `PartlyRead`.
+  applies: ({ module }) =>
+    module.functions.some((fn) => someInstruction(fn, (call) => calledKernel(call) !== undefined)),
+  run: ({ module }) => wrapKernels(module),
+});
