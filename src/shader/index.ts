@@ -1,18 +1,12 @@
 // From imported IR to what any shader language can express: no pointers, no arguments, no builtins of OpenCL's.
 import { wrapCalledKernels } from '../passes/called-kernels.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
-import {
-  expandConstantExpressions,
-  legalizeTypes,
-  removeFreezes,
-  resolveAliases,
-} from '../passes/legalize/index.ts';
+import { expandConstantExpressions, legalizeTypes, removeFreezes, resolveAliases } from '../passes/legalize/index.ts';
 import { legalityRules } from '../passes/legalize/rules.ts';
 import { inline, promoteAllocas, simplify } from '../passes/optimize/index.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mustInline } from './inlining.ts';
 import {
-  lowerWarps,
   describeArguments,
   findShaderKernels,
   localizePrivateVariables,
@@ -21,36 +15,37 @@ import {
   lowerMath,
   lowerPointers,
   lowerShaderIntrinsics,
+  lowerWarps,
   placeVariables,
   reserveSpecIds,
 } from './passes.ts';
 
 export const SHADER_PASSES: readonly Pass[] = [
-    findShaderKernels,
-    reserveSpecIds,
-    resolveAliases,
-    wrapCalledKernels,
-    // From here on a variable is named only as an operand, where the inliner and later passes can see it.
-    expandConstantExpressions,
-    // Only a kernel has arguments, images and local memory, so whatever touches them must be part of one.
-    inline(mustInline),
-    localizePrivateVariables,
-    // Images and resources must be values, not contents of memory, before they can be traced to their bindings.
-    promoteAllocas,
-    simplify,
-    lowerShaderIntrinsics,
-    lowerIntrinsics(['llvm.spv.']),
-    describeArguments,
-    // Emulating a warp takes barriers and work-item ids, which are builtins.
-    lowerWarps,
-    // Some builtins become math, and any may ask the host for an implicit argument.
-    lowerBuiltins,
-    lowerMath,
-    // Simplifying may have folded a load into an address that is a constant expression.
-    expandConstantExpressions,
-    placeVariables,
-    lowerArguments,
-    removeFreezes,
-    legalizeTypes(legalityRules),
-    lowerPointers,
+  findShaderKernels,
+  reserveSpecIds,
+  resolveAliases,
+  wrapCalledKernels,
+  // From here on a variable is named only as an operand, where the inliner and later passes can see it.
+  expandConstantExpressions,
+  // Only a kernel has arguments, images and local memory, so whatever touches them must be part of one.
+  inline(mustInline),
+  localizePrivateVariables,
+  // Images and resources must be values, not contents of memory, before they can be traced to their bindings.
+  promoteAllocas,
+  simplify,
+  lowerShaderIntrinsics,
+  lowerIntrinsics(['llvm.spv.']),
+  describeArguments,
+  // Emulating a warp takes barriers and work-item ids, which are builtins.
+  lowerWarps,
+  // Some builtins become math, and any may ask the host for an implicit argument.
+  lowerBuiltins,
+  lowerMath,
+  // Simplifying may have folded a load into an address that is a constant expression.
+  expandConstantExpressions,
+  placeVariables,
+  lowerArguments,
+  removeFreezes,
+  legalizeTypes(legalityRules),
+  lowerPointers,
 ];

@@ -1,5 +1,5 @@
 // The passes that any shader target needs: Vulkan has no pointers, no kernel arguments and few of OpenCL's builtins.
-import { lowerShaderWarps } from './warps/index.ts';
+
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
 import { CallingConvention, CORE_INSTRUCTIONS } from '../ir/opcode.ts';
@@ -16,6 +16,7 @@ import * as synchronization from './builtins/synchronization.ts';
 import { mathLowering } from './math/lower-math.ts';
 import * as pointers from './memory/lower-pointers.ts';
 import { type Kernel, type ShaderModule, shaderModuleOf, TAKEN_SPEC_IDS } from './shader-module.ts';
+import { lowerShaderWarps } from './warps/index.ts';
 
 /** A step that leaves all but kernels alone. */
 export function forKernels(program: ShaderModule, step: (kernel: Kernel) => void): FunctionStep {

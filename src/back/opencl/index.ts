@@ -5,7 +5,6 @@ import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { legalizeTypes, removeFreezes, resolveAliases } from '../../passes/legalize/index.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
-import { lowerOpenClWarps } from './prepare/warps.ts';
 import {
   checkKernelModule,
   importAnnotations,
@@ -18,6 +17,7 @@ import {
   splitLongConstants,
   writeAddressesLate,
 } from './prepare/index.ts';
+import { lowerOpenClWarps } from './prepare/warps.ts';
 import { needsWholeSurvey } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
 import { OpenClWriter } from './writer.ts';

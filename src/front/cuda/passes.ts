@@ -1,10 +1,11 @@
 // The passes for CUDA and HIP, and for the other front ends that emit NVIDIA's IR.
-import { noteElementTypes } from './element-types.ts';
+
 import { metadataNode } from '../../ir/annotation.ts';
 import type { Module } from '../../ir/module.ts';
 import { modulePass } from '../../pipeline/pass.ts';
 import { dialectOf, isOffload } from '../dialect.ts';
 import { passDynamicSharedMemory } from './dynamic-shared.ts';
+import { noteElementTypes } from './element-types.ts';
 import * as nvptx from './index.ts';
 import * as panics from './panics.ts';
 import * as warps from './warps.ts';
@@ -33,7 +34,8 @@ export const importNvptx = modulePass({
 export const importOffload = modulePass({
   name: 'import-offload',
   requires: ['import-nvptx'],
-  guarantees: 'Pointer arguments have the element types of their source, and shared memory that is sized at launch is a last argument of the kernel.',
+  guarantees:
+    'Pointer arguments have the element types of their source, and shared memory that is sized at launch is a last argument of the kernel.',
   applies: ({ module }) => isOffload(module),
   run({ module }) {
     for (const fn of module.functions) noteElementTypes(fn);

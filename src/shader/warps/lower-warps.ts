@@ -12,7 +12,7 @@ import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { WARP_SIZE } from '../../ir/warp.ts';
-import { removeDeadCode } from '../../passes/optimize/index.ts';
+import { removeDeadCode } from '../../passes/optimize/dead-code.ts';
 import { Scope } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { Prologue } from '../builtins/prologue.ts';

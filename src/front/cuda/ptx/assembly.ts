@@ -8,7 +8,7 @@ import { CALLS, Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
 import type { InlineAsm, Value } from '../../../ir/value.ts';
-import { promoteAllocas } from '../../../passes/optimize/index.ts';
+import { promoteAllocas } from '../../../passes/optimize/promote.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
 import { type Definition, definitionOf, translate } from './instructions.ts';
 import { type Machine, Operation, type Source } from './operation.ts';
