@@ -2,13 +2,16 @@
 import { wrapCalledKernels } from '../passes/called-kernels.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
 import { expandConstantExpressions, legalizeTypes, removeFreezes, resolveAliases } from '../passes/legalize/index.ts';
-import { legalityRules } from '../passes/legalize/rules.ts';
-import { inline, promoteAllocas, simplify } from '../passes/optimize/index.ts';
+import { legalityRules, withEveryInteger } from '../passes/legalize/rules.ts';
+import { inline, promoteAllocas, removeDeadCode, simplify } from '../passes/optimize/index.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mustInline } from './inlining.ts';
 import {
+  bindBuffers,
   describeArguments,
+  emulateDoubles,
   findShaderKernels,
+  legalizeIntegers,
   localizePrivateVariables,
   lowerArguments,
   lowerBuiltins,
@@ -18,6 +21,7 @@ import {
   lowerWarps,
   placeVariables,
   reserveSpecIds,
+  splitWideAtomics,
 } from './passes.ts';
 
 export const SHADER_PASSES: readonly Pass[] = [
@@ -44,8 +48,18 @@ export const SHADER_PASSES: readonly Pass[] = [
   // Simplifying may have folded a load into an address that is a constant expression.
   expandConstantExpressions,
   placeVariables,
+  // These two may still ask for an implicit argument, and need the buffers as parameters.
+  splitWideAtomics,
+  bindBuffers,
   lowerArguments,
+  emulateDoubles,
+  // Lowering leaves constants to fold, and copies of arguments that can become values.
+  promoteAllocas,
+  simplify,
   removeFreezes,
-  legalizeTypes(legalityRules),
+  // Integers wait: lowering pointers decides which narrow accesses and which wide arithmetic are left.
+  legalizeTypes((environment) => withEveryInteger(legalityRules(environment))),
   lowerPointers,
+  removeDeadCode,
+  legalizeIntegers,
 ];

@@ -5,6 +5,9 @@ import type { IrFunction, Module } from '../ir/module.ts';
 import { CallingConvention, CORE_INSTRUCTIONS } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
+import { Legalizer } from '../passes/legalize/legalizer.ts';
+import { legalityRules, withEveryInteger } from '../passes/legalize/rules.ts';
+import { removeDeadCode } from '../passes/optimize/dead-code.ts';
 import { type FunctionStep, modulePass, type Pass } from '../pipeline/pass.ts';
 import { Decoration } from '../spirv/enums.generated.ts';
 import * as argumentBlock from './abi/argument-block.ts';
@@ -14,7 +17,10 @@ import * as builtins from './builtins/lower-builtins.ts';
 import * as intrinsics from './builtins/shader-intrinsics.ts';
 import * as synchronization from './builtins/synchronization.ts';
 import { mathLowering } from './math/lower-math.ts';
+import { doubleEmulation } from './math/soft-doubles.ts';
+import * as binding from './memory/bind-buffers.ts';
 import * as pointers from './memory/lower-pointers.ts';
+import * as wideAtomics from './memory/wide-atomics.ts';
 import { type Kernel, type ShaderModule, shaderModuleOf, TAKEN_SPEC_IDS } from './shader-module.ts';
 import { lowerShaderWarps } from './warps/index.ts';
 
@@ -51,10 +57,8 @@ export const findShaderKernels: Pass = {
   needsWholeModule: ({ module }) => module.functions.some(isComputeShader),
   start({ module }): undefined {
     for (const fn of module.functions.filter(isComputeShader)) fn.callingConvention = CallingConvention.SpirKernel;
-    const first = module.definitions.find((fn) => fn.isKernel);
-    if (!first) unsupported('the module has no kernel or compute shader, and Vulkan has no libraries');
-    if (module.layout.pointerBits() !== 64 && !isComputeShader(first)) {
-      unsupported('Vulkan addresses are 64 bits wide: make the IR for spir64, spirv64 or nvptx64');
+    if (!module.definitions.some((fn) => fn.isKernel)) {
+      unsupported('the module has no kernel or compute shader, and Vulkan has no libraries');
     }
   },
 };
@@ -144,14 +148,54 @@ export const placeVariables: Pass = {
   },
 };
 
+export const splitWideAtomics = kernelPass(
+  {
+    name: 'split-wide-atomics',
+    requires: ['place-variables'],
+    guarantees: 'Where the target lacks 64-bit atomics, 32-bit ones stand for them.',
+  },
+  wideAtomics.splitWideAtomics,
+);
+
+export const bindBuffers = kernelPass(
+  {
+    name: 'bind-buffers',
+    requires: ['split-wide-atomics'],
+    guarantees: 'With the binding address model, each access to a buffer goes through a variable with a binding.',
+  },
+  binding.bindBuffers,
+);
+
 export const lowerArguments = kernelPass(
   {
     name: 'lower-arguments',
-    requires: ['place-variables'],
+    requires: ['bind-buffers'],
     guarantees: 'Kernels have no parameters: they load each from the argument block.',
   },
   argumentBlock.lowerArguments,
 );
+
+export const emulateDoubles: Pass = {
+  name: 'emulate-doubles',
+  requires: ['lower-arguments'],
+  guarantees: 'Where the target lacks doubles, arithmetic on them is calls of integer routines.',
+  start: ({ module, environment }) => doubleEmulation(module, environment),
+};
+
+export const legalizeIntegers: Pass = {
+  name: 'legalize-integers',
+  requires: ['lower-pointers', 'remove-dead-code'],
+  guarantees: 'Every integer has a width that the target has.',
+  start({ module, environment }) {
+    const rules = legalityRules(environment);
+    if (rules.integerWidths.length === withEveryInteger(rules).integerWidths.length) return undefined;
+    const legalizer = new Legalizer(module, rules);
+    return (fn) => {
+      legalizer.legalizeTypes(fn);
+      removeDeadCode(fn);
+    };
+  },
+};
 
 export const lowerPointers: Pass = {
   name: 'lower-pointers',

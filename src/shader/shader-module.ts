@@ -103,11 +103,15 @@ export class Kernel {
     return fixedWorkGroupSize(this.fn) ?? (this.isShader ? [1, 1, 1] : undefined);
   }
 
+  parameterOf({ parameter }: ImplicitValue): Argument {
+    return this.fn.arguments[parameter];
+  }
+
   /** A value that the host passes beside the arguments. It is a further parameter until those are laid out. */
   implicitValue(kind: ImplicitArgument['kind'], type: Type, argument?: number): Argument {
     const { fn } = this;
     const known = this.implicit.find((entry) => entry.kind === kind && entry.argument === argument);
-    if (known) return fn.arguments[known.parameter];
+    if (known) return this.parameterOf(known);
     const value = newArgument(type, fn.arguments.length);
     value.name = kind;
     fn.arguments.push(value);

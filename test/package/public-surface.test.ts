@@ -21,7 +21,8 @@ const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
   compile: `-o|--output= -S|--text --target= --spirv-ext=… --out-dir= -j|--jobs= --lower-abi --clang=
-    -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
+    --print-after=… --verify-each --time-passes`,
   devices: '--api= --json',
   dis: '-o|--output= --format= --raw-id --no-header --color --no-color',
   lift: '-o|--output= --builtins= --spec-const=…',
@@ -30,6 +31,8 @@ const FLAGS = {
     --spirv-target-env= --spirv-tools-dis --version`,
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
+  opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --clang= -O|--optimize=
+    -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   reflect: '-o|--output= --json --typescript',
   run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,

@@ -1,6 +1,5 @@
 // The Vulkan back end: from any IR to a module of compute shaders.
 import { IMPORT_PASSES } from '../../front/import/index.ts';
-import { removeDeadCode } from '../../passes/optimize/index.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
 import { SHADER_PASSES } from '../../shader/index.ts';
 import { adaptSynchronization } from '../../shader/passes.ts';
@@ -13,7 +12,6 @@ export const VULKAN: BackEnd = {
     ...SHADER_PASSES,
     // Lowering a pointer may add atomics, for a part of a word.
     adaptSynchronization,
-    removeDeadCode,
   ],
   addedFunctions: 'last',
   survivesRefusals: false,

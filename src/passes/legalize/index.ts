@@ -27,18 +27,15 @@ export const expandConstantExpressions: Pass = {
 
 export const removeFreezes: Pass = {
   name: 'remove-freezes',
-  requires: ['lower-intrinsics', 'lower-warps', 'lower-arguments'],
+  requires: ['lower-intrinsics', 'lower-warps', 'emulate-doubles'],
   guarantees: 'There is no freeze, and what one took is never undef or poison.',
   start: ({ module }) => freezeRemoval(module),
 };
 
 /** legalizer.ts lists what holds afterwards. */
-export function legalizeTypes(
-  rulesOf: (environment: TargetEnvironment) => LegalityRules,
-  name = 'legalize-types',
-): Pass {
+export function legalizeTypes(rulesOf: (environment: TargetEnvironment) => LegalityRules): Pass {
   return {
-    name,
+    name: 'legalize-types',
     requires: ['resolve-aliases', 'match-calls', 'remove-freezes'],
     guarantees: 'Every integer, float and vector is one that the target has, and no boolean is in memory.',
     seesDeclarations: true,

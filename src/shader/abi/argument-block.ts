@@ -61,12 +61,12 @@ class ArgumentBlock {
     kernel.arguments = kernel.arguments.map((description, index) =>
       this.place(description, kernel.fn.arguments[index]),
     );
-    const implicit = kernel.implicit.map(({ kind, argument, binding, parameter }) => ({
-      kind,
-      offset: this.reserve(kernel.fn.arguments[parameter], kernel.fn.arguments[parameter].type),
-      ...(argument !== undefined && { argument }),
-      ...(binding !== undefined && { binding }),
-    }));
+    const implicit = kernel.implicit.map((entry) => {
+      const { kind, argument, binding } = entry;
+      const value = kernel.parameterOf(entry);
+      const offset = this.reserve(value, value.type);
+      return { kind, offset, ...(argument !== undefined && { argument }), ...(binding !== undefined && { binding }) };
+    });
     const blockSize = alignUp(this.size, 4);
     const blockPassing = passingOf(blockSize, program);
     const blockBinding = blockPassing === 'uniform' && { blockBinding: nextBinding(kernel) };

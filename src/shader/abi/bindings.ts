@@ -38,7 +38,7 @@ function qualifiersOf(sharers: readonly BufferUse[], accessed: readonly BufferUs
 
 function reflectBinding(kernel: Kernel, { root, argument }: BufferUse, binding: number): void {
   if (argument !== undefined) kernel.arguments[argument] = { ...kernel.arguments[argument], binding };
-  for (const implicit of kernel.implicit) if (implicit.value === root) implicit.binding = binding;
+  for (const implicit of kernel.implicit) if (kernel.parameterOf(implicit) === root) implicit.binding = binding;
 }
 
 export function assignBindings(

@@ -8,8 +8,6 @@ import { Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { intrinsicLowering } from '../../passes/intrinsics/index.ts';
-import { promoteAllocas } from '../../passes/optimize/promote.ts';
-import { simplify } from '../../passes/optimize/simplify.ts';
 import { GLSL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import type { MathLibrary } from './expander.ts';
@@ -43,8 +41,6 @@ export class LibraryLinker implements MathLibrary {
     if (known) return known;
     const fn = this.parse(symbol);
     rewriteFunction(this.module, fn, (instruction, builder) => this.lower(instruction, builder));
-    promoteAllocas(this.module, fn);
-    simplify(this.module, fn);
     this.module.functions.push(fn);
     this.linked.set(symbol, fn);
     return fn;

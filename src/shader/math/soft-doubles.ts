@@ -1,7 +1,6 @@
 // Doubles for a target without them. Requires lowered math. Afterwards a double is only moved and cast to its bits,
 // which legalization does with integers; cl/soft-double.cl does the arithmetic.
 import type { Builder, Operand } from '../../ir/builder.ts';
-import type { FunctionStep } from '../../ir/deferral.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import { byOpcode, Opcode, opcodeSet, Predicate } from '../../ir/opcode.ts';
@@ -10,8 +9,9 @@ import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { withStickyBit } from '../../passes/legalize/floats.ts';
-import { legalityRules } from '../../passes/legalize/index.ts';
+import { legalityRules } from '../../passes/legalize/rules.ts';
 import { floatToInteger, integerToFloat } from '../../passes/legalize/wide-operations.ts';
+import type { FunctionStep } from '../../pipeline/pass.ts';
 import { FPRoundingMode, GlslStd, Op } from '../../spirv/enums.generated.ts';
 import { GLSL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';

@@ -50,7 +50,10 @@ export class BufferUses {
       ...kernel.arguments.flatMap(({ kind, name }, index) =>
         kind === 'buffer' ? [newUse(fn.arguments[index], name, index)] : [],
       ),
-      ...implicit.flatMap(({ kind, value }) => (value.type.kind === 'pointer' ? [newUse(value, kind)] : [])),
+      ...implicit.flatMap((entry) => {
+        const value = kernel.parameterOf(entry);
+        return value.type.kind === 'pointer' ? [newUse(value, entry.kind)] : [];
+      }),
     ];
     this.reach = new BufferReach(
       fn,
