@@ -4,10 +4,11 @@
 extern "C" {
 __device__ int printf(const char *, ...);
 __device__ int vprintf(const char *, const char *);
-__device__ void *malloc(size_t) __attribute__((nothrow));
-__device__ void free(void *) __attribute__((nothrow));
 __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t) __attribute__((noreturn));
 }
+
+__VOLUTE_DEVICE void free(void *) { __volute_unsupported("a kernel has no heap for malloc, free, new and delete"); }
+__VOLUTE_DEVICE void *malloc(size_t) { return free(nullptr), nullptr; }
 
 // What `assert` calls with glibc and musl, and on macOS.
 __VOLUTE_DEVICE void __assert_fail(const char *__text, const char *__file, unsigned __line, const char *__function) {

@@ -57,6 +57,15 @@ template <class _T, shape __shape> __VOLUTE_DEVICE _T load(handle __h, quad<int>
 template <shape __shape, class _T> __VOLUTE_DEVICE void store(_T __texel, handle __h, quad<int> __at, int __mode) {
   if (place<__shape>(__h, __at, __mode)) write(__h, __shape, __at, texel<_T>::channels(__texel));
 }
+
+// A cube map is six layers: +x, -x, +y, -y, +z, -z. A direction's longest axis picks one.
+__VOLUTE_DEVICE quad<float> on_cube(float __x, float __y, float __z, int __cube) {
+  float __m = fmaxf(fmaxf(fabsf(__x), fabsf(__y)), fabsf(__z));
+  quad<float> __at = fabsf(__z) == __m   ? quad<float>{__z < 0 ? -__x : __x, -__y, 4.f + (__z < 0)}
+                     : fabsf(__y) == __m ? quad<float>{__x, __y < 0 ? -__z : __z, 2.f + (__y < 0)}
+                                         : quad<float>{__x < 0 ? __z : -__z, -__y, 0.f + (__x < 0)};
+  return quad<float>{(__at.x / __m + 1) / 2, (__at.y / __m + 1) / 2, __at.z + 6 * __cube};
+}
 } // namespace __volute
 
 #define __VOLUTE_LIST(...) __VA_ARGS__
@@ -72,6 +81,8 @@ __VOLUTE_TEXTURE(tex2D, plane, (float __x, float __y), __x, __y)
 __VOLUTE_TEXTURE(tex3D, volume, (float __x, float __y, float __z), __x, __y, __z)
 __VOLUTE_TEXTURE(tex1DLayered, lines, (float __x, int __layer), __x, float(__layer))
 __VOLUTE_TEXTURE(tex2DLayered, planes, (float __x, float __y, int __layer), __x, __y, float(__layer))
+__VOLUTE_TEXTURE(texCubemap, planes, (float __x, float __y, float __z), __volute::on_cube(__x, __y, __z, 0))
+__VOLUTE_TEXTURE(texCubemapLayered, planes, (float __x, float __y, float __z, int __layer), __volute::on_cube(__x, __y, __z, __layer))
 __VOLUTE_READ(tex1Dfetch, (int __x), __volute::load<_T, __volute::buffer>(__h, __volute::quad<int>{__x}, cudaBoundaryModeZero))
 
 // A surface's x counts bytes.
@@ -88,8 +99,7 @@ __VOLUTE_SURFACE(surf1DLayered, lines, (int __x, int __layer), __layer)
 __VOLUTE_SURFACE(surf2DLayered, planes, (int __x, int __y, int __layer), __y, __layer)
 
 #define __VOLUTE_NO_TEXTURE(name, what)                                                                                \
-  template <class _T, class... _A> __VOLUTE_DEVICE _T name(__volute::handle, _A...) { return __volute_unsupported(#name " needs " what ", which images do not have"), _T(); }
+  template <class _T, class... _A> __VOLUTE_DEVICE _T name(__volute::handle, _A...) { return __volute_unsupported(#name " needs " what ", which Volute's images lack"), _T(); }
 #define __VOLUTE_NO_LEVELS(name) __VOLUTE_NO_TEXTURE(name##Lod, "mipmaps") __VOLUTE_NO_TEXTURE(name##Grad, "mipmaps")
 __VOLUTE_NO_LEVELS(tex1D) __VOLUTE_NO_LEVELS(tex2D) __VOLUTE_NO_LEVELS(tex3D) __VOLUTE_NO_LEVELS(tex1DLayered)
-__VOLUTE_NO_LEVELS(tex2DLayered) __VOLUTE_NO_LEVELS(texCubemap) __VOLUTE_NO_TEXTURE(texCubemap, "cube maps")
-__VOLUTE_NO_TEXTURE(texCubemapLayered, "cube maps") __VOLUTE_NO_TEXTURE(tex2Dgather, "gathering")
+__VOLUTE_NO_LEVELS(tex2DLayered) __VOLUTE_NO_LEVELS(texCubemap) __VOLUTE_NO_TEXTURE(tex2Dgather, "texel gathering")

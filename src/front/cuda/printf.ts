@@ -9,11 +9,12 @@ import { baseOf } from '../import/references.ts';
 
 const CONVERSION = /%([-+ #0]*\d*(?:\.\d*)?)(hh?|ll?|[zjt])?(.)/gs;
 
-function formatOf(call: BuiltinCall): string {
+/** The call's first argument. */
+export function literalOf(call: BuiltinCall): string {
   const variable = baseOf(call.arg(0, 'pointer'));
   const text = variable.kind === 'variable' && variable.isConstant ? variable.initializer : undefined;
   if (text?.kind !== 'composite')
-    return text?.kind === 'null' ? '' : call.refuse('its format must be a string literal');
+    return text?.kind === 'null' ? '' : call.refuse('its first argument must be a string literal');
   const bytes = text.elements.map((byte) => String.fromCharCode(byte.kind === 'int' ? Number(byte.value) : 0));
   return bytes.join('').replace(/\0.*/s, '');
 }
@@ -42,7 +43,7 @@ export function lowerVprintf(call: BuiltinCall): Value {
   const { builder } = call;
   const values: Value[] = [];
   let offset = 0;
-  const format = formatOf(call).replace(CONVERSION, (whole, flags: string, length = '', conversion: string) => {
+  const format = literalOf(call).replace(CONVERSION, (whole, flags: string, length = '', conversion: string) => {
     if (conversion === '%') return whole;
     const isLong = /[lzjt]/.test(length);
     const type = argumentType(call, conversion, isLong, builder.types);
