@@ -15,6 +15,8 @@ export interface CompileOptions extends TargetChoice {
   readonly file?: string;
   /** Applies clang's calling convention first, for IR that passes aggregates by value. */
   readonly lowerAbi?: boolean;
+  /** Compiles only these kernels and what they reach. A C++ kernel also answers to its name in the source. */
+  readonly kernels?: readonly string[];
 }
 
 function liftInput(input: Uint8Array, file: string): Module {
@@ -36,6 +38,7 @@ export function jobOf(input: string | Uint8Array, options: CompileOptions): Job 
     input,
     file: options.file ?? '<input>',
     environment,
+    kernels: options.kernels,
     backEnd: environment.api === 'vulkan' ? VULKAN : OPENCL,
     read: isSpirv(input) ? liftInput : undefined,
     prepare: options.lowerAbi ? lowerAbi : undefined,

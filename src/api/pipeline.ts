@@ -1,6 +1,7 @@
 // The steps of a compilation, for the library and the command line alike. The caller brings the back end and the rarely
 // needed parts, so that the command line loads only what an input takes.
 import { type PartlyRead, startReading, wholeInput } from '../front/llvm/read.ts';
+import { selectKernels } from '../front/select-kernels.ts';
 import type { Module } from '../ir/module.ts';
 import { verification } from '../passes/verify.ts';
 import type { BackEnd, Compilation, PassOptions } from '../pipeline/pass.ts';
@@ -19,6 +20,8 @@ export interface Job<Output = Uint8Array> extends PassOptions {
   readonly file: string;
   readonly environment: TargetEnvironment;
   readonly backEnd: BackEnd<Output>;
+  /** Only these and what they reach. */
+  readonly kernels?: readonly string[];
   /** For an input that is not LLVM IR. */
   readonly read?: (input: Uint8Array, file: string) => Module;
   /** Changes the checked module before any pass sees it. */
@@ -39,9 +42,12 @@ export function checkModule(module: Module): Module {
   return module;
 }
 
-function readInput({ input, file, read, prepare }: Job<unknown>): PartlyRead {
+function readInput({ input, file, read, prepare, kernels }: Job<unknown>): PartlyRead {
   const kernelsAtOnce = prepare ? undefined : KERNELS_IN_A_BATCH;
-  const source = read ? wholeInput(read(input as Uint8Array, file)) : startReading(input, file, { kernelsAtOnce });
+  const source = read
+    ? wholeInput(read(input as Uint8Array, file))
+    : startReading(input, file, { kernelsAtOnce, leavesBodies: !!kernels });
+  if (kernels) selectKernels(source.module, kernels, source.readBody);
   return prepare ? wholeInput(prepare(checkModule(source.module))) : source;
 }
 

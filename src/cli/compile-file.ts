@@ -7,7 +7,7 @@ import type { Module } from '../ir/module.ts';
 import type { BackEnd, PassOptions } from '../pipeline/pass.ts';
 import { Capability } from '../spirv/enums.generated.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
-import { VoluteError } from '../support/diagnostic.ts';
+import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import type { ClangOptions } from './clang.ts';
@@ -16,6 +16,7 @@ import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input
 
 export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, Inspection {
   readonly lowerAbi?: boolean;
+  readonly kernels?: readonly string[];
 }
 
 export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
@@ -56,6 +57,7 @@ export async function loadJob(path: string, bytes: Uint8Array, options: FileOpti
     ...(await loadInput(path, bytes, environment, options)),
     file: displayName(path),
     environment,
+    kernels: options.kernels,
     backEnd: await loadBackEnd(environment),
     prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : undefined,
     allowUnknownIntrinsics: options.allowUnknownIntrinsics,
@@ -77,6 +79,8 @@ async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOp
 
 /** `bytes` are the file's, which the caller has read. */
 export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  if (isMlir(path, bytes) && options.kernels)
+    refuse('the kernels of an MLIR module cannot be compiled apart', { file: displayName(path) });
   if (isMlir(path, bytes))
     return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
   if (!isKernelSource(path)) return compileThroughIr(path, bytes, options);

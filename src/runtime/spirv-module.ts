@@ -19,10 +19,10 @@ export interface SpirvModule extends Pick<LoadRequest, 'file' | 'print'> {
 const API_NAMES: Readonly<Record<string, string>> = { vulkan: 'Vulkan', opencl: 'OpenCL' };
 
 /** Drivers crash on invalid modules, so SPIR-V that does not come as a compiled module is validated. */
-async function binaryOf({ input, file }: LoadRequest, target: DeviceDescription): Promise<Uint8Array> {
+async function binaryOf({ input, file, kernels }: LoadRequest, target: DeviceDescription): Promise<Uint8Array> {
   if (typeof input !== 'string' && !(input instanceof Uint8Array)) return input.binary;
   if (typeof input === 'string' || !isSpirvBinary(input)) {
-    return (await import('../api/compile.ts')).compile(input, { file, target }).binary;
+    return (await import('../api/compile.ts')).compile(input, { file, target, kernels }).binary;
   }
   const faults = (await import('../tools/validate/index.ts')).validate(input, { file });
   if (faults.length > 0) throw new VoluteError(faults);

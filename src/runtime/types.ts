@@ -126,6 +126,8 @@ interface LaunchSettings extends WaitOptions {
 export interface LoadOptions {
   /** The input's name in diagnostics. */
   readonly file?: string;
+  /** For LLVM IR: compiles only these kernels and what they reach. */
+  readonly kernels?: readonly string[];
   /** Values for specialization constants, by name or by id. */
   readonly specConstants?: Readonly<Record<string, number | bigint | boolean>>;
   /** Receives the text of printf on Vulkan. Default: standard output, where OpenCL drivers always write it. */

@@ -15,6 +15,7 @@ export const command = defineCommand({
     output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv)" },
     text: { short: 'S', help: 'Write SPIR-V text, by default to standard output' },
     ...TARGET_FLAGS,
+    kernel: { short: 'k', value: 'NAME', multiple: true, help: 'Compile only this kernel and what it reaches' },
     'out-dir': { value: 'FOLDER', help: 'Compile many files or folders into this one' },
     jobs: { short: 'j', value: 'N', help: 'Threads for --out-dir (default: one for each core)' },
     ...FRONT_END_FLAGS,
@@ -30,7 +31,15 @@ export const command = defineCommand({
     const target = await readTargetFlags(flags);
     const { 'print-after': printed, 'verify-each': verifyEach, 'time-passes': timePasses } = flags;
     const printAfter = printed && (await (await import('../pass-flags.ts')).readPassNames(printed, target, ['all']));
-    const options = { ...target, ...readFrontEndFlags(flags), asText, printAfter, verifyEach, timePasses };
+    const options = {
+      ...target,
+      ...readFrontEndFlags(flags),
+      kernels: flags.kernel,
+      asText,
+      printAfter,
+      verifyEach,
+      timePasses,
+    };
     if (folder !== undefined) {
       if (output !== undefined) throw new UsageError('give either -o or --out-dir');
       return (await import('../compile-many.ts')).compileMany(inputs, folder, options, jobs ? Number(jobs) : undefined);

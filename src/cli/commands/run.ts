@@ -145,7 +145,10 @@ export const command = defineCommand({
       return relaunchFor(error, path === '-' ? input : undefined) ?? Promise.reject(error);
     }
     try {
-      const binary = fixed ?? (await compileFile(path, input, { ...options, target: loadableTarget(device.info) }));
+      // A constant that `--spec` names may be another kernel's.
+      const kernels = flags.kernel === undefined || flags.spec ? undefined : [flags.kernel];
+      const binary =
+        fixed ?? (await compileFile(path, input, { ...options, kernels, target: loadableTarget(device.info) }));
       await launch(device, binary === input ? input : { binary }, file, given, settings, flags);
     } finally {
       await device.dispose();

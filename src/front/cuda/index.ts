@@ -1,35 +1,25 @@
 // IR for NVIDIA's `nvptx64`, as CUDA C++, Zig and Rust emit it, made into IR for SPIR.
-import { type Metadata, metadataInt, metadataNode } from '../../ir/annotation.ts';
+import { metadataNode } from '../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
+import { entryPointsOf, nvvmAnnotations } from '../dialect.ts';
 import { addressedGlobals } from '../import/references.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
 import { lowerInlinePtx } from './ptx/assembly.ts';
 
 export { nvptxLowering } from './intrinsics.ts';
 
-/** Each node of `!nvvm.annotations` is a function and then pairs of a key and a number. */
-function annotationsOf(module: Module): Map<Metadata, Map<Metadata, number | undefined>> {
-  const annotations = new Map<Metadata, Map<Metadata, number | undefined>>();
-  for (const { operands } of module.namedMetadata.get('nvvm.annotations') ?? []) {
-    const pairs = annotations.get(operands[0]) ?? new Map();
-    for (let index = 1; index < operands.length; index += 2)
-      pairs.set(operands[index], metadataInt(operands[index + 1]));
-    annotations.set(operands[0], pairs);
-  }
-  return annotations;
-}
-
 function attachNumbers({ constants }: Module, fn: IrFunction, kind: string, numbers: readonly number[]): void {
   fn.metadata = new Map(fn.metadata).set(kind, metadataNode(numbers.map((number) => constants.i32(number))));
 }
 
 function markKernels(module: Module): void {
-  const annotations = annotationsOf(module);
+  const annotations = nvvmAnnotations(module);
+  const kernels = new Set(entryPointsOf(module));
   for (const fn of module.functions) {
     const pairs = annotations.get(fn);
-    const isKernel = fn.callingConvention === CallingConvention.PtxKernel || fn.isKernel || pairs?.get('kernel') === 1;
+    const isKernel = kernels.has(fn);
     fn.callingConvention = isKernel ? CallingConvention.SpirKernel : CallingConvention.SpirFunction;
     const stated = String(fn.attributes.get('nvvm.reqntid') ?? '').split(',');
     const sizes = [...'xyz'].map((axis, lane) => pairs?.get(`reqntid${axis}`) ?? Number.parseInt(stated[lane], 10));

@@ -2,10 +2,11 @@
 // Rust and CUDA only declare theirs. Zig defines its own, and formats the message through function pointers.
 import { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
-import type { IrFunction, Module } from '../../ir/module.ts';
+import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-globals.ts';
+import { entryPointsOf } from '../dialect.ts';
 import { declareIntrinsic, withCallers } from '../import/references.ts';
 
 function neverReturns({ attributes }: IrFunction): boolean {
@@ -38,6 +39,6 @@ export function trapAtPanics(module: Module): void {
     builder.emit(Opcode.Unreachable, module.types.void, []);
   }
   // NVPTX may still name its kernels in metadata alone.
-  const annotated = module.namedMetadata.get('nvvm.annotations')?.map(({ operands }) => operands[0]) ?? [];
-  removeUnusedGlobals(module, (global) => isExported(global) || annotated.includes(global));
+  const kernels = new Set<GlobalValue>(entryPointsOf(module));
+  removeUnusedGlobals(module, (global) => isExported(global) || kernels.has(global));
 }

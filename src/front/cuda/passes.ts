@@ -8,6 +8,7 @@ import { passDynamicSharedMemory } from './dynamic-shared.ts';
 import { noteElementTypes } from './element-types.ts';
 import * as nvptx from './index.ts';
 import * as panics from './panics.ts';
+import { hasTextures, importTextures } from './textures.ts';
 import * as warps from './warps.ts';
 
 /** Drivers pick their library by the source's version, and OpenCL 1's has no builtins for generic pointers. */
@@ -35,10 +36,11 @@ export const importOffload = modulePass({
   name: 'import-offload',
   requires: ['import-nvptx'],
   guarantees:
-    'Pointer arguments have the element types of their source, and shared memory that is sized at launch is a last argument of the kernel.',
+    'Pointer arguments have the element types of their source, texture objects are images, and shared memory that is sized at launch is a last argument of the kernel.',
   applies: ({ module }) => isOffload(module),
   run({ module }) {
     for (const fn of module.functions) noteElementTypes(fn);
+    if (hasTextures(module)) importTextures(module);
     passDynamicSharedMemory(module);
     declareOpenCl2(module);
   },

@@ -7,7 +7,10 @@ import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import type { TargetType, Type } from '../../ir/type.ts';
 import { type Argument, newArgument, type Value } from '../../ir/value.ts';
-import { Inliner, promoteAllocas, removeDeadCode, simplify } from '../../passes/optimize/index.ts';
+import { removeDeadCode } from '../../passes/optimize/dead-code.ts';
+import { Inliner } from '../../passes/optimize/inline.ts';
+import { promoteAllocas } from '../../passes/optimize/promote.ts';
+import { simplify } from '../../passes/optimize/simplify.ts';
 import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-globals.ts';
 import { mangle } from '../builtins/mangle.ts';
 import type { MangledType } from '../builtins/mangled-type.ts';
@@ -152,8 +155,8 @@ function importImagesOf(module: Module, fn: IrFunction): void {
 export function importTextures(module: Module): void {
   const isAccessor = ({ name }: IrFunction): boolean => ACCESS.test(name);
   const users = withCallers(module, module.functions.filter(isAccessor));
-  const kernels = [...users].filter((fn) => fn.isKernel);
-  new Inliner(module, (fn) => users.has(fn) && !fn.isDeclaration).inlineInto(kernels);
+  const inliner = new Inliner(module, (fn) => users.has(fn));
+  for (const fn of users) if (fn.isKernel) inliner.inlineInto(fn);
   removeUnusedGlobals(
     module,
     (global) => isExported(global) && (global.kind !== 'function' || global.isKernel || !users.has(global)),

@@ -14,6 +14,8 @@ export interface ReadOptions {
   readonly sibling?: Module;
   /** If bitcode has more kernels than this, their bodies are left for later. */
   readonly kernelsAtOnce?: number;
+  /** Leaves every body of bitcode for later, unseen. */
+  readonly leavesBodies?: boolean;
 }
 
 export interface PartlyRead {
@@ -40,7 +42,8 @@ export function startReading(input: string | Uint8Array, file: string, options: 
   module.growthLeft += input.length * LIMITS.addedInstructionsPerByte;
   if (typeof input !== 'string' && isBitcode(input)) {
     const bodies = readBitcode(input, module);
-    readBodies(bodies, options.kernelsAtOnce ?? Number.POSITIVE_INFINITY);
+    if (options.leavesBodies) for (const fn of bodies.definitions) fn.dropBody();
+    else readBodies(bodies, options.kernelsAtOnce ?? Number.POSITIVE_INFINITY);
     return { module, readBody: bodies.readBody };
   }
   const source = new SourceText(input, module.file);

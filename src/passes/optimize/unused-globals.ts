@@ -1,5 +1,5 @@
 // Removes the functions, variables and aliases that nothing needs.
-import type { GlobalValue, Module } from '../../ir/module.ts';
+import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/value.ts';
 
 const DISCARDABLE: ReadonlySet<string> = new Set([
@@ -18,7 +18,11 @@ export function isExported(global: GlobalValue): boolean {
 }
 
 /** Keeps the roots and all that they refer to. Metadata keeps nothing alive. */
-export function removeUnusedGlobals(module: Module, isRoot: (global: GlobalValue) => boolean = isExported): void {
+export function removeUnusedGlobals(
+  module: Module,
+  isRoot: (global: GlobalValue) => boolean = isExported,
+  readBody?: (fn: IrFunction) => void,
+): void {
   const used = new Set<Value>([...module.variables, ...module.aliases, ...module.functions].filter(isRoot));
   const use = (values: readonly Value[]): void => {
     for (const value of values) {
@@ -29,6 +33,7 @@ export function removeUnusedGlobals(module: Module, isRoot: (global: GlobalValue
   // The loop also meets what it adds.
   for (const value of used) {
     if (value.kind === 'function') {
+      if (value.isBodyAway) readBody?.(value);
       for (const block of value.blocks) for (const { operands } of block.instructions) use(operands);
     } else if (value.kind === 'variable' && value.initializer) use([value.initializer]);
     else if (value.kind === 'alias') use([value.aliasee]);

@@ -1,5 +1,6 @@
 // PTX's read-only registers, such as `%tid.x` and `%clock`.
 import type { Builder } from '../../../ir/builder.ts';
+import type { Constant } from '../../../ir/constant.ts';
 import { GlobalVariable } from '../../../ir/module.ts';
 import { AtomicOperation, Opcode, Ordering } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
@@ -28,18 +29,34 @@ const CONSTANTS: readonly (readonly [name: RegExp, value: number])[] = [
   [/^(cluster_nctaid\.[xyz]|cluster_nctarank)$/, 1],
 ];
 
-const TICKS = '__volute_ticks';
+/** What a block has set aside for the toolkit's cooperative groups. */
+const RESERVED_SHARED_WORDS = 72;
+
+function ownVariable({ module }: Builder, name: string, space: AddressSpace, initializer: Constant): GlobalVariable {
+  const known = module.variables.find((variable) => variable.name === name);
+  if (known) return known;
+  const variable = new GlobalVariable(name, module.types.pointer(space), initializer.type);
+  variable.linkage = 'internal';
+  variable.initializer = initializer;
+  variable.align = 8;
+  module.variables.push(variable);
+  return variable;
+}
+
+function reservedShared(builder: Builder): Value {
+  const { types, constants } = builder;
+  const contents = constants.undef(types.array(types.i32, RESERVED_SHARED_WORDS));
+  return builder.cast(
+    Opcode.PtrToInt,
+    ownVariable(builder, '__volute_reserved', AddressSpace.Local, contents),
+    types.i32,
+  );
+}
 
 /** For a device without a clock: a count of all reads so far, which lets a loop that waits for a time end. */
 function countRead(builder: Builder): Value {
-  const { module, types, constants } = builder;
-  let ticks = module.variables.find(({ name }) => name === TICKS);
-  if (!ticks) {
-    ticks = new GlobalVariable(TICKS, types.pointer(AddressSpace.Global), types.i32);
-    ticks.linkage = 'internal';
-    ticks.initializer = constants.i32(0);
-    module.variables.push(ticks);
-  }
+  const { types, constants } = builder;
+  const ticks = ownVariable(builder, '__volute_ticks', AddressSpace.Global, constants.i32(0));
   const count = builder.emit(Opcode.AtomicRmw, types.i32, [ticks, constants.i32(1)], AtomicOperation.Add);
   count.align = 4;
   count.atomic = { ordering: Ordering.Monotonic, failureOrdering: Ordering.Monotonic, scope: 'device' };
@@ -62,6 +79,7 @@ export function readSpecialRegister(machine: Machine, name: string): Value {
   const builtIn = BY_AXIS.get(stem);
   if (builtIn !== undefined)
     return builder.resize(builder.extract(readBuiltIn(builder, builtIn), 'xyz'.indexOf(axis)), i32);
+  if (name === 'reserved_smem_offset_1') return reservedShared(builder);
   if (name === 'clock64') return readClock(machine);
   if (name === 'clock' || name === 'clock_hi') {
     return builder.resize(builder.lshr(readClock(machine), name === 'clock' ? 0 : 32), i32);
