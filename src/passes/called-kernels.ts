@@ -4,6 +4,7 @@ import { ultimateCallee } from '../analysis/calls.ts';
 import { Builder } from '../ir/builder.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
+import { moveBody } from '../ir/move-body.ts';
 import { CALLS, CallingConvention, Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
 import { modulePass } from '../pipeline/pass.ts';
@@ -13,15 +14,12 @@ function calledKernel(call: Instruction): IrFunction | undefined {
   return callee?.isKernel && !callee.isDeclaration ? callee : undefined;
 }
 
-function moveBody(module: Module, kernel: IrFunction, body: IrFunction): void {
-  [kernel.arguments, body.arguments] = [body.arguments, kernel.arguments];
-  [kernel.blocks, body.blocks] = [body.blocks, kernel.blocks];
-  body.linkage = 'internal';
-  body.attributes = kernel.attributes;
-  for (const argument of kernel.arguments) Object.assign(argument, body.arguments[argument.id]);
+function wrapKernel(module: Module, kernel: IrFunction): IrFunction {
+  const body = moveBody(module, kernel, `${kernel.name}.body`);
   const builder = new Builder(module, kernel);
   const result = builder.call(body, kernel.arguments);
   builder.ret(result.type.kind === 'void' ? undefined : result);
+  return body;
 }
 
 function wrapKernels(module: Module): void {
@@ -29,7 +27,7 @@ function wrapKernels(module: Module): void {
   const redirect = (call: Instruction): void => {
     const kernel = calledKernel(call);
     if (!kernel) return;
-    const body = bodies.get(kernel) ?? module.addFunction(`${kernel.name}.body`, kernel.functionType);
+    const body = bodies.get(kernel) ?? wrapKernel(module, kernel);
     bodies.set(kernel, body);
     const isCast = call.elementType !== body.functionType;
     call.operands[call.operands.length - 1] = isCast
@@ -37,8 +35,9 @@ function wrapKernels(module: Module): void {
       : body;
     call.subop = CallingConvention.SpirFunction;
   };
-  for (const fn of module.definitions) forEachInstruction(fn, redirect, CALLS);
-  for (const [kernel, body] of bodies) moveBody(module, kernel, body);
+  const calls: Instruction[] = [];
+  for (const fn of module.definitions) forEachInstruction(fn, (call) => calls.push(call), CALLS);
+  calls.forEach(redirect);
 }
 
 export const wrapCalledKernels = modulePass({

@@ -5,7 +5,7 @@ import { type AnyBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from 
 import type { Driver, DriverProgram, Timer } from './driver.ts';
 import { DeviceImage } from './image.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
-import { Program } from './program.ts';
+import { initialized, Program } from './program.ts';
 import { Holdings } from './resource.ts';
 import { bytesOf, isTypedArray } from './scalars.ts';
 import { StructType } from './struct-type.ts';
@@ -156,7 +156,7 @@ export class Device {
     const build = start().then((built) => {
       if (this.#closed) built.release();
       this.#requireOpen();
-      return new Program<Kernels>(this.#holdings, this.#driver, this.#waits, built);
+      return initialized(new Program<Kernels>(this.#holdings, this.#driver, this.#waits, built));
     });
     this.#builds.add(build);
     return build.finally(() => this.#builds.delete(build));

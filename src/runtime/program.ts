@@ -2,7 +2,7 @@
 
 import { findNamed } from '../front/builtins/source-names.ts';
 import { refuse } from '../support/diagnostic.ts';
-import type { EntryPoint, ProgramVariable } from '../target/reflection.ts';
+import { type EntryPoint, isInitializer, type ProgramVariable } from '../target/reflection.ts';
 import type { StructBuffer } from './buffer.ts';
 import type { BoundArgument, Driver, DriverKernel, DriverProgram, Launch } from './driver.ts';
 import { HostArrays } from './host-arrays.ts';
@@ -142,4 +142,14 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     this.#kernels.set(name, kernel).set(entry.name, kernel);
     return kernel;
   }
+}
+
+/** Runs the constructors of the program's objects. */
+export async function initialized<Kernels extends KernelSignatures>(
+  program: Program<Kernels>,
+): Promise<Program<Kernels>> {
+  for (const { name, arguments: parameters } of program.entryPoints) {
+    if (isInitializer(name) && parameters.length === 0) await (program as Program).launch(name, { global: 1 }, []);
+  }
+  return program;
 }

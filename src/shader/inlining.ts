@@ -7,6 +7,7 @@ import { Opcode } from '../ir/opcode.ts';
 import { someInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
+import { isTrap } from '../passes/intrinsics/trap.ts';
 import { OpenClStd } from '../spirv/enums.generated.ts';
 import { variablesIn } from './constant-bytes.ts';
 
@@ -25,7 +26,9 @@ function needsKernel(instruction: Instruction): boolean {
   if (op === Opcode.Spirv || op === Opcode.BuiltIn || op === Opcode.Fence || op === Opcode.IntToPtr) return true;
   if (op === Opcode.AtomicRmw || op === Opcode.CmpXchg || op === Opcode.Warp || instruction.atomic) return true;
   if (op === Opcode.OpenClStd && subop === OpenClStd.printf) return true;
-  if (/^(llvm\.spv\.|__hlsl_)/.test(calledFunction(instruction)?.name ?? '')) return true;
+  const callee = calledFunction(instruction);
+  // A trap leaves the function that it stands in.
+  if (isTrap(callee) || /^(llvm\.spv\.|__hlsl_)/.test(callee?.name ?? '')) return true;
   // A pointer that comes out of memory may point anywhere.
   const mayLeavePrivate =
     type.kind === 'pointer' ? type.addressSpace !== AddressSpace.Private || op === Opcode.Load : !isPlain(type);

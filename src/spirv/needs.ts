@@ -123,6 +123,11 @@ export class Needs {
     return this.capabilities.has(capability);
   }
 
+  /** Whether the module declares the capability, by name or through another. */
+  implies(capability: Capability): boolean {
+    return capabilityClosure([...this.capabilities]).has(capability);
+  }
+
   /** `upTo` keeps a mere hint from raising the module's version: pass `needs.version`. */
   canUseOp(op: Op, upTo?: Version): boolean {
     return !this.missing(instructionRequirements(instructionOf(op)), upTo);

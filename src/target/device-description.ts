@@ -5,6 +5,7 @@ import { parseVersion } from '../spirv/version.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import type { DeviceType, TargetOptions } from './environment.ts';
+import { FEATURES, UNLISTED_FEATURES } from './features.ts';
 import type { ResourceLimits } from './resource-limits.ts';
 
 export interface DeviceDescription {
@@ -15,6 +16,8 @@ export interface DeviceDescription {
   /** By their names in the SPIR-V specification. */
   readonly capabilities: readonly string[];
   readonly extensions?: readonly string[];
+  /** What capabilities cannot say, such as the widths that a float mode covers. */
+  readonly features?: readonly string[];
   readonly name?: string;
   readonly vendor?: string;
   readonly deviceType?: DeviceType;
@@ -48,6 +51,7 @@ const DEVICE_FIELDS: Readonly<Record<keyof DeviceDescription, Field>> = {
   spirvVersion: { ...TEXT, required: true },
   capabilities: { ...NAMES, required: true },
   extensions: NAMES,
+  features: NAMES,
   name: TEXT,
   vendor: TEXT,
   deviceType: oneOf('cpu', 'discrete-gpu', 'integrated-gpu', 'other', 'unknown'),
@@ -93,7 +97,10 @@ export function deviceOptions(device: DeviceDescription, file?: string): TargetO
   checkFields(device.limits ?? {}, LIMIT_FIELDS, file);
   const version = parseVersion(device.spirvVersion) ?? refuse('\'spirvVersion\' must be from "1.0" to "1.6"', { file });
   const capabilities = device.capabilities.map((name) => capabilityNamed(name, file));
-  return { ...device, version, capabilities };
+  const { features = UNLISTED_FEATURES } = device;
+  const unknown = features.find((name) => !FEATURES.includes(name));
+  if (unknown !== undefined) refuse(`unknown feature '${unknown}'${suggestion(unknown, FEATURES)}`, { file });
+  return { ...device, version, capabilities, features };
 }
 
 export function parseDeviceDescription(json: Uint8Array, file: string): DeviceDescription {

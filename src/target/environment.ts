@@ -4,6 +4,7 @@ import { capabilityClosure, enumerants } from '../spirv/grammar.ts';
 import type { FeaturePolicy, Missing } from '../spirv/needs.ts';
 import { Version, versionText } from '../spirv/version.ts';
 import { impliedExtensions } from './extensions.ts';
+import { PRESET_FEATURES } from './features.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { DEFAULT_RESOURCE_LIMITS, exceededLimit, type ResourceLimits, type ResourceUse } from './resource-limits.ts';
 
@@ -17,6 +18,8 @@ export interface TargetOptions {
   readonly version: Version;
   readonly capabilities: readonly Capability[];
   readonly extensions?: readonly string[];
+  /** See features.ts. The default is what a preset has. */
+  readonly features?: readonly string[];
   readonly api?: ClientApi;
   readonly vendor?: string;
   readonly deviceType?: DeviceType;
@@ -30,6 +33,7 @@ export class TargetEnvironment implements FeaturePolicy {
   /** As written, in order. `allowsCapability` and `allowsExtension` also know what these imply. */
   readonly capabilities: readonly Capability[];
   readonly extensions: readonly string[];
+  readonly features: readonly string[];
   /** `unknown` for a bare SPIR-V version, for which LLVM IR is compiled as for OpenCL. */
   readonly api: ClientApi;
   readonly vendor: string;
@@ -47,6 +51,7 @@ export class TargetEnvironment implements FeaturePolicy {
     this.version = options.version;
     this.capabilities = options.capabilities;
     this.extensions = options.extensions ?? [];
+    this.features = options.features ?? PRESET_FEATURES;
     this.api = options.api ?? 'unknown';
     this.vendor = options.vendor ?? 'unknown';
     this.deviceType = options.deviceType ?? 'unknown';
@@ -67,6 +72,10 @@ export class TargetEnvironment implements FeaturePolicy {
 
   allowsExtension(extension: string): boolean {
     return this.allowedExtensions.has(extension);
+  }
+
+  hasFeature(feature: string): boolean {
+    return this.features.includes(feature);
   }
 
   firstAllowedCapability(candidates: readonly Capability[]): Capability | undefined {

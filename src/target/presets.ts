@@ -2,6 +2,7 @@
 import { Capability } from '../spirv/enums.generated.ts';
 import { capabilityClosure } from '../spirv/grammar.ts';
 import { Version, versionText } from '../spirv/version.ts';
+import { OPENCL_1_2_FEATURES } from './features.ts';
 import type { ResourceLimits } from './resource-limits.ts';
 
 export interface Preset {
@@ -9,6 +10,9 @@ export interface Preset {
   readonly api: 'opencl' | 'vulkan' | 'unknown';
   readonly version: Version;
   readonly limits?: Partial<ResourceLimits>;
+  readonly features?: readonly string[];
+  /** Beyond SPIR-V's core: those that every device of the API's version has. */
+  readonly requiredExtensions?: readonly string[];
   /** Asked only about capabilities in the core of `version`; an extension brings its own. */
   allows(capability: Capability): boolean;
 }
@@ -101,7 +105,7 @@ export const DEFAULT_PRESET: Preset = {
 
 /** From older to newer within each API, so that the first that fits is the one to suggest. */
 export const PRESETS: readonly Preset[] = [
-  openCl('opencl1.2', Version.V1_0, OPENCL_1_2),
+  { ...openCl('opencl1.2', Version.V1_0, OPENCL_1_2), features: OPENCL_1_2_FEATURES },
   openCl('opencl2.0', Version.V1_0, OPENCL_2_0),
   openCl('opencl2.1', Version.V1_0, OPENCL_2_0),
   openCl('opencl2.2', Version.V1_2, OPENCL_2_2),
@@ -117,5 +121,5 @@ export const PRESETS: readonly Preset[] = [
   },
   vulkan('vulkan1.2', Version.V1_5),
   vulkan('vulkan1.3', Version.V1_6),
-  vulkan('vulkan1.4', Version.V1_6),
+  { ...vulkan('vulkan1.4', Version.V1_6), requiredExtensions: ['SPV_KHR_float_controls2'] },
 ];

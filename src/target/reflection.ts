@@ -223,3 +223,13 @@ export const MAX_ITEMS_PREFIX = 'volute.max-work-group-items:';
 export function isCompilersOwn(name: string): boolean {
   return /^(__|llvm\.|_ZZ|_Z[GT]|$)/.test(name);
 }
+
+export const INITIALIZER = 'volute.initialize';
+
+/**
+ * Whether the kernel runs the constructors of program-scope objects. A host launches each such kernel once, with one
+ * work-item and no arguments, before any other. The second form of name is clang's.
+ */
+export function isInitializer(name: string): boolean {
+  return name.startsWith(INITIALIZER) || /^_GLOBAL__(sub_)?I_/.test(name);
+}

@@ -25,7 +25,9 @@ function presetOptions(name: string): TargetOptions {
   const core = enumerants(OperandKind.Capability).inCoreOf(preset.version);
   // The first capabilities select the models.
   const leading = preset.api === 'vulkan' ? Capability.Shader : Capability.Kernel;
-  return { ...preset, capabilities: [...new Set([leading, ...core.filter(preset.allows)])] };
+  const options = { ...preset, capabilities: [...new Set([leading, ...core.filter(preset.allows)])] };
+  const required = preset.requiredExtensions?.map((extension) => `+${extension}`);
+  return required ? withExtensions(options, required) : options;
 }
 
 /** An extension brings the capabilities that it defines, and takes away those that the version does not have. */

@@ -165,13 +165,13 @@ test('an atomic on a global in address space 0 stays atomic', () => {
   assert.match(assembly, /OpAtomicStore.*OpAtomicIAdd/s);
 });
 
-test('global constructors run from an Initializer, in order of priority', () => {
+test('global constructors run from one kernel, in order of priority', () => {
   const assembly = assemblyOf(`
     @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [
       { i32, ptr, ptr } { i32 200, ptr @late, ptr null }, { i32, ptr, ptr } { i32 100, ptr @early, ptr null }]
     define internal spir_func void @late() { ret void }
     define internal spir_func void @early() { ret void }`);
-  assert.match(assembly, /OpExecutionMode \S+ Initializer/);
+  assert.match(assembly, /OpEntryPoint Kernel \S+ "volute.initialize"/);
   assert.match(assembly, /OpFunctionCall %void %early\n.*OpFunctionCall %void %late/);
 });
 

@@ -1,9 +1,11 @@
 // The OpenCL back end: from any IR to a Kernel module. It translates, and leaves optimizing to the driver.
+
 import { IMPORT_PASSES } from '../../front/import/index.ts';
 import { wrapCalledKernels } from '../../passes/called-kernels.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { legalizeTypes, removeFreezes, resolveAliases } from '../../passes/legalize/index.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
+import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
 import {
   checkKernelModule,
@@ -17,6 +19,7 @@ import {
   splitLongConstants,
   writeAddressesLate,
 } from './prepare/index.ts';
+import { limitSynchronization } from './prepare/synchronization.ts';
 import { lowerOpenClWarps } from './prepare/warps.ts';
 import { needsWholeSurvey } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
@@ -35,8 +38,10 @@ export const OPENCL: BackEnd = {
     keepSharedAtomics,
     resolveAliases,
     wrapCalledKernels,
+    propagateTraps,
     lowerIntrinsics(),
     lowerOpenClWarps,
+    limitSynchronization,
     // Converting an argument may put a boolean in memory, so this comes before types are legalized.
     matchCalls,
     removeFreezes,

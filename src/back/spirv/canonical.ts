@@ -9,6 +9,7 @@ import { PAIRS } from '../../spirv/grammar-table.ts';
 import { isIdUse } from '../../spirv/module.ts';
 import { type Id, stringWords } from '../../spirv/words.ts';
 import { filled } from '../../support/arrays.ts';
+import { emitAsShuffle, isDynamicBroadcast } from './broadcast.ts';
 import { applyDecorations } from './decorations.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
 import { requireForOperandTypes } from './typed-needs.ts';
@@ -28,6 +29,7 @@ export function emitCanonical(emitter: FunctionEmitter, instruction: Instruction
     body.effect(subop, emitter.typeOf(message), emitter.id(message));
     return;
   }
+  if (isDynamicBroadcast(instruction) && emitAsShuffle(emitter, instruction)) return;
   const words = operandWords(emitter, instruction, entry);
   if (op !== Opcode.Spirv) {
     body.extended(

@@ -5,28 +5,16 @@ import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { accessedType, isAtomic } from '../../shader/memory/access.ts';
 import { ShaderSpace } from '../../shader/shader-module.ts';
-import {
-  BuiltIn,
-  Capability,
-  Decoration,
-  GlslStd,
-  MemoryAccess,
-  MemorySemantics,
-  Op,
-  Scope,
-} from '../../spirv/enums.generated.ts';
+import { BuiltIn, Capability, MemoryAccess, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
-import { emitBinary } from '../spirv/arithmetic.ts';
+import { emitBinary, emitCast } from '../spirv/arithmetic.ts';
 import { emitCanonical } from '../spirv/canonical.ts';
 import { emitCall, withCommonEmitters } from '../spirv/function-emitter.ts';
+import { accessedPointer, isShared, orderingOf, shareTexel } from './coherence.ts';
 import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
-
-/** The memory semantics that order accesses to the address space. */
-function orderingOf(space: number): MemorySemantics {
-  if (space === AddressSpace.Local) return MemorySemantics.WorkgroupMemory;
-  return space === AddressSpace.Global || space === ShaderSpace.StorageBuffer ? MemorySemantics.UniformMemory : 0;
-}
+import { limitFloatFreedoms } from './float-freedoms.ts';
 
 function pointerType({ owner }: Emitter, { elementType, type }: Instruction): Id {
   return owner.pointerTo(elementType as Type, addressSpaceOf(type));
@@ -71,18 +59,14 @@ function pollingScope({ owner }: Emitter, { flags }: Instruction, pointer: Value
 }
 
 /** Closes a load or store with its memory operands. */
-function endAccess(
-  { body, owner, orderedStorage }: Emitter,
-  { op, flags, align }: Instruction,
-  pointer: Value,
-  scope: Id,
-): void {
+function endAccess(emitter: Emitter, access: Instruction, pointer: Value, scope: Id): void {
+  const { body, owner } = emitter;
+  const { op, flags, align } = access;
   const space = addressSpaceOf(pointer.type);
   const isDevice = space === AddressSpace.Global;
   const isVolatile = (flags & Flag.Volatile) !== 0 && orderingOf(space) !== 0;
   let mask = (isDevice ? MemoryAccess.Aligned : 0) | (isVolatile ? MemoryAccess.Volatile : 0);
-  if (owner.program.hasMemoryModel && (isVolatile || orderedStorage & orderingOf(space)))
-    mask |= MemoryAccess.NonPrivatePointer;
+  if (owner.program.hasMemoryModel && isShared(emitter, access, pointer)) mask |= MemoryAccess.NonPrivatePointer;
   if (scope) mask |= op === Opcode.Load ? MemoryAccess.MakePointerVisible : MemoryAccess.MakePointerAvailable;
   if (mask) body.word(mask);
   if (isDevice) body.word(align);
@@ -92,7 +76,7 @@ function endAccess(
 
 function emitLoad(emitter: Emitter, load: Instruction): void {
   const pointer = load.operands[0];
-  const pointerId = emitter.id(pointer);
+  const pointerId = accessedPointer(emitter, load, pointer);
   const scope = pollingScope(emitter, load, pointer);
   emitter.begin(load, Op.Load).word(pointerId);
   endAccess(emitter, load, pointer, scope);
@@ -101,7 +85,7 @@ function emitLoad(emitter: Emitter, load: Instruction): void {
 function emitStore(emitter: Emitter, store: Instruction): void {
   const { body } = emitter;
   const pointer = store.operands[1];
-  const pointerId = emitter.id(pointer);
+  const pointerId = accessedPointer(emitter, store, pointer);
   const valueId = emitter.id(store.operands[0]);
   const scope = pollingScope(emitter, store, pointer);
   body.begin(Op.Store);
@@ -154,37 +138,56 @@ function emitRightShift(emitter: Emitter, shift: Instruction): void {
   (takesHighByte(shift) ? emitHighByte : emitBinary)(emitter, shift);
 }
 
-/** Without this a driver may fuse and reassociate as it likes. */
-function forbidContraction(emitter: Emitter, instruction: Instruction): void {
-  if (instruction.flags & (Flag.AllowContract | Flag.AllowReassociation)) return;
-  emitter.owner.builder.decorate(emitter.id(instruction), Decoration.NoContraction);
+function limited(emit: (emitter: Emitter, instruction: Instruction) => void): typeof emit {
+  return (emitter, instruction) => {
+    emit(emitter, instruction);
+    limitFloatFreedoms(emitter, instruction);
+  };
 }
 
-function emitFloatArithmetic(emitter: Emitter, instruction: Instruction): void {
-  emitBinary(emitter, instruction);
-  forbidContraction(emitter, instruction);
+const emitFloatArithmetic = limited(emitBinary);
+const emitFloatConversion = limited(emitCast);
+
+function emitTexelAccess(emitter: Emitter, access: Instruction): void {
+  const image = access.operands[0].type;
+  if (image.kind === 'target' && !image.literals[5]) {
+    const capability =
+      access.subop === Op.ImageRead
+        ? Capability.StorageImageReadWithoutFormat
+        : Capability.StorageImageWriteWithoutFormat;
+    emitter.owner.needs.requireCapability(capability, 'an image whose format is known only at run time');
+  }
+  shareTexel(emitter, access);
+  emitCanonical(emitter, access);
 }
 
-function emitGlslStd(emitter: Emitter, instruction: Instruction): void {
-  emitCanonical(emitter, instruction);
-  if (instruction.subop === GlslStd.Fma) forbidContraction(emitter, instruction);
+/** The scope of a barrier or an atomic is a constant, in which the grammar sees no need. */
+function namesSubGroupScope(instruction: Instruction): boolean {
+  const { subop, operands } = instruction;
+  const scopes = isAtomic(instruction) ? [operands[1]] : operands.slice(0, -1);
+  const takesScope = isAtomic(instruction) || subop === Op.ControlBarrier || subop === Op.MemoryBarrier;
+  return takesScope && scopes.some((scope) => scope.kind === 'int' && scope.signed === Scope.Subgroup);
+}
+
+/** Vulkan has one feature for 64-bit atomics on buffers, which the capability stands for, and one for local memory. */
+function checkLocalAtomic({ owner }: Emitter, atomic: Instruction): void {
+  const type = accessedType(atomic);
+  const isWideLocal = type === owner.module.types.i64 && addressSpaceOf(atomic.operands[0].type) === AddressSpace.Local;
+  if (isWideLocal && !owner.program.environment.hasFeature('shaderSharedInt64Atomics'))
+    unsupported('a 64-bit atomic on local memory needs shaderSharedInt64Atomics, which the target lacks');
 }
 
 function emitSpirv(emitter: Emitter, instruction: Instruction): void {
-  const { subop, operands, decorations } = instruction;
+  const { subop, decorations } = instruction;
   const { owner } = emitter;
   const specId = subop === Op.SpecConstant ? decorations?.[0].operands[0] : undefined;
   if (typeof specId === 'number' && owner.program.isAbiSpecId(specId)) {
     emitter.bind(instruction, owner.specConstantId(specId));
     return;
   }
-  const image = operands[0]?.type;
-  if ((subop === Op.ImageRead || subop === Op.ImageWrite) && image.kind === 'target' && !image.literals[5]) {
-    const capability =
-      subop === Op.ImageRead ? Capability.StorageImageReadWithoutFormat : Capability.StorageImageWriteWithoutFormat;
-    owner.needs.requireCapability(capability, 'an image whose format is known only at run time');
-  }
-  emitCanonical(emitter, instruction);
+  if (namesSubGroupScope(instruction)) owner.needs.requireCapability(Capability.GroupNonUniform, 'sub-group scope');
+  if (isAtomic(instruction)) checkLocalAtomic(emitter, instruction);
+  (subop === Op.ImageRead || subop === Op.ImageWrite ? emitTexelAccess : emitCanonical)(emitter, instruction);
 }
 
 function emitDefinedCall(emitter: Emitter, call: Instruction): void {
@@ -217,8 +220,14 @@ export const EMITTERS = withCommonEmitters<Emitter>({
   [Opcode.FSub]: emitFloatArithmetic,
   [Opcode.FMul]: emitFloatArithmetic,
   [Opcode.FDiv]: emitFloatArithmetic,
+  [Opcode.FPTrunc]: emitFloatConversion,
+  [Opcode.FPExt]: emitFloatConversion,
+  [Opcode.FPToUI]: emitFloatConversion,
+  [Opcode.FPToSI]: emitFloatConversion,
+  [Opcode.UIToFP]: emitFloatConversion,
+  [Opcode.SIToFP]: emitFloatConversion,
   [Opcode.Call]: emitDefinedCall,
   [Opcode.Spirv]: emitSpirv,
-  [Opcode.GlslStd]: emitGlslStd,
+  [Opcode.GlslStd]: limited(emitCanonical),
   [Opcode.OpenClStd]: () => unsupported('this OpenCL builtin is not supported on Vulkan'),
 });

@@ -6,7 +6,15 @@ import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/ty
 import { NARROW_BUFFER_ACCESS } from '../../shader/memory/address-model.ts';
 import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
 import { ModuleBuilder } from '../../spirv/builder.ts';
-import { AddressingModel, BuiltIn, Decoration, MemoryModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import {
+  AddressingModel,
+  BuiltIn,
+  Capability,
+  Decoration,
+  MemoryModel,
+  Op,
+  StorageClass,
+} from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { applyDecorations } from '../spirv/decorations.ts';
 import { ModuleEmitter } from '../spirv/module-emitter.ts';
@@ -24,8 +32,10 @@ const STORAGE_CLASSES: Readonly<Record<number, StorageClass>> = {
 
 export class VulkanModuleEmitter extends ModuleEmitter {
   readonly program: ShaderModule;
-  /** The widths of the floats that the module computes with. */
-  readonly floatWidths = new Set<number>();
+  /** By width, the floats that the module computes with. */
+  readonly floatTypes = new Map<number, Id>();
+  /** Whether its floats are strict by default, so that an instruction names its freedoms and not their absence. */
+  readonly hasFastMathDefault: boolean;
   private readonly made = new Map<unknown, Id>();
 
   constructor(program: ShaderModule) {
@@ -34,6 +44,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     const memory = program.hasMemoryModel ? MemoryModel.Vulkan : MemoryModel.GLSL450;
     super(program.module, new ModuleBuilder(program.environment, addressing, memory));
     this.program = program;
+    this.hasFastMathDefault = !program.kernels[0].isShader && this.needs.canUseCapability(Capability.FloatControls2);
   }
 
   pointerTo(pointee: Type, addressSpace: number): Id {
@@ -45,6 +56,26 @@ export class VulkanModuleEmitter extends ModuleEmitter {
 
   variableId(variable: GlobalVariable): Id {
     return this.made.get(variable) ?? this.declare(variable);
+  }
+
+  markCoherent(variable: GlobalVariable): void {
+    const id = this.variableId(variable);
+    this.once(`coherent ${id}`, () => {
+      this.builder.decorate(id, Decoration.Coherent);
+      return id;
+    });
+  }
+
+  /** The address of a struct that holds one coherent value of the type. */
+  coherentPointerTo(type: Type): Id {
+    return this.once(`coherent address ${type.id}`, () => {
+      const { registry, builder } = this;
+      const block = registry.distinct(Op.TypeStruct, 0, [this.typeId(type)]);
+      builder.decorate(block, Decoration.Block);
+      builder.decorateMember(block, 0, Decoration.Offset, 0);
+      builder.decorateMember(block, 0, Decoration.Coherent);
+      return registry.pointerType(StorageClass.PhysicalStorageBuffer, block);
+    });
   }
 
   inputId(builtIn: BuiltIn, type: Type): Id {
@@ -78,9 +109,10 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   }
 
   protected override makeType(type: Type): Id {
-    if (type.kind === 'float') this.floatWidths.add(type.bits);
     if (type.kind === 'target' && !/Image$/.test(type.name)) unsupported(`Vulkan has no ${type.name} type`);
-    return super.makeType(type);
+    const id = super.makeType(type);
+    if (type.kind === 'float' && type.format !== 'bfloat') this.floatTypes.set(type.bits, id);
+    return id;
   }
 
   private declare(variable: GlobalVariable): Id {

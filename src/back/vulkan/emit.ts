@@ -6,7 +6,7 @@ import type { Writer } from '../../pipeline/pass.ts';
 import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { structurize } from '../../shader/structure/structurize.ts';
 import { Section } from '../../spirv/builder.ts';
-import { Capability, ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import { ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
 import {
   type BufferBinding,
@@ -16,6 +16,7 @@ import {
 } from '../../target/reflection.ts';
 import { VulkanFunctionEmitter } from './emit-function.ts';
 import { VulkanModuleEmitter } from './emit-module.ts';
+import { requestFloatModes, requestReconvergence } from './execution-modes.ts';
 
 /** Well within the 65,535 words of an instruction. */
 const STRING_CHUNK = 60_000;
@@ -67,7 +68,7 @@ function embedReflection({ builder, program }: VulkanModuleEmitter): void {
 }
 
 function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: ReadonlyMap<IrFunction, Mentions>): void {
-  const { builder, needs, program } = emitter;
+  const { builder, program } = emitter;
   const { fn, workGroupSize, localBytes, isShader } = kernel;
   const exceeded = program.environment.exceededLimit({ workGroupSize, localBytes });
   if (exceeded) unsupported(exceeded);
@@ -82,10 +83,10 @@ function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: Re
     [...reached].flatMap((each) => [...(bodies.get(each)?.variables ?? [])]),
   );
   if (isShader && workGroupSize) builder.executionMode(id, ExecutionMode.LocalSize, ...workGroupSize);
+  requestReconvergence(emitter, fn);
   if (isShader) return;
   emitter.workGroupSizeId();
-  if (!needs.canUseCapability(Capability.SignedZeroInfNanPreserve)) return;
-  for (const width of emitter.floatWidths) builder.executionMode(id, ExecutionMode.SignedZeroInfNanPreserve, width);
+  requestFloatModes(emitter, fn);
 }
 
 export class VulkanWriter implements Writer<Uint8Array> {

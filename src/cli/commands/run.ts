@@ -4,7 +4,7 @@ import { openDevice } from '../../runtime/index.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
 import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
-import type { EntryPoint } from '../../target/reflection.ts';
+import { type EntryPoint, isInitializer } from '../../target/reflection.ts';
 import { reflect } from '../../tools/reflect/index.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
 import { compileFile } from '../compile-file.ts';
@@ -73,8 +73,9 @@ function readSpecConstants(flags: RunFlags): LoadOptions['specConstants'] {
 
 function chooseEntryPoint(entryPoints: readonly EntryPoint[], name: string | undefined): EntryPoint {
   if (name !== undefined) return findNamed(entryPoints, name, 'kernel');
-  if (entryPoints.length === 1) return entryPoints[0];
-  throw new UsageError(`'--kernel' is missing; the module has ${listNames(entryPoints)}`);
+  const kernels = entryPoints.filter((entry) => !isInitializer(entry.name));
+  if (kernels.length === 1) return kernels[0];
+  throw new UsageError(`'--kernel' is missing; the module has ${listNames(kernels)}`);
 }
 
 function savedArray(key: string, names: readonly string[], given: readonly GivenArgument[]): ShapedArray {

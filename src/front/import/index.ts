@@ -1,11 +1,13 @@
 // The passes that bring what a front end wrote into the one form that back ends know. Every back end starts with them.
 import type { Module } from '../../ir/module.ts';
+import { gatherConstructors } from '../../passes/constructors.ts';
 import { verify } from '../../passes/verify.ts';
 import { modulePass, type Pass } from '../../pipeline/pass.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import { cLibraryLowering } from '../cuda/c-library.ts';
 import { nvptxLowering } from '../cuda/index.ts';
 import { importNvptx, importOffload, requireWarpSize, trapAtPanics } from '../cuda/passes.ts';
+import { restoreSharedAddresses } from '../cuda/shared-addresses.ts';
 import { dialectOf, identifyFrontEnd, isOffload } from '../dialect.ts';
 import { BuiltinTypes } from './builtin-types.ts';
 import { type Callees, callLowering, findCallees } from './callees.ts';
@@ -85,11 +87,13 @@ export const IMPORT_PASSES: readonly Pass[] = [
   trapAtPanics,
   importNvptx,
   importOffload,
+  gatherConstructors,
   // A decoration may be what makes a global a built-in variable.
   importDecorations,
   importBuiltInVariables,
   importBuiltins,
   importRequirements,
   requireWarpSize,
+  restoreSharedAddresses,
   narrowGenericPointers,
 ];

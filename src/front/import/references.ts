@@ -1,4 +1,5 @@
 // Who refers to a module's globals.
+import { callersOf } from '../../analysis/callers.ts';
 import type { Constant } from '../../ir/constant.ts';
 import { calledFunction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
@@ -46,14 +47,8 @@ export function withCallers(
 ): Set<IrFunction> {
   const found = new Set(functions);
   if (found.size === 0) return found;
-  const callers = new Map(module.functions.map((fn) => [fn, new Set<IrFunction>()]));
-  for (const fn of module.functions) {
-    forEachInstruction(fn, (instruction) => {
-      const callee = calledFunction(instruction);
-      if (callee && follows(callee)) callers.get(callee)?.add(fn);
-    });
-  }
-  for (const fn of found) for (const caller of callers.get(fn) ?? []) found.add(caller);
+  const callers = callersOf(module);
+  for (const fn of found) if (follows(fn)) for (const caller of callers.get(fn) ?? []) found.add(caller);
   return found;
 }
 

@@ -2,16 +2,17 @@
 
 import { addressSumOf } from '../../ir/address.ts';
 import type { Builder } from '../../ir/builder.ts';
+import { isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable, Module } from '../../ir/module.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteMatching } from '../../ir/rewrite.ts';
-import { laneCount, memberCount, scalarOf, type Type } from '../../ir/type.ts';
+import { isAggregate, laneCount, memberCount, memberType, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { type BuiltIn, Decoration, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
-import { listOf } from '../../support/arrays.ts';
+import { listOf, tabulated } from '../../support/arrays.ts';
 import type { Builtin } from '../builtins/table.ts';
 import { builtInType } from '../builtins/variables.ts';
 import type { BuiltinCall } from './call.ts';
@@ -27,8 +28,10 @@ export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type =
 /** SPIR-V leaves a lane past the last undefined, so a run-time index becomes selects. */
 function laneOr(builder: Builder, vector: Value, index: Value, otherwise: number): Value {
   let result: Value = builder.constants.of(scalarOf(vector.type), otherwise);
-  if (index.kind === 'int')
-    return index.value < laneCount(vector.type) ? builder.extract(vector, index.signed) : result;
+  if (index.kind === 'int') {
+    if (index.value >= laneCount(vector.type)) return result;
+    return vector.type.kind === 'vector' ? builder.extract(vector, index.signed) : vector;
+  }
   for (const [lane, value] of builder.members(vector).entries()) {
     result = builder.select(builder.compare(Predicate.Eq, index, lane), value, result);
   }
@@ -72,6 +75,28 @@ function isAddressStep(value: Value): value is AddressStep {
   return value.op === Opcode.GetElementPtr || value.op === Opcode.AddrSpaceCast || value.op === Opcode.BitCast;
 }
 
+/** What a load of the type would find at that byte of an integer or a vector of them. Past the end are zeros. */
+function readAt(builder: Builder, whole: Value, offset: Value, type: Type): Value {
+  const { layout, types } = builder.module;
+  if (isAggregate(type) || (type.kind === 'vector' && layout.bitsOf(type.element) % 8 === 0)) {
+    const memberAt = (index: number): Value =>
+      readAt(builder, whole, builder.add(offset, layout.offsetOf(type, index)), memberType(type, index));
+    return builder.compose(type, tabulated(memberCount(type), memberAt));
+  }
+  if (type.kind === 'target' || scalarOf(whole.type).kind !== 'int')
+    unsupported('a built-in variable has another type');
+  const laneBytes = layout.sizeOf(scalarOf(whole.type));
+  const integer = types.int(layout.bitsOf(type));
+  let bits: Value = builder.constants.zero(integer);
+  for (let done = 0; done * 8 < integer.bits; done += laneBytes) {
+    const lane = laneOr(builder, whole, builder.binary(Opcode.UDiv, builder.add(offset, done), laneBytes), 0);
+    const skipped = integer.bits < laneBytes * 8 ? builder.mul(builder.and(offset, laneBytes - 1), 8) : undefined;
+    const piece = skipped ? builder.lshr(lane, builder.resize(skipped, lane.type)) : lane;
+    bits = builder.or(builder.shl(builder.resize(piece, integer), done * 8), bits);
+  }
+  return builder.cast(type.kind === 'pointer' ? Opcode.IntToPtr : Opcode.BitCast, bits, type);
+}
+
 /** Takes the bytes that a load reads out of the variable's value. */
 function loadFrom(builder: Builder, load: Instruction, variable: GlobalVariable, builtIn: BuiltIn): Value {
   const { layout, types } = builder.module;
@@ -87,20 +112,7 @@ function loadFrom(builder: Builder, load: Instruction, variable: GlobalVariable,
   const { valueType } = variable;
   const declared = valueType.kind === 'array' ? types.vector(valueType.element, valueType.length) : valueType;
   const whole = inType(builder, readBuiltIn(builder, builtIn, declared), declared);
-  if (load.type === declared) return whole;
-  if (declared.kind !== 'vector') return inType(builder, whole, load.type);
-  const laneBytes = layout.sizeOf(declared.element);
-  const first = builder.binary(Opcode.UDiv, offset, laneBytes);
-  if (memberCount(load.type) > 0) {
-    const lanes = Array.from({ length: memberCount(load.type) }, (_, lane) =>
-      laneOr(builder, whole, builder.add(first, lane), 0),
-    );
-    return builder.compose(load.type, lanes);
-  }
-  const lane = laneOr(builder, whole, first, 0);
-  if (lane.type === load.type) return lane;
-  const skipped = builder.mul(builder.and(offset, laneBytes - 1), 8);
-  return inType(builder, builder.lshr(lane, builder.resize(skipped, lane.type)), load.type);
+  return load.type === declared && isZero(offset) ? whole : readAt(builder, whole, offset, load.type);
 }
 
 export function hasBuiltInVariables({ variables }: Module): boolean {

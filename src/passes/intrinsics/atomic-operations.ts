@@ -1,7 +1,7 @@
 // What each operation of `atomicrmw` computes, and the SPIR-V instruction that does it where there is one.
 import type { Builder } from '../../ir/builder.ts';
 import { AtomicOperation, Opcode, Predicate } from '../../ir/opcode.ts';
-import type { Type } from '../../ir/type.ts';
+import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -70,11 +70,15 @@ const FLOAT_CAPABILITIES: Readonly<Record<string, readonly Capability[]>> = {
   double: [Capability.AtomicFloat64AddEXT, Capability.AtomicFloat64MinMaxEXT],
 };
 
-/** Whether the target has the atomic instruction for values of the type. */
-export function hasAtomic(environment: TargetEnvironment, op: Op, type: Type): boolean {
+/** Whether the target has the atomic instruction for values of the type, wherever the pointer may point. */
+export function hasAtomic(environment: TargetEnvironment, op: Op, type: Type, pointer: Value): boolean {
   if (op === Op.AtomicFAddEXT || op === Op.AtomicFMinEXT || op === Op.AtomicFMaxEXT) {
-    const capabilities = type.kind === 'float' ? FLOAT_CAPABILITIES[type.format] : undefined;
-    return capabilities !== undefined && environment.allowsCapability(capabilities[op === Op.AtomicFAddEXT ? 0 : 1]);
+    const adds = op === Op.AtomicFAddEXT;
+    const capability = type.kind === 'float' ? FLOAT_CAPABILITIES[type.format]?.[adds ? 0 : 1] : undefined;
+    if (capability === undefined || !environment.allowsCapability(capability)) return false;
+    const space = addressSpaceOf(pointer.type);
+    if (environment.api !== 'vulkan' || (space !== AddressSpace.Local && space !== AddressSpace.Generic)) return true;
+    return environment.hasFeature(`shaderSharedFloat${scalarBits(type)}Atomic${adds ? 'Add' : 'MinMax'}`);
   }
   // SPIR-V lets atomics move floats, but Vulkan needs a feature for it and OpenCL drivers know only 32 bits.
   if (type.kind === 'float') return type.bits === 32 && environment.allowsCapability(Capability.Kernel);

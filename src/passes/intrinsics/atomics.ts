@@ -83,7 +83,10 @@ class AtomicLowering {
 
   update(operation: AtomicOperation, operand: Value): Value {
     const { builder } = this;
-    if (operation === AtomicOperation.FSub && hasAtomic(this.environment, Op.AtomicFAddEXT, operand.type)) {
+    if (
+      operation === AtomicOperation.FSub &&
+      hasAtomic(this.environment, Op.AtomicFAddEXT, operand.type, this.access.pointer)
+    ) {
       return this.update(AtomicOperation.FAdd, builder.emit(Opcode.FNeg, operand.type, [operand]));
     }
     const { compute, instruction } = UPDATES[operation];
@@ -106,7 +109,7 @@ class AtomicLowering {
   private native(op: Op, operands: readonly Value[]): Value | undefined {
     const { builder, environment } = this;
     const { pointer, type, scope, semantics } = this.access;
-    if (this.isPrivate || !hasAtomic(environment, op, type)) return undefined;
+    if (this.isPrivate || !hasAtomic(environment, op, type, pointer)) return undefined;
     return builder.spirv(op, op === Op.AtomicStore ? builder.types.void : type, [
       pointer,
       scope,
@@ -148,7 +151,7 @@ export function lowerAtomic(instruction: Instruction, builder: Builder, environm
 export function isMissingAtomic({ subop, type, operands }: Instruction, environment: TargetEnvironment): boolean {
   if (subop !== Op.AtomicLoad && subop !== Op.AtomicStore && !FLOAT_UPDATES.has(subop)) return false;
   const isWellFormed = operands.length === (subop === Op.AtomicLoad ? 3 : 4) && operands[0].type.kind === 'pointer';
-  return isWellFormed && !hasAtomic(environment, subop, operands[3]?.type ?? type);
+  return isWellFormed && !hasAtomic(environment, subop, operands[3]?.type ?? type, operands[0]);
 }
 
 export function lowerMissingAtomic(

@@ -1,7 +1,7 @@
 // SPIR-V cannot stop a work-item. A trap leaves its function instead, and so does each caller that expected no return:
 // with `unreachable` there, drivers would delete the path to the trap, its stores and its guard included.
 import type { Builder } from '../../ir/builder.ts';
-import { Block } from '../../ir/module.ts';
+import { Block, type IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import type { Intrinsic, IntrinsicTable } from './intrinsic.ts';
 
@@ -24,5 +24,9 @@ const trap: Intrinsic = [
     return null;
   },
 ];
+
+export function isTrap(fn: IrFunction | undefined): boolean {
+  return fn?.name === 'llvm.trap' || fn?.name === 'llvm.ubsantrap';
+}
 
 export const TRAP_INTRINSICS: IntrinsicTable = { trap, ubsantrap: trap };

@@ -1,6 +1,7 @@
 // The optional features that we turn on where a device has them, and what each allows in SPIR-V.
 import { OperandKind } from '../../spirv/enums.generated.ts';
 import { capabilityClosure, enumerants } from '../../spirv/grammar.ts';
+import { FEATURES } from '../../target/features.ts';
 import { type Handle, koffi } from '../native.ts';
 import { extensionNames, vk, vkTry } from './api.ts';
 
@@ -178,6 +179,8 @@ export interface Features {
   /** In SPIR-V. */
   readonly capabilities: readonly string[];
   readonly extensions: readonly string[];
+  /** Those turned on that a device description lists. */
+  readonly listed: readonly string[];
   allows(capability: string): boolean;
   isOn(feature: string): boolean;
 }
@@ -195,9 +198,11 @@ export function queryFeatures(physical: Handle, minor: number, given: readonly s
   vk.vkGetPhysicalDeviceFeatures2(physical, chain[0]);
   const plain = Object.keys(PLAIN_EXTENSIONS).filter((name) => offered.includes(name));
   const allowed = new Set([...given, ...plain.flatMap((name) => PLAIN_EXTENSIONS[name])]);
+  const listed: string[] = [];
   for (const [index, { members }] of structs.entries()) {
     const flags = chain[index].subarray(HEADER_WORDS);
     const present = Object.values(members).filter(([place]) => flags[place]);
+    listed.push(...Object.keys(members).filter((name) => flags[members[name][0]] && FEATURES.includes(name)));
     // The rest stay off: some, like robust buffer access, cost speed.
     flags.fill(0);
     for (const [place, ...names] of present) {
@@ -214,6 +219,7 @@ export function queryFeatures(physical: Handle, minor: number, given: readonly s
     chain,
     deviceExtensions: [...structs.flatMap(({ since }) => (typeof since === 'string' ? since : [])), ...plain],
     capabilities,
+    listed,
     extensions: [...allowed].filter((name) => name.startsWith('SPV_')),
     isOn: (feature: string): boolean =>
       structs.some(

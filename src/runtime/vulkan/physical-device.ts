@@ -7,6 +7,7 @@ import { cString, type Handle } from '../native.ts';
 import type { DeviceInfo } from '../types.ts';
 import { vk } from './api.ts';
 import { type Features, HEADER_WORDS, queryFeatures, structChain } from './features.ts';
+import { floatControlsOf } from './float-controls.ts';
 import { querySizeControl, type SizeControl } from './sub-groups.ts';
 
 export const NEWEST_MINOR = 4;
@@ -86,15 +87,6 @@ const ALWAYS = [
 /** By bit of the supported subgroup operations. */
 const SUBGROUP_CAPABILITIES = ['', 'Vote', 'Arithmetic', 'Ballot', 'Shuffle', 'ShuffleRelative', 'Clustered', 'Quad'];
 
-/** After two other members, each has a flag for 16, 32 and 64 bits. The one for 32 decides. */
-const FLOAT_CONTROLS = [
-  'SignedZeroInfNanPreserve',
-  'DenormPreserve',
-  'DenormFlushToZero',
-  'RoundingModeRTE',
-  'RoundingModeRTZ',
-];
-
 function textAt(words: Uint32Array, index: number): string {
   return cString(new Uint8Array(words.buffer, words.byteOffset + 4 * index));
 }
@@ -126,10 +118,11 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
   if (minor === OLDEST_MINOR) chain[OLDEST_PROPERTY_STRUCTS - 1].fill(0, 2, HEADER_WORDS);
   if (usable) vk.vkGetPhysicalDeviceProperties2(handle, chain[0]);
   const [subgroupSize, , operations] = subgroups;
+  const floats = floatControlsOf(floatControls);
   const features = queryFeatures(handle, Math.max(minor, 1), [
     ...ALWAYS,
     ...SUBGROUP_CAPABILITIES.filter((_, bit) => operations & (1 << bit)).map((name) => `GroupNonUniform${name}`),
-    ...FLOAT_CONTROLS.filter((_, row) => floatControls[3 + 3 * row]),
+    ...floats.capabilities,
   ]);
   const sizeControl = querySizeControl(handle, features);
   const limits = limitsOf(core, maintenance);
@@ -141,6 +134,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
     spirvVersion: SPIRV_VERSIONS[Math.min(minor, NEWEST_MINOR)],
     capabilities: features.capabilities,
     extensions: features.extensions,
+    features: [...floats.features, ...features.listed],
     name,
     vendor: VENDORS.get(core[AT.vendorId]),
     deviceType: kind,

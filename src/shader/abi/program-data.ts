@@ -88,8 +88,6 @@ export class ProgramVariables {
   private readonly segment: DataSegment;
   private readonly possibleTables: ReadonlySet<GlobalVariable>;
   private readonly hasPrivate: boolean;
-  /** Local variables stay as they are. */
-  private readonly hasAnyToPlace: boolean;
 
   constructor(program: ShaderModule) {
     const { module } = program;
@@ -97,7 +95,6 @@ export class ProgramVariables {
     this.segment = new DataSegment(module);
     this.possibleTables = new Set(module.variables.filter((variable) => mayBeTable(module, variable)));
     this.hasPrivate = module.variables.some(({ type }) => type.addressSpace === ShaderSpace.Private);
-    this.hasAnyToPlace = module.variables.some(({ type }) => type.addressSpace !== AddressSpace.Local);
   }
 
   /** Each work-item has its own copy of a private variable. So it has of a shader's, which has no buffer for them. */
@@ -116,8 +113,8 @@ export class ProgramVariables {
   }
 
   place(kernel: Kernel): void {
-    if (!this.hasAnyToPlace) return;
     const { module } = this.program;
+    if (module.variables.every(({ type }) => type.addressSpace === AddressSpace.Local)) return;
     this.substitute(kernel.fn, (variable, builder) => {
       const space = variable.type.addressSpace;
       const isBuffer = space === ShaderSpace.StorageBuffer || space === ShaderSpace.Uniform;

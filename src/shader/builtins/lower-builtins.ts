@@ -10,6 +10,7 @@ import { comparePointers, lowerCheckedCast, lowerPointerCast, lowerPointerSemant
 import { Images } from './images.ts';
 import { lowerPrintf } from './printf.ts';
 import { Prologue } from './prologue.ts';
+import { orderSequentially } from './sequential-consistency.ts';
 import { lowerSubGroupFunction } from './sub-groups.ts';
 import { lowerAtomicFlag } from './synchronization.ts';
 import { buildBarrier, isWorkGroupFunction, lowerAsyncCopy, WorkGroupFunctions } from './work-groups.ts';
@@ -56,6 +57,8 @@ export function lowerBuiltins(program: ShaderModule, kernel: Kernel): void {
       return lowerPrintf(instruction, builder, kernel, program);
     if (op === Opcode.OpenClStd && subop === OpenClStd.prefetch) return null;
     if (op !== Opcode.Spirv) return undefined;
+    const ordered = kernel.isShader ? undefined : orderSequentially(instruction, builder);
+    if (ordered !== undefined) return ordered;
     if (subop in REWRITES) return REWRITES[subop as Op]?.(instruction, builder);
     if (subop === Op.GroupAsyncCopy) return lowerAsyncCopy(instruction, builder, kernel);
     if (isWorkGroupFunction(instruction)) return workGroup.lower(instruction, builder);

@@ -1,5 +1,5 @@
-// Scopes and memory semantics as Vulkan takes them. It has no sequential consistency and nothing beyond the device,
-// and its memory model wants availability and visibility asked for.
+// Scopes and memory semantics as Vulkan takes them. It has nothing beyond the device, and its memory model wants
+// availability and visibility asked for. What is sequentially consistent has been made so by now.
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { CORE_INSTRUCTIONS, Opcode, Predicate } from '../../ir/opcode.ts';
@@ -20,7 +20,7 @@ export function lowerAtomicFlag({ subop, operands }: Instruction, builder: Build
   if (subop === Op.AtomicFlagTestAndSet) {
     return builder.compare(Predicate.Ne, builder.spirv(Op.AtomicExchange, types.i32, [...operands, 1]), 0);
   }
-  builder.spirv(Op.AtomicStore, types.void, [...operands, 0]);
+  builder.spirv(Op.AtomicExchange, types.i32, [...operands, 0]);
   return null;
 }
 

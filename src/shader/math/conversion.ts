@@ -60,8 +60,8 @@ export function toHalfBits(e: Expander, x: Value, mode: Value): Value {
 function floatToFloat(e: Expander, x: Value, { mode }: Pick<Options, 'mode'>): Value {
   const b = e.builder;
   if (scalarBits(x.type) <= scalarBits(e.type)) return b.cast(Opcode.FPExt, x, e.type);
-  if (mode !== undefined && scalarOf(e.type) === b.types.f16) {
-    return b.bitcast(toHalfBits(e, x, b.constants.i32(mode)), e.type);
+  if (scalarOf(e.type) === b.types.f16 && (mode !== undefined || scalarBits(x.type) === 64)) {
+    return b.bitcast(toHalfBits(e, x, b.constants.i32(mode ?? FPRoundingMode.RTE)), e.type);
   }
   return mode ? e.callLanes('to_float', x, b.constants.i32(mode)) : b.cast(Opcode.FPTrunc, x, e.type);
 }
@@ -107,9 +107,15 @@ const CASTS: Readonly<Partial<Record<Opcode, Op>>> = {
   [Opcode.SExt]: Op.SConvert,
 };
 
-/** The expansion of a conversion; undefined for a plain cast and for any other instruction. */
-export function conversionOf({ op, subop, decorations }: Instruction): ((e: Expander, x: Value) => Value) | undefined {
-  const opcode = op === Opcode.Spirv ? (subop as Op) : decorations && CASTS[op];
+/** Drivers take a double to a half through a float, and so round twice. */
+function mayRoundTwice({ op, type, operands }: Instruction): boolean {
+  return op === Opcode.FPTrunc && scalarBits(type) === 16 && scalarBits(operands[0].type) === 64;
+}
+
+/** The expansion of a conversion; undefined for a cast that is right as it is, and for any other instruction. */
+export function conversionOf(instruction: Instruction): ((e: Expander, x: Value) => Value) | undefined {
+  const { op, subop, decorations } = instruction;
+  const opcode = op === Opcode.Spirv ? (subop as Op) : (decorations || mayRoundTwice(instruction)) && CASTS[op];
   const conversion = opcode && CONVERSIONS[opcode];
   if (!conversion) return undefined;
   const saturates = decorations?.some(({ decoration }) => decoration === Decoration.SaturatedConversion) ?? false;

@@ -84,8 +84,9 @@ function quietNan(e: Expander, code: Value): Value {
 
 function fusedMultiplyAdd(e: Expander, a: Value, b: Value, c: Value): Value {
   if (e.flags & (Flag.ApproximateFunctions | Flag.AllowReassociation)) return e.mad(a, b, c);
-  if (e.library.gpuArithmetic) return e.glsl(GlslStd.Fma, a, b, c);
-  return e.callLanes(scalarBits(a.type) === 16 ? 'fma_of_halves' : 'fma', a, b, c);
+  return (
+    e.library.fused(e.builder, [a, b, c]) ?? e.callLanes(scalarBits(a.type) === 16 ? 'fma_of_halves' : 'fma', a, b, c)
+  );
 }
 
 /** `x` to a small, constant, whole power; undefined for any other. */

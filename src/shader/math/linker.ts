@@ -8,13 +8,13 @@ import { Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { intrinsicLowering } from '../../passes/intrinsics/index.ts';
+import { GlslStd } from '../../spirv/enums.generated.ts';
 import { GLSL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import type { MathLibrary } from './expander.ts';
 import { FUNCTIONS } from './functions.generated.ts';
+import { buildFused, hasGpuArithmetic } from './fused.ts';
 
-/** Their hardware fuses Fma and gets Exp2 to 2 ULP, neither of which Vulkan promises. */
-const GPU_VENDORS = /^(NVIDIA|AMD)$/i;
 const HARDWARE_INSTRUCTION = /^volute\.__glsl_(\w+)/;
 
 export class LibraryLinker implements MathLibrary {
@@ -28,8 +28,12 @@ export class LibraryLinker implements MathLibrary {
   constructor(module: Module, environment: TargetEnvironment, lowerBuiltin: Rewrite) {
     this.module = module;
     this.environment = environment;
-    this.gpuArithmetic = GPU_VENDORS.test(environment.vendor);
+    this.gpuArithmetic = hasGpuArithmetic(environment);
     this.lowerBuiltin = lowerBuiltin;
+  }
+
+  fused(builder: Builder, operands: Value[]): Value | undefined {
+    return buildFused(builder, this.environment, operands);
   }
 
   link(name: string, bits: number): IrFunction {
@@ -60,6 +64,8 @@ export class LibraryLinker implements MathLibrary {
     if (!callee) return this.lowerBuiltin(instruction, builder);
     const operands = callArguments(instruction);
     const hardware = GLSL_STD.named(HARDWARE_INSTRUCTION.exec(callee.name)?.[1] ?? '');
+    const fused = this.gpuArithmetic && hardware?.value === GlslStd.Fma && this.fused(builder, operands);
+    if (fused) return fused;
     if (hardware) return builder.emit(Opcode.GlslStd, instruction.type, operands, hardware.value);
     return builder.call(this.linkSymbol(callee.name), operands);
   }

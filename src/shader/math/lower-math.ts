@@ -54,7 +54,7 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
     case Opcode.Spirv:
       return CORE_EXPANSIONS[subop as Op] ?? conversionOf(instruction);
     default:
-      return instruction.decorations && conversionOf(instruction);
+      return conversionOf(instruction);
   }
 }
 

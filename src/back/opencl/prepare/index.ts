@@ -22,7 +22,7 @@ export const checkKernelModule: Pass = {
 export const importLinkerLists = modulePass({
   name: 'import-linker-lists',
   requires: ['import-builtins'],
-  guarantees: 'The llvm.* lists are gone: annotations are decorations, and constructors are kernels.',
+  guarantees: 'The llvm.* lists are gone: annotations are decorations, and destructors are a kernel.',
   applies: ({ module }) => lists.hasLinkerLists(module),
   run: ({ module }) => lists.importLinkerLists(module),
 });

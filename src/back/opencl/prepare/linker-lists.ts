@@ -1,10 +1,11 @@
-// The globals through which LLVM speaks to its linker. Annotations become decorations, constructors and destructors
-// become the module's Initializer and Finalizer, and the lists themselves go.
+// The globals through which LLVM speaks to its linker. Annotations become decorations, destructors become the
+// module's Finalizer, and the lists themselves go.
 import { metadataNode } from '../../../ir/annotation.ts';
 import { Builder } from '../../../ir/builder.ts';
 import type { Constant } from '../../../ir/constant.ts';
 import type { GlobalVariable, Module } from '../../../ir/module.ts';
 import { CallingConvention } from '../../../ir/opcode.ts';
+import { listedFunctions } from '../../../passes/constructors.ts';
 import { ExecutionMode } from '../../../spirv/enums.generated.ts';
 import { annotate, globalIn } from './annotations.ts';
 
@@ -21,26 +22,16 @@ function importAnnotations(_: Module, list: GlobalVariable): void {
   }
 }
 
-/** Each entry starts with a priority and a function. C++ for OpenCL lists kernels, which the host is to launch. */
-function importStructors(module: Module, list: GlobalVariable): void {
+function importDestructors(module: Module, list: GlobalVariable): void {
   const { types, constants, namedMetadata } = module;
-  const isInitializer = list.name === 'llvm.global_ctors';
-  const priority = ([first]: readonly Constant[]): number => (first?.kind === 'int' ? first.signed : 0);
-  const entries = entriesOf(list).sort((a, b) => priority(a) - priority(b));
-  const functions = entries.flatMap((entry) => {
-    const fn = globalIn(entry[1]);
-    return fn?.kind === 'function' && !fn.isKernel && fn.arguments.length === 0 ? [fn] : [];
-  });
+  const functions = listedFunctions(list).filter((fn) => !fn.isKernel);
   if (functions.length === 0) return;
-  const kernel = module.addFunction(
-    isInitializer ? 'volute.initialize' : 'volute.finalize',
-    types.function(types.void, []),
-  );
+  const kernel = module.addFunction('volute.finalize', types.function(types.void, []));
   kernel.callingConvention = CallingConvention.SpirKernel;
   const builder = new Builder(module, kernel);
-  for (const fn of isInitializer ? functions : functions.reverse()) builder.call(fn, []);
+  for (const fn of functions.reverse()) builder.call(fn, []);
   builder.ret();
-  const mode = constants.i32(isInitializer ? ExecutionMode.Initializer : ExecutionMode.Finalizer);
+  const mode = constants.i32(ExecutionMode.Finalizer);
   namedMetadata.set('spirv.ExecutionMode', [
     ...(namedMetadata.get('spirv.ExecutionMode') ?? []),
     metadataNode([kernel, mode]),
@@ -51,8 +42,7 @@ const LISTS = new Map<string, ((module: Module, list: GlobalVariable) => void) |
   ['llvm.used', undefined],
   ['llvm.compiler.used', undefined],
   ['llvm.global.annotations', importAnnotations],
-  ['llvm.global_ctors', importStructors],
-  ['llvm.global_dtors', importStructors],
+  ['llvm.global_dtors', importDestructors],
 ]);
 
 export function hasLinkerLists({ variables }: Module): boolean {

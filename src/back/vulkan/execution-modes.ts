@@ -1,0 +1,47 @@
+// The execution modes that give a kernel LLVM's floats and its sub-groups, as far as the target has them.
+import type { IrFunction } from '../../ir/module.ts';
+import { Capability, ExecutionMode, OperandKind } from '../../spirv/enums.generated.ts';
+import { FLOAT_WIDTHS, type WidthFeature } from '../../target/features.ts';
+import type { VulkanModuleEmitter } from './emit-module.ts';
+
+function requestForWidths(
+  emitter: VulkanModuleEmitter,
+  kernel: IrFunction,
+  mode: ExecutionMode,
+  feature: WidthFeature,
+): void {
+  const { builder, needs, program, floatTypes } = emitter;
+  if (floatTypes.size === 0 || !needs.canUseEnumerant(OperandKind.ExecutionMode, mode)) return;
+  for (const width of FLOAT_WIDTHS) {
+    if (floatTypes.has(width) && program.environment.hasFeature(`${feature}${width}`))
+      builder.executionMode(emitter.functionId(kernel), mode, width);
+  }
+}
+
+/** A device may have one setting for all widths, so floats keep their subnormals too where there are others. */
+function needsSubnormals({ floatTypes }: VulkanModuleEmitter, { attributes }: IrFunction): boolean {
+  const stated = attributes.get('denormal-fp-math-f32') ?? attributes.get('denormal-fp-math') ?? 'ieee';
+  return String(stated).startsWith('ieee') || floatTypes.has(16) || floatTypes.has(64);
+}
+
+/** Requires every function to be written. */
+export function requestFloatModes(emitter: VulkanModuleEmitter, kernel: IrFunction): void {
+  const { builder, registry } = emitter;
+  if (emitter.hasFastMathDefault) {
+    for (const type of emitter.floatTypes.values())
+      builder.executionMode(emitter.functionId(kernel), ExecutionMode.FPFastMathDefault, type, registry.u32(0));
+  } else {
+    requestForWidths(emitter, kernel, ExecutionMode.SignedZeroInfNanPreserve, 'shaderSignedZeroInfNanPreserveFloat');
+  }
+  requestForWidths(emitter, kernel, ExecutionMode.RoundingModeRTE, 'shaderRoundingModeRTEFloat');
+  if (needsSubnormals(emitter, kernel))
+    requestForWidths(emitter, kernel, ExecutionMode.DenormPreserve, 'shaderDenormPreserveFloat');
+}
+
+/** Without it, lanes that a branch has parted need not meet again for a later sub-group operation. */
+export function requestReconvergence(emitter: VulkanModuleEmitter, kernel: IrFunction): void {
+  const { builder, needs } = emitter;
+  const mode = ExecutionMode.MaximallyReconvergesKHR;
+  if (needs.implies(Capability.GroupNonUniform) && needs.canUseEnumerant(OperandKind.ExecutionMode, mode))
+    builder.executionMode(emitter.functionId(kernel), mode);
+}

@@ -1,0 +1,30 @@
+// Where a multiply-add is known to round once. GLSL.std.450's Fma need not.
+import type { Builder } from '../../ir/builder.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { scalarBits } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { Capability, GlslStd, Op } from '../../spirv/enums.generated.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
+
+/** Its GPUs have no other multiply-add than the fused one. AMD's older ones have, and prefer it. */
+function isNvidia({ vendor }: TargetEnvironment): boolean {
+  return /^NVIDIA$/i.test(vendor);
+}
+
+function promisesFusion(environment: TargetEnvironment, bits: number): boolean {
+  return environment.allowsCapability(Capability.FMAKHR) && environment.hasFeature(`shaderFmaFloat${bits}`);
+}
+
+/** Whether the faster library fits: it also needs an Exp2 good to 2 ULP, which these two vendors have. */
+export function hasGpuArithmetic(environment: TargetEnvironment): boolean {
+  const widths = environment.allowsCapability(Capability.Float64) ? [32, 64] : [32];
+  const fuses = widths.every((bits) => promisesFusion(environment, bits));
+  return isNvidia(environment) || (fuses && /^AMD$/i.test(environment.vendor));
+}
+
+export function buildFused(builder: Builder, environment: TargetEnvironment, operands: Value[]): Value | undefined {
+  const { type } = operands[0];
+  if (promisesFusion(environment, scalarBits(type)))
+    return builder.mapLanes(type, operands, (lanes) => builder.spirv(Op.FmaKHR, lanes[0].type, lanes));
+  return isNvidia(environment) ? builder.emit(Opcode.GlslStd, type, operands, GlslStd.Fma) : undefined;
+}
