@@ -1,6 +1,7 @@
 // A seeded random kernel, `k<seed>(out, in)`, whose every result is defined.
 import { Random } from '../support/random.ts';
 import { writeRegion } from './control.ts';
+import { CONVERSION_EXPRESSIONS } from './conversions.ts';
 import {
   AGGREGATE_EXPRESSIONS,
   FLOAT_EXPRESSIONS,
@@ -23,6 +24,7 @@ function expressionsFor(type) {
     ...(isFloat(type) ? FLOAT_EXPRESSIONS : INTEGER_EXPRESSIONS),
     ...lanes,
     ...NUMERIC_EXPRESSIONS,
+    ...CONVERSION_EXPRESSIONS,
     ...GENERAL_EXPRESSIONS,
   ];
 }
