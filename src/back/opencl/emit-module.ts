@@ -131,8 +131,8 @@ export class OpenClModuleEmitter extends ModuleEmitter {
   }
 
   /** Each after those whose address it starts with, since SPIR-V has no forward references among them. */
-  declareVariables(): void {
-    const kept = this.module.variables.filter((variable) => this.isKept(variable));
+  declareVariables(first = 0): void {
+    const kept = this.module.variables.slice(first).filter((variable) => this.isKept(variable));
     for (const { variables, isCycle } of initializerGroups(kept)) {
       for (const variable of variables) {
         this.attempt(variable, () => {

@@ -15,13 +15,15 @@ export class OpenClWriter implements Writer<Uint8Array> {
   private readonly survey: Survey;
   private readonly emitter: OpenClModuleEmitter;
   private readonly isWhole: boolean;
-  /** Passes may add functions while kernels are written. */
+  /** Passes may add functions and variables while kernels are written. */
   private knownFunctions: number;
+  private knownVariables: number;
 
   constructor(compilation: Compilation) {
     const { module, environment } = compilation;
     this.isWhole = needsWholeSurvey(compilation);
     this.knownFunctions = module.functions.length;
+    this.knownVariables = module.variables.length;
     this.survey = new Survey(module);
     this.survey.add(this.isWhole ? module.functions : module.functions.filter(isOther));
     this.emitter = new OpenClModuleEmitter(module, environment, this.survey);
@@ -29,9 +31,11 @@ export class OpenClWriter implements Writer<Uint8Array> {
   }
 
   writeKernel(kernel: IrFunction): void {
-    const { functions } = this.emitter.module;
+    const { functions, variables } = this.emitter.module;
     this.survey.add([...functions.slice(this.knownFunctions), kernel]);
     this.knownFunctions = functions.length;
+    if (variables.length > this.knownVariables) this.emitter.declareVariables(this.knownVariables);
+    this.knownVariables = variables.length;
     this.write(kernel);
     if (!this.isWhole) this.survey.pointees.forget(kernel);
   }
