@@ -42,7 +42,7 @@ function statementNodes(statements: Body, nameOf: (block: Block) => string): Flo
         return last && isTerminator(last.op) ? [] : [node];
       }
       if (statement.kind === 'break') {
-        breaks.push(...ends);
+        for (const end of ends) breaks.push(end);
         return [];
       }
       if (statement.kind !== 'loop') {

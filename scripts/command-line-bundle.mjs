@@ -20,6 +20,7 @@ function asFunction(chunk) {
     })
     .replace(/\bimport (\w+) from\s*("[^"]+")/g, 'const $1=loadChunk($2)')
     .replace(/\bimport\s*("\.\/[^"]+")/g, 'loadChunk($1)')
+    .replace('import("webgpu")', 'importModule("webgpu")')
     .replace(/\bimport\(("[^"]+")\)/g, 'Promise.resolve($1).then(loadChunk)')
     .replace(/\bexport\s*\{([^}]*)\};\s*$/, (_, list) => {
       return `return{${aliasesIn(list).map(([name, alias]) => `${alias}:${name}`)}};`;
@@ -31,7 +32,7 @@ function asAscii(text) {
   return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** An ASCII expression: a function from `require` and the launcher's path to the exports of main.ts. */
+/** An ASCII expression: a function from `require`, the launcher's path and `import` to the exports of main.ts. */
 export async function bundleCommandLine(options) {
   const { outputFiles } = await build({
     ...options,
@@ -41,7 +42,7 @@ export async function bundleCommandLine(options) {
     splitting: true,
     format: 'esm',
     define: { 'import.meta.url': 'launcherPath' },
-    external: ['koffi'],
+    external: ['koffi', 'webgpu'],
     write: false,
   });
   const chunks = outputFiles.map(({ path, text }) => `"./${basename(path)}":${asFunction(text)}`);
@@ -49,7 +50,7 @@ export async function bundleCommandLine(options) {
   const licences = ['picocolors/LICENSE', 'fastest-levenshtein/LICENSE.md'].map(
     (file) => `${file}\n${readFileSync(`node_modules/${file}`, 'utf8')}`,
   );
-  return asAscii(`(require, launcherPath) => {
+  return asAscii(`(require, launcherPath, importModule) => {
 "use strict";
 const allChunks = {\n${chunks.join(',\n')}};
 const loadedChunks = {};

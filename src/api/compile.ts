@@ -1,9 +1,12 @@
 import { OPENCL } from '../back/opencl/index.ts';
 import { VULKAN } from '../back/vulkan/index.ts';
+import { WGSL } from '../back/wgsl/index.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
 import { lowerAbi } from '../passes/abi/lower-abi.ts';
+import type { BackEnd } from '../pipeline/pass.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
+import type { ClientApi } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { liftModule } from '../tools/lift/index.ts';
 import { settleDoubts } from './doubts.ts';
@@ -18,6 +21,8 @@ export interface CompileOptions extends TargetChoice {
   /** Compiles only these kernels and what they reach. A C++ kernel also answers to its name in the source. */
   readonly kernels?: readonly string[];
 }
+
+const BACK_ENDS: Readonly<Partial<Record<ClientApi, BackEnd>>> = { vulkan: VULKAN, webgpu: WGSL };
 
 function liftInput(input: Uint8Array, file: string): Module {
   return liftModule(input, file, RECOMPILING);
@@ -39,7 +44,7 @@ export function jobOf(input: string | Uint8Array, options: CompileOptions): Job 
     file: options.file ?? '<input>',
     environment,
     kernels: options.kernels,
-    backEnd: environment.api === 'vulkan' ? VULKAN : OPENCL,
+    backEnd: BACK_ENDS[environment.api] ?? OPENCL,
     read: isSpirv(input) ? liftInput : undefined,
     prepare: options.lowerAbi ? lowerAbi : undefined,
   };

@@ -6,6 +6,8 @@ import { throwProblems } from './problems.ts';
 
 /** Refuses the module if `binary` is not valid, at the doubt that fits the fault best. */
 export function settleDoubts(module: Module, { api }: TargetEnvironment, binary: Uint8Array): void {
+  // WGSL is written only for instructions that its writer knows.
+  if (api === 'webgpu') return;
   // Emitting has seen to it that the target has what the module needs.
   const [fault] = validate(binary, { target: api === 'vulkan' ? 'vulkan1.4' : 'spv1.6', scalarBlockLayout: true });
   if (!fault) return;

@@ -21,6 +21,7 @@ export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, In
 
 export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
   if (api === 'vulkan') return (await import('../back/vulkan/index.ts')).VULKAN;
+  if (api === 'webgpu') return (await import('../back/wgsl/index.ts')).WGSL;
   return (await import('../back/opencl/index.ts')).OPENCL;
 }
 
@@ -47,8 +48,11 @@ async function loadInput(
   }
   if (!isKernelSource(path))
     return { input: bytes, read: isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind };
-  const hasGenericPointers = environment.api === 'vulkan' || environment.allowsCapability(Capability.GenericPointer);
-  return { input: (await import('./clang.ts')).sourceToBitcode(path, options, hasGenericPointers) };
+  const hasGenericPointers = environment.isShaderApi || environment.allowsCapability(Capability.GenericPointer);
+  // People read WGSL.
+  const naming = environment.api === 'webgpu' ? ['-fno-discard-value-names'] : [];
+  const clangOptions = { ...options, clangArguments: [...naming, ...(options.clangArguments ?? [])] };
+  return { input: (await import('./clang.ts')).sourceToBitcode(path, clangOptions, hasGenericPointers) };
 }
 
 export async function loadJob(path: string, bytes: Uint8Array, options: FileOptions): Promise<Job> {

@@ -1,4 +1,5 @@
 // One input to one output, in a form that can cross to a worker thread.
+import { isSpirvBinary } from '../spirv/reader.ts';
 import type { Diagnostic } from '../support/diagnostic.ts';
 import { compileFile, type FileOptions } from './compile-file.ts';
 import { readInput, writeOutput } from './files.ts';
@@ -31,5 +32,10 @@ export interface JobOutcome {
 
 export async function runJob({ input, output }: Job, options: JobOptions): Promise<void> {
   const binary = await compileFile(input, await readInput(input), options);
-  writeOutput(output, options.asText ? (await import('../spirv/text/disassemble.ts')).disassemble(binary) : binary);
+  writeOutput(
+    output,
+    options.asText && isSpirvBinary(binary)
+      ? (await import('../spirv/text/disassemble.ts')).disassemble(binary)
+      : binary,
+  );
 }

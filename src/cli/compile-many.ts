@@ -8,6 +8,7 @@ import { checkDistinct, EXIT, UsageError } from './command.ts';
 import type { Job, JobOptions, JobOutcome, JobQueue } from './compile-job.ts';
 import { isCompilable } from './input-kind.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
+import { givesWgsl } from './target-flags.ts';
 import { WORKER_MARK } from './worker-mark.ts';
 
 /** A folder's files keep their places below the output folder. */
@@ -43,7 +44,7 @@ export async function compileMany(
   options: JobOptions,
   threads?: number,
 ): Promise<number> {
-  const jobs = listJobs(inputs, outputFolder, options.asText ? '.spvasm' : '.spv');
+  const jobs = listJobs(inputs, outputFolder, givesWgsl(options) ? '.wgsl' : options.asText ? '.spvasm' : '.spv');
   const start = performance.now();
   const queue: JobQueue = { jobs, options, next: new Int32Array(new SharedArrayBuffer(4)) };
   let [done, failed, status] = [0, 0, EXIT.done as number];

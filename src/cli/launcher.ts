@@ -42,7 +42,11 @@ function saveCache(): void {
   renameSync(partial, cache);
 }
 
-const { main, serveJobs }: typeof commandLine = script.runInThisContext()(require, __filename);
+const { main, serveJobs }: typeof commandLine = script.runInThisContext()(
+  require,
+  __filename,
+  (name: string) => import(name),
+);
 const launch = { mayTuneEngine: isCached, hasTunedEngine: false };
 // The next run would not take bytecode that is saved under other V8 flags. Workers start with theirs already set.
 if (runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || ifPossible(saveCache));

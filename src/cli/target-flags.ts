@@ -8,10 +8,14 @@ import { readInput } from './files.ts';
 export const TARGET_FLAGS = {
   target: {
     value: 'TARGET',
-    help: 'opencl1.2 to 3.0, spv1.0 to 1.6, vulkan1.2 to 1.4, or a device description (.json)',
+    help: 'opencl1.2 to 3.0, spv1.0 to 1.6, vulkan1.2 to 1.4, vulkan-portable, webgpu, or a device description (.json)',
   },
   'spirv-ext': { value: 'LIST', multiple: true, help: 'Allow or forbid extensions: +NAME,-NAME,+all' },
 } as const;
+
+export function givesWgsl({ target }: TargetChoice): boolean {
+  return resolveTarget({ target }).api === 'webgpu';
+}
 
 /** Plain data, with a device description read from its file. An unknown name is wrong usage. */
 export async function readTargetFlags(flags: FlagValues<typeof TARGET_FLAGS>): Promise<TargetChoice> {

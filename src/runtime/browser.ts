@@ -2,11 +2,13 @@
 import type { Device } from './device.ts';
 import { openBestDevice, type Platform, surveyDevices } from './discovery.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
+import { findAdapters } from './webgpu/adapters.ts';
+import { IN_BROWSER } from './webgpu/in-browser.ts';
 
 export { fromHalf, toHalf } from './half.ts';
 
 const BROWSER: Platform = {
-  apis: {},
+  apis: { webgpu: (choice: DeviceChoice) => findAdapters(choice, IN_BROWSER) },
   print: (text: string): void => console.log(text.replace(/\n$/, '')),
 };
 

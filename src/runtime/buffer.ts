@@ -6,7 +6,7 @@ import { copyRange, fillRange, newRange } from './ranges.ts';
 import { type Holdings, Resource } from './resource.ts';
 import { bytesOf } from './scalars.ts';
 import { StructType } from './struct-type.ts';
-import type { ArrayType, TypedArray, WaitOptions } from './types.ts';
+import type { ArrayType, TypedArray, WaitOptions, WebGpuObject } from './types.ts';
 import { untilAborted } from './waiting.ts';
 
 type ElementType = ArrayType | StructType<object>;
@@ -45,6 +45,21 @@ export function newBuffer(driver: Driver, holdings: Holdings, type: ElementType,
   return bufferAt({ driver, holdings, range: newRange(driver, length * type.BYTES_PER_ELEMENT) }, type);
 }
 
+/** @internal */
+export function adoptedBuffer(
+  driver: Driver,
+  holdings: Holdings,
+  gpuBuffer: WebGpuObject<'GPUBuffer'>,
+  type: ElementType,
+): AnyBuffer {
+  checkElementType(type);
+  if (typeof gpuBuffer?.mapAsync !== 'function')
+    refuse(`a GPUBuffer can be adopted, but not ${describeValue(gpuBuffer)}`);
+  const buffer = driver.adoptBuffer?.(gpuBuffer) ?? refuse('only a device that was opened on WebGPU adopts buffers');
+  const size = buffer.size - (buffer.size % type.BYTES_PER_ELEMENT);
+  return bufferAt({ driver, holdings, range: { buffer, offset: 0, size } }, type);
+}
+
 /** Every `start` and `length` counts elements. */
 export abstract class AnyBuffer<Type extends ElementType = ElementType> extends Resource {
   /** What its elements are. */
@@ -66,6 +81,17 @@ export abstract class AnyBuffer<Type extends ElementType = ElementType> extends 
     this.#driver = driver;
     if (!within && range.size >= LEAST_BALLAST_BYTES)
       this.ballast = new ArrayBuffer(Math.min(range.size, BALLAST_BYTES));
+  }
+
+  /** On WebGPU: the buffer that holds these elements, from `byteOffset` on, to draw from or to bind. */
+  get gpuBuffer(): WebGpuObject<'GPUBuffer'> {
+    this.requireLive('buffer');
+    return this.range.buffer.gpuBuffer ?? refuse('only a buffer on WebGPU has a GPUBuffer');
+  }
+
+  /** Where a view starts in its memory. */
+  get byteOffset(): number {
+    return this.range.offset;
   }
 
   /** These elements as a buffer, without a copy. It can be used until this buffer's memory is freed. */

@@ -1,7 +1,7 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
 import { refuse } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
-import { type AnyBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from './buffer.ts';
+import { type AnyBuffer, adoptedBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from './buffer.ts';
 import type { Driver, DriverProgram, Timer } from './driver.ts';
 import { DeviceImage } from './image.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
@@ -18,6 +18,7 @@ import type {
   LoadOptions,
   TypedArray,
   WaitOptions,
+  WebGpuObject,
 } from './types.ts';
 import { optional, untilAborted, Waits } from './waiting.ts';
 
@@ -93,6 +94,19 @@ export class Device {
     const buffer = newBuffer(this.#driver, this.#holdings, source, data ? (contents as object[]).length : contents);
     if (data) buffer.writeBytes(data, 0);
     return buffer;
+  }
+
+  /** On WebGPU: the device itself. What the application submits to it runs after all that was queued here before. */
+  get gpuDevice(): WebGpuObject<'GPUDevice'> {
+    return this.#driver.shareDevice?.() ?? refuse('only a device that was opened on WebGPU has a GPUDevice');
+  }
+
+  /** On WebGPU: the application's buffer as one of these elements, without a copy. Disposing it destroys nothing. */
+  adopt<T extends TypedArray>(gpuBuffer: WebGpuObject<'GPUBuffer'>, type: ArrayType<T>): DeviceBuffer<T>;
+  adopt<Struct extends object>(gpuBuffer: WebGpuObject<'GPUBuffer'>, type: StructType<Struct>): StructBuffer<Struct>;
+  adopt(gpuBuffer: WebGpuObject<'GPUBuffer'>, type: ArrayType | StructType<object>): AnyBuffer {
+    this.#requireOpen();
+    return adoptedBuffer(this.#driver, this.#holdings, gpuBuffer, type);
   }
 
   /** Makes an image that holds a copy of `data`, or zeros. */

@@ -10,6 +10,8 @@ import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 export interface Platform {
   /** In order of preference. Each imports its driver when it is called, and refuses where it has no device. */
   readonly apis: Readonly<Partial<Record<Api, (choice: DeviceChoice) => Promise<Adapters>>>>;
+  /** An API that only reaches the devices of the others, and so is tried by itself only where they have none. */
+  readonly lastResort?: Api;
   /** Where the text of printf goes by default. */
   print(text: string): void;
 }
@@ -23,13 +25,19 @@ export interface Survey {
 const KINDS_BY_PREFERENCE: readonly DeviceInfo['kind'][] = ['discrete-gpu', 'integrated-gpu', 'other', 'cpu'];
 
 /** Loads each API only when the caller asks for it, and adds the reason why one has no device to `failures`. */
-async function* adaptersOf({ apis }: Platform, choice: DeviceChoice, failures: VoluteError[]): AsyncIterable<Adapters> {
-  const chosen = Object.entries(apis).filter(([api]) => api === (choice.api ?? api));
+async function* adaptersOf(
+  { apis, lastResort }: Platform,
+  choice: DeviceChoice,
+  failures: VoluteError[],
+): AsyncIterable<Adapters> {
+  const asked = choice.api ?? (choice.gpuDevice && 'webgpu');
+  const chosen = Object.entries(apis).filter(([api]) => api === (asked ?? api));
   if (chosen.length === 0) {
     const names = Object.keys(apis).map((api) => `'${api}'`);
     refuse(`the API is ${alternatives(names)}, not '${choice.api}'`);
   }
-  for (const [, find] of chosen) {
+  for (const [tried, [api, find]] of chosen.entries()) {
+    if (api === lastResort && failures.length < tried) continue;
     try {
       yield await find(choice);
     } catch (error) {

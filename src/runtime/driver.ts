@@ -1,7 +1,7 @@
 // What each API implements. Everything that reaches a driver has been checked, and work runs in the order given.
 import type { EntryPoint, ProgramVariable, Triple } from '../target/reflection.ts';
 import type { ImageShape } from './image-shape.ts';
-import type { DeviceInfo, KernelModule, LoadOptions } from './types.ts';
+import type { DeviceInfo, KernelModule, LoadOptions, WebGpuObject } from './types.ts';
 
 /** The devices of one API. A driver that was opened outlives `release`. */
 export interface Adapters {
@@ -17,6 +17,9 @@ export interface Driver {
   load(request: LoadRequest): Promise<DriverProgram>;
   /** Present where the driver has a compiler for OpenCL C. */
   loadSource?(source: string, options: string, file: string | undefined): Promise<DriverProgram>;
+  /** Present on WebGPU. From then on work is submitted as it is given. */
+  shareDevice?(): WebGpuObject<'GPUDevice'>;
+  adoptBuffer?(buffer: WebGpuObject<'GPUBuffer'>): DriverBuffer & { readonly size: number };
   /** Settles when all the work given so far is done. Cheap enough to call for each launch. */
   finish(): Promise<void>;
   /** Timers may overlap, and may run across waits. */
@@ -31,6 +34,8 @@ export interface Timer {
 
 /** A buffer or an image. An image is always transferred whole. No transfer is empty, and any may be unaligned. */
 export interface DriverMemory {
+  readonly gpuBuffer?: WebGpuObject<'GPUBuffer'>;
+  readonly gpuTexture?: WebGpuObject<'GPUTexture'>;
   /** Copies the bytes before it returns. */
   write(bytes: Uint8Array, offset: number): void;
   /** Nothing else holds `into` until the promise settles. */

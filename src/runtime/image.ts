@@ -1,8 +1,9 @@
+import { refuse } from '../support/diagnostic.ts';
 import type { DriverMemory } from './driver.ts';
 import { CHANNEL_TYPES, checkImageData, type ImageShape, imageLength } from './image-shape.ts';
 import { type Holdings, Resource } from './resource.ts';
 import { bytesOf } from './scalars.ts';
-import type { TypedArray, WaitOptions } from './types.ts';
+import type { TypedArray, WaitOptions, WebGpuObject } from './types.ts';
 import { untilAborted } from './waiting.ts';
 
 /** An image in device memory. Its data is packed: channels, then pixels, rows, and slices or layers. */
@@ -16,6 +17,12 @@ export class DeviceImage extends Resource {
     super(holdings, () => memory.release());
     this.memory = memory;
     this.shape = shape;
+  }
+
+  /** On WebGPU: the texture, to draw from. */
+  get gpuTexture(): WebGpuObject<'GPUTexture'> {
+    this.requireLive('image');
+    return this.memory.gpuTexture ?? refuse('only an image on WebGPU has a GPUTexture');
   }
 
   /** Queues a copy of `data` to the whole image. `data` may be reused at once. */

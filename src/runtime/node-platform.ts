@@ -2,6 +2,7 @@
 import { refuse } from '../support/diagnostic.ts';
 import type { Platform } from './discovery.ts';
 import type { Adapters } from './driver.ts';
+import type { DeviceChoice } from './types.ts';
 
 async function throughKoffi(load: () => Promise<{ findAdapters(): Adapters }>): Promise<Adapters> {
   await import('koffi').catch((error: Error) =>
@@ -14,6 +15,8 @@ export const NODE: Platform = {
   apis: {
     vulkan: () => throughKoffi(() => import('./vulkan/adapters.ts')),
     opencl: () => throughKoffi(() => import('./opencl/adapters.ts')),
+    webgpu: async (choice: DeviceChoice) => (await import('./webgpu/in-node.ts')).findAdaptersInNode(choice),
   },
+  lastResort: 'webgpu',
   print: (text: string): unknown => process.stdout.write(text),
 };

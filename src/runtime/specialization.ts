@@ -3,27 +3,10 @@
 import { Annotations } from '../spirv/annotations.ts';
 import { Decoration, Op } from '../spirv/enums.generated.ts';
 import { readModule } from '../spirv/reader.ts';
-import { refuse } from '../support/diagnostic.ts';
-import { suggestion } from '../support/suggest.ts';
-import type { SpecConstant } from '../target/reflection.ts';
 import { reflect } from '../tools/reflect/index.ts';
-import { bytesOf, parseValueType, storeScalar } from './scalars.ts';
+import { bytesOf } from './scalars.ts';
+import { literalOf } from './spec-literals.ts';
 import type { LoadOptions } from './types.ts';
-
-/** The id of the constant that `key` names, and the value as a literal's words. */
-function literalOf(constants: readonly SpecConstant[], key: string, value: unknown): [number, Uint32Array] {
-  const constant = constants.find(({ id, name }) => name === key || String(id) === key);
-  if (!constant) {
-    const names = constants.map(({ name }) => name);
-    refuse(`the module has no specialization constant '${key}'${suggestion(key, names)}`);
-  }
-  const scalar = parseValueType(constant.type === 'bool' ? 'u32' : constant.type)?.scalar;
-  const array = scalar && new scalar.array(1);
-  if (!array || !storeScalar(array, 0, scalar, value)) {
-    refuse(`specialization constant '${key}' takes a value of type ${constant.type}, but got ${value}`);
-  }
-  return [constant.id, scalar.bytes < 4 ? Uint32Array.of(Number(array[0])) : new Uint32Array(array.buffer)];
-}
 
 /** The result is aligned to words and in the host's byte order, as drivers require. */
 export function specialize(binary: Uint8Array, { specConstants = {}, file = '<input>' }: LoadOptions): Uint8Array {

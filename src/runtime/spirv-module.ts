@@ -6,6 +6,7 @@ import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
 import { offeredSubGroupSize } from '../target/resource-limits.ts';
 import { reflect } from '../tools/reflect/index.ts';
+import { isWgsl } from '../tools/reflect/wgsl.ts';
 import { loadableTarget } from './device.ts';
 import type { LoadRequest } from './driver.ts';
 import { specialize } from './specialization.ts';
@@ -20,7 +21,11 @@ const API_NAMES: Readonly<Record<string, string>> = { vulkan: 'Vulkan', opencl: 
 
 /** Drivers crash on invalid modules, so SPIR-V that does not come as a compiled module is validated. */
 async function binaryOf({ input, file, kernels }: LoadRequest, target: DeviceDescription): Promise<Uint8Array> {
-  if (typeof input !== 'string' && !(input instanceof Uint8Array)) return input.binary;
+  const isBare = typeof input === 'string' || input instanceof Uint8Array;
+  if (isWgsl(isBare ? input : input.binary)) {
+    refuse(`the module is for WebGPU, and the device was opened on ${API_NAMES[target.api]}`, { file });
+  }
+  if (!isBare) return input.binary;
   if (typeof input === 'string' || !isSpirvBinary(input)) {
     return (await import('../api/compile.ts')).compile(input, { file, target, kernels }).binary;
   }

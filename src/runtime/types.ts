@@ -4,7 +4,11 @@ import type { Reflection } from '../target/reflection.ts';
 import type { DeviceBuffer, StructBuffer } from './buffer.ts';
 import type { DeviceImage } from './image.ts';
 
-export type Api = 'vulkan' | 'opencl';
+export type Api = 'vulkan' | 'opencl' | 'webgpu';
+
+/** One of WebGPU's objects, with its own type in a program that has WebGPU's types. */
+export type WebGpuObject<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;
 
 export interface DeviceChoice {
   readonly api?: Api;
@@ -12,6 +16,8 @@ export interface DeviceChoice {
   readonly name?: string;
   /** As in `DeviceInfo`. */
   readonly index?: number;
+  /** The application's own WebGPU device, to use in place of a new one. */
+  readonly gpuDevice?: WebGpuObject<'GPUDevice'>;
 }
 
 export interface DeviceInfo {

@@ -8,6 +8,7 @@ import type { Pass } from '../pipeline/pass.ts';
 import { mustInline } from './inlining.ts';
 import {
   bindBuffers,
+  convergeBarriers,
   describeArguments,
   emulateDoubles,
   findShaderKernels,
@@ -42,6 +43,7 @@ export const SHADER_PASSES: readonly Pass[] = [
   describeArguments,
   // Emulating a warp takes barriers and work-item ids, which are builtins.
   lowerWarps,
+  convergeBarriers,
   // Some builtins become math, and any may ask the host for an implicit argument.
   lowerBuiltins,
   lowerMath,

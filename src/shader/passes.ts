@@ -22,7 +22,7 @@ import * as binding from './memory/bind-buffers.ts';
 import * as pointers from './memory/lower-pointers.ts';
 import * as wideAtomics from './memory/wide-atomics.ts';
 import { type Kernel, type ShaderModule, shaderModuleOf, TAKEN_SPEC_IDS } from './shader-module.ts';
-import { lowerShaderWarps } from './warps/index.ts';
+import { convergeShaderBarriers, lowerShaderWarps } from './warps/index.ts';
 
 /** A step that leaves all but kernels alone. */
 export function forKernels(program: ShaderModule, step: (kernel: Kernel) => void): FunctionStep {
@@ -119,6 +119,17 @@ export const lowerWarps = kernelPass(
     guarantees: 'No warp operation is left, and a kernel requires only a sub-group size that the device can give.',
   },
   lowerShaderWarps,
+);
+
+export const convergeBarriers = kernelPass(
+  {
+    name: 'converge-barriers',
+    requires: ['lower-warps'],
+    guarantees: 'Where the target asks for it, all the work-items of a group reach each barrier together.',
+  },
+  (program, kernel) => {
+    if (program.environment.needsUniformBarriers) convergeShaderBarriers(program, kernel);
+  },
 );
 
 export const lowerBuiltins = kernelPass(

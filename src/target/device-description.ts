@@ -10,7 +10,7 @@ import type { ResourceLimits } from './resource-limits.ts';
 
 export interface DeviceDescription {
   readonly formatVersion: 1;
-  readonly api: 'opencl' | 'vulkan';
+  readonly api: 'opencl' | 'vulkan' | 'webgpu';
   /** The highest, such as `1.5`. */
   readonly spirvVersion: string;
   /** By their names in the SPIR-V specification. */
@@ -47,7 +47,7 @@ const NAMES: Field = { expected: 'a list of names', accepts: (value) => Array.is
 
 const DEVICE_FIELDS: Readonly<Record<keyof DeviceDescription, Field>> = {
   formatVersion: { ...oneOf(1), required: true },
-  api: { ...oneOf('opencl', 'vulkan'), required: true },
+  api: { ...oneOf('opencl', 'vulkan', 'webgpu'), required: true },
   spirvVersion: { ...TEXT, required: true },
   capabilities: { ...NAMES, required: true },
   extensions: NAMES,

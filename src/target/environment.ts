@@ -62,6 +62,16 @@ export class TargetEnvironment implements FeaturePolicy {
     this.allowedExtensions = new Set([...this.extensions, ...impliedExtensions(this.version)]);
   }
 
+  /** Whether kernels become compute shaders. */
+  get isShaderApi(): boolean {
+    return this.api === 'vulkan' || this.api === 'webgpu';
+  }
+
+  /** Whether a barrier must be in control flow that the shader language can see is uniform. */
+  get needsUniformBarriers(): boolean {
+    return this.api === 'webgpu';
+  }
+
   get hasPushConstants(): boolean {
     return this.api !== 'webgpu';
   }
@@ -128,8 +138,7 @@ export class TargetEnvironment implements FeaturePolicy {
         : version <= preset.version;
     const presets = PRESETS.filter((preset) => preset.name !== this.name && helps(preset));
     const preset =
-      presets.find(({ api }) => api === this.api) ??
-      presets.find(({ api }) => api === 'unknown' && this.api !== 'vulkan');
+      presets.find(({ api }) => api === this.api) ?? presets.find(({ api }) => api === 'unknown' && !this.isShaderApi);
     return [...(preset ? [`--target ${preset.name}`] : []), ...(extension ? [`--spirv-ext=+${extension}`] : [])];
   }
 

@@ -7,7 +7,7 @@ import type { ResourceLimits } from './resource-limits.ts';
 
 export interface Preset {
   readonly name: string;
-  readonly api: 'opencl' | 'vulkan' | 'unknown';
+  readonly api: 'opencl' | 'vulkan' | 'webgpu' | 'unknown';
   readonly version: Version;
   readonly limits?: Partial<ResourceLimits>;
   readonly features?: readonly string[];
@@ -122,4 +122,11 @@ export const PRESETS: readonly Preset[] = [
   vulkan('vulkan1.2', Version.V1_5),
   vulkan('vulkan1.3', Version.V1_6),
   { ...vulkan('vulkan1.4', Version.V1_6), requiredExtensions: ['SPV_KHR_float_controls2'] },
+  {
+    name: 'webgpu',
+    api: 'webgpu',
+    version: Version.V1_3,
+    limits: { maxPerStageDescriptorStorageBuffers: 8 },
+    allows: (capability) => [Capability.Matrix, Capability.Shader, Capability.ImageQuery].includes(capability),
+  },
 ];

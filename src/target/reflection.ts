@@ -4,10 +4,11 @@ export type Triple = readonly [number, number, number];
 
 export interface Reflection {
   readonly formatVersion: 1;
-  readonly api: 'opencl' | 'vulkan';
-  /** Such as `1.5`. */
+  readonly api: 'opencl' | 'vulkan' | 'webgpu';
+  /** Such as `1.5`; empty for WGSL. */
   readonly spirvVersion: string;
   readonly capabilities: readonly string[];
+  /** For WGSL: the WebGPU features that it needs. */
   readonly extensions: readonly string[];
   readonly entryPoints: readonly EntryPoint[];
   /** The program's own; those of the kernel ABI are named where they apply. */
@@ -24,6 +25,8 @@ export interface EntryPoint {
   readonly name: string;
   /** Present where `name` is mangled: `reduce<float, 256>`. */
   readonly sourceName?: string;
+  /** In WGSL: the name of its function, which is another where WGSL does not allow this one. */
+  readonly wgslName?: string;
   /** Such as `Kernel`, `GLCompute` or `Fragment`. */
   readonly executionModel: string;
   /** Present when the module fixes it. */

@@ -24,7 +24,7 @@ function presetOptions(name: string): TargetOptions {
   }
   const core = enumerants(OperandKind.Capability).inCoreOf(preset.version);
   // The first capabilities select the models.
-  const leading = preset.api === 'vulkan' ? Capability.Shader : Capability.Kernel;
+  const leading = preset.api === 'vulkan' || preset.api === 'webgpu' ? Capability.Shader : Capability.Kernel;
   const options = { ...preset, capabilities: [...new Set([leading, ...core.filter(preset.allows)])] };
   const required = preset.requiredExtensions?.map((extension) => `+${extension}`);
   return required ? withExtensions(options, required) : options;

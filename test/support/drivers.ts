@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { driverEnvironment, toolsFolder } from './tools.ts';
 
 /** What `needs` calls each driver. */
-export const DRIVER_TOOLS = { vulkan: 'lavapipe', intel: 'intel-opencl', pocl: 'pocl-opencl' };
+export const DRIVER_TOOLS = { vulkan: 'lavapipe', webgpu: 'lavapipe', intel: 'intel-opencl', pocl: 'pocl-opencl' };
 
 /** Intel's driver and the validation layer need a newer C++ library than the one that Node would load. */
 const cxxLibrary = [join(toolsFolder, 'intel/lib/libstdc++.so.6')].find(existsSync) ?? '';

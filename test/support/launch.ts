@@ -1,4 +1,4 @@
-// Runs kernels on 'vulkan' (lavapipe), 'intel' or 'pocl'. Import it first: it restarts the process once.
+// Runs kernels on 'vulkan' (lavapipe), 'webgpu' (Dawn on lavapipe), 'intel' or 'pocl'. Import it first: it restarts the process once.
 import { fileURLToPath } from 'node:url';
 import { openDevice } from '../../src/runtime/index.ts';
 import { DRIVER_TOOLS, environmentFor, useTestDrivers } from './drivers.ts';
@@ -18,10 +18,11 @@ export function needsDriver(driver, ...tools) {
   return needs(DRIVER_TOOLS[driver], ...tools);
 }
 
-/** The device of 'vulkan' or 'intel', which stays open for the life of the process. */
+/** The device of 'vulkan', 'webgpu' or 'intel', which stays open for the life of the process. */
 export function testDevice(driver) {
   if (driver === 'pocl' && !servesPocl) throw new Error("PoCL runs in a process of its own: use 'launch'");
-  if (!devices.has(driver)) devices.set(driver, openDevice({ api: driver === 'vulkan' ? 'vulkan' : 'opencl' }));
+  if (!devices.has(driver))
+    devices.set(driver, openDevice({ api: ['vulkan', 'webgpu'].includes(driver) ? driver : 'opencl' }));
   return devices.get(driver);
 }
 

@@ -3,17 +3,13 @@
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { Writer } from '../../pipeline/pass.ts';
+import { embeddedReflection, reflectionJson } from '../../shader/abi/reflection.ts';
 import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { structurize } from '../../shader/structure/structurize.ts';
 import { Section } from '../../spirv/builder.ts';
 import { ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
-import {
-  type BufferBinding,
-  EMBEDDED_REFLECTION_PREFIX,
-  type EmbeddedReflection,
-  type KernelAbi,
-} from '../../target/reflection.ts';
+import { EMBEDDED_REFLECTION_PREFIX } from '../../target/reflection.ts';
 import { VulkanFunctionEmitter } from './emit-function.ts';
 import { VulkanModuleEmitter } from './emit-module.ts';
 import { requestFloatModes, requestReconvergence } from './execution-modes.ts';
@@ -23,44 +19,8 @@ const STRING_CHUNK = 60_000;
 
 type Mentions = Pick<VulkanFunctionEmitter, 'variables' | 'callees'>;
 
-function versionOf(
-  { addressModel, module }: ShaderModule,
-  buffers: readonly BufferBinding[],
-): Pick<KernelAbi, 'version' | 'pointerBits' | 'buffers'> {
-  if (addressModel === 'device') return { version: 1 };
-  return { version: 2, pointerBits: module.layout.pointerBits() === 32 ? 32 : 64, buffers };
-}
-
-function reflectionOf(program: ShaderModule): EmbeddedReflection {
-  const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
-  const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, buffers, localBytes }) =>
-    block
-      ? [
-          {
-            name: fn.name,
-            workGroupSize,
-            subGroupSize: fn.requires.subGroupSize,
-            arguments: list,
-            abi: { ...versionOf(program, buffers), ...block, workGroupSizeSpecIds, localBytes },
-          },
-        ]
-      : [],
-  );
-  return {
-    formatVersion: 1,
-    entryPoints,
-    ...(variables.length > 0 && { variables }),
-    programData,
-    ...(printf.length > 0 && { printf }),
-  };
-}
-
 function embedReflection({ builder, program }: VulkanModuleEmitter): void {
-  // ASCII, so that no chunk ends inside a character.
-  const json = JSON.stringify(reflectionOf(program)).replace(
-    /[\x7f-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const json = reflectionJson(embeddedReflection(program));
   for (let start = 0; start < json.length; start += STRING_CHUNK) {
     const chunk = EMBEDDED_REFLECTION_PREFIX + json.slice(start, start + STRING_CHUNK);
     builder.section(Section.Sources).effectList(Op.String, [builder.newId(), chunk]);

@@ -1,18 +1,18 @@
 import { basename, extname } from 'node:path';
 import { checkDistinct, defineCommand, UsageError } from '../command.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
-import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
+import { givesWgsl, readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
 /** Text goes to standard output, and a binary to the current folder under the input's name. */
-function defaultOutput(input: string, asText: boolean): string {
-  return asText || input === '-' ? '-' : `${basename(input, extname(input))}.spv`;
+function defaultOutput(input: string, asText: boolean, extension: string): string {
+  return asText || input === '-' ? '-' : `${basename(input, extname(input))}${extension}`;
 }
 
 export const command = defineCommand({
   usage: 'IN [-o OUT], or IN... --out-dir FOLDER',
   example: 'volute compile blur.ll --target vulkan1.3 -o blur.spv',
   flags: {
-    output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv)" },
+    output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv or .wgsl)" },
     text: { short: 'S', help: 'Write SPIR-V text, by default to standard output' },
     ...TARGET_FLAGS,
     kernel: { short: 'k', value: 'NAME', multiple: true, help: 'Compile only this kernel and what it reaches' },
@@ -45,9 +45,10 @@ export const command = defineCommand({
       return (await import('../compile-many.ts')).compileMany(inputs, folder, options, jobs ? Number(jobs) : undefined);
     }
     if (inputs.length > 1) throw new UsageError('several inputs need --out-dir');
-    const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText) };
+    const isWgsl = givesWgsl(target);
+    const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText, isWgsl ? '.wgsl' : '.spv') };
     checkDistinct(job.input, job.output);
-    if (job.output === '-' && !asText && process.stdout.isTTY)
+    if (job.output === '-' && !asText && !isWgsl && process.stdout.isTTY)
       throw new UsageError('a binary would garble the terminal: give -o FILE, or -S for text');
     await (await import('../compile-job.ts')).runJob(job, options);
     return undefined;

@@ -6,11 +6,12 @@ import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/typ
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import { type EntryPoint, isInitializer } from '../../target/reflection.ts';
 import { reflect } from '../../tools/reflect/index.ts';
+import { isWgsl } from '../../tools/reflect/wgsl.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
 import { compileFile } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { displayName, print, readInput, writeOutput } from '../files.ts';
-import { isMlir } from '../input-kind.ts';
+import { isCompilable, isMlir } from '../input-kind.ts';
 import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
 import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
 import { type ShapedArray, writeNpy } from '../run/npy.ts';
@@ -132,12 +133,13 @@ export const command = defineCommand({
     const settings = await Promise.all(readPairs('set', flags).map(parseSetting));
     const input = await readInput(path);
     const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags) };
-    // SPIR-V and MLIR name their own API; other inputs are compiled for the device.
-    const fixed = isSpirvBinary(input)
-      ? input
-      : isMlir(path, input)
-        ? await compileFile(path, input, options)
-        : undefined;
+    // SPIR-V, WGSL and MLIR name their own API; other inputs are compiled for the device.
+    const fixed =
+      isSpirvBinary(input) || (!isCompilable(path) && isWgsl(input))
+        ? input
+        : isMlir(path, input)
+          ? await compileFile(path, input, options)
+          : undefined;
     const api = chosenApi ?? (fixed && reflect(fixed, { file }).api);
     let device: Device;
     try {

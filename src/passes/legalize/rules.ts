@@ -23,17 +23,17 @@ export interface LegalityRules {
 
 export function legalityRules(environment: TargetEnvironment): LegalityRules {
   const allows = (capability: Capability): boolean => environment.allowsCapability(capability);
-  const isVulkan = environment.api === 'vulkan';
+  const isShader = environment.isShaderApi;
   const optionalWidths: Record<number, Capability> = { 8: Capability.Int8, 16: Capability.Int16, 64: Capability.Int64 };
   return {
     integerWidths: [8, 16, 32, 64].filter((bits) => bits === 32 || allows(optionalWidths[bits])),
-    anyIntegerWidth: !isVulkan && allows(Capability.ArbitraryPrecisionIntegersINTEL),
-    vectorLengths: !isVulkan && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
+    anyIntegerWidth: !isShader && allows(Capability.ArbitraryPrecisionIntegersINTEL),
+    vectorLengths: !isShader && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
     // The bits of a half are an i16.
     half: allows(Capability.Float16) && allows(Capability.Int16),
-    double: !isVulkan || (allows(Capability.Float64) && allows(Capability.Int64)),
-    bfloat: !isVulkan && allows(Capability.BFloat16TypeKHR),
-    typedMemory: !isVulkan,
+    double: !isShader || (allows(Capability.Float64) && allows(Capability.Int64)),
+    bfloat: !isShader && allows(Capability.BFloat16TypeKHR),
+    typedMemory: !isShader,
   };
 }
 

@@ -1,20 +1,24 @@
 // Launches an entry point: a kernel with our ABI, or a plain compute shader whose arguments are its bindings.
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, Triple } from '../../target/reflection.ts';
+import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { PackedArguments } from '../packed-arguments.ts';
 import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
 import { chooseLocalSize } from '../work-size.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
-import { type BindingHost, BoundBuffers } from './bound-buffers.ts';
 import { VulkanBuffer } from './buffer.ts';
+import type { Context } from './context.ts';
 import { createSetLayouts, type Slot } from './descriptors.ts';
 import type { VulkanImage } from './image.ts';
 import { Pipelines } from './pipelines.ts';
+import type { Queue } from './queue.ts';
 
 /** What a kernel needs of its program. */
-export interface KernelHost extends BindingHost {
+export interface KernelHost extends BindingHost<VulkanBuffer> {
+  readonly context: Context;
+  readonly queue: Queue;
   readonly module: Handle;
   /** Called after a launch that may print. */
   drainPrintf(): void;
@@ -173,12 +177,12 @@ export class VulkanKernel implements DriverKernel {
   }
 
   /** What the slots name. */
-  #described(args: readonly BoundArgument[], bound: BoundBuffers | undefined): readonly BoundArgument[] {
+  #described(args: readonly BoundArgument[], bound: BoundBuffers<VulkanBuffer> | undefined): readonly BoundArgument[] {
     const buffer = this.#blockBuffer;
     return bound ? [...args, ...bound.ranges, buffer ? { buffer, offset: 0, size: buffer.size } : null] : args;
   }
 
-  #passValues(launch: Launch, args: readonly BoundArgument[], bound: BoundBuffers | undefined): void {
+  #passValues(launch: Launch, args: readonly BoundArgument[], bound: BoundBuffers<VulkanBuffer> | undefined): void {
     const given = launch.pushConstants;
     const room = this.#block ? 0 : this.#pushConstants.length;
     if (given && given.length > room) {

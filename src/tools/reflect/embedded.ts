@@ -36,13 +36,17 @@ function parse(json: string): EmbeddedReflection | undefined {
   }
 }
 
-export function readEmbedded(strings: readonly string[], file: string): EmbeddedReflection | undefined {
-  const parts = strings.filter((text) => text.startsWith(EMBEDDED_REFLECTION_PREFIX));
-  if (parts.length === 0) return undefined;
-  const embedded = parse(parts.map((text) => text.slice(EMBEDDED_REFLECTION_PREFIX.length)).join(''));
+export function parseEmbedded(json: string, file: string | undefined): EmbeddedReflection {
+  const embedded = parse(json);
   if (!embedded) refuse("the module's embedded reflection is damaged", { file });
   if (embedded.formatVersion !== 1) {
     refuse(`the module's reflection has format ${embedded.formatVersion}, which takes a later Volute`, { file });
   }
   return embedded;
+}
+
+export function readEmbedded(strings: readonly string[], file: string): EmbeddedReflection | undefined {
+  const parts = strings.filter((text) => text.startsWith(EMBEDDED_REFLECTION_PREFIX));
+  if (parts.length === 0) return undefined;
+  return parseEmbedded(parts.map((text) => text.slice(EMBEDDED_REFLECTION_PREFIX.length)).join(''), file);
 }

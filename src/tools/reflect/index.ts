@@ -23,6 +23,7 @@ import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
 import { kernelArguments } from './kernel-arguments.ts';
 import { exportedVariables } from './variables.ts';
+import { isWgsl, reflectWgsl, wgslText } from './wgsl.ts';
 
 export interface ReflectOptions {
   /** The input's name, for errors. */
@@ -120,6 +121,7 @@ function abiSpecIds({ abi, arguments: list }: EntryPoint): (number | undefined)[
 
 /** A module's entry points, arguments, bindings, specialization constants and requirements. */
 export function reflect(binary: Uint8Array, { file = '<input>' }: ReflectOptions = {}): Reflection {
+  if (isWgsl(binary)) return reflectWgsl(wgslText(binary), file);
   const module = readModule(binary, file);
   const types = new ModuleTypes(module, new Annotations(module));
   const strings = module.all(Op.String).map((at) => module.string(at + 2));

@@ -43,9 +43,13 @@ export function reflectionTable(reflection: Reflection): string {
   ]);
   const constants = specConstants.map((constant) => [constant.id, constant.name, constant.type, constant.default]);
   const lines = [
-    `SPIR-V ${spirvVersion} for ${api === 'opencl' ? 'OpenCL' : 'Vulkan'}`,
-    `Capabilities: ${capabilities.join(', ') || 'none'}`,
-    `Extensions: ${extensions.join(', ') || 'none'}`,
+    ...(api === 'webgpu'
+      ? ['WGSL for WebGPU', `Features: ${extensions.join(', ') || 'none'}`]
+      : [
+          `SPIR-V ${spirvVersion} for ${api === 'opencl' ? 'OpenCL' : 'Vulkan'}`,
+          `Capabilities: ${capabilities.join(', ') || 'none'}`,
+          `Extensions: ${extensions.join(', ') || 'none'}`,
+        ]),
     ...entryPoints.flatMap(entryLines),
     ...(variables.length > 0 ? ['', 'Variables'] : []),
     ...table(['Name', 'Type', 'Bytes', 'Offset'], variableRows),

@@ -1,24 +1,20 @@
 // What the storage buffers of kernel ABI 2 name in one launch.
-import { alignUp } from '../../ir/layout.ts';
-import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, KernelAbi } from '../../target/reflection.ts';
-import type { BoundArgument, BufferRange } from '../driver.ts';
-import type { ModuleMemory } from '../packed-arguments.ts';
-import { VulkanBuffer } from './buffer.ts';
-import type { Context } from './context.ts';
-import type { Queue } from './queue.ts';
+import { refuse } from '../support/diagnostic.ts';
+import type { EntryPoint, KernelAbi } from '../target/reflection.ts';
+import type { BoundArgument, BufferRange } from './driver.ts';
+import type { SizedBuffer } from './module-buffers.ts';
+import type { ModuleMemory } from './packed-arguments.ts';
 
 /** The most that a device may ask of a descriptor's offset. */
 const DESCRIPTOR_ALIGNMENT = 256;
 
-export interface BindingHost extends ModuleMemory {
-  readonly context: Context;
-  readonly queue: Queue;
+export interface BindingHost<Buffer> extends ModuleMemory {
+  /** The most that one binding reaches. */
+  readonly bindingBytes: number;
+  createBuffer(bytes: number): Buffer;
 }
 
-type Range = BufferRange<VulkanBuffer>;
-
-function whole(buffer: VulkanBuffer): Range {
+function whole<Buffer extends SizedBuffer>(buffer: Buffer): BufferRange<Buffer> {
   return { buffer, offset: 0, size: buffer.size };
 }
 
@@ -26,24 +22,24 @@ function whole(buffer: VulkanBuffer): Range {
  * Buffers whose arguments share a binding are copied into a pool for the launch. Another argument may name one of
  * them too, and then its own binding must name the copy.
  */
-export class BoundBuffers {
+export class BoundBuffers<Buffer extends SizedBuffer> {
   /** In the order of `abi.buffers`. */
-  readonly ranges: readonly Range[];
-  readonly #host: BindingHost;
-  readonly #starts = new Map<VulkanBuffer, number>();
-  readonly #written = new Set<VulkanBuffer>();
+  readonly ranges: readonly BufferRange<Buffer>[];
+  readonly #host: BindingHost<Buffer>;
+  readonly #starts = new Map<Buffer, number>();
+  readonly #written = new Set<Buffer>();
   /** It also stands in for a null pointer, since a descriptor must name something. */
-  #pool: VulkanBuffer | undefined;
+  #pool: Buffer | undefined;
   #poolBytes = 0;
 
-  constructor(host: BindingHost, entry: EntryPoint, abi: KernelAbi, args: readonly BoundArgument[]) {
+  constructor(host: BindingHost<Buffer>, entry: EntryPoint, abi: KernelAbi, args: readonly BoundArgument[]) {
     this.#host = host;
-    const limit = host.context.physical.limits.storageBufferBytes;
+    const limit = host.bindingBytes;
     const bindings = (abi.buffers ?? []).map(({ binding, access }) => {
       const given = [
         ...entry.arguments.flatMap((each, index) => (each.binding === binding ? [args[index]] : [])),
         ...abi.implicit.flatMap((each) => (each.binding === binding ? [host.sharedBuffer(each.kind)] : [])),
-      ] as (Range | null)[];
+      ] as (BufferRange<Buffer> | null)[];
       const ranges = given.filter((range) => range !== null);
       for (const { buffer } of access === 'read' ? [] : ranges) this.#written.add(buffer);
       for (const { buffer } of given.length > 1 ? ranges : []) this.#reserve(buffer);
@@ -61,7 +57,7 @@ export class BoundBuffers {
 
   /** Of a buffer in the pool. */
   startOf(range: BufferRange | null): number {
-    return this.#starts.get(range?.buffer as VulkanBuffer) ?? 0;
+    return this.#starts.get(range?.buffer as Buffer) ?? 0;
   }
 
   /** Call it after the last dispatch. */
@@ -70,18 +66,18 @@ export class BoundBuffers {
     this.#pool?.release();
   }
 
-  #reserve(buffer: VulkanBuffer): void {
+  #reserve(buffer: Buffer): void {
     if (this.#starts.has(buffer)) return;
     this.#starts.set(buffer, this.#poolBytes);
-    this.#poolBytes += alignUp(buffer.size, DESCRIPTOR_ALIGNMENT);
+    this.#poolBytes += Math.ceil((buffer.size || 1) / DESCRIPTOR_ALIGNMENT) * DESCRIPTOR_ALIGNMENT;
   }
 
-  #ownPool(): VulkanBuffer {
-    this.#pool ??= new VulkanBuffer(this.#host.context, this.#host.queue, this.#poolBytes);
+  #ownPool(): Buffer {
+    this.#pool ??= this.#host.createBuffer(this.#poolBytes);
     return this.#pool;
   }
 
-  #copyOf(buffer: VulkanBuffer): Range {
+  #copyOf(buffer: Buffer): BufferRange<Buffer> {
     return { buffer: this.#ownPool(), offset: this.#starts.get(buffer) as number, size: buffer.size };
   }
 }
