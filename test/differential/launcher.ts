@@ -7,7 +7,7 @@ import { serve } from '../support/worker.ts';
 const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Float16'] } };
 
 const [driver, variant] = process.argv[2].split('-');
-const api = driver === 'vulkan' ? 'vulkan' : 'opencl';
+const api = ['vulkan', 'swiftshader'].includes(driver) ? 'vulkan' : 'opencl';
 const opened = openDevice({ api });
 
 serve(async ({ text, launches }) => {

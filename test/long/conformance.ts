@@ -20,6 +20,8 @@ const HELP = `Usage: npm run conformance -- [flags]
 
   --api vulkan|opencl           Default: vulkan
   --driver intel|pocl|system    The OpenCL test driver (default: intel), or the system's drivers on either API
+  --driver swiftshader          Chromium's Vulkan driver in place of lavapipe
+  --target NAME                 Default: the device
   --device NAME                 A part of the device's name
   --opt 0|1|2|3                 clang's optimization level (default: 2)
   --clang N                     Default: 22, or 19 with --lift
@@ -38,7 +40,7 @@ const HELP = `Usage: npm run conformance -- [flags]
 const text = (value) => ({ type: 'string', ...(value !== undefined && { default: value }) });
 const { values: flags } = parseArgs({
   options: {
-    ...Object.fromEntries(['device', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()])),
+    ...Object.fromEntries(['device', 'target', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()])),
     ...Object.fromEntries(
       ['lift', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [name, { type: 'boolean' }]),
     ),
@@ -67,7 +69,9 @@ function programRunner() {
     let stage = 'compile';
     try {
       const ir = flags.lift ? lift(input, { file: name }) : input;
-      const binary = flags.source ? undefined : compile(ir, { file: name, target: device.info.description }).binary;
+      const binary = flags.source
+        ? undefined
+        : compile(ir, { file: name, target: flags.target ?? device.info.description }).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
         .update(binary ?? '')

@@ -2,17 +2,24 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { driverEnvironment, toolsFolder } from './tools.ts';
+import { driverEnvironment, findTool, toolsFolder } from './tools.ts';
 
 /** What `needs` calls each driver. */
-export const DRIVER_TOOLS = { vulkan: 'lavapipe', webgpu: 'lavapipe', intel: 'intel-opencl', pocl: 'pocl-opencl' };
+export const DRIVER_TOOLS = {
+  vulkan: 'lavapipe',
+  webgpu: 'lavapipe',
+  swiftshader: 'swiftshader',
+  intel: 'intel-opencl',
+  pocl: 'pocl-opencl',
+};
 
 /** Intel's driver and the validation layer need a newer C++ library than the one that Node would load. */
 const cxxLibrary = [join(toolsFolder, 'intel/lib/libstdc++.so.6')].find(existsSync) ?? '';
 
-/** The environment for a process that uses lavapipe and Intel's driver, or PoCL. */
+/** The environment for a process that uses lavapipe and Intel's driver, or PoCL or SwiftShader in their place. */
 export function environmentFor(driver) {
   const variables = Object.entries(driverEnvironment(driver === 'pocl' ? 'pocl' : 'intel'));
+  if (driver === 'swiftshader') variables.push(['VK_ICD_FILENAMES', findTool('swiftshader')]);
   return { ...process.env, ...Object.fromEntries(variables.filter(([, value]) => value)), LD_PRELOAD: cxxLibrary };
 }
 

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -13,9 +13,10 @@ const programFolders = [
   ...process.env.PATH.split(delimiter),
 ];
 
-/** What is not a program, and where it lies in the tools folder. */
+/** What is not a program, and where it lies in the tools folder or on the system. */
 const resources = {
   lavapipe: 'khronos/share/vulkan/icd.d/lvp_icd.x86_64.json',
+  swiftshader: '/usr/lib/chromium/vk_swiftshader_icd.json',
   'validation-layer': 'layers/share/vulkan/explicit_layer.d',
   'intel-opencl': 'intel/etc/OpenCL/vendors',
   'pocl-opencl': 'pocl/etc/OpenCL/vendors',
@@ -28,7 +29,7 @@ const resources = {
 /** The path of a program (`clang-22`, `spirv-val`) or of one of the resources above, if it is installed. */
 export function findTool(name) {
   const candidates = resources[name]
-    ? [join(toolsFolder, resources[name])]
+    ? [resolve(toolsFolder, resources[name])]
     : programFolders.map((folder) => join(folder, name));
   return candidates.find((path) => existsSync(path));
 }
