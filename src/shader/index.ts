@@ -20,6 +20,7 @@ import {
   lowerPointers,
   lowerShaderIntrinsics,
   lowerWarps,
+  narrowIntegers,
   placeVariables,
   reserveSpecIds,
   splitWideAtomics,
@@ -63,5 +64,6 @@ export const SHADER_PASSES: readonly Pass[] = [
   legalizeTypes((environment) => withEveryInteger(legalityRules(environment))),
   lowerPointers,
   removeDeadCode,
+  narrowIntegers,
   legalizeIntegers,
 ];

@@ -7,9 +7,10 @@ import { unsupported } from '../ir/problem.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { Legalizer } from '../passes/legalize/legalizer.ts';
 import { legalityRules, withEveryInteger } from '../passes/legalize/rules.ts';
-import { removeDeadCode } from '../passes/optimize/dead-code.ts';
+import * as narrowing from '../passes/optimize/narrow-integers.ts';
+import { simplify } from '../passes/optimize/simplify.ts';
 import { type FunctionStep, modulePass, type Pass } from '../pipeline/pass.ts';
-import { Decoration } from '../spirv/enums.generated.ts';
+import { Capability, Decoration } from '../spirv/enums.generated.ts';
 import * as argumentBlock from './abi/argument-block.ts';
 import * as descriptions from './abi/describe-arguments.ts';
 import { ProgramVariables } from './abi/program-data.ts';
@@ -193,6 +194,15 @@ export const emulateDoubles: Pass = {
   start: ({ module, environment }) => doubleEmulation(module, environment),
 };
 
+export const narrowIntegers: Pass = {
+  name: 'narrow-integers',
+  requires: [],
+  isRepeatable: true,
+  guarantees: 'Where the target lacks 64-bit integers, those whose values fit are compared and divided as words.',
+  start: ({ module, environment }) =>
+    environment.allowsCapability(Capability.Int64) ? undefined : (fn) => narrowing.narrowIntegers(module, fn),
+};
+
 export const legalizeIntegers: Pass = {
   name: 'legalize-integers',
   requires: ['lower-pointers', 'remove-dead-code'],
@@ -203,7 +213,8 @@ export const legalizeIntegers: Pass = {
     const legalizer = new Legalizer(module, rules);
     return (fn) => {
       legalizer.legalizeTypes(fn);
-      removeDeadCode(fn);
+      // Most upper words turn out to be constant or unused.
+      simplify(module, fn);
     };
   },
 };

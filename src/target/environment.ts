@@ -72,6 +72,11 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.api === 'webgpu';
   }
 
+  /** Whether one instruction gives both words of a 32-bit product. */
+  get hasWideMultiply(): boolean {
+    return this.api === 'vulkan';
+  }
+
   get hasPushConstants(): boolean {
     return this.api !== 'webgpu';
   }

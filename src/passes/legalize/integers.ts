@@ -137,7 +137,7 @@ class IntegerLowering {
     const right = this.extended(operands[1], isSignedDivision);
     let result: Limbs;
     if (op === Opcode.Add || op === Opcode.Sub) result = addLimbs(builder, op, left, right);
-    else if (op === Opcode.Mul) result = multiplyLimbs(builder, left, right);
+    else if (op === Opcode.Mul) result = multiplyLimbs(builder, left, right, this.legality.rules.wideMultiply);
     else if (op >= Opcode.Shl && op <= Opcode.AShr) result = shiftLimbs(builder, op, left, right[0]);
     else result = left.map((limb, index) => builder.binary(op, limb, right[index]));
     const staysInRange = op >= Opcode.And || op === Opcode.LShr || op === Opcode.UDiv || op === Opcode.URem;

@@ -4,6 +4,7 @@ import { isZero } from '../../ir/constant.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 
 export type Limbs = readonly Value[];
 
@@ -40,13 +41,24 @@ function multiplyHigh(builder: Builder, left: Value, right: Value): Value {
   return builder.add(builder.add(builder.mul(leftHigh, rightHigh), high(first)), high(second));
 }
 
-export function multiplyLimbs(builder: Builder, left: Limbs, right: Limbs): Value[] {
+function multiplyHighAtOnce(builder: Builder, left: Value, right: Value): Value {
+  return builder.extract(
+    builder.spirv(Op.UMulExtended, builder.types.struct([left.type, left.type]), [left, right]),
+    1,
+  );
+}
+
+export function multiplyLimbs(builder: Builder, left: Limbs, right: Limbs, hasWideMultiply: boolean): Value[] {
+  const highOf = (limb: Value, factor: Value): Value =>
+    hasWideMultiply && scalarBits(limb.type) === 32 && !isZero(limb) && !isZero(factor)
+      ? multiplyHighAtOnce(builder, limb, factor)
+      : multiplyHigh(builder, limb, factor);
   const zeros: Value[] = left.map(({ type }) => builder.constants.zero(type));
   return right.reduce((sum: Value[], factor, position) => {
     const row = (shift: number, product: (limb: Value) => Value): Value[] =>
       zeros.map((zero, index) => (index < shift ? zero : product(left[index - shift])));
     const lows = row(position, (limb) => builder.mul(limb, factor));
-    const highs = row(position + 1, (limb) => multiplyHigh(builder, limb, factor));
+    const highs = row(position + 1, (limb) => highOf(limb, factor));
     return addLimbs(builder, Opcode.Add, addLimbs(builder, Opcode.Add, sum, lows), highs);
   }, zeros);
 }

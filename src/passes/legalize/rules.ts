@@ -7,6 +7,7 @@ export interface LegalityRules {
   readonly integerWidths: readonly number[];
   /** Whether every other width is legal too. */
   readonly anyIntegerWidth: boolean;
+  readonly wideMultiply: boolean;
   /** Descending. */
   readonly vectorLengths: readonly number[];
   readonly half: boolean;
@@ -28,6 +29,7 @@ export function legalityRules(environment: TargetEnvironment): LegalityRules {
   return {
     integerWidths: [8, 16, 32, 64].filter((bits) => bits === 32 || allows(optionalWidths[bits])),
     anyIntegerWidth: !isShader && allows(Capability.ArbitraryPrecisionIntegersINTEL),
+    wideMultiply: environment.hasWideMultiply,
     vectorLengths: !isShader && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
     // The bits of a half are an i16.
     half: allows(Capability.Float16) && allows(Capability.Int16),

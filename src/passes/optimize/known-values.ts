@@ -92,6 +92,15 @@ function knownSelect({ operands }: Instruction): Value | undefined {
   return operands[1] === operands[2] ? operands[1] : undefined;
 }
 
+/** A variable's first element keeps its step, which is how shader back ends are given every element. */
+function knownAddress({ type, operands, elementType }: Instruction): Value | undefined {
+  const [base] = operands;
+  if (type !== base.type || !operands.every((index, at) => at === 0 || isZero(index))) return undefined;
+  const isAlloca = base.kind === 'instruction' && base.op === Opcode.Alloca;
+  const held = base.kind === 'variable' ? base.valueType : isAlloca ? base.elementType : undefined;
+  return operands.length === 2 && held?.kind === 'array' && held.element === elementType ? undefined : base;
+}
+
 /** Requires operands that are up to date. Not for phis. */
 export function knownValue(module: Module, instruction: Instruction): Value | undefined {
   const { op, type, operands } = instruction;
@@ -114,9 +123,7 @@ export function knownValue(module: Module, instruction: Instruction): Value | un
     case Opcode.ExtractValue:
       return knownMember(module, instruction);
     case Opcode.GetElementPtr:
-      return type === operands[0].type && operands.every((index, at) => at === 0 || isZero(index))
-        ? operands[0]
-        : undefined;
+      return knownAddress(instruction);
     case Opcode.Load:
       return foldLoad(module, instruction);
     default:

@@ -10,8 +10,8 @@ import { GlslStd, type OpenClStd } from '../../spirv/enums.generated.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 
 export interface MathLibrary {
-  /** Whether Fma is fused and Exp2 is good to 2 ULP. */
-  readonly gpuArithmetic: boolean;
+  /** Whether, for floats of that width, Fma is fused and Exp2 is good to 2 ULP. */
+  hasGpuArithmetic(bits: number): boolean;
   /** One instruction that rounds `a * b + c` once; undefined where the target promises none for the type. */
   fused(builder: Builder, operands: Value[]): Value | undefined;
   /** The library function of that name for floats of that width, linked into the module. */

@@ -52,12 +52,12 @@ function copySign(e: Expander, x: Value, y: Value): Value {
 // lavapipe's Trunc and RoundEven are wrong for doubles, so code for any device goes without them.
 
 function truncate(e: Expander, x: Value): Value {
-  if (e.library.gpuArithmetic || scalarBits(x.type) < 64) return e.glsl(GlslStd.Trunc, x);
+  if (scalarBits(x.type) < 64 || e.library.hasGpuArithmetic(64)) return e.glsl(GlslStd.Trunc, x);
   return copySign(e, e.glsl(GlslStd.Floor, e.fabs(x)), x);
 }
 
 export function roundToEven(e: Expander, x: Value): Value {
-  if (e.library.gpuArithmetic || scalarBits(x.type) < 64) return e.glsl(GlslStd.RoundEven, x);
+  if (scalarBits(x.type) < 64 || e.library.hasGpuArithmetic(64)) return e.glsl(GlslStd.RoundEven, x);
   const b = e.builder;
   const magnitude = e.fabs(x);
   // Without the instruction's fast-math flags, which would let the two cancel.

@@ -6,6 +6,7 @@ import { callArguments, calledFunction, type Instruction } from '../../ir/instru
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import { scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { intrinsicLowering } from '../../passes/intrinsics/index.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
@@ -18,7 +19,6 @@ import { buildFused, hasGpuArithmetic } from './fused.ts';
 const HARDWARE_INSTRUCTION = /^volute\.__glsl_(\w+)/;
 
 export class LibraryLinker implements MathLibrary {
-  readonly gpuArithmetic: boolean;
   private readonly module: Module;
   private readonly environment: TargetEnvironment;
   private readonly lowerBuiltin: Rewrite;
@@ -28,8 +28,11 @@ export class LibraryLinker implements MathLibrary {
   constructor(module: Module, environment: TargetEnvironment, lowerBuiltin: Rewrite) {
     this.module = module;
     this.environment = environment;
-    this.gpuArithmetic = hasGpuArithmetic(environment);
     this.lowerBuiltin = lowerBuiltin;
+  }
+
+  hasGpuArithmetic(bits: number): boolean {
+    return hasGpuArithmetic(this.environment, bits);
   }
 
   fused(builder: Builder, operands: Value[]): Value | undefined {
@@ -52,7 +55,7 @@ export class LibraryLinker implements MathLibrary {
 
   private parse(symbol: string): IrFunction {
     const [portable, forGpus = portable] = FUNCTIONS[symbol];
-    const definition = this.gpuArithmetic ? forGpus : portable;
+    const definition = this.hasGpuArithmetic(Number(symbol.slice(-2))) ? forGpus : portable;
     const piece = readPiece(definition, (callee) => FUNCTIONS[callee][0], this.module);
     const [fn] = piece.definitions;
     intrinsicLowering(piece, this.environment)(fn);
@@ -64,7 +67,8 @@ export class LibraryLinker implements MathLibrary {
     if (!callee) return this.lowerBuiltin(instruction, builder);
     const operands = callArguments(instruction);
     const hardware = GLSL_STD.named(HARDWARE_INSTRUCTION.exec(callee.name)?.[1] ?? '');
-    const fused = this.gpuArithmetic && hardware?.value === GlslStd.Fma && this.fused(builder, operands);
+    const mustFuse = hardware?.value === GlslStd.Fma && this.hasGpuArithmetic(scalarBits(instruction.type));
+    const fused = mustFuse && this.fused(builder, operands);
     if (fused) return fused;
     if (hardware) return builder.emit(Opcode.GlslStd, instruction.type, operands, hardware.value);
     return builder.call(this.linkSymbol(callee.name), operands);

@@ -1,12 +1,13 @@
 // What a kernel does with each of the buffers that its host gives.
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt, type DataLayout } from '../../ir/layout.ts';
+import type { GlobalVariable } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import type { Kernel, ShaderModule } from '../shader-module.ts';
+import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { addressOperand, alignmentOfAccess } from './access.ts';
 import { Also, BufferReach, onlyRootOf } from './buffer-reach.ts';
 import { stepsOf } from './offsets.ts';
@@ -29,6 +30,12 @@ export interface BufferUse {
 function newUse(root: Argument, name: string, argument?: number): BufferUse {
   const aligns = { accessAlign: WIDEST_ELEMENT_BYTES, stepAlign: WIDEST_ELEMENT_BYTES };
   return { root, name, argument, isAccessed: false, isWritten: false, ...aligns };
+}
+
+function mayBeProgramData({ type, valueType }: GlobalVariable): boolean {
+  return (
+    type.addressSpace !== AddressSpace.Local && type.addressSpace < ShaderSpace.Input && valueType.kind !== 'target'
+  );
 }
 
 function writes({ op, subop }: Instruction): boolean {
@@ -85,7 +92,7 @@ export class BufferUses {
   /** Another kernel may have stored the address of a variable that this one never names. */
   private programData(): BufferUse | undefined {
     const { module } = this.program;
-    if (module.variables.every(({ type }) => type.addressSpace === AddressSpace.Local)) return undefined;
+    if (!module.variables.some(mayBeProgramData)) return undefined;
     const root = this.kernel.implicitValue('program-data', module.types.pointer(AddressSpace.Global));
     if (!this.all.some((use) => use.root === root)) this.all.push(newUse(root, 'program-data'));
     return this.all.find((use) => use.root === root);
