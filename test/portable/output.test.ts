@@ -69,3 +69,20 @@ test('a module with device addresses is refused by SwiftShader with the target t
   );
   await assert.rejects(load(), /needs Int64.*compile it with --target vulkan-portable/);
 });
+
+test('signed and unsigned images work in SPIR-V 1.3', ON_BOTH, async () => {
+  const source = `kernel void k(read_only image2d_t signs, read_only image2d_t plain, write_only image2d_t out) {
+    write_imagei(out, (int2)0, read_imagei(signs, (int2)0) - (int4)(read_imageui(plain, (int2)0).x) + get_image_width(signs));
+  }`;
+  const older = ({ info: { description } }) => ({
+    ...description,
+    spirvVersion: '1.3',
+    capabilities: ['Shader', 'ImageQuery', 'StorageImageWriteWithoutFormat'],
+  });
+  const { device, program } = await loaderOf('swiftshader', () => bitcodeFrom(source), older)();
+  const image = (type, data) => device.image({ width: 1, height: 1, channels: 'rgba', type }, data);
+  const out = image('i16');
+  const inputs = [image('i8', Int8Array.of(-1, -128, 5, 0)), image('u8', Uint8Array.of(200, 0, 0, 0))];
+  await program.launch('k', { global: 1 }, [...inputs, out]);
+  assert.deepEqual([...(await out.read())], [-200, -327, -194, -199]);
+});

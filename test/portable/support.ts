@@ -30,7 +30,7 @@ export function compileValid(ir, target) {
 
 /** Gives a function that loads the IR once, and then gives `{ device, program, reflection }`. */
 export function loaderOf(name, makeIr, targetFor = (device) => device.info.description) {
-  let loading;
+  let loading = null;
   const load = async () => {
     const device = await deviceNamed(name);
     const { binary, reflection } = compileValid(makeIr(), targetFor(device));

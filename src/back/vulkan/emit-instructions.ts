@@ -15,6 +15,7 @@ import { emitCall, withCommonEmitters } from '../spirv/function-emitter.ts';
 import { accessedPointer, isShared, orderingOf, shareTexel } from './coherence.ts';
 import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
 import { limitFloatFreedoms } from './float-freedoms.ts';
+import { emitSignedTexelAccess, isSignedTexelAccess } from './signed-images.ts';
 
 function pointerType({ owner }: Emitter, { elementType, type }: Instruction): Id {
   return owner.pointerTo(elementType as Type, addressSpaceOf(type));
@@ -150,15 +151,15 @@ const emitFloatConversion = limited(emitCast);
 
 function emitTexelAccess(emitter: Emitter, access: Instruction): void {
   const image = access.operands[0].type;
-  if (image.kind === 'target' && !image.literals[5]) {
+  if (access.subop !== Op.ImageFetch && image.kind === 'target' && !image.literals[5]) {
     const capability =
       access.subop === Op.ImageRead
         ? Capability.StorageImageReadWithoutFormat
         : Capability.StorageImageWriteWithoutFormat;
     emitter.owner.needs.requireCapability(capability, 'an image whose format is known only at run time');
   }
-  shareTexel(emitter, access);
-  emitCanonical(emitter, access);
+  if (access.subop !== Op.ImageFetch) shareTexel(emitter, access);
+  (isSignedTexelAccess(access) ? emitSignedTexelAccess : emitCanonical)(emitter, access);
 }
 
 /** The scope of a barrier or an atomic is a constant, in which the grammar sees no need. */
@@ -187,7 +188,8 @@ function emitSpirv(emitter: Emitter, instruction: Instruction): void {
   }
   if (namesSubGroupScope(instruction)) owner.needs.requireCapability(Capability.GroupNonUniform, 'sub-group scope');
   if (isAtomic(instruction)) checkLocalAtomic(emitter, instruction);
-  (subop === Op.ImageRead || subop === Op.ImageWrite ? emitTexelAccess : emitCanonical)(emitter, instruction);
+  const isTexelAccess = subop === Op.ImageFetch || subop === Op.ImageRead || subop === Op.ImageWrite;
+  (isTexelAccess ? emitTexelAccess : emitCanonical)(emitter, instruction);
 }
 
 function emitDefinedCall(emitter: Emitter, call: Instruction): void {

@@ -3,6 +3,7 @@
 import type { GlobalVariable } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/type.ts';
+import { SIGNED_IMAGE } from '../../shader/builtins/image-binding.ts';
 import { NARROW_BUFFER_ACCESS } from '../../shader/memory/address-model.ts';
 import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
 import { ModuleBuilder } from '../../spirv/builder.ts';
@@ -18,6 +19,7 @@ import {
 import type { Id } from '../../spirv/words.ts';
 import { applyDecorations } from '../spirv/decorations.ts';
 import { ModuleEmitter } from '../spirv/module-emitter.ts';
+import { signedImageType } from './signed-images.ts';
 
 const STORAGE_CLASSES: Readonly<Record<number, StorageClass>> = {
   [AddressSpace.Private]: StorageClass.Function,
@@ -110,6 +112,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
 
   protected override makeType(type: Type): Id {
     if (type.kind === 'target' && !/Image$/.test(type.name)) unsupported(`Vulkan has no ${type.name} type`);
+    if (type.kind === 'target' && type.name === SIGNED_IMAGE) return signedImageType(this.registry, type);
     const id = super.makeType(type);
     if (type.kind === 'float' && type.format !== 'bfloat') this.floatTypes.set(type.bits, id);
     return id;

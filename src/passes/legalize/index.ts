@@ -44,9 +44,11 @@ export function legalizeTypes(rulesOf: (environment: TargetEnvironment) => Legal
       return rules.typedMemory && new Legalizer(module, rules).changesGlobals();
     },
     start({ module, environment }) {
-      const legalizer = new Legalizer(module, rulesOf(environment));
+      const rules = rulesOf(environment);
+      const legalizer = new Legalizer(module, rules);
       legalizer.legalizeGlobals();
-      return (fn) => legalizer.legalizeTypes(fn);
+      // A shader has no declarations in the end, and kernels that wait their turn still call them as they are.
+      return (fn) => (rules.typedMemory || !fn.isDeclaration ? legalizer.legalizeTypes(fn) : undefined);
     },
   };
 }

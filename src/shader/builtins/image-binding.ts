@@ -5,6 +5,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, laneCount, type Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { AccessQualifier, Dim, ImageFormat, ImageOperands, Op } from '../../spirv/enums.generated.ts';
+import { Version } from '../../spirv/version.ts';
 import { bindAt, type Kernel, type ShaderModule } from '../shader-module.ts';
 import type { Prologue } from './prologue.ts';
 
@@ -13,6 +14,8 @@ export interface TexelKind {
   readonly scalar: Type;
   readonly extension: number;
 }
+
+export const SIGNED_IMAGE = 'spirv.SignedImage';
 
 export function firstLanes(builder: Builder, value: Value, count: number): Value {
   if (laneCount(value.type) < count) unsupported('the image has more dimensions than there are coordinates');
@@ -24,7 +27,7 @@ export class ImageBinding {
   readonly shape: ImageShape;
   readonly argument: Argument;
   /** A size query reads the descriptor as the kernel's accesses do, since its type must fit the image's format. */
-  usualScalar: Type;
+  usualTexel: TexelKind;
   private readonly program: ShaderModule;
   private readonly kernel: Kernel;
   private readonly prologue: Prologue;
@@ -36,7 +39,7 @@ export class ImageBinding {
     this.prologue = prologue;
     this.argument = argument;
     this.shape = imageShapeOf(argument.type) as ImageShape;
-    this.usualScalar = program.module.types.f32;
+    this.usualTexel = { scalar: program.module.types.f32, extension: 0 };
   }
 
   /** Width, height and depth as far as it has them, then its layers. */
@@ -44,7 +47,7 @@ export class ImageBinding {
     return this.once('size', (builder) => {
       const { i32 } = builder.types;
       const type = this.coordinateCount > 1 ? builder.types.vector(i32, this.coordinateCount) : i32;
-      const image = this.handle(this.usualScalar);
+      const image = this.handle(this.usualTexel);
       return this.hasLevels
         ? builder.spirv(Op.ImageQuerySizeLod, type, [image, 0])
         : builder.spirv(Op.ImageQuerySize, type, [image]);
@@ -67,17 +70,19 @@ export class ImageBinding {
   }
 
   /** Gives four lanes. */
-  read(builder: Builder, coordinates: Value, { scalar, extension }: TexelKind): Value {
+  read(builder: Builder, coordinates: Value, kind: TexelKind): Value {
+    const extension = this.isSignInType ? 0 : kind.extension;
     const details = this.hasLevels ? [ImageOperands.Lod | extension, 0] : extension ? [extension] : [];
     const position = firstLanes(builder, coordinates, this.coordinateCount);
     const op = this.isSampled ? Op.ImageFetch : Op.ImageRead;
-    return builder.spirv(op, builder.types.vector(scalar, 4), [this.handle(scalar), position, ...details]);
+    return builder.spirv(op, builder.types.vector(kind.scalar, 4), [this.handle(kind), position, ...details]);
   }
 
-  write(builder: Builder, coordinates: Value, texel: Value, { scalar, extension }: TexelKind): void {
+  write(builder: Builder, coordinates: Value, texel: Value, kind: TexelKind): void {
+    const extension = this.isSignInType ? 0 : kind.extension;
     const position = firstLanes(builder, coordinates, this.coordinateCount);
     builder.spirv(Op.ImageWrite, builder.types.void, [
-      this.handle(scalar),
+      this.handle(kind),
       position,
       texel,
       ...(extension ? [extension] : []),
@@ -92,17 +97,24 @@ export class ImageBinding {
     return this.shape.access === AccessQualifier.ReadOnly;
   }
 
+  /** The operands for signedness came with SPIR-V 1.4. */
+  private get isSignInType(): boolean {
+    const { api, version } = this.program.environment;
+    return api === 'vulkan' && version < Version.V1_4;
+  }
+
   private get hasLevels(): boolean {
     return this.isSampled && this.shape.dim !== Dim.Buffer;
   }
 
   /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
-  private handle(scalar: Type): Value {
+  private handle({ scalar, extension }: TexelKind): Value {
     const { program, kernel, argument, shape } = this;
     if (shape.isMultisampled) unsupported('multisampled images are not supported on Vulkan');
-    return this.once(scalar.kind, (builder) => {
+    const isSigned = this.isSignInType && extension === ImageOperands.SignExtend;
+    return this.once(isSigned ? 'signed' : scalar.kind, (builder) => {
       const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];
-      const type = builder.types.target('spirv.Image', [scalar], literals);
+      const type = builder.types.target(isSigned ? SIGNED_IMAGE : 'spirv.Image', [scalar], literals);
       const { name, binding = 0 } = kernel.arguments[argument.id];
       return builder.load(type, bindAt(program.addVariable(name, AddressSpace.Constant, type), 0, binding));
     });

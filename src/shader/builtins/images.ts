@@ -106,7 +106,7 @@ export class Images {
     if (!texel) return;
     const image = access.operands[0];
     const binding = this.bindingOf(isSampledImage(image) ? image.operands[0] : image);
-    if (binding) binding.usualScalar = texel.scalar;
+    if (binding) binding.usualTexel = texel;
   }
 
   private replaceHandles(instruction: Instruction, constants: ConstantTable, types: TypeTable): void {
