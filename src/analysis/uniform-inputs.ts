@@ -1,5 +1,5 @@
 // What makes an instruction's result uniform: in a work-group, and in a warp.
-import { isAddressStep } from '../ir/address.ts';
+import { baseOf, isAddressStep } from '../ir/address.ts';
 import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
 import { Flag, Opcode, Predicate } from '../ir/opcode.ts';
@@ -34,10 +34,6 @@ const FUNCTIONS_OF_OPERANDS: ReadonlySet<OpClass | undefined> = new Set([
   OpClass.RelationalAndLogical,
   OpClass.Bit,
 ]);
-
-function baseOf(pointer: Value): Value {
-  return isAddressStep(pointer) ? baseOf(pointer.operands[0]) : pointer;
-}
 
 /** Each work-item has its own copy of a private variable, and of an argument that is passed by value in memory. */
 function changedCopies(fn: IrFunction): Set<Value> {

@@ -1,7 +1,8 @@
 // Ways to see inside the pipeline: running chosen passes, and printing, verifying and timing each.
+
+import { verifyModule } from '../analysis/verify/index.ts';
 import { printModule } from '../front/llvm/print/module.ts';
 import type { Module } from '../ir/module.ts';
-import { verifyModule } from '../ir/verify.ts';
 import { promoteAllocas, removeDeadCode, simplify } from '../passes/optimize/index.ts';
 import type { BackEnd, Pass } from '../pipeline/pass.ts';
 import { passNamed, withRequirements } from '../pipeline/progress.ts';

@@ -1,6 +1,6 @@
+import { Verifier } from '../analysis/verify/index.ts';
 import { ModuleWriter } from '../front/llvm/print/module.ts';
 import { numberValues } from '../ir/rewrite.ts';
-import { Verifier } from '../ir/verify.ts';
 import { startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
 

@@ -48,7 +48,7 @@ async function loadInput(
   }
   if (!isKernelSource(path))
     return { input: bytes, read: isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind };
-  const hasGenericPointers = environment.isShaderApi || environment.allowsCapability(Capability.GenericPointer);
+  const hasGenericPointers = !environment.runsKernels || environment.allowsCapability(Capability.GenericPointer);
   // People read WGSL.
   const naming = environment.api === 'webgpu' ? ['-fno-discard-value-names'] : [];
   const clangOptions = { ...options, clangArguments: [...naming, ...(options.clangArguments ?? [])] };

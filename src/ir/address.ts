@@ -26,7 +26,17 @@ interface GetElementPtr {
 /** Whether the value is one pointer into the object that its first operand points into. */
 export function isAddressStep(value: Value): value is Instruction | ConstantExpression {
   if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
-  return (value.op === Opcode.GetElementPtr || value.op === Opcode.AddrSpaceCast) && value.type.kind === 'pointer';
+  const { op, type } = value;
+  return (
+    (op === Opcode.GetElementPtr || op === Opcode.AddrSpaceCast || op === Opcode.BitCast) && type.kind === 'pointer'
+  );
+}
+
+/** Looks through casts and offsets. */
+export function baseOf(pointer: Value): Value {
+  let base = pointer;
+  while (isAddressStep(base)) base = base.operands[0];
+  return base;
 }
 
 /** A struct index of a vector `getelementptr` is the same constant in every lane. */

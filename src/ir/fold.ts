@@ -1,6 +1,7 @@
 // Folding of integer operations whose result is known. Each function gives undefined when it is not.
+
 import { type ConstantInt, type ConstantTable, isZero } from './constant.ts';
-import { Opcode, Predicate } from './opcode.ts';
+import { isCommutative, isDivision, isIntegerBinary, isShift, Opcode, Predicate } from './opcode.ts';
 import type { Type } from './type.ts';
 import type { Value } from './value.ts';
 
@@ -11,8 +12,8 @@ function signedValue({ type, value }: ConstantInt): bigint {
 function evaluate(op: Opcode, left: ConstantInt, right: ConstantInt): bigint | undefined {
   const a = left.value;
   const b = right.value;
-  if (op >= Opcode.UDiv && op <= Opcode.SRem && b === 0n) return undefined;
-  if (op >= Opcode.Shl && op <= Opcode.AShr && b >= left.type.bits) return 0n;
+  if (isDivision(op) && b === 0n) return undefined;
+  if (isShift(op) && b >= left.type.bits) return 0n;
   switch (op) {
     case Opcode.Add:
       return a + b;
@@ -47,7 +48,7 @@ function evaluate(op: Opcode, left: ConstantInt, right: ConstantInt): bigint | u
 function foldIdentity(op: Opcode, value: Value, constant: Value): Value | undefined {
   if (isZero(constant)) {
     if (op === Opcode.Mul || op === Opcode.And) return constant;
-    return op >= Opcode.UDiv && op <= Opcode.SRem ? undefined : value;
+    return isDivision(op) ? undefined : value;
   }
   if (constant.kind !== 'int') return undefined;
   if (constant.signed === 1 && (op === Opcode.Mul || op === Opcode.UDiv || op === Opcode.SDiv)) return value;
@@ -56,8 +57,8 @@ function foldIdentity(op: Opcode, value: Value, constant: Value): Value | undefi
 }
 
 export function foldBinary(constants: ConstantTable, op: Opcode, left: Value, right: Value): Value | undefined {
-  if (op > Opcode.Xor) return undefined;
-  const commutes = op === Opcode.Add || op === Opcode.Mul || op >= Opcode.And;
+  if (!isIntegerBinary(op)) return undefined;
+  const commutes = isCommutative(op);
   const known = foldIdentity(op, left, right) ?? (commutes ? foldIdentity(op, right, left) : undefined);
   if (known || left.kind !== 'int' || right.kind !== 'int') return known;
   const result = evaluate(op, left, right);

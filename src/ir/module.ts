@@ -153,6 +153,10 @@ export class IrFunction extends GlobalBase {
 
 export type GlobalValue = GlobalVariable | GlobalAlias | IrFunction;
 
+export function declareIntrinsic(module: Module, name: string, type: FunctionType): IrFunction {
+  return module.functions.find((fn) => fn.name === name) ?? module.addFunction(name, type);
+}
+
 export class Module {
   /** The input's name, for diagnostics. */
   readonly file: string;

@@ -119,26 +119,38 @@ export function opcodeSet(...members: Opcode[]): OpcodeSet {
 export const CALLS = opcodeSet(Opcode.Call);
 export const CORE_INSTRUCTIONS = opcodeSet(Opcode.Spirv);
 
-export function isTerminator(op: Opcode): boolean {
-  return op <= Opcode.Resume;
+/** A test of membership that is one lookup, whatever the order of the opcodes. */
+function opcodeClass(...members: Opcode[]): (op: Opcode) => boolean {
+  const set = opcodeSet(...members);
+  return (op) => set[op];
 }
 
-export function isBinary(op: Opcode): boolean {
-  return op >= Opcode.Add && op <= Opcode.FRem;
-}
+const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr];
+const DIVISIONS = [Opcode.UDiv, Opcode.SDiv, Opcode.URem, Opcode.SRem];
+const BITWISE = [Opcode.And, Opcode.Or, Opcode.Xor];
+const INTEGER_BINARY = [Opcode.Add, Opcode.Sub, Opcode.Mul, ...DIVISIONS, ...SHIFTS, ...BITWISE];
+const FLOAT_BINARY = [Opcode.FAdd, Opcode.FSub, Opcode.FMul, Opcode.FDiv, Opcode.FRem];
+const RESIZES = [Opcode.Trunc, Opcode.ZExt, Opcode.SExt, Opcode.FPTrunc, Opcode.FPExt];
+const CONVERSIONS = [Opcode.FPToUI, Opcode.FPToSI, Opcode.UIToFP, Opcode.SIToFP];
+const REINTERPRETATIONS = [Opcode.PtrToInt, Opcode.IntToPtr, Opcode.BitCast, Opcode.AddrSpaceCast];
+const BRANCHES = [Opcode.Br, Opcode.CondBr, Opcode.Switch, Opcode.IndirectBr, Opcode.Invoke, Opcode.CallBr];
 
+export const isTerminator = opcodeClass(...BRANCHES, Opcode.Ret, Opcode.Unreachable, Opcode.Resume);
+export const isShift = opcodeClass(...SHIFTS);
+/** Of integers, remainders included. */
+export const isDivision = opcodeClass(...DIVISIONS);
+export const isBitwise = opcodeClass(...BITWISE);
+export const isIntegerBinary = opcodeClass(...INTEGER_BINARY);
+export const isFloatBinary = opcodeClass(...FLOAT_BINARY);
+export const isBinary = opcodeClass(...INTEGER_BINARY, ...FLOAT_BINARY);
+export const isCommutative = opcodeClass(Opcode.Add, Opcode.Mul, ...BITWISE, Opcode.FAdd, Opcode.FMul);
+/** Between an integer and a float. */
+export const isConversion = opcodeClass(...CONVERSIONS);
+/** A cast that looks at the bits, not at the number. */
+export const isReinterpretation = opcodeClass(...REINTERPRETATIONS);
+export const isCast = opcodeClass(...RESIZES, ...CONVERSIONS, ...REINTERPRETATIONS);
 /** One of the builtins in canonical form. */
-export function isCanonical(op: Opcode): boolean {
-  return op >= Opcode.Spirv;
-}
-
-export function isShift(op: Opcode): boolean {
-  return op === Opcode.Shl || op === Opcode.LShr || op === Opcode.AShr;
-}
-
-export function isCast(op: Opcode): boolean {
-  return op >= Opcode.Trunc && op <= Opcode.AddrSpaceCast;
-}
+export const isCanonical = opcodeClass(Opcode.Spirv, Opcode.OpenClStd, Opcode.GlslStd, Opcode.Warp, Opcode.BuiltIn);
 
 /** Numbered as in bitcode. `F…` are the ordered and unordered float comparisons. */
 export enum Predicate {

@@ -7,7 +7,7 @@ import type { IrFunction, Module } from '../ir/module.ts';
 import { moveBody } from '../ir/move-body.ts';
 import { CALLS, CallingConvention, Opcode } from '../ir/opcode.ts';
 import { forEachInstruction, someInstruction } from '../ir/rewrite.ts';
-import { modulePass } from '../pipeline/pass.ts';
+import type { Pass } from '../pipeline/pass.ts';
 
 function calledKernel(call: Instruction): IrFunction | undefined {
   const callee = call.op === Opcode.Call ? ultimateCallee(call) : undefined;
@@ -40,12 +40,26 @@ function wrapKernels(module: Module): void {
   calls.forEach(redirect);
 }
 
-export const wrapCalledKernels = modulePass({
+function callsKernel(fn: IrFunction): boolean {
+  return someInstruction(fn, (call) => calledKernel(call) !== undefined);
+}
+
+/** The reader leaves a kernel for later only if no call in it has a kernel's convention. */
+function refuseLateCall(module: Module, fn: IrFunction, call: Instruction): void {
+  const kernel = calledKernel(call);
+  if (!kernel) return;
+  const message = `'${kernel.name}' is a kernel, so a call of it needs the spir_kernel convention`;
+  module.problems.push({ message, global: fn, instruction: call });
+}
+
+export const wrapCalledKernels: Pass = {
   name: 'wrap-called-kernels',
   requires: ['import-builtins'],
   guarantees: "No kernel is called: a called one's body is a function, which the kernel calls too.",
-  // A kernel that has yet to be read calls no other: see `PartlyRead`.
-  applies: ({ module }) =>
-    module.functions.some((fn) => someInstruction(fn, (call) => calledKernel(call) !== undefined)),
-  run: ({ module }) => wrapKernels(module),
-});
+  isGate: true,
+  needsWholeModule: ({ module }) => module.functions.some(callsKernel),
+  start({ module }) {
+    if (module.functions.some(callsKernel)) return void wrapKernels(module);
+    return (fn) => forEachInstruction(fn, (call) => refuseLateCall(module, fn, call), CALLS);
+  },
+};

@@ -1,6 +1,6 @@
 // A trap can only leave its own function, so this has each caller look whether its callee trapped, and trap in turn.
 // The callee says so through a last parameter. An exported function keeps its signature, and loses the news.
-import { callersOf } from '../analysis/callers.ts';
+import { callersOf } from '../analysis/calls.ts';
 import { Builder } from '../ir/builder.ts';
 import { buildIf } from '../ir/control.ts';
 import { callArguments, calledFunction, type Instruction } from '../ir/instruction.ts';

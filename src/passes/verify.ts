@@ -1,6 +1,6 @@
+import { Verifier } from '../analysis/verify/index.ts';
 import { orderBlocks } from '../ir/cfg.ts';
 import type { Module } from '../ir/module.ts';
-import { Verifier } from '../ir/verify.ts';
 import type { FunctionStep, Pass } from '../pipeline/pass.ts';
 
 /** Checks the globals at once, and gives the step that checks a function. */

@@ -1,9 +1,10 @@
 // Constants as the bytes that they are in memory.
+
 import { addressSumOf } from '../ir/address.ts';
-import { type Constant, isNumber } from '../ir/constant.ts';
+import type { Constant } from '../ir/constant.ts';
 import type { DataLayout } from '../ir/layout.ts';
 import type { GlobalVariable } from '../ir/module.ts';
-import { isCast, Opcode } from '../ir/opcode.ts';
+import { isReinterpretation, Opcode } from '../ir/opcode.ts';
 import { unsupported } from '../ir/problem.ts';
 import { scalarBits } from '../ir/type.ts';
 
@@ -36,7 +37,7 @@ function evaluate(constant: Constant, layout: DataLayout, locate: Locate): Sum {
   if (op === Opcode.Sub) return { value: left.value - right.value, bases: left.bases - right.bases };
   const sum = op === Opcode.GetElementPtr ? addressSumOf(constant, layout) : undefined;
   if (sum?.terms.length === 0) return { value: left.value + sum.offset, bases: left.bases };
-  const keepsBits = op === Opcode.Trunc || (isCast(op) && op >= Opcode.PtrToInt);
+  const keepsBits = op === Opcode.Trunc || isReinterpretation(op);
   const isCut = left.bases !== 0 && layout.bitsOf(constant.type) !== layout.pointerBits();
   if (!keepsBits || isCut) unsupported('this initializer computes more than an address plus an offset');
   return left.bases === 0 ? { value: BigInt.asUintN(layout.bitsOf(constant.type), left.value), bases: 0 } : left;
@@ -83,13 +84,4 @@ export function bytesOfConstant(
   const into = { bytes: new Uint8Array(size), relocations: [] };
   writeConstant(into, 0, constant, layout, () => unsupported('an address is not known at compile time'));
   return into.bytes;
-}
-
-/** The variables whose addresses a constant holds. */
-export function variablesIn(constant: Constant): GlobalVariable[] {
-  if (constant.kind === 'variable') return [constant];
-  if (constant.kind === 'alias') return variablesIn(constant.aliasee);
-  if (constant.kind === 'composite')
-    return constant.elements.every(isNumber) ? [] : constant.elements.flatMap(variablesIn);
-  return constant.kind === 'expression' ? constant.operands.flatMap(variablesIn) : [];
 }

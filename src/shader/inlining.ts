@@ -1,5 +1,7 @@
 // Vulkan cannot pass our pointers, and only a kernel has its arguments, images and local memory. So a function
 // stays a function only if it works on plain values alone.
+
+import { variablesIn } from '../analysis/uses.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { calledFunction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
@@ -9,7 +11,6 @@ import { AddressSpace, type Type } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
 import { isTrap } from '../passes/intrinsics/trap.ts';
 import { OpenClStd } from '../spirv/enums.generated.ts';
-import { variablesIn } from './constant-bytes.ts';
 
 function isPlain(type: Type): boolean {
   if (type.kind === 'struct') return type.members.every(isPlain);

@@ -181,7 +181,11 @@ export class ShaderModule {
 
   addVariable(name: string, addressSpace: number, type: Type): GlobalVariable {
     const variable = new GlobalVariable(name, this.module.types.pointer(addressSpace), type);
-    variable.linkage = 'internal';
+    // The host provides the others.
+    if (addressSpace === AddressSpace.Local || addressSpace === ShaderSpace.Private) {
+      variable.linkage = 'internal';
+      variable.initializer = this.module.constants.undef(type);
+    }
     this.module.variables.push(variable);
     return variable;
   }

@@ -1,20 +1,14 @@
 // A table is a small constant that a kernel only indexes and reads. It needs no address there, so it becomes a
 // Private array that drivers can fold or keep in constant memory.
-import { isAddressStep } from '../ir/address.ts';
+
+import { variablesIn } from '../analysis/uses.ts';
+import { baseOf, isAddressStep } from '../ir/address.ts';
 import type { GlobalVariable, IrFunction, Module } from '../ir/module.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace } from '../ir/type.ts';
-import type { Value } from '../ir/value.ts';
-import { variablesIn } from './constant-bytes.ts';
 
 const LARGEST_TABLE_BYTES = 2048;
-
-function baseOf(pointer: Value): Value {
-  let base = pointer;
-  while (isAddressStep(base)) base = base.operands[0];
-  return base;
-}
 
 export function mayBeTable({ layout }: Module, { isConstant, initializer, type, valueType }: GlobalVariable): boolean {
   return (

@@ -81,6 +81,11 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.api !== 'webgpu';
   }
 
+  /** Whether modules have OpenCL's execution model, with its real pointers and its wider types. If not, they are shaders. */
+  get runsKernels(): boolean {
+    return this.executionModel() === ExecutionModel.Kernel;
+  }
+
   allowsCapability(capability: Capability): boolean {
     return this.allowedCapabilities.has(capability);
   }

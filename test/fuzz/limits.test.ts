@@ -17,12 +17,15 @@ function readerWith(stackKib) {
 // MLIR's parser has the most frames for each level of nesting.
 const [readMlir, readOther] = [600, 300].map(readerWith);
 
+const ACCEPTED = /^$/;
+
+/** `outcomes` has the refusal of each reader that does not accept the input. */
 function check(format, name, make, outcomes) {
   test(`.${format} with ${name}`, async () => {
     const input = make();
     const read = format === 'mlir' ? readMlir : readOther;
     for (const reader of Object.keys(FORMATS[format].readers)) {
-      assert.match(await read({ format, reader, input }), outcomes[reader] ?? /^/, reader);
+      assert.match(await read({ format, reader, input }), outcomes[reader] ?? ACCEPTED, reader);
     }
   });
 }

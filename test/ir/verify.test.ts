@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { verifyModule } from '../../src/analysis/verify/index.ts';
 import { readModule } from '../../src/front/llvm/read.ts';
-import { verifyModule } from '../../src/ir/verify.ts';
 import { needs, runTool } from '../support/tools.ts';
 
 const inBody = (lines) =>

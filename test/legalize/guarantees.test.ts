@@ -1,10 +1,10 @@
 // What back ends may rely on after legalization, checked on random programs for several sets of rules.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { verifyModule } from '../../src/analysis/verify/index.ts';
 import { printInstruction } from '../../src/front/llvm/print/module.ts';
 import { Opcode } from '../../src/ir/opcode.ts';
 import { isAggregate, isBool, scalarOf } from '../../src/ir/type.ts';
-import { verifyModule } from '../../src/ir/verify.ts';
 import { moduleText, Program } from '../differential/program.ts';
 import { legalized, legalizeModule } from './support.ts';
 

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { verifyModule } from '../../src/analysis/verify/index.ts';
 import { printModule, printType } from '../../src/front/llvm/print/module.ts';
 import { readModule } from '../../src/front/llvm/read.ts';
-import { verifyModule } from '../../src/ir/verify.ts';
 import { needs, root, runTool } from '../support/tools.ts';
 
 const input = (name) => readFileSync(new URL(`inputs/${name}`, import.meta.url));

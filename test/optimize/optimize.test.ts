@@ -130,7 +130,7 @@ test('calls of any depth are inlined', () => {
 test('recursion and explosive growth are refused at once', () => {
   assert.throws(() => optimized('call void @f0()\nret void', callChain(60, 2)), /more than \d+ instructions/);
   const cycle = 'define void @f() {\ncall void @f()\nret void\n}';
-  assert.throws(() => optimized('call void @f()\nret void', cycle), /in:\d+:1: error: this call of 'f' is recursive/);
+  assert.throws(() => optimized('call void @f()\nret void', cycle), /in:\d+:1: error: the call of 'f' is recursive/);
   assert.deepEqual(optimized('ret void', cycle), ['ret void']);
 });
 

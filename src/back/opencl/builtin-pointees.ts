@@ -1,4 +1,5 @@
 // What the pointer operands of canonical instructions must point to.
+import { isAtomic } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { scalarOf, type Type, type TypeTable } from '../../ir/type.ts';
@@ -61,10 +62,6 @@ const CORE_RULES: Readonly<Partial<Record<Op, Rule>>> = {
   [Op.RestoreMemoryINTEL]: bytes,
   [Op.GenericPtrMemSemantics]: bytes,
 };
-
-export function isAtomic({ op, subop }: Instruction): boolean {
-  return op === Opcode.Spirv && INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
-}
 
 /** Undefined where any pointee will do. */
 export function requiredPointee(types: TypeTable, instruction: Instruction, operand: number): Type | undefined {

@@ -1,5 +1,6 @@
 // One function of a Kernel module. Each pointer has one SPIR-V type, and is cast where a use wants another.
 
+import { isAtomic } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -11,7 +12,7 @@ import type { Id } from '../../spirv/words.ts';
 import { filled } from '../../support/arrays.ts';
 import { emitCast, emitIntegerCompare } from '../spirv/arithmetic.ts';
 import { type Emitter, FunctionEmitter, functionControlOf, withCommonEmitters } from '../spirv/function-emitter.ts';
-import { isAtomic, requiredPointee, sharesPointee } from './builtin-pointees.ts';
+import { requiredPointee, sharesPointee } from './builtin-pointees.ts';
 import { emitCall } from './calls.ts';
 import { emitBlocks } from './control-flow.ts';
 import type { FunctionFacts, OpenClModuleEmitter } from './emit-module.ts';

@@ -1,6 +1,7 @@
 // An instruction's flags and metadata as decorations. All are hints, left out where the target lacks them.
+
 import type { Instruction } from '../../ir/instruction.ts';
-import { Flag, Opcode } from '../../ir/opcode.ts';
+import { Flag, isFloatBinary, Opcode } from '../../ir/opcode.ts';
 import { Capability, Decoration, FPFastMathMode, OperandKind } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
 import type { Id } from '../../spirv/words.ts';
@@ -44,7 +45,7 @@ function fastMathMode({ fineFastMath, floatControls2 }: HintSupport, flags: numb
 
 function decorateFastMath(emitter: OpenClModuleEmitter, { op, flags }: Instruction, id: Id): void {
   const { needs, hints } = emitter;
-  const isArithmetic = op >= Opcode.FAdd && op <= Opcode.FRem;
+  const isArithmetic = isFloatBinary(op);
   const sinceV16 = op === Opcode.FNeg || op === Opcode.FCmp || op === Opcode.OpenClStd;
   const mode = fastMathMode(hints, flags);
   if (mode === 0) return;

@@ -1,25 +1,9 @@
 // Which globals each function and initializer mentions.
-import type { Constant } from '../../ir/constant.ts';
+import { collectGlobals, type GlobalCollector } from '../../analysis/uses.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
-import type { Value } from '../../ir/value.ts';
 import { stronglyConnectedComponents } from '../../support/graph.ts';
-
-interface Collector {
-  add(global: GlobalValue): void;
-}
-
-/** Adds the globals that occur in a value. */
-export function collectGlobals(value: Value, found: Collector): void {
-  if (value.kind === 'variable' || value.kind === 'function') found.add(value);
-  else if (value.kind === 'composite') collectAll(value.elements, found);
-  else if (value.kind === 'expression') collectAll(value.operands, found);
-}
-
-function collectAll(constants: readonly Constant[], found: Collector): void {
-  for (let index = 0; index < constants.length; index++) collectGlobals(constants[index], found);
-}
 
 class Mentions {
   /** Each is made for its first member, since most kernels name no global. */
@@ -32,7 +16,7 @@ class Mentions {
 const NONE: ReadonlySet<never> = new Set();
 
 /** Knows the initializers. Functions are entered, and then their instructions scanned. */
-export class References implements Collector {
+export class References implements GlobalCollector {
   private readonly mentions = new Map<GlobalValue, Mentions>();
   private readonly used = new Set<GlobalValue>();
   private current = new Mentions();

@@ -4,7 +4,7 @@ import type { Compilation, Writer } from '../../pipeline/pass.ts';
 import { emitFunction } from './emit-function.ts';
 import { OpenClModuleEmitter } from './emit-module.ts';
 import { emitEntryPoints, emitSource } from './entry-points.ts';
-import { refuseRecursion } from './refusals.ts';
+import { refuseCycles } from './refusals.ts';
 import { needsWholeSurvey, Survey } from './survey.ts';
 
 function isOther(fn: IrFunction): boolean {
@@ -45,7 +45,7 @@ export class OpenClWriter implements Writer<Uint8Array> {
     const { module, references } = emitter;
     references.settle();
     for (const fn of module.functions) if (isOther(fn) && (!fn.isDeclaration || references.isUsed(fn))) this.write(fn);
-    refuseRecursion(emitter);
+    refuseCycles(emitter);
     emitEntryPoints(emitter);
     emitSource(emitter);
     return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();

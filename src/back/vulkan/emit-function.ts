@@ -1,17 +1,17 @@
 // Writes one function from its statements, as SPIR-V's selections and loops.
 
+import { isAboutUnrolling, loopControlOf } from '../../analysis/loop-hints.ts';
 import type { ConstantInt } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../ir/module.ts';
 import { isTerminator } from '../../ir/opcode.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import type { Body, If, Repeat, Switch } from '../../shader/structure/statements.ts';
-import { Op } from '../../spirv/enums.generated.ts';
+import { type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { FunctionEmitter } from '../spirv/function-emitter.ts';
 import { EMITTERS } from './emit-instructions.ts';
 import type { VulkanModuleEmitter } from './emit-module.ts';
-import { loopControlOf } from './loop-control.ts';
 
 /** A block that branches lead to. */
 interface Target {
@@ -84,7 +84,10 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     const [header, start, continuing, merge] = [this.newTarget(), this.newTarget(), this.newTarget(), this.newTarget()];
     this.branchTo(header);
     this.label(header.label);
-    body.effectList(Op.LoopMerge, [merge.label, continuing.label, ...loopControlOf(hints)]);
+    const isAvailable = (control: LoopControl): boolean =>
+      isAboutUnrolling(control) &&
+      this.owner.needs.canUseEnumerant(OperandKind.LoopControl, control, this.owner.needs.version);
+    body.effectList(Op.LoopMerge, [merge.label, continuing.label, ...loopControlOf(hints, isAvailable)]);
     this.branchTo(start);
     this.loops.push(merge);
     this.emitArm(start.label, statements, continuing);

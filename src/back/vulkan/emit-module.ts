@@ -1,5 +1,6 @@
 // Writes the SPIR-V of a module whose pointers are lowered and whose control flow is structured.
 
+import { isUndefined } from '../../ir/constant.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/type.ts';
@@ -122,7 +123,11 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     const { name, type, initializer, decorations } = variable;
     const storage = STORAGE_CLASSES[type.addressSpace];
     const pointer = this.registry.pointerType(storage, this.storedType(variable));
-    const id = this.builder.globalVariable(pointer, storage, initializer && this.constantId(initializer));
+    const id = this.builder.globalVariable(
+      pointer,
+      storage,
+      initializer && !isUndefined(initializer) ? this.constantId(initializer) : undefined,
+    );
     if (name) this.builder.name(id, name);
     if (decorations) applyDecorations(this, id, decorations);
     this.made.set(variable, id);

@@ -1,12 +1,14 @@
 // `extern __shared__` memory of CUDA and HIP gets its size at launch. OpenCL does that with a `local` argument, so a
 // kernel that uses such memory gains one as its last, and hands it on to the functions that need it.
+
+import { withCallers } from '../../analysis/calls.ts';
+import { globalsIn } from '../../analysis/uses.ts';
 import { calledFunction, Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace } from '../../ir/type.ts';
 import { type Argument, newArgument, type Value } from '../../ir/value.ts';
-import { forEachGlobalIn, withCallers } from '../import/references.ts';
 
 /** All such arrays start at the same address. */
 function isDynamic(value: Value): boolean {
@@ -14,11 +16,7 @@ function isDynamic(value: Value): boolean {
 }
 
 function mentionsDynamic(value: Value): boolean {
-  let found = false;
-  forEachGlobalIn(value, (global) => {
-    found ||= isDynamic(global);
-  });
-  return found;
+  return globalsIn(value).some(isDynamic);
 }
 
 /** The constant as instructions on the argument. They go in `into`, which starts the function. */

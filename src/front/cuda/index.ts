@@ -4,7 +4,7 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { entryPointsOf, nvvmAnnotations } from '../dialect.ts';
-import { addressedGlobals } from '../import/references.ts';
+import { addressedGlobals } from '../../analysis/uses.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
 import { lowerInlinePtx } from './ptx/assembly.ts';
 

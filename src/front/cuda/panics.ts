@@ -1,5 +1,7 @@
 // Failed assertions and panics, in code that has no run-time library to report them: each becomes a trap.
 // Rust and CUDA only declare theirs. Zig defines its own, and formats the message through function pointers.
+
+import { withCallers } from '../../analysis/calls.ts';
 import { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
@@ -7,7 +9,8 @@ import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-globals.ts';
 import { entryPointsOf } from '../dialect.ts';
-import { declareIntrinsic, withCallers } from '../import/references.ts';
+import { declareIntrinsic } from '../../ir/module.ts';
+import { withCallers } from '../../analysis/calls.ts';
 
 function neverReturns({ attributes }: IrFunction): boolean {
   return attributes.has('noreturn');

@@ -1,11 +1,12 @@
 // CUDA's `vprintf(format, buffer)` as OpenCL's `printf`. The format says what the buffer holds.
+
+import { baseOf } from '../../ir/address.ts';
 import { alignUp } from '../../ir/layout.ts';
 import { GlobalVariable } from '../../ir/module.ts';
 import { AddressSpace, type Type, type TypeTable } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { OpenClStd } from '../../spirv/enums.generated.ts';
 import type { BuiltinCall } from '../import/call.ts';
-import { baseOf } from '../import/references.ts';
 
 const CONVERSION = /%([-+ #0]*\d*(?:\.\d*)?)(hh?|ll?|[zjt])?(.)/gs;
 

@@ -15,7 +15,8 @@ import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-gl
 import { mangle } from '../builtins/mangle.ts';
 import type { MangledType } from '../builtins/mangled-type.ts';
 import { opaqueTypeNamed, openClNamesOf, SAMPLER } from '../builtins/opaque-types.ts';
-import { declareIntrinsic, withCallers } from '../import/references.ts';
+import { declareIntrinsic } from '../../ir/module.ts';
+import { withCallers } from '../../analysis/calls.ts';
 
 const ACCESS = /^__volute_image_(sample|read|write|extent)(?:_(f|i|ui))?$/;
 

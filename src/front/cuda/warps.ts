@@ -1,4 +1,6 @@
 // PTX's warp instructions and registers, from NVVM's intrinsics or from inline assembly, as the IR's warp operations.
+
+import { withCallers } from '../../analysis/calls.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
@@ -8,7 +10,6 @@ import type { Value } from '../../ir/value.ts';
 import { buildMatchAll, buildMatchAny, buildShuffle, buildWarp, WARP_SIZE, WarpOperation } from '../../ir/warp.ts';
 import { BuiltIn, MemorySemantics } from '../../spirv/enums.generated.ts';
 import type { BuiltinCall, Lowering } from '../import/call.ts';
-import { withCallers } from '../import/references.ts';
 import { readBuiltIn } from '../import/work-items.ts';
 
 export { WARP_SIZE };

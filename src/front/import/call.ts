@@ -6,7 +6,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { isAggregate, isBool, laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { Capability, type Op, OperandKind } from '../../spirv/enums.generated.ts';
+import { type Op, OperandKind } from '../../spirv/enums.generated.ts';
 import { type GrammarEntry, instructionOf, OPENCL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { hasBoolResult, isBoolOperand } from '../builtins/booleans.ts';
@@ -135,8 +135,7 @@ export class BuiltinCall {
   /** An extension may allow more types than OpenCL C has, but not on Vulkan, where builtins become code of ours. */
   private checkTypes(op: Opcode, entry: GrammarEntry, type: Type, operands: readonly Value[]): void {
     const fit = this.known.fitOf(op, entry, type, operands);
-    const mayBeExtension =
-      this.environment.allowsCapability(Capability.Kernel) && !operands.some((value) => isAggregate(value.type));
+    const mayBeExtension = this.environment.runsKernels && !operands.some((value) => isAggregate(value.type));
     if (fit === 'wrong' && (!mayBeExtension || isAggregate(type))) this.refuse('it does not take or give these types');
     const { module, fn } = this.builder;
     if (fit !== 'usual') module.doubts.push({ becomes: entry.name, global: fn, instruction: this.instruction });

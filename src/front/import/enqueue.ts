@@ -1,12 +1,12 @@
 // Device-side enqueue, from the calls that clang makes of `enqueue_kernel` and the kernel queries.
 
+import { baseOf } from '../../ir/address.ts';
 import type { Operand } from '../../ir/builder.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Builtin } from '../builtins/table.ts';
 import type { BuiltinCall } from './call.ts';
-import { baseOf } from './references.ts';
 
 function allocatedType(pointer: Value): Type | undefined {
   const base = baseOf(pointer);

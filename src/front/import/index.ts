@@ -74,8 +74,7 @@ const narrowGenericPointers: Pass = {
   guarantees: 'Where generic pointers are slow or missing, an access whose address space is known names that space.',
   start({ module, environment }) {
     // A target without addresses infers every pointer's space later anyway.
-    const lacksGeneric =
-      environment.allowsCapability(Capability.Addresses) && !environment.allowsCapability(Capability.GenericPointer);
+    const lacksGeneric = environment.runsKernels && !environment.allowsCapability(Capability.GenericPointer);
     return isOffload(module) || lacksGeneric ? (fn) => genericPointers.narrowGenericPointers(module, fn) : undefined;
   },
 };

@@ -1,6 +1,7 @@
 // Work-item functions, and the `__spirv_BuiltIn…` calls and globals: all become reads of a built-in variable.
 
-import { addressSumOf } from '../../ir/address.ts';
+import { addressedGlobals } from '../../analysis/uses.ts';
+import { addressSumOf, isAddressStep } from '../../ir/address.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -16,7 +17,6 @@ import { listOf, tabulated } from '../../support/arrays.ts';
 import type { Builtin } from '../builtins/table.ts';
 import { builtInType } from '../builtins/variables.ts';
 import type { BuiltinCall } from './call.ts';
-import { addressedGlobals } from './references.ts';
 
 /** `declared` is the type of a variable that OpenCL does not describe. */
 export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type = builder.types.i32): Value {
@@ -66,13 +66,6 @@ function builtInOf({ name, decorations, initializer }: GlobalVariable): BuiltIn 
   if (typeof decorated === 'number') return decorated;
   const match = initializer ? null : BUILT_IN_NAME.exec(name);
   return match ? enumerants(OperandKind.BuiltIn).named(match[1])?.value : undefined;
-}
-
-type AddressStep = Extract<Value, { kind: 'instruction' | 'expression' }>;
-
-function isAddressStep(value: Value): value is AddressStep {
-  if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
-  return value.op === Opcode.GetElementPtr || value.op === Opcode.AddrSpaceCast || value.op === Opcode.BitCast;
 }
 
 /** What a load of the type would find at that byte of an integer or a vector of them. Past the end are zeros. */

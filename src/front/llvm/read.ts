@@ -20,7 +20,7 @@ export interface ReadOptions {
 
 export interface PartlyRead {
   readonly module: Module;
-  /** For a kernel whose body is away. Its metadata is there already, and it calls no other kernel. */
+  /** For a kernel whose body is away. Its metadata is there already, and no call in it has a kernel's convention. */
   readBody(kernel: IrFunction): void;
 }
 

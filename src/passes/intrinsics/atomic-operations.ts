@@ -81,6 +81,6 @@ export function hasAtomic(environment: TargetEnvironment, op: Op, type: Type, po
     return environment.hasFeature(`shaderSharedFloat${scalarBits(type)}Atomic${adds ? 'Add' : 'MinMax'}`);
   }
   // SPIR-V lets atomics move floats, but Vulkan needs a feature for it and OpenCL drivers know only 32 bits.
-  if (type.kind === 'float') return type.bits === 32 && environment.allowsCapability(Capability.Kernel);
+  if (type.kind === 'float') return type.bits === 32 && environment.runsKernels;
   return type.kind === 'int' && (type.bits === 32 || type.bits === 64);
 }

@@ -22,7 +22,7 @@ function ifAllowed(capability: Capability, op: Op, count: number, [signature, ot
     (call) => {
       const { builder, environment, type, args } = call;
       const hasLegalType = type.kind !== 'int' || isBool(type) || hasStandardWidth(type);
-      const isAllowed = environment.allowsCapability(Capability.Kernel) && environment.allowsCapability(capability);
+      const isAllowed = environment.runsKernels && environment.allowsCapability(capability);
       return isAllowed && hasLegalType ? builder.spirv(op, type, args.slice(0, count)) : otherwise(call);
     },
   ];

@@ -8,7 +8,7 @@ import { alignmentAt } from '../../ir/layout.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { Capability, MemoryAccess, Op } from '../../spirv/enums.generated.ts';
+import { MemoryAccess, Op } from '../../spirv/enums.generated.ts';
 import {
   arrayElement,
   type Chunk,
@@ -181,7 +181,7 @@ function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null
   if (isZero(length)) return null;
   const isVolatile = args[3].type === builder.types.i1 && !isZero(args[3]);
   const transfer = { builder, target: region(0), source: kind === 'set' ? args[1] : region(1), length, isVolatile };
-  if (kind === 'copy' && environment.allowsCapability(Capability.Addresses)) {
+  if (kind === 'copy' && environment.runsKernels) {
     const access = MemoryAccess.Aligned | (isVolatile ? MemoryAccess.Volatile : 0);
     builder.spirv(Op.CopyMemorySized, builder.types.void, [args[0], args[1], length, access, commonAlign(transfer)]);
   } else expand(transfer, kind === 'move');

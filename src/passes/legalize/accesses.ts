@@ -16,10 +16,6 @@ const UNROLLED_ELEMENTS = 32;
 /** SPIR-V's bound on the words of an instruction keeps larger values from being built. */
 const LARGEST_SPLIT_BYTES = 2 ** 18;
 
-export function accessedType({ op, type, operands }: Instruction): Type {
-  return op === Opcode.Load ? type : operands[0].type;
-}
-
 /** Part of a load or store: a load if `what` is a type, else a store of that value. */
 export function accessPart(builder: Builder, whole: Instruction, offset: number, what: Type | Value): Instruction {
   const pointer = builder.offsetPointer(whole.operands[whole.operands.length - 1], offset);

@@ -1,7 +1,8 @@
 // SPIR-V's bool is no integer: it has logic, equality and selection only. Every other use of `i1` is put in those terms.
+
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { isBitwise, isIntegerBinary, Opcode, Predicate } from '../../ir/opcode.ts';
 import { isBool, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 
@@ -11,7 +12,7 @@ function holdsBools({ type }: Value): boolean {
 
 export function usesBoolAsInteger(instruction: Instruction): boolean {
   const { op, operands } = instruction;
-  if (op >= Opcode.Add && op <= Opcode.AShr) return holdsBools(instruction);
+  if (isIntegerBinary(op) && !isBitwise(op)) return holdsBools(instruction);
   switch (op) {
     case Opcode.FPToUI:
     case Opcode.FPToSI:
@@ -50,7 +51,7 @@ function order(builder: Builder, predicate: Predicate, operands: readonly Value[
 export function lowerBoolUse(instruction: Instruction, builder: Builder): Value | undefined {
   const { op, type, operands } = instruction;
   const { types } = builder;
-  if (op >= Opcode.Add && op <= Opcode.AShr) return arithmetic(builder, op, operands);
+  if (isIntegerBinary(op) && !isBitwise(op)) return arithmetic(builder, op, operands);
   if (op === Opcode.ICmp) return order(builder, instruction.subop, operands);
   if (op === Opcode.FPToUI || op === Opcode.FPToSI || op === Opcode.PtrToInt) {
     return builder.resize(builder.cast(op, operands[0], types.shapedLike(type, types.i32)), type);

@@ -1,8 +1,9 @@
 // Arithmetic on bfloat, and on half where the target lacks it, is done in float and rounded back. Float has more than
 // twice their precision, so the two roundings give what one would.
+
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { isCanonical, isConversion, isFloatBinary, Opcode } from '../../ir/opcode.ts';
 import { isAggregate, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { OpenClStd } from '../../spirv/enums.generated.ts';
@@ -19,9 +20,9 @@ function dependsOnFormat({ op, subop, operands }: Instruction): boolean {
 /** The work that makes a float type unfit for the instruction. */
 function unfitFor(instruction: Instruction): number {
   const { op } = instruction;
-  if ((op >= Opcode.FAdd && op <= Opcode.FRem) || op === Opcode.FCmp || op === Opcode.FNeg) return Work.FloatArithmetic;
-  if (op >= Opcode.FPToUI && op <= Opcode.SIToFP) return Work.FloatArithmetic | Work.Floats;
-  if (op < Opcode.Spirv || dependsOnFormat(instruction)) return 0;
+  if (isFloatBinary(op) || op === Opcode.FCmp || op === Opcode.FNeg) return Work.FloatArithmetic;
+  if (isConversion(op)) return Work.FloatArithmetic | Work.Floats;
+  if (!isCanonical(op) || dependsOnFormat(instruction)) return 0;
   return op === Opcode.Spirv ? Work.FloatArithmetic | Work.Floats : Work.FloatArithmetic;
 }
 

@@ -1,9 +1,10 @@
 // An integer of a width that the target lacks is held in the next wider one, or in several limbs of the widest.
 // The bits above its width are always zero; signed operations first fill them with the sign.
+
 import type { Builder } from '../../ir/builder.ts';
 import type { Constant, ConstantInt } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { isBitwise, isCast, isIntegerBinary, isShift, Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { addressSpaceOf, type IntType, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -64,8 +65,8 @@ class IntegerLowering {
   lower(instruction: Instruction): Limbs {
     const { builder } = this;
     const { op, type, operands } = instruction;
-    if (op >= Opcode.Add && op <= Opcode.Xor) return this.binary(instruction);
-    if (op >= Opcode.Trunc && op <= Opcode.BitCast) return this.cast(instruction);
+    if (isIntegerBinary(op)) return this.binary(instruction);
+    if (isCast(op) && op !== Opcode.AddrSpaceCast) return this.cast(instruction);
     switch (op) {
       case Opcode.ICmp: {
         const [left, right] = operands.map((operand) => this.extended(operand, instruction.subop >= Predicate.Sgt));
@@ -138,9 +139,9 @@ class IntegerLowering {
     let result: Limbs;
     if (op === Opcode.Add || op === Opcode.Sub) result = addLimbs(builder, op, left, right);
     else if (op === Opcode.Mul) result = multiplyLimbs(builder, left, right, this.legality.rules.wideMultiply);
-    else if (op >= Opcode.Shl && op <= Opcode.AShr) result = shiftLimbs(builder, op, left, right[0]);
+    else if (isShift(op)) result = shiftLimbs(builder, op, left, right[0]);
     else result = left.map((limb, index) => builder.binary(op, limb, right[index]));
-    const staysInRange = op >= Opcode.And || op === Opcode.LShr || op === Opcode.UDiv || op === Opcode.URem;
+    const staysInRange = isBitwise(op) || op === Opcode.LShr || op === Opcode.UDiv || op === Opcode.URem;
     return staysInRange ? result : this.wrapped(result, type);
   }
 

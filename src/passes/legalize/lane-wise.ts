@@ -1,5 +1,5 @@
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import { isCanonical, Opcode } from '../../ir/opcode.ts';
 import { laneCount } from '../../ir/type.ts';
 import { GlslStd, Op, OpClass, OpenClStd } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
@@ -30,7 +30,7 @@ function mixesLanes({ op, subop }: Instruction): boolean {
 export function isLaneWise(instruction: Instruction): boolean {
   const { op, type, operands } = instruction;
   if (type.kind !== 'vector') return false;
-  if (op < Opcode.Spirv) return op !== Opcode.VaArg;
+  if (!isCanonical(op)) return op !== Opcode.VaArg;
   const vectors = operands.filter((operand) => operand.type.kind === 'vector');
   return (
     vectors.length > 0 &&

@@ -6,11 +6,13 @@
 // - bit casts are between types that SPIR-V can cast;
 // - with typed memory, every type in memory has the same layout in SPIR-V; without, no aggregate is loaded or stored.
 // Where the rules lack i8 or i16, those remain only between memory and a `zext` or `trunc`.
+
+import { accessedType } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { type Rewrite, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
-import { accessedType, isIndirectlyStored, lowerAccess } from './accesses.ts';
+import { isIndirectlyStored, lowerAccess } from './accesses.ts';
 import { needsRepacking, repack } from './bit-casts.ts';
 import { lowerBoolUse, usesBoolAsInteger } from './booleans.ts';
 import { expandExpressionsIn, needsExpansion } from './constant-expressions.ts';

@@ -24,7 +24,7 @@ export interface LegalityRules {
 
 export function legalityRules(environment: TargetEnvironment): LegalityRules {
   const allows = (capability: Capability): boolean => environment.allowsCapability(capability);
-  const isShader = environment.isShaderApi;
+  const isShader = !environment.runsKernels;
   const optionalWidths: Record<number, Capability> = { 8: Capability.Int8, 16: Capability.Int16, 64: Capability.Int64 };
   return {
     integerWidths: [8, 16, 32, 64].filter((bits) => bits === 32 || allows(optionalWidths[bits])),

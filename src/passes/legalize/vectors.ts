@@ -1,5 +1,7 @@
 // Vectors of a length that the target lacks are split into the longest legal pieces: 7 lanes into 4 and 3, 5 into 4
 // and a scalar. Vectors of pointers or of illegal lanes become scalars, so that later stages see only those.
+
+import { accessedType } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Constant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -8,7 +10,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { accessedType, accessPart } from './accesses.ts';
+import { accessPart } from './accesses.ts';
 import { isLaneWise } from './lane-wise.ts';
 import { type Legality, Work } from './legality.ts';
 import { type PartsOf, type Representation, rebuild } from './retype.ts';

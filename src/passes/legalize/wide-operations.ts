@@ -1,9 +1,10 @@
 // Division and float conversions of integers that are wider than the target's, in terms of simpler operations on them.
+
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse, buildLoop } from '../../ir/control.ts';
 import { fractionBits } from '../../ir/float-bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { isDivision, Opcode, Predicate } from '../../ir/opcode.ts';
 import { type FloatType, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Legality } from './legality.ts';
@@ -123,7 +124,7 @@ function widestInteger({ rules }: Legality): number {
 export function isWideOperation({ op, type, operands }: Instruction, legality: Legality): boolean {
   const isWide = (integer: Type): boolean =>
     scalarBits(integer) > widestInteger(legality) && !legality.isLegal(integer);
-  if (op >= Opcode.UDiv && op <= Opcode.SRem) return isWide(type);
+  if (isDivision(op)) return isWide(type);
   if (op === Opcode.FPToUI || op === Opcode.FPToSI) return isWide(type) && scalarBits(operands[0].type) <= 64;
   if (op !== Opcode.UIToFP && op !== Opcode.SIToFP) return false;
   return isWide(operands[0].type) && scalarBits(type) <= widestInteger(legality);

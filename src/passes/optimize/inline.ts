@@ -1,6 +1,6 @@
 // Inlines calls. Only the functions that stay are expanded, straight from their callees' own bodies, so the work is
 // linear in the size of the result however deep the calls go.
-import { type Caller, CallWalk, calleeOf } from '../../ir/call-walk.ts';
+import { CallWalk, calleeOf, refuseRecursion } from '../../analysis/calls.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { instructionCount } from '../../ir/rewrite.ts';
 import { LIMITS } from '../../support/limits.ts';
@@ -27,7 +27,7 @@ export class Inliner {
   inlineInto(kernel: IrFunction): IrFunction[] {
     const { module, inlined } = this;
     const groups = this.walk.from([kernel]);
-    for (const group of groups) this.refuseRecursion(group);
+    if (refuseRecursion(module, groups, 'the target has no recursion')) this.hasFailed = true;
     const staying: IrFunction[] = [];
     const expanded: IrFunction[] = [];
     if (this.hasFailed) return staying;
@@ -45,17 +45,6 @@ export class Inliner {
     }
     for (const fn of expanded) expandCalls(module, fn, inlined);
     return staying;
-  }
-
-  private refuseRecursion(group: readonly Caller[]): void {
-    const members = new Set(group.map(({ fn }) => fn));
-    for (const { fn, calls } of group) {
-      for (const instruction of calls.filter((call) => members.has(calleeOf(call)))) {
-        const message = `this call of '${calleeOf(instruction).name}' is recursive, and the target has no recursion`;
-        this.module.problems.push({ message, global: fn, instruction });
-        this.hasFailed = true;
-      }
-    }
   }
 
   private hasRoomFor(fn: IrFunction, size: number): boolean {

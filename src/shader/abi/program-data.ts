@@ -1,6 +1,8 @@
 // Gives program-scope variables a home. Global and constant ones share one buffer that the host fills, and private
 // ones become allocas. Requires inlined kernels. Guarantees that only tables, local variables and shader resources
 // are still named.
+
+import { variablesIn } from '../../analysis/uses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { alignUp } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
@@ -10,7 +12,7 @@ import { AddressSpace } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { LIMITS } from '../../support/limits.ts';
 import type { ProgramData, ProgramVariable } from '../../target/reflection.ts';
-import { type ConstantBytes, variablesIn, writeConstant } from '../constant-bytes.ts';
+import { type ConstantBytes, writeConstant } from '../constant-bytes.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
 import { mayBeTable, variableUsesIn } from '../tables.ts';

@@ -1,12 +1,12 @@
 // Scopes and memory semantics as Vulkan takes them. It has nothing beyond the device, and its memory model wants
 // availability and visibility asked for. What is sequentially consistent has been made so by now.
+import { isAtomic } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { CORE_INSTRUCTIONS, Opcode, Predicate } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
-import { isAtomic } from '../memory/access.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
 
 const ACQUIRES = MemorySemantics.Acquire | MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent;

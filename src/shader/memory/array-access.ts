@@ -1,4 +1,6 @@
 // Loads, stores and atomics of any type on a group's array. Each takes the pointer as an offset in granules.
+
+import { accessedType } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildLoop } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -8,7 +10,6 @@ import { scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, Scope } from '../../spirv/enums.generated.ts';
 import { mapped, tabulated } from '../../support/arrays.ts';
-import { accessedType } from './access.ts';
 import { updatedValue } from './atomic-update.ts';
 import { alignmentOf } from './element-type.ts';
 import type { MemoryGroup } from './groups.ts';

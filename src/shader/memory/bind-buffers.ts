@@ -4,6 +4,8 @@
 // A pointer that is traced to one buffer gets a twin, which takes the same steps in that buffer's variable, and its
 // accesses use the twin. The pointer itself stays for comparisons, casts and stores, and is dead code if there are
 // none. Any other pointer chooses its buffer at each access, by the number in its high bits.
+
+import { addressOperand, alignmentOfAccess } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -14,7 +16,6 @@ import { listOf, mapped } from '../../support/arrays.ts';
 import { assignBindings, type BoundBuffer } from '../abi/bindings.ts';
 import { Prologue } from '../builtins/prologue.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
-import { addressOperand, alignmentOfAccess } from './access.ts';
 import { AddressFormat } from './address-format.ts';
 import { Also, passesPointerOn } from './buffer-reach.ts';
 import { type BufferUse, BufferUses, WIDEST_ELEMENT_BYTES } from './buffer-uses.ts';

@@ -1,11 +1,12 @@
 // Finds which of a kernel's buffers each pointer may point into.
+
+import { derivesPointer } from '../../analysis/address-spaces.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { derivesPointer } from './spaces.ts';
 
 export interface Reach {
   /** The buffers that it is computed from. */

@@ -1,4 +1,6 @@
 // What a kernel does with each of the buffers that its host gives.
+
+import { addressOperand, alignmentOfAccess } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt, type DataLayout } from '../../ir/layout.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
@@ -8,7 +10,6 @@ import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
-import { addressOperand, alignmentOfAccess } from './access.ts';
 import { Also, BufferReach, onlyRootOf } from './buffer-reach.ts';
 import { stepsOf } from './offsets.ts';
 

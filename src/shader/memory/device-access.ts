@@ -1,4 +1,6 @@
 // Loads, stores and atomics through a buffer device address.
+
+import { accessedType } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
@@ -8,7 +10,6 @@ import type { Value } from '../../ir/value.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
 import { listOf, tabulated } from '../../support/arrays.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
-import { accessedType } from './access.ts';
 import { hasBufferAccess, hasScalars } from './address-model.ts';
 import { accessArray, type ElementArray } from './array-access.ts';
 import { joinPieces, pieceCount, splitIntoPieces } from './pieces.ts';

@@ -1,10 +1,11 @@
 // Picks the element type of a group's array: the type that its accesses agree on, else one that they all divide into.
+
+import { accessedType, alignmentOfAccess, isAtomic } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import { addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import { type ShaderModule, ShaderSpace } from '../shader-module.ts';
-import { accessedType, alignmentOfAccess, isAtomic } from './access.ts';
 import { AddressFormat } from './address-format.ts';
 import { hasBufferAccess, hasScalars } from './address-model.ts';
 import type { MemoryGroup } from './groups.ts';

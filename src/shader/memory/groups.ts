@@ -1,15 +1,18 @@
 // Sorts local, private and bound memory into groups. Variables that one pointer may reach share a group, which
 // becomes one array; a variable alone in its group keeps an array of its own.
+
+import { addressOperand } from '../../analysis/accesses.ts';
+import { derivesPointer } from '../../analysis/address-spaces.ts';
+import { variablesIn } from '../../analysis/uses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt, type DataLayout } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction } from '../../ir/module.ts';
 import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { variablesIn } from '../constant-bytes.ts';
-import { addressOperand, MAY_TOUCH_POINTERS } from './access.ts';
 import { stepsOf } from './offsets.ts';
-import { derivesPointer, isArraySpace, type PointerSpaces, Space } from './spaces.ts';
+import { MAY_TOUCH_POINTERS } from './pointer-users.ts';
+import { isArraySpace, type PointerSpaces, Space } from './spaces.ts';
 
 /** A variable or an alloca. */
 export type Root = GlobalVariable | Instruction;

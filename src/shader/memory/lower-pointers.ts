@@ -2,6 +2,9 @@
 // Requires legal types but for integer widths, no pointer in a signature, and only tables, local variables and resources as globals.
 // Guarantees that a pointer exists only just before its access: an `inttoptr`, or a `getelementptr` of a variable
 // and one index, with the pointee in `elementType`.
+
+import { addressOperand } from '../../analysis/accesses.ts';
+import { derivesPointer } from '../../analysis/address-spaces.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -13,14 +16,14 @@ import { isAggregate, type Type, type TypeTable } from '../../ir/type.ts';
 import { resolve, type Value } from '../../ir/value.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 import type { ShaderModule } from '../shader-module.ts';
-import { addressOperand, MAY_TOUCH_POINTERS } from './access.ts';
 import { AddressFormat } from './address-format.ts';
 import { accessArray } from './array-access.ts';
 import { ArrayLayout } from './array-layout.ts';
 import { accessDevice, asDivergent } from './device-access.ts';
 import { type MemoryGroup, MemoryGroups } from './groups.ts';
 import { addSteps, stepsOf } from './offsets.ts';
-import { derivesPointer, isArraySpace, PointerSpaces, Space } from './spaces.ts';
+import { MAY_TOUCH_POINTERS } from './pointer-users.ts';
+import { isArraySpace, PointerSpaces, Space } from './spaces.ts';
 
 /** Null as an offset, where zero is the first variable. */
 const NULL_OFFSET = -(2 ** 31);

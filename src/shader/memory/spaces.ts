@@ -1,23 +1,23 @@
-// Finds where each pointer points, whatever address space its type names.
+// The places that a shader's pointers may point to.
 
+import { SpaceInference } from '../../analysis/address-spaces.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
-import { forEachInstruction, numberValues } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/arrays.ts';
 import { ShaderSpace } from '../shader-module.ts';
 
+/** `None` and `Mixed` are the inference's own. */
 export enum Space {
   /** Null or undefined so far. */
-  None,
+  None = -1,
   /** In one of the host's buffers, and held as an address. */
-  Device,
+  Device = 0,
   /** Known only at run time, from the tag in an address. */
-  Mixed,
+  Mixed = -2,
   // The rest live in arrays, and a pointer is a 32-bit offset.
-  Local,
+  Local = 1,
   Private,
   /** Push constants and bound buffers. */
   Resource,
@@ -25,18 +25,6 @@ export enum Space {
 
 export function isArraySpace(space: Space): boolean {
   return space >= Space.Local;
-}
-
-/** Whether the result points into what the pointer operands point into. */
-export function derivesPointer({ op, type }: Instruction): boolean {
-  return (
-    type.kind === 'pointer' &&
-    (op === Opcode.GetElementPtr ||
-      op === Opcode.BitCast ||
-      op === Opcode.AddrSpaceCast ||
-      op === Opcode.Phi ||
-      op === Opcode.Select)
-  );
 }
 
 function statedSpace(addressSpace: number): Space {
@@ -48,51 +36,27 @@ function statedSpace(addressSpace: number): Space {
     : Space.Device;
 }
 
-function join(left: Space, right: Space): Space {
-  if (left === Space.None || left === right) return right;
-  return right === Space.None ? left : Space.Mixed;
+/** Whether device memory is passed off as private, as a kernel's large `byval` argument is. */
+function loosensPrivate({ op, type, operands }: Instruction): boolean {
+  const isToPrivate = op === Opcode.AddrSpaceCast && addressSpaceOf(type) === AddressSpace.Private;
+  return isToPrivate && statedSpace(addressSpaceOf(operands[0].type)) === Space.Device;
 }
 
-export class PointerSpaces {
-  /** The instructions that give a pointer, in order. */
-  readonly pointers: Instruction[] = [];
-  private readonly spaces: number[];
-  /** Set when device memory is passed off as private, as a kernel's large `byval` argument is. */
-  private isPrivateLoose = false;
+export class PointerSpaces extends SpaceInference<Space> {
+  private readonly isPrivateLoose: boolean;
 
   constructor(fn: IrFunction) {
-    this.spaces = filled(numberValues(fn), 0);
-    forEachInstruction(fn, (instruction) => {
-      if (instruction.type.kind !== 'pointer') return;
-      this.pointers.push(instruction);
-      if (instruction.op !== Opcode.AddrSpaceCast || instruction.type.addressSpace !== AddressSpace.Private) return;
-      this.isPrivateLoose ||= statedSpace(addressSpaceOf(instruction.operands[0].type)) === Space.Device;
-    });
-    for (let changed = true; changed; ) {
-      changed = false;
-      for (const pointer of this.pointers) {
-        const space = join(this.spaces[pointer.id], this.infer(pointer));
-        changed ||= space !== this.spaces[pointer.id];
-        this.spaces[pointer.id] = space;
-      }
-    }
+    super(fn);
+    this.isPrivateLoose = this.pointers.some(loosensPrivate);
+    this.settle();
   }
 
-  of(pointer: Value): Space {
-    if (pointer.kind === 'instruction') return this.spaces[pointer.id];
-    if (pointer.kind !== 'variable') return Space.None;
-    const space = statedSpace(pointer.type.addressSpace);
+  protected override stated(pointer: Value): Space {
+    if (pointer.kind !== 'variable' && pointer.kind !== 'instruction') return Space.None;
+    const space = statedSpace(addressSpaceOf(pointer.type));
     // The only global or constant variables left are tables.
-    return isArraySpace(space) ? space : Space.Private;
-  }
-
-  private infer(pointer: Instruction): Space {
+    if (pointer.kind === 'variable') return isArraySpace(space) ? space : Space.Private;
     if (pointer.op === Opcode.Alloca) return Space.Private;
-    const named = statedSpace(addressSpaceOf(pointer.type));
-    const stated = named === Space.Private && this.isPrivateLoose ? Space.Mixed : named;
-    if (!derivesPointer(pointer)) return stated;
-    let space = Space.None;
-    for (const operand of pointer.operands) if (operand.type.kind === 'pointer') space = join(space, this.of(operand));
-    return space === Space.Mixed && pointer.op === Opcode.AddrSpaceCast ? stated : space;
+    return space === Space.Private && this.isPrivateLoose ? Space.Mixed : space;
   }
 }

@@ -1,4 +1,6 @@
 // 64-bit atomics for a target without them, from 32-bit ones on the two words. Requires an inlined kernel.
+
+import { accessedType, isAtomic } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse, buildLoop } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -11,7 +13,6 @@ import { BuiltIn, Capability, MemorySemantics, Op, Scope } from '../../spirv/enu
 import { ATOMIC_LOCKS_BYTES } from '../../target/reflection.ts';
 import { WorkItem } from '../builtins/work-items.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
-import { accessedType, isAtomic } from './access.ts';
 import { AddressFormat } from './address-format.ts';
 import { updatedValue } from './atomic-update.ts';
 import { joinPieces, splitIntoPieces } from './pieces.ts';

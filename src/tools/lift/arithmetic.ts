@@ -1,6 +1,7 @@
 // Arithmetic, comparisons and conversions.
+
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { isIntegerBinary, Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { addressSpaceOf, laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -24,7 +25,7 @@ function pair(step: FunctionLifter, kind: Kind): Value[] {
 }
 
 function binary(op: Opcode): Handler {
-  const kind = op >= Opcode.FAdd ? 'float' : 'int';
+  const kind = isIntegerBinary(op) ? 'int' : 'float';
   return (step) => {
     const operands = pair(step, kind);
     return step.builder.emit(op, operands[0].type, operands);

@@ -1,6 +1,7 @@
 // Annotation intrinsics and cache-control metadata, as decorations of the pointers that they speak of.
 // Runs before intrinsics are lowered, which drops the calls.
 
+import { globalsIn } from '../../../analysis/uses.ts';
 import { type Decoration as IrDecoration, metadataInt, metadataOperands } from '../../../ir/annotation.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import type { Constant } from '../../../ir/constant.ts';
@@ -12,15 +13,12 @@ import type { Value } from '../../../ir/value.ts';
 import { Decoration, OperandKind } from '../../../spirv/enums.generated.ts';
 import { enumerants } from '../../../spirv/grammar.ts';
 import { constantText } from '../../spirv/canonical.ts';
-import { collectGlobals } from '../references.ts';
 
 const CACHE_CONTROL = 'spirv.DecorationCacheControlINTEL';
 
 /** The first global that a constant names. */
 export function globalIn(value: Value | undefined): GlobalValue | undefined {
-  const found = new Set<GlobalValue>();
-  if (value) collectGlobals(value, found);
-  return [...found][0];
+  return value && globalsIn(value)[0];
 }
 
 /** SYCL writes a vendor's decoration into the text as `{5827:4}` or `{5834:"key,type"}`. */

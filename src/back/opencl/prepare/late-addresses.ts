@@ -2,6 +2,7 @@
 // PoCL loses the address of a writable global inside an aggregate. The first kernel that runs writes those instead.
 // Each word holds a marker until then and is swapped atomically, so a slow work-item cannot undo a later store.
 
+import { collectGlobals } from '../../../analysis/uses.ts';
 import { Builder } from '../../../ir/builder.ts';
 import type { Constant } from '../../../ir/constant.ts';
 import { buildIf } from '../../../ir/control.ts';
@@ -10,7 +11,7 @@ import { alignmentAt } from '../../../ir/layout.ts';
 import { type GlobalValue, GlobalVariable, type IrFunction, type Module } from '../../../ir/module.ts';
 import { Opcode, Ordering, Predicate } from '../../../ir/opcode.ts';
 import { AddressSpace } from '../../../ir/type.ts';
-import { collectGlobals, initializerGroups } from '../references.ts';
+import { initializerGroups } from '../references.ts';
 
 const MARKER = 0x5ca1ab1fn;
 

@@ -1,5 +1,7 @@
 // SPIR-V has no globals in the private address space, where optimizers put their lookup tables. One that is only
 // read, at addresses computed on the spot, moves to the constant space. For any other, see `AddressSpaces`.
+
+import { collectGlobals } from '../../../analysis/uses.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, Module } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
@@ -7,7 +9,6 @@ import { forEachInstruction, rewriteMatching } from '../../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { Op, OpenClStd } from '../../../spirv/enums.generated.ts';
-import { collectGlobals } from '../references.ts';
 
 function onlyReads({ op, subop }: Instruction, operand: number): boolean {
   if (op === Opcode.Spirv) return subop === Op.CopyMemorySized && operand === 1;

@@ -1,6 +1,7 @@
 // Lowers CUDA's warps, and emulates the sub-groups of a kernel that requires a size which the device lacks.
+
+import { withCallers } from '../../../analysis/calls.ts';
 import { executionScopeOf, isSubGroupVariable } from '../../../analysis/convergence.ts';
-import { withCallers } from '../../../front/import/references.ts';
 import { metadataInt, metadataOperands } from '../../../ir/annotation.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { GlobalVariable, type IrFunction, type Module } from '../../../ir/module.ts';

@@ -2,13 +2,13 @@
 import type { Builder } from '../../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
+import { declareIntrinsic } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import { rewriteFunction } from '../../../ir/rewrite.ts';
 import { scalarBits } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { OPENCL_STD } from '../../../spirv/grammar.ts';
-import { declareIntrinsic } from '../../import/references.ts';
 import { readPiece } from '../../llvm/piece.ts';
 import { FUNCTIONS } from './functions.generated.ts';
 

@@ -74,7 +74,7 @@ function hardwareSuffices(op: Operation, value: Value): boolean {
 
 /** OpenCL's `native_*` and relaxed divisions promise no accuracy, and Intel's keep 11 bits. A shader has the GPU's own. */
 function hasGpuApproximations({ environment }: Machine): boolean {
-  return environment.isShaderApi;
+  return !environment.runsKernels;
 }
 
 const divide: Arithmetic = (op, a, b) => {

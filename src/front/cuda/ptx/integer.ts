@@ -100,7 +100,7 @@ function extremum(op: Operation): Value {
 
 function hasPackedDot({ environment }: Machine): boolean {
   const capabilities = [Capability.DotProduct, Capability.DotProductInput4x8BitPacked];
-  return environment.api === 'vulkan' && capabilities.every((capability) => environment.allowsCapability(capability));
+  return !environment.runsKernels && capabilities.every((capability) => environment.allowsCapability(capability));
 }
 
 /** `dp4a` multiplies bytes by bytes, and `dp2a` the halves of its first operand by two bytes of its second. */

@@ -1,12 +1,12 @@
 // One PTX instruction while it is translated. It notes which modifiers and operands its semantics ask for, so that an
 // instruction with any other is refused, and never translated as if that were absent.
 import type { Builder, Operand } from '../../../ir/builder.ts';
+import { declareIntrinsic } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import { AddressSpace, isAggregate, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
-import { declareIntrinsic } from '../../import/references.ts';
 import type { LiteralSyntax } from './syntax.ts';
 import { intrinsicSuffix, type PtxType, pack, ptxType, reinterpret, sizeInBits } from './types.ts';
 

@@ -1,10 +1,9 @@
 // PTX's barriers, fences and warp instructions, and those that end a thread.
-import { Block } from '../../../ir/module.ts';
+import { Block, declareIntrinsic } from '../../../ir/module.ts';
 import { Predicate } from '../../../ir/opcode.ts';
 import type { Value } from '../../../ir/value.ts';
 import { buildMatchAll, buildMatchAny, buildWarp, WarpOperation } from '../../../ir/warp.ts';
 import { GroupOperation, Op, Scope } from '../../../spirv/enums.generated.ts';
-import { declareIntrinsic } from '../../import/references.ts';
 import { ALL_MEMORY, buildPtxShuffle, buildPtxVote } from '../warps.ts';
 import type { InstructionTable, Operation } from './operation.ts';
 import { readSpecialRegister } from './special-registers.ts';

@@ -4,13 +4,12 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import { Block, type IrFunction } from '../../../ir/module.ts';
 import { isTerminator, Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
-import type { Type } from '../../../ir/type.ts';
 import { listOf } from '../../../support/arrays.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
 import { isEmptyCast, sourceLocation } from '../normalize.ts';
 import { BlockId, FunctionCode } from './codes.ts';
 import { readConstants } from './constants.ts';
-import { mayCallKernel, readInstruction } from './instructions.ts';
+import { isCallOfKernel, readInstruction } from './instructions.ts';
 import type { MetadataTable } from './metadata.ts';
 import { Operands } from './operands.ts';
 import type { Reader } from './reader.ts';
@@ -66,8 +65,8 @@ export class BodyReader {
     fn.isBodyAway = false;
   }
 
-  /** Reads the function's own metadata, and builds no instruction. Says whether no call can be a kernel's. */
-  skim(fn: IrFunction, kernelTypes: ReadonlySet<Type>): boolean {
+  /** Reads the function's own metadata, and builds no instruction. Says whether no call has a kernel's convention. */
+  skim(fn: IrFunction): boolean {
     const { reader, metadata } = this;
     const readBlock = (id: number): void => {
       if (id === BlockId.Metadata) metadata.readFunctionBlock();
@@ -77,7 +76,7 @@ export class BodyReader {
     reader.values = listOf();
     let callsKernel = false;
     while (reader.nextRecord(readBlock)) {
-      if (reader.stream.code === FunctionCode.Call) callsKernel ||= mayCallKernel(reader, kernelTypes);
+      if (reader.stream.code === FunctionCode.Call) callsKernel ||= isCallOfKernel(reader);
     }
     metadata.leaveFunction();
     return !callsKernel;

@@ -243,12 +243,10 @@ function readCall(reader: Reader, operands: Operands): Instruction | undefined {
   return call;
 }
 
-/** From a call's convention and type alone, since naming its callee would take the numbers of all values before it. */
-export function mayCallKernel(reader: Reader, kernelTypes: ReadonlySet<Type>): boolean {
+/** From the convention alone, since naming the callee would take the numbers of all values before it. */
+export function isCallOfKernel(reader: Reader): boolean {
   reader.skip(1);
-  const marks = reader.next();
-  if (marks & CALL_HAS_FLAGS) reader.skip(1);
-  return ((marks >> 1) & CONVENTION_MASK) === CallingConvention.SpirKernel || kernelTypes.has(reader.type());
+  return ((reader.next() >> 1) & CONVENTION_MASK) === CallingConvention.SpirKernel;
 }
 
 function readBranchingCall(reader: Reader, operands: Operands): Instruction {

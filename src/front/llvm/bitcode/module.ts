@@ -44,7 +44,6 @@ export class ModuleReader {
   private readonly bookmarks = new Map<IrFunction, () => void>();
   /** With the value number of each one's initializer or aliasee. */
   private readonly initialized = new Map<GlobalVariable | GlobalAlias, number>();
-  private kernelTypes: ReadonlySet<Type> | undefined = undefined;
   private layout = '';
 
   constructor(reader: Reader, strings: Uint8Array) {
@@ -73,9 +72,8 @@ export class ModuleReader {
   }
 
   skimKernel(kernel: IrFunction): boolean {
-    this.kernelTypes ??= new Set(this.definitions.filter((fn) => fn.isKernel).map((fn) => fn.functionType));
     this.bookmarks.get(kernel)?.();
-    return this.bodies.skim(kernel, this.kernelTypes);
+    return this.bodies.skim(kernel);
   }
 
   private constantAt(number: number, type: Type): Constant {

@@ -38,7 +38,7 @@ function findStringTable(reader: Reader): Uint8Array {
 export interface Bodies {
   readonly definitions: readonly IrFunction[];
   readBody(fn: IrFunction): void;
-  /** Reads only the kernel's metadata. Says whether it is sure to call no kernel. */
+  /** Reads only the kernel's metadata. Says whether no call in it has a kernel's convention. */
   skimKernel(kernel: IrFunction): boolean;
 }
 

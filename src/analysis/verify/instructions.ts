@@ -1,18 +1,24 @@
 // The rules for each instruction by itself.
-import type { Attributes } from './annotation.ts';
-import type { Instruction } from './instruction.ts';
-import type { IrFunction } from './module.ts';
-import { AtomicOperation, byOpcode, Opcode, Ordering } from './opcode.ts';
-import { unsupported } from './problem.ts';
-import { type FunctionType, isBool, laneCount, scalarBits, scalarOf, type Type } from './type.ts';
-import { demand, operationRule } from './verify-operation.ts';
-import type { TypeChecker } from './verify-types.ts';
+
+import type { Attributes } from '../../ir/annotation.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { IrFunction } from '../../ir/module.ts';
+import { AtomicOperation, byOpcode, Opcode, Ordering } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { type FunctionType, isBool, laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
+import { checkBuiltIn, checkGrammarInstruction, checkWarpOperation } from './canonical.ts';
+import { demand, operationRule } from './operations.ts';
+import type { TypeChecker } from './types.ts';
 
 function checkOrdering({ op, atomic }: Instruction): void {
   if (!atomic) return;
   const { ordering, failureOrdering } = atomic;
   const weakest =
-    op === Opcode.Fence ? Ordering.Acquire : op >= Opcode.CmpXchg ? Ordering.Monotonic : Ordering.Unordered;
+    op === Opcode.Fence
+      ? Ordering.Acquire
+      : op === Opcode.CmpXchg || op === Opcode.AtomicRmw
+        ? Ordering.Monotonic
+        : Ordering.Unordered;
   const releases = (order: Ordering): boolean => order === Ordering.Release || order === Ordering.AcqRel;
   demand(ordering >= weakest && failureOrdering >= weakest, 'the ordering is too weak for this operation');
   if (op === Opcode.Load) demand(!releases(ordering), 'a load cannot release');
@@ -134,6 +140,11 @@ const RULES: Partial<Record<Opcode, Rule>> = {
   [Opcode.CmpXchg]: checkAccess,
   [Opcode.AtomicRmw]: checkAccess,
   [Opcode.Fence]: checkOrdering,
+  [Opcode.Spirv]: checkGrammarInstruction,
+  [Opcode.OpenClStd]: checkGrammarInstruction,
+  [Opcode.GlslStd]: checkGrammarInstruction,
+  [Opcode.BuiltIn]: checkBuiltIn,
+  [Opcode.Warp]: checkWarpOperation,
 };
 
 export const INSTRUCTION_RULES = byOpcode<Rule | undefined>((op) => RULES[op] ?? operationRule(op));

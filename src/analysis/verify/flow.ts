@@ -1,12 +1,13 @@
 // The rules that tie a function's instructions together: block shape, phi entries and dominance.
-import { filled } from '../support/arrays.ts';
-import { FlowGraph } from './cfg.ts';
-import type { Instruction } from './instruction.ts';
-import type { Block, IrFunction } from './module.ts';
-import { isTerminator, Opcode } from './opcode.ts';
-import { unsupported } from './problem.ts';
-import type { Value } from './value.ts';
-import { demand } from './verify-operation.ts';
+
+import { FlowGraph } from '../../ir/cfg.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Block, IrFunction } from '../../ir/module.ts';
+import { isTerminator, Opcode } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
+import type { Value } from '../../ir/value.ts';
+import { filled } from '../../support/arrays.ts';
+import { demand } from './operations.ts';
 
 /** Composites and expressions are not interned. */
 function mayBeEqual(a: Value, b: Value): boolean {

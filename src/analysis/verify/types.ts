@@ -1,8 +1,9 @@
 // Which types may be laid out in memory, and which may be held in a value. Readers have bounded their depth.
-import { LIMITS } from '../support/limits.ts';
-import type { DataLayout } from './layout.ts';
-import { unsupported } from './problem.ts';
-import { laneCount, scalarBits, type Type } from './type.ts';
+
+import type { DataLayout } from '../../ir/layout.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { laneCount, scalarBits, type Type } from '../../ir/type.ts';
+import { LIMITS } from '../../support/limits.ts';
 
 /** Offsets are numbers, and bit counts must stay exact too. */
 const MAX_BYTES = 2 ** 48;

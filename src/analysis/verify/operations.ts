@@ -1,10 +1,10 @@
 // The rules for the operands and the result of the operations that may be instructions or constant expressions.
-import { isBinary, isCast, Opcode } from './opcode.ts';
-import { unsupported } from './problem.ts';
-import { addressSpaceOf, isAggregate, isBool, laneCount, scalarBits, scalarOf, type Type } from './type.ts';
-import { memberAtPath } from './typing.ts';
-import type { Value } from './value.ts';
-import type { TypeChecker } from './verify-types.ts';
+import { isBinary, isCast, isIntegerBinary, Opcode } from '../../ir/opcode.ts';
+import { unsupported } from '../../ir/problem.ts';
+import { addressSpaceOf, isAggregate, isBool, laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
+import { memberAtPath } from '../../ir/typing.ts';
+import type { Value } from '../../ir/value.ts';
+import type { TypeChecker } from './types.ts';
 
 /** What an instruction and a constant expression have in common. */
 export interface Operation {
@@ -26,20 +26,22 @@ function sameShape(a: Type, b: Type): boolean {
 const KIND_WORDS = { int: 'an integer', float: 'a float', pointer: 'a pointer' };
 type ScalarKind = keyof typeof KIND_WORDS;
 
-/** From `Opcode.Trunc` on: the kinds that a cast joins, and the sign of its change in width if that is fixed. */
-const CASTS: readonly [from: ScalarKind, to: ScalarKind, growth?: number][] = [
-  ['int', 'int', -1],
-  ['int', 'int', 1],
-  ['int', 'int', 1],
-  ['float', 'float', -1],
-  ['float', 'float', 1],
-  ['float', 'int'],
-  ['float', 'int'],
-  ['int', 'float'],
-  ['int', 'float'],
-  ['pointer', 'int'],
-  ['int', 'pointer'],
-];
+type CastRule = readonly [from: ScalarKind, to: ScalarKind, growth?: number];
+
+/** The kinds that a cast joins, and the sign of its change in width if that is fixed. */
+const CASTS: Partial<Record<Opcode, CastRule>> = {
+  [Opcode.Trunc]: ['int', 'int', -1],
+  [Opcode.ZExt]: ['int', 'int', 1],
+  [Opcode.SExt]: ['int', 'int', 1],
+  [Opcode.FPTrunc]: ['float', 'float', -1],
+  [Opcode.FPExt]: ['float', 'float', 1],
+  [Opcode.FPToUI]: ['float', 'int'],
+  [Opcode.FPToSI]: ['float', 'int'],
+  [Opcode.UIToFP]: ['int', 'float'],
+  [Opcode.SIToFP]: ['int', 'float'],
+  [Opcode.PtrToInt]: ['pointer', 'int'],
+  [Opcode.IntToPtr]: ['int', 'pointer'],
+};
 
 function checkBitCast(from: Type, to: Type): void {
   if (addressSpaceOf(from) >= 0 || addressSpaceOf(to) >= 0) {
@@ -63,7 +65,7 @@ function checkCast({ op, type: to, operands }: Operation): void {
     demand(from !== to, 'addrspacecast must change the address space');
     return;
   }
-  const rule = CASTS[op - Opcode.Trunc];
+  const rule = CASTS[op] as CastRule;
   if (scalarOf(from).kind !== rule[0] || scalarOf(to).kind !== rule[1]) {
     unsupported(`this cast goes from ${KIND_WORDS[rule[0]]} to ${KIND_WORDS[rule[1]]}`);
   }
@@ -73,7 +75,7 @@ function checkCast({ op, type: to, operands }: Operation): void {
 }
 
 function checkArithmetic({ op, type, operands }: Operation): void {
-  const isFloat = op >= Opcode.FAdd;
+  const isFloat = !isIntegerBinary(op);
   demand(operands[0].type === type && operands[operands.length - 1].type === type, 'the operands must have one type');
   if (scalarOf(type).kind !== (isFloat ? 'float' : 'int')) {
     unsupported(`this operation needs ${isFloat ? 'floats' : 'integers'}, or vectors of them`);

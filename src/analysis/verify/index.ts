@@ -1,17 +1,17 @@
 // Finds what would make a pass crash or miscompile. Passes rely on these rules, and do not check them again.
 
-import { LIMITS } from '../support/limits.ts';
-import type { FlowGraph } from './cfg.ts';
-import { isNumber } from './constant.ts';
-import type { Instruction } from './instruction.ts';
-import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from './module.ts';
-import { isTerminator, Opcode } from './opcode.ts';
-import { recordProblem } from './problem.ts';
-import type { Value } from './value.ts';
-import { FlowChecker } from './verify-flow.ts';
-import { checkParameterAttributes, INSTRUCTION_RULES } from './verify-instruction.ts';
-import { demand, operationRule } from './verify-operation.ts';
-import { TypeChecker } from './verify-types.ts';
+import type { FlowGraph } from '../../ir/cfg.ts';
+import { isNumber } from '../../ir/constant.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
+import { isTerminator, Opcode } from '../../ir/opcode.ts';
+import { recordProblem } from '../../ir/problem.ts';
+import type { Value } from '../../ir/value.ts';
+import { LIMITS } from '../../support/limits.ts';
+import { FlowChecker } from './flow.ts';
+import { checkParameterAttributes, INSTRUCTION_RULES } from './instructions.ts';
+import { demand, operationRule } from './operations.ts';
+import { TypeChecker } from './types.ts';
 
 function isIntrinsic(value: Value): boolean {
   return value.kind === 'function' && value.name.startsWith('llvm.');
@@ -48,11 +48,6 @@ export class Verifier {
     return this.module.problems.length === known ? graph : undefined;
   }
 
-  /** Passes make variables that the host or a descriptor fills. */
-  private get isBetweenPasses(): boolean {
-    return this.module.facts !== undefined;
-  }
-
   private attempt<T>(global: GlobalValue, check: () => T): T | undefined {
     try {
       demand(!global.name.includes('\0'), 'a name cannot hold a zero byte');
@@ -76,10 +71,7 @@ export class Verifier {
 
   private checkVariable({ valueType, initializer, isModuleLocal }: GlobalVariable): void {
     demand(valueType.kind !== 'metadata' && valueType.kind !== 'token', 'a variable cannot have this type');
-    demand(
-      initializer !== undefined || !isModuleLocal || this.isBetweenPasses,
-      'an internal variable needs an initializer',
-    );
+    demand(initializer !== undefined || !isModuleLocal, 'an internal variable needs an initializer');
     if (!initializer) return;
     this.types.demandSize(valueType);
     demand(initializer.type === valueType, "the initializer must have the variable's type");
