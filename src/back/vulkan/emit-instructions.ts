@@ -1,12 +1,11 @@
 // The instructions that Vulkan writes its own way: memory accesses, built-in variables and some arithmetic.
 
+import { accessedType, isAtomic } from '../../analysis/accesses.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { accessedType } from '../../analysis/accesses.ts';
-import { isAtomic } from '../../analysis/accesses.ts';
 import { ShaderSpace } from '../../shader/shader-module.ts';
 import { BuiltIn, Capability, MemoryAccess, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';

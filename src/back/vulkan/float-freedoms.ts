@@ -1,5 +1,6 @@
 // Tells the driver what it may do to a float instruction. Left to itself it fuses, reassociates and cancels
 // conversions, and takes the operands of GLSL.std.450 instructions for finite.
+
 import type { Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { scalarOf } from '../../ir/type.ts';
@@ -17,7 +18,7 @@ const MODES: readonly (readonly [Flag, FPFastMathMode])[] = [
 ];
 
 function isConversion(op: Opcode): boolean {
-  return op >= Opcode.FPTrunc && op <= Opcode.SIToFP;
+  return op === Opcode.FPTrunc || op === Opcode.FPExt || isConversion(op);
 }
 
 function isFusableProduct(value: Value): boolean {

@@ -1,4 +1,6 @@
 // The module-scope variables of one function: its buffers, argument block, images, local memory and tables.
+
+import { addressOperand, isAtomic } from '../../analysis/accesses.ts';
 import type { Constant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
@@ -6,8 +8,6 @@ import { Flag, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, type ArrayType, addressSpaceOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { addressOperand } from '../../analysis/accesses.ts';
-import { isAtomic } from '../../analysis/accesses.ts';
 import { type LaunchLength, ShaderSpace } from '../../shader/shader-module.ts';
 import { Decoration, MemorySemantics, Op } from '../../spirv/enums.generated.ts';
 import type { Binding } from '../../target/reflection.ts';

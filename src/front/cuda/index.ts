@@ -1,10 +1,11 @@
 // IR for NVIDIA's `nvptx64`, as CUDA C++, Zig and Rust emit it, made into IR for SPIR.
+
+import { addressedGlobals } from '../../analysis/uses.ts';
 import { metadataNode } from '../../ir/annotation.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { CallingConvention } from '../../ir/opcode.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { entryPointsOf, nvvmAnnotations } from '../dialect.ts';
-import { addressedGlobals } from '../../analysis/uses.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
 import { lowerInlinePtx } from './ptx/assembly.ts';
 

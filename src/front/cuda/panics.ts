@@ -5,12 +5,11 @@ import { withCallers } from '../../analysis/calls.ts';
 import { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
+import { declareIntrinsic } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-globals.ts';
 import { entryPointsOf } from '../dialect.ts';
-import { declareIntrinsic } from '../../ir/module.ts';
-import { withCallers } from '../../analysis/calls.ts';
 
 function neverReturns({ attributes }: IrFunction): boolean {
   return attributes.has('noreturn');

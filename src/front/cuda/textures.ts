@@ -1,8 +1,11 @@
 // Turns a kernel's texture and surface objects, which are integers in CUDA, into images. A texture also needs a
 // sampler, which becomes the next argument. The accesses are calls that include/volute/textures.h makes.
+
+import { withCallers } from '../../analysis/calls.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
+import { declareIntrinsic } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import type { TargetType, Type } from '../../ir/type.ts';
@@ -15,8 +18,6 @@ import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-gl
 import { mangle } from '../builtins/mangle.ts';
 import type { MangledType } from '../builtins/mangled-type.ts';
 import { opaqueTypeNamed, openClNamesOf, SAMPLER } from '../builtins/opaque-types.ts';
-import { declareIntrinsic } from '../../ir/module.ts';
-import { withCallers } from '../../analysis/calls.ts';
 
 const ACCESS = /^__volute_image_(sample|read|write|extent)(?:_(f|i|ui))?$/;
 

@@ -1,5 +1,7 @@
 // Gives atomics and barriers only the scopes and orders that the target has. Requires atomics as SPIR-V instructions.
 // A missing one becomes the next stronger, and an atomic that can have no order is put between fences.
+
+import { isAtomic } from '../../../analysis/accesses.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { CORE_INSTRUCTIONS } from '../../../ir/opcode.ts';
@@ -10,7 +12,6 @@ import type { Pass } from '../../../pipeline/pass.ts';
 import { Capability, MemorySemantics, Op, Scope } from '../../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
 import { OPENCL_SYNCHRONIZATION } from '../../../target/features.ts';
-import { isAtomic } from '../builtin-pointees.ts';
 
 const { Relaxed, Acquire, Release, AcquireRelease, SequentiallyConsistent } = MemorySemantics;
 const ORDERS = Acquire | Release | AcquireRelease | SequentiallyConsistent;
