@@ -1,10 +1,9 @@
 // The addresses of kernel ABI 2 (docs/vulkan-portable.md), which are made up: a buffer's number, then an offset.
 import { refuse } from '../support/diagnostic.ts';
-import { BUFFER_OFFSET_BITS } from '../target/reflection.ts';
+import { BUFFER_OFFSET_BITS, NARROW_BUFFER_NUMBERS } from '../target/reflection.ts';
 import type { BufferRange, DriverBuffer } from './driver.ts';
 
 const WIDE_NUMBERS = 2 ** 30 - 1;
-const NARROW_NUMBERS = 27;
 
 /** For all programs, so that a pointer which one kernel stores means the same to any other. */
 const wideNumbers = new WeakMap<DriverBuffer, number>();
@@ -42,9 +41,9 @@ export class BoundAddresses {
   }
 
   #narrowNumberOf(buffer: DriverBuffer): number {
-    if (buffer === this.#programData) return NARROW_NUMBERS;
+    if (buffer === this.#programData) return NARROW_BUFFER_NUMBERS;
     const numbers = this.#narrowNumbers;
-    const isFull = numbers.size === NARROW_NUMBERS - 1;
+    const isFull = numbers.size === NARROW_BUFFER_NUMBERS - 1;
     const holder = numbers.has(buffer) || !isFull ? buffer : [...numbers.keys()][0];
     const number = numbers.get(holder) ?? numbers.size + 1;
     numbers.delete(holder);

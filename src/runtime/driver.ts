@@ -71,6 +71,8 @@ export interface DriverProgram {
   readonly variables?: readonly ProgramVariable[];
   /** Called once for each of `variables`, when it is first written or read. */
   variable?(variable: ProgramVariable): VariableMemory;
+  /** For a kernel with a `stray-flag`: whether the launches queued since the last call set it. */
+  takeStrayFlag?(): Promise<boolean>;
   /** Called once, when a kernel is first launched or prepared: the place for work that is that kernel's alone. */
   kernel(entry: EntryPoint): DriverKernel;
   release(): void;

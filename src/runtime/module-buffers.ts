@@ -12,6 +12,8 @@ import type { ModuleMemory } from './packed-arguments.ts';
 import { EMPTY_PRINTF_HEADER, PRINTF_CAPACITY, PRINTF_HEADER_BYTES } from './printf.ts';
 import { initialBytes, variableIn } from './program-data.ts';
 
+const FLAG_BYTES = 4;
+
 /** Only kernel ABI 1 needs the address. */
 export type SizedBuffer = DriverBuffer & { readonly size: number; readonly address?: bigint };
 
@@ -23,6 +25,7 @@ export abstract class ModuleBuffers<Buffer extends SizedBuffer> implements Modul
   readonly #boundAddresses: BoundAddresses | undefined;
   #data: BufferRange<Buffer> | null = null;
   #locks: Buffer | undefined;
+  #strayFlag: Buffer | undefined;
 
   constructor(reflection: Reflection) {
     const abi = reflection.entryPoints[0]?.abi;
@@ -42,6 +45,10 @@ export abstract class ModuleBuffers<Buffer extends SizedBuffer> implements Modul
       this.#locks ??= this.#addBuffer(ATOMIC_LOCKS_BYTES);
       return { buffer: this.#locks, offset: 0, size: ATOMIC_LOCKS_BYTES };
     }
+    if (kind === 'stray-flag') {
+      this.#strayFlag ??= this.#addBuffer(FLAG_BYTES);
+      return { buffer: this.#strayFlag, offset: 0, size: FLAG_BYTES };
+    }
     if (!this.printfBuffer) {
       this.printfBuffer = this.#addBuffer(PRINTF_HEADER_BYTES + PRINTF_CAPACITY);
       this.printfBuffer.write(EMPTY_PRINTF_HEADER, 0);
@@ -51,6 +58,14 @@ export abstract class ModuleBuffers<Buffer extends SizedBuffer> implements Modul
 
   addressOf(range: BufferRange<Buffer>): bigint {
     return this.#boundAddresses?.of(range) ?? (range.buffer.address as bigint) + BigInt(range.offset);
+  }
+
+  async takeStrayFlag(): Promise<boolean> {
+    const flag = new Uint8Array(FLAG_BYTES);
+    const read = this.#strayFlag?.read(flag, 0);
+    this.#strayFlag?.write(new Uint8Array(FLAG_BYTES), 0);
+    await read;
+    return flag[0] !== 0;
   }
 
   release(): void {

@@ -84,6 +84,7 @@ export class PackedArguments {
       case 'program-data':
       case 'printf-buffer':
       case 'atomic-locks':
+      case 'stray-flag':
         this.#setAddress(offset, this.#memory.sharedBuffer(kind));
         break;
       case 'buffer-start':

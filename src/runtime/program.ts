@@ -31,6 +31,8 @@ interface Kernel {
   readonly entry: EntryPoint;
   readonly driverKernel: DriverKernel;
   readonly bind: ArgumentBinder;
+  /** Whether it follows pointers that may lead out of its bound buffers. */
+  readonly mayStray: boolean;
 }
 
 export class Program<Kernels extends KernelSignatures = KernelSignatures> extends Resource {
@@ -69,6 +71,7 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
   ): Promise<void> {
     return this.#withArguments(name, options, args, (kernel, launch, bound) => {
       kernel.launch(launch, bound);
+      if (this.#kernels.get(name)?.mayStray) this.#waits.include(this.#checkPointers(name));
       const results = this.#scope.hostArrays.copyBack(options.signal);
       const done = this.#waits.finish();
       return results ? optional(results.then(() => done)) : done;
@@ -129,6 +132,13 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     }
   }
 
+  async #checkPointers(name: string): Promise<void> {
+    if (!(await this.#program.takeStrayFlag?.())) return;
+    refuse(
+      `kernel '${name}' followed a pointer into no buffer among its arguments; on this target, pass that buffer too`,
+    );
+  }
+
   #addKernel(name: string): Kernel {
     const entry = findNamed(this.entryPoints, name, 'kernel');
     if (entry.executionModel !== 'Kernel' && entry.executionModel !== 'GLCompute') {
@@ -138,6 +148,7 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
       entry,
       driverKernel: this.#program.kernel(entry),
       bind: argumentBinder(entry),
+      mayStray: entry.abi?.implicit.some(({ kind }) => kind === 'stray-flag') ?? false,
     };
     this.#kernels.set(name, kernel).set(entry.name, kernel);
     return kernel;

@@ -23,6 +23,7 @@ export function untilAborted<T>(work: Promise<T>, { signal }: WaitOptions): Prom
 export class Waits {
   readonly #driver: Driver;
   readonly #thrown: unknown[] = [];
+  readonly #checks: Promise<void>[] = [];
   /** Launches that share the driver's promise share ours too. */
   #newest: { readonly work: Promise<void>; readonly wait: Promise<void> } | undefined;
 
@@ -40,10 +41,17 @@ export class Waits {
     };
   }
 
+  /** The next wait lasts until the check is done, and fails if it does. */
+  include(check: Promise<void>): void {
+    this.#checks.push(check.catch((error) => void this.#thrown.push(error)));
+    this.#newest = undefined;
+  }
+
   finish(): Promise<void> {
     const work = this.#driver.finish();
     if (this.#newest?.work === work) return this.#newest.wait;
-    const wait = work.then(() => {
+    const checked = this.#checks.length > 0 ? Promise.all([work, ...this.#checks.splice(0)]) : work;
+    const wait = checked.then(() => {
       if (this.#newest?.work === work) this.#newest = undefined;
       if (this.#thrown.length > 0) throw this.#thrown.splice(0)[0];
     });

@@ -144,6 +144,9 @@ export interface BufferBinding {
 /** Version 2, by `pointerBits`: an address is a buffer's number, shifted left by this, plus an offset in bytes. */
 export const BUFFER_OFFSET_BITS = { 32: 27, 64: 32 } as const;
 
+/** Those from 1 to this fit a 32-bit address. The rest stand for local and private memory. */
+export const NARROW_BUFFER_NUMBERS = 27;
+
 export const ATOMIC_LOCKS_BYTES = 4096;
 
 export interface ImplicitArgument {
@@ -151,6 +154,7 @@ export interface ImplicitArgument {
    * `global-offset`: three u32. `work-dim`: u32. `program-data`, `printf-buffer`: a device address.
    * `image-format`: two u32, OpenCL's channel order and channel data type (`CL_RGBA`, `CL_FLOAT`).
    * `atomic-locks`: the address of ATOMIC_LOCKS_BYTES zeroed bytes, which all the launches of a module share.
+   * `stray-flag`: the address of a zeroed u32, which is set if a pointer leads into none of the kernel's buffers.
    * `buffer-start`: u32, where a buffer starts in a binding that it shares with others.
    */
   readonly kind:
@@ -160,6 +164,7 @@ export interface ImplicitArgument {
     | 'printf-buffer'
     | 'image-format'
     | 'atomic-locks'
+    | 'stray-flag'
     | 'buffer-start';
   readonly offset: number;
   /** For `image-format` and `buffer-start`: an index in `arguments`. */

@@ -101,3 +101,10 @@ kernel void tickets(global ulong *state, global ulong *taken) {
 }
 
 kernel void print(global const long *in) { printf("%ld %.3f %s\n", *in, 0.25f, "bound"); }
+
+kernel void sub_groups(global ulong *out) {
+  ulong wide = (ulong)get_sub_group_local_id() << 32 | 0xffffffff;
+  size_t i = get_global_id(0), size = get_sub_group_size();
+  out[i] = sub_group_reduce_add(wide) == (ulong)size * (size + 1) / 2 * 0x100000000ul - size;
+  out[i] += sub_group_broadcast(wide, 1) + (ulong)sub_group_reduce_max(get_sub_group_local_id() + 0.5) - size;
+}

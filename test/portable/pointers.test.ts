@@ -21,6 +21,11 @@ const SETTINGS = {
     portable,
   ),
   '32-bit pointers on lavapipe': loaderOf('llvmpipe', () => bitcodeFrom(source, { triple: 'spir' })),
+  'half without 16-bit integers': loaderOf(
+    'llvmpipe',
+    () => bitcodeFrom(source),
+    without('8Bit', '16Bit', 'Int', 'Address'),
+  ),
   'device addresses without narrow types': loaderOf(
     'llvmpipe',
     () => bitcodeFrom(source),
@@ -71,6 +76,15 @@ check('pointers that one launch stores lead the next through two buffers', async
   const [a, b] = range(2, () => device.buffer(Uint8Array, 32));
   await launch('link', [a, b]);
   assert.deepEqual((await launch('follow', [ints(0), b, a]))[0], [321]);
+});
+
+test('a pointer into a buffer that is not bound fails the launch, and only that one', ON_BOTH, async () => {
+  const { device, program } = await SETTINGS.SwiftShader();
+  const [a, b] = range(2, () => device.buffer(Uint8Array, 32));
+  await program.launch('link', { global: 1 }, [a, b]);
+  const follow = (other) => program.launch('follow', { global: 1 }, [ints(0), other, a]);
+  await assert.rejects(follow(null), /kernel 'follow' followed a pointer into no buffer among its arguments/);
+  await follow(b);
 });
 
 check('a variable holds the address of another, however many buffers come between', async ({ launch }) => {
@@ -128,6 +142,11 @@ check('64-bit atomics carry, and no two see the same value', async ({ launch }) 
   const [state, taken] = await launch('tickets', [new BigUint64Array(2), new BigUint64Array(256)], size);
   assert.deepEqual(state, [0x80000001n * 256n, 255n << 31n]);
   assert.deepEqual(new Set(taken), new Set(range(256, (index) => 0x80000001n * BigInt(index))));
+});
+
+check('sub-groups add and exchange types that the device lacks', async ({ launch }) => {
+  const [out] = await launch('sub_groups', [new BigUint64Array(32)], { global: 32, local: 32 });
+  assert.deepEqual(new Set(out), new Set([0x1ffffffffn]));
 });
 
 check('printf has a binding of its own', async ({ launch, printed }) => {

@@ -173,12 +173,23 @@ class IntegerLowering {
       return this.wrapped(this.resized([builder.cast(op, source[0], address)], type, false), type);
     }
     const results = limbTypesOf(this.legality, type);
+    if (op === Opcode.BitCast && scalarBits(type) === 16) return [this.castHalf(source[0], type)];
     if (op === Opcode.BitCast) return this.castDouble(instruction, source, results);
     if (source.length > 1 || results.length > 1) this.refuse(instruction);
     return this.wrapped([rebuild(builder, instruction, results[0], [source[0]])], type);
   }
 
-  /** The one bit cast left is between a double and an i64 in two limbs. */
+  /** Between a half and an i16, which is the lower half of a word. */
+  private castHalf(value: Value, type: Type): Value {
+    const { builder } = this;
+    const { types, constants } = builder;
+    const pair = types.vector(types.f16, 2);
+    if (type === types.f16) return builder.extract(builder.bitcast(value, pair), 0);
+    if (value.type !== types.f16) return value;
+    return builder.bitcast(builder.compose(pair, [value, constants.zero(types.f16)]), types.i32);
+  }
+
+  /** The only other bit cast left is between a double and an i64 in two limbs. */
   private castDouble(instruction: Instruction, source: Limbs, results: readonly Type[]): Limbs {
     const { builder } = this;
     if (scalarBits(instruction.type) !== 64) this.refuse(instruction);

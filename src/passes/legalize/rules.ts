@@ -31,8 +31,8 @@ export function legalityRules(environment: TargetEnvironment): LegalityRules {
     anyIntegerWidth: !isShader && allows(Capability.ArbitraryPrecisionIntegersINTEL),
     wideMultiply: environment.hasWideMultiply,
     vectorLengths: !isShader && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
-    // The bits of a half are an i16.
-    half: allows(Capability.Float16) && allows(Capability.Int16),
+    // The bits of a half are an i16, which typed memory has no way around.
+    half: allows(Capability.Float16) && (isShader || allows(Capability.Int16)),
     double: !isShader || (allows(Capability.Float64) && allows(Capability.Int64)),
     bfloat: !isShader && allows(Capability.BFloat16TypeKHR),
     typedMemory: !isShader,

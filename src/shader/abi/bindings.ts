@@ -1,7 +1,9 @@
 // Gives the buffers that a kernel accesses their bindings, after those of its images: see docs/vulkan-portable.md.
 import type { GlobalVariable } from '../../ir/module.ts';
+import { unsupported } from '../../ir/problem.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration } from '../../spirv/enums.generated.ts';
+import { NARROW_BUFFER_NUMBERS } from '../../target/reflection.ts';
 import type { BufferUse } from '../memory/buffer-uses.ts';
 import { bindAt, type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 
@@ -46,7 +48,10 @@ export function assignBindings(
   kernel: Kernel,
   uses: readonly BufferUse[],
 ): Map<BufferUse, BoundBuffer> {
-  const { types } = program.module;
+  const { types, layout } = program.module;
+  if (layout.pointerBits() === 32 && uses.length >= NARROW_BUFFER_NUMBERS) {
+    unsupported(`32-bit pointers tell at most ${NARROW_BUFFER_NUMBERS - 1} buffers apart; make the IR for spir64`);
+  }
   const accessed = uses.filter(({ isAccessed }) => isAccessed);
   const bound = new Map<BufferUse, BoundBuffer>();
   for (const sharers of packed(accessed, program.environment.statedLimits.maxPerStageDescriptorStorageBuffers)) {

@@ -7,7 +7,7 @@
 
 import { addressOperand, alignmentOfAccess } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { buildIfElse } from '../../ir/control.ts';
+import { buildIf, buildIfElse } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
@@ -19,6 +19,7 @@ import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts
 import { AddressFormat } from './address-format.ts';
 import { Also, passesPointerOn } from './buffer-reach.ts';
 import { type BufferUse, BufferUses, WIDEST_ELEMENT_BYTES } from './buffer-uses.ts';
+import { TAGGED_SPACES } from './groups.ts';
 
 class BufferBinder {
   private readonly uses: BufferUses;
@@ -94,7 +95,8 @@ class BufferBinder {
       return undefined;
     }
     const reached = this.uses.reachedBy(access);
-    if (reached.length === 0) return undefined;
+    const { also } = this.uses.reach.of(pointer);
+    if (reached.length === 0 && !(also & Also.AnyBuffer)) return undefined;
     const address = this.addressOf(builder, pointer);
     const numberOf = (value: Value): Value => this.format.bufferNumber(builder, value);
     const number = numberOf(address);
@@ -103,8 +105,9 @@ class BufferBinder {
       const copy = builder.append(access.copy(access.type, access.operands.with(at, target)));
       return access.type.kind === 'void' ? [] : [copy];
     };
-    const mayMiss = (this.uses.reach.of(pointer).also & ~Also.Null) !== 0;
+    const mayMiss = (also & ~Also.Null) !== 0;
     const choose = ([use, ...others]: readonly BufferUse[]): Value[] => {
+      if (!use && also & Also.AnyBuffer) this.flagIfStray(builder, address, also);
       if (!use) return through(pointer);
       const inBuffer = (): Value[] => through(this.pointerInto(builder, use, address, align));
       if (others.length === 0 && !mayMiss) return inBuffer();
@@ -112,6 +115,14 @@ class BufferBinder {
       return buildIfElse(builder, isIn, inBuffer, () => choose(others));
     };
     return choose(reached)[0] ?? null;
+  }
+
+  /** For an address that is in no buffer. */
+  private flagIfStray(builder: Builder, address: Value, also: number): void {
+    const tags = also & Also.OwnMemory ? TAGGED_SPACES.map((space) => this.format.hasTag(builder, address, space)) : [];
+    const isOwn = tags.reduce((any, has) => builder.or(any, has), builder.constants.bool(false));
+    const flag = this.twinOf(this.uses.strayFlag().root);
+    buildIf(builder, builder.not(isOwn), () => builder.store(builder.constants.i32(1), flag));
   }
 
   private addressOf(builder: Builder, pointer: Value): Value {

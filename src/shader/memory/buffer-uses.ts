@@ -9,6 +9,7 @@ import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import type { ImplicitArgument } from '../../target/reflection.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { Also, BufferReach, onlyRootOf } from './buffer-reach.ts';
 import { stepsOf } from './offsets.ts';
@@ -90,13 +91,21 @@ export class BufferUses {
     );
   }
 
+  /** What is set when a pointer that came out of memory or an integer leads into no buffer. */
+  strayFlag(): BufferUse {
+    return this.implicitBuffer('stray-flag');
+  }
+
   /** Another kernel may have stored the address of a variable that this one never names. */
   private programData(): BufferUse | undefined {
-    const { module } = this.program;
-    if (!module.variables.some(mayBeProgramData)) return undefined;
-    const root = this.kernel.implicitValue('program-data', module.types.pointer(AddressSpace.Global));
-    if (!this.all.some((use) => use.root === root)) this.all.push(newUse(root, 'program-data'));
-    return this.all.find((use) => use.root === root);
+    return this.program.module.variables.some(mayBeProgramData) ? this.implicitBuffer('program-data') : undefined;
+  }
+
+  private implicitBuffer(kind: ImplicitArgument['kind']): BufferUse {
+    const root = this.kernel.implicitValue(kind, this.program.module.types.pointer(AddressSpace.Global));
+    const use = this.all.find((known) => known.root === root) ?? newUse(root, kind);
+    if (!this.all.includes(use)) this.all.push(use);
+    return use;
   }
 
   private observeAccess(access: Instruction): void {
@@ -104,7 +113,10 @@ export class BufferUses {
       use.isAccessed = true;
       use.isWritten ||= writes(access);
     }
-    const traced = this.onlyOf(access.operands[addressOperand(access)]);
+    const pointer = access.operands[addressOperand(access)];
+    if (this.reach.of(pointer).also & Also.AnyBuffer)
+      Object.assign(this.strayFlag(), { isAccessed: true, isWritten: true });
+    const traced = this.onlyOf(pointer);
     if (traced) traced.accessAlign = Math.min(traced.accessAlign, alignmentOfAccess(access));
   }
 

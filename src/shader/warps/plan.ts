@@ -7,7 +7,9 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
+import { scalarBits, scalarOf } from '../../ir/type.ts';
 import { WARP_SIZE } from '../../ir/warp.ts';
+import { legalityRules } from '../../passes/legalize/rules.ts';
 import { Capability, Op, Scope } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -34,13 +36,25 @@ function hasWarpOperation(fn: IrFunction): boolean {
   return someInstruction(fn, ({ op }) => op === Opcode.Warp);
 }
 
+/** The device's instructions cannot add or compare values that are held in words. */
+function takesEmulatedType(environment: TargetEnvironment, { type, operands }: Instruction): boolean {
+  const { integerWidths, double } = legalityRules(environment);
+  return [type, ...operands.map((operand) => operand.type)]
+    .map(scalarOf)
+    .some((scalar) =>
+      scalar.kind === 'int'
+        ? scalar.bits > 1 && !integerWidths.includes(scalar.bits)
+        : scalarBits(scalar) === 64 && !double,
+    );
+}
+
 /** Whether the instruction, in the form that a shader has it in, is more than the target has. */
 function isLacking(environment: TargetEnvironment, instruction: Instruction): boolean {
   if (!concernsSubGroup(instruction)) return false;
   if (!environment.allowsCapability(Capability.GroupNonUniform)) return true;
   const { op, subop } = instruction;
   const isCore = op === Opcode.Spirv && INSTRUCTIONS.nameOf(nonUniformOf(subop)).startsWith('OpGroupNonUniform');
-  return isCore && !hasInstruction(environment, nonUniformOf(subop));
+  return isCore && (!hasInstruction(environment, nonUniformOf(subop)) || takesEmulatedType(environment, instruction));
 }
 
 /** For a target whose sub-groups are runs of work-items that execute in step. Undefined if any size will do. */
