@@ -15,6 +15,7 @@ await build({
     mlir: 'src/api/mlir.ts',
     runtime: 'src/runtime/index.ts',
     'runtime-browser': 'src/runtime/browser.ts',
+    emulator: 'src/runtime/emulator/adapters.ts',
     plugin: 'src/plugin/index.ts',
   },
   outdir: 'dist',

@@ -12,7 +12,7 @@ const LAYERS = [
   ['passes', 'tools/validate', 'tools/link', 'tools/reflect'],
   ['front'],
   ['shader', 'back/spirv'],
-  ['back/opencl', 'back/vulkan', 'back/wgsl', 'tools/lift', 'mlir'],
+  ['back/opencl', 'back/vulkan', 'back/wgsl', 'back/emulator', 'tools/lift', 'mlir'],
   ['api'],
   ['index.ts'],
   ['runtime'],

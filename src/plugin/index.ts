@@ -5,7 +5,7 @@ import { readInput, writeOutput } from '../cli/files.ts';
 import { isCompilable, isKernelSource } from '../cli/input-kind.ts';
 import { VoluteError } from '../support/diagnostic.ts';
 import type { Reflection } from '../target/reflection.ts';
-import type { TargetChoice } from '../target/resolve.ts';
+import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { kernelDeclarations } from '../tools/reflect/declarations.ts';
 import { reflect } from '../tools/reflect/index.ts';
 
@@ -15,6 +15,8 @@ export interface PluginOptions extends TargetChoice {
   readonly clangArguments?: readonly string[];
   /** Whether `blur.cl` gets its types written beside it, as `blur.d.cl.ts`. The default is true. */
   readonly declarations?: boolean;
+  /** Whether a page can open the emulator, which loads the compiler. The default is true for OpenCL targets alone. */
+  readonly emulator?: boolean;
 }
 
 /** The part of Rollup's plugin context that is used. */
@@ -26,8 +28,11 @@ export interface BundlerContext {
 export interface Plugin {
   readonly name: string;
   readonly enforce: 'pre';
+  resolveId(source: string, importer: string | undefined): string | null;
   load(this: BundlerContext, id: string): Promise<string | null>;
 }
+
+const NO_EMULATOR = '\0volute:no-emulator';
 
 function moduleText(binary: Uint8Array, reflection: Reflection): string {
   // JSON.parse, so that a kernel's names stay data.
@@ -54,12 +59,18 @@ export default kernels;
 }
 
 /** The default target is `vulkan1.3`. */
-export default function volute({ declarations = true, target = 'vulkan1.3', ...rest }: PluginOptions = {}): Plugin {
+export default function volute({ declarations = true, target = 'vulkan1.3', emulator, ...rest }: PluginOptions = {}): Plugin {
   const options = { ...rest, target };
   return {
     name: 'volute',
     enforce: 'pre',
+    // The emulator cannot run what is compiled for a shader target, so such a page has no use for it.
+    resolveId(source: string, importer: string | undefined): string | null {
+      const isEmulator = source === './emulator.js' && importer?.endsWith('/dist/runtime-browser.js');
+      return isEmulator && !(emulator ?? !resolveTarget(options).isShaderApi) ? NO_EMULATOR : null;
+    },
     async load(id: string): Promise<string | null> {
+      if (id === NO_EMULATOR) return 'export const findAdapters = undefined;';
       if (id.startsWith('\0') || !isCompilable(id)) return null;
       this.addWatchFile(id);
       try {

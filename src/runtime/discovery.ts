@@ -3,7 +3,7 @@ import { alternatives } from '../support/alternatives.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import { Device } from './device.ts';
 import type { Adapters } from './driver.ts';
-import { combineFailures } from './driver-error.ts';
+import { combineFailures, NoDriverError } from './driver-error.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 
 /** What differs between Node and a browser. */
@@ -24,14 +24,14 @@ export interface Survey {
 
 const KINDS_BY_PREFERENCE: readonly DeviceInfo['kind'][] = ['discrete-gpu', 'integrated-gpu', 'other', 'cpu'];
 
-/** Loads each API only when the caller asks for it, and adds the reason why one has no device to `failures`. */
+/** Loads each API when the caller gets to it, and the emulator only by name. `failures` gets why one has no device. */
 async function* adaptersOf(
   { apis, lastResort }: Platform,
   choice: DeviceChoice,
   failures: VoluteError[],
 ): AsyncIterable<Adapters> {
   const asked = choice.api ?? (choice.gpuDevice && 'webgpu');
-  const chosen = Object.entries(apis).filter(([api]) => api === (asked ?? api));
+  const chosen = Object.entries(apis).filter(([api]) => (asked ? api === asked : api !== 'emulator'));
   if (chosen.length === 0) {
     const names = Object.keys(apis).map((api) => `'${api}'`);
     refuse(`the API is ${alternatives(names)}, not '${choice.api}'`);
@@ -65,7 +65,23 @@ function rank({ kind, target }: DeviceInfo): number {
   return KINDS_BY_PREFERENCE.indexOf(kind) + (target ? 0 : KINDS_BY_PREFERENCE.length);
 }
 
-export async function openBestDevice(platform: Platform, choice: DeviceChoice): Promise<Device> {
+let hasFallenBack = false;
+
+async function fallBackToEmulator(platform: Platform, choice: DeviceChoice, failure: VoluteError): Promise<Device> {
+  const device = await openBestDevice(platform, { ...choice, api: 'emulator' }).catch((error: unknown) =>
+    Promise.reject(error instanceof NoDriverError ? combineFailures([failure, error]) : error),
+  );
+  if (!hasFallenBack) console.warn('volute: no driver was found, so kernels run in the emulator');
+  hasFallenBack = true;
+  return device;
+}
+
+/** With `mayEmulate`, the emulator stands in where there is no driver. */
+export async function openBestDevice(
+  platform: Platform,
+  choice: DeviceChoice,
+  mayEmulate = !choice.api && !choice.gpuDevice,
+): Promise<Device> {
   const failures: VoluteError[] = [];
   const found: Adapters[] = [];
   try {
@@ -78,7 +94,12 @@ export async function openBestDevice(platform: Platform, choice: DeviceChoice): 
       if (best?.info.target && best.info.kind.endsWith('gpu')) break;
     }
     if (best) return new Device(best.info, await best.adapters.open(best.info.index), platform.print);
-    if (found.length === 0) throw combineFailures(failures);
+    if (found.length === 0) {
+      const failure = combineFailures(failures);
+      // A driver that only needs a library preloaded is still the better device.
+      if (!mayEmulate || choice.name || choice.index || failure.preload) throw failure;
+      return await fallBackToEmulator(platform, choice, failure);
+    }
     const names = found.flatMap(({ devices }) => devices.map(({ api, index, name }) => `${api} ${index}: ${name}`));
     return refuse(`no device matches '${choice.name ?? choice.index}'; there are:\n  ${names.join('\n  ')}`);
   } finally {

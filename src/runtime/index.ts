@@ -6,6 +6,7 @@ import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 
 export type { DeviceBuffer, StructBuffer } from './buffer.ts';
 export type { Device } from './device.ts';
+export { type Finding, type FindingPlace, FindingsError, type WorkItem } from './findings.ts';
 export { fromHalf, toHalf } from './half.ts';
 export type { DeviceImage } from './image.ts';
 export type { Program } from './program.ts';
@@ -16,6 +17,7 @@ export type {
   BufferArgument,
   DeviceChoice,
   DeviceInfo,
+  EmulatorOptions,
   GroupLaunchOptions,
   ImageOptions,
   KernelModule,

@@ -1,4 +1,5 @@
 // The APIs under Node and Deno. Native code is first loaded here.
+import { readFileSync, statSync } from 'node:fs';
 import { refuse } from '../support/diagnostic.ts';
 import type { Platform } from './discovery.ts';
 import type { Adapters } from './driver.ts';
@@ -11,11 +12,17 @@ async function throughKoffi(load: () => Promise<{ findAdapters(): Adapters }>): 
   return (await load()).findAdapters();
 }
 
+/** Debug lines can name any file. */
+function readSource(file: string): string | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : undefined;
+}
+
 export const NODE: Platform = {
   apis: {
     vulkan: () => throughKoffi(() => import('./vulkan/adapters.ts')),
     opencl: () => throughKoffi(() => import('./opencl/adapters.ts')),
     webgpu: async (choice: DeviceChoice) => (await import('./webgpu/in-node.ts')).findAdaptersInNode(choice),
+    emulator: async (choice) => (await import('./emulator/adapters.ts')).findAdapters({ readSource, ...choice }),
   },
   lastResort: 'webgpu',
   print: (text: string): unknown => process.stdout.write(text),

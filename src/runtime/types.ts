@@ -2,15 +2,30 @@
 import type { DeviceDescription } from '../target/device-description.ts';
 import type { Reflection } from '../target/reflection.ts';
 import type { DeviceBuffer, StructBuffer } from './buffer.ts';
+import type { Finding } from './findings.ts';
 import type { DeviceImage } from './image.ts';
 
-export type Api = 'vulkan' | 'opencl' | 'webgpu';
+export type Api = 'vulkan' | 'opencl' | 'webgpu' | 'emulator';
 
 /** One of WebGPU's objects, with its own type in a program that has WebGPU's types. */
 export type WebGpuObject<Name extends string> =
   typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;
 
-export interface DeviceChoice {
+/** Other devices ignore these. */
+export interface EmulatorOptions {
+  /** Whether it looks for a kernel's bugs. Default: true. */
+  readonly checks?: boolean;
+  /** The instructions that a work-group may run in loops before one counts as endless. Default: 1e9. */
+  readonly stepLimit?: number;
+  /** For kernels that require none. Default: 32. */
+  readonly subGroupSize?: number;
+  /** Hears of each finding once. A launch is then rejected only if a finding has ended it. */
+  readonly onFinding?: (finding: Finding) => void;
+  /** Gives the text of a source file, for the line in a finding. Default: the file system, where there is one. */
+  readonly readSource?: (file: string) => string | undefined;
+}
+
+export interface DeviceChoice extends EmulatorOptions {
   readonly api?: Api;
   /** A part of the device's or the driver's name, in any case. */
   readonly name?: string;

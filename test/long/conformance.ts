@@ -18,7 +18,7 @@ import { parseHeader } from './conformance/header.ts';
 
 const HELP = `Usage: npm run conformance -- [flags]
 
-  --api vulkan|opencl           Default: vulkan
+  --api vulkan|opencl|emulator  Default: vulkan. The emulator also lists its findings
   --driver intel|pocl|system    The OpenCL test driver (default: intel), or the system's drivers on either API
   --driver swiftshader          Chromium's Vulkan driver in place of lavapipe
   --target NAME                 Default: the device
@@ -53,13 +53,17 @@ const { values: flags } = parseArgs({
   },
 });
 
+const isEmulated = flags.api === 'emulator';
+
 const linesOf = (path) => readFileSync(path, 'utf8').split(/\r?\n/).filter(Boolean);
 
 /** In a worker: runs one program. */
 function programRunner() {
   const passedPath = join(toolsFolder, 'conformance-passed.txt');
   const passed = new Set(flags['skip-passed'] && existsSync(passedPath) ? linesOf(passedPath) : []);
-  const opening = openDevice({ api: flags.source ? 'opencl' : flags.api, name: flags.device });
+  const findings = [];
+  const onFinding = ({ message, places }) => findings.push(`line ${places[0].line}: ${message}`);
+  const opening = openDevice({ api: flags.source ? 'opencl' : flags.api, name: flags.device, onFinding });
   opening.catch(() => {});
   return async ({ name, source, options, input }) => {
     const device = await opening;
@@ -69,21 +73,22 @@ function programRunner() {
     let stage = 'compile';
     try {
       const ir = flags.lift ? lift(input, { file: name }) : input;
-      const binary = flags.source
+      const binary = flags.source || isEmulated
         ? undefined
         : compile(ir, { file: name, target: flags.target ?? device.info.description }).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
-        .update(binary ?? '')
+        .update(binary ?? ir ?? '')
         .digest('hex');
       if (passed.has(key)) return undefined;
       stage = 'build';
-      using program = await (binary
-        ? device.load({ binary })
-        : device.loadSource(source, { buildOptions: options.join(' ') }));
+      using program = await (flags.source
+        ? device.loadSource(source, { buildOptions: options.join(' ') })
+        : device.load(binary ? { binary } : ir, { file: name }));
       const miss = await runTests(device, program, tests, flags.strict);
       if (!miss && flags['skip-passed']) appendFileSync(passedPath, `${key}\n`);
-      return miss;
+      const found = findings.splice(0);
+      return miss ?? (found.length > 0 ? { stage: 'finding', cause: found.join('\n') } : undefined);
     } catch (error) {
       return error.name === 'VoluteError' ? { stage, cause: error.message } : { stage: 'fault', cause: error.stack };
     }
@@ -95,6 +100,7 @@ async function withInput(program) {
   const bitcode = await bitcodeOf(program, {
     clang: flags.clang ?? (flags.lift ? '19' : '22'),
     optimization: flags.opt,
+    debug: isEmulated,
   });
   return { ...program, input: flags.lift ? runTool('llvm-spirv-19', ['-o', '-'], bitcode) : bitcode };
 }
@@ -115,7 +121,7 @@ async function runAll(programs, { args, driver, fromSource, report }) {
         (error) => ({ stage: 'no-input', cause: String(error.stderr || error.message) }),
       );
       if (miss) report(program.name, miss);
-      else passes.push(program.name);
+      if (!miss || miss.stage === 'finding') passes.push(program.name);
     }
   });
   await Promise.all(runners);

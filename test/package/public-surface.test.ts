@@ -11,7 +11,7 @@ import { needs, root, runTool } from '../support/tools.ts';
 const EXPORTS = {
   '.': 'VoluteError assemble classifySignature compile disassemble lift link reflect validate',
   './mlir': 'compileMlir disassembleToMlir transformMlir',
-  './runtime': 'fromHalf listDevices openDevice toHalf',
+  './runtime': 'FindingsError fromHalf listDevices openDevice toHalf',
   './plugin': 'default',
   './package.json': '',
 };
@@ -35,6 +35,7 @@ const FLAGS = {
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   reflect: '-o|--output= --json --typescript',
   run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
+    --no-checks --step-limit= --sub-group-size=
     --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };

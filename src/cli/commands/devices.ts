@@ -7,6 +7,8 @@ import { reportDiagnostics } from '../report.ts';
 import { API_FLAG, readApi } from '../run/device-flags.ts';
 import { relaunchFor } from '../run/relaunch.ts';
 
+const EMULATOR_NOTE = "'volute run' still works without a driver, in the emulator";
+
 function deviceText({ api, index, name, kind, driver, version, target, description }: DeviceInfo): string {
   const supports = description ? `${target} (SPIR-V up to ${description.spirvVersion})` : 'none: it loads no SPIR-V';
   return `${api} ${index}: ${name}\n  kind:   ${kind}\n  driver: ${driver}, API version ${version}\n  target: ${supports}\n`;
@@ -29,6 +31,7 @@ export const command = defineCommand({
     print(flags.json ? `${JSON.stringify(devices, null, 2)}\n` : devices.map(deviceText).join(''));
     const severity = devices.length > 0 ? 'note' : 'error';
     reportDiagnostics(failures.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => ({ severity, message }))));
+    if (devices.length === 0) reportDiagnostics([{ severity: 'note', message: EMULATOR_NOTE }]);
     return devices.length > 0 ? EXIT.done : EXIT.refused;
   },
 });

@@ -1,6 +1,7 @@
 import { findNamed, listNames } from '../../front/builtins/source-names.ts';
 import { type Device, loadableTarget } from '../../runtime/device.ts';
-import { openDevice } from '../../runtime/index.ts';
+import { openBestDevice } from '../../runtime/discovery.ts';
+import { NODE } from '../../runtime/node-platform.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
 import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
@@ -14,10 +15,12 @@ import { displayName, print, readInput, writeOutput } from '../files.ts';
 import { isCompilable, isMlir } from '../input-kind.ts';
 import { ARGUMENT_FORMS, type GivenArgument, parseArgument, parseNumber } from '../run/argument-text.ts';
 import { API_FLAG, DEVICE_FLAG, readApi, readDevice } from '../run/device-flags.ts';
+import { EMULATOR_FLAGS, irForEmulator, readEmulatorFlags } from '../run/emulator.ts';
 import { type ShapedArray, writeNpy } from '../run/npy.ts';
 import { placeArguments } from '../run/place-arguments.ts';
 import { relaunchFor } from '../run/relaunch.ts';
 import { arrayAsText, resultsAsJson } from '../run/results.ts';
+import { announceLaunch, joinSupervisor, supervise } from '../run/supervise.ts';
 import { parseSetting, type Setting, setVariables } from '../run/variables.ts';
 import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
@@ -33,6 +36,7 @@ const FLAGS = {
   json: { help: 'Print {"args":[…]}, each buffer as an array of numbers' },
   api: API_FLAG,
   device: DEVICE_FLAG,
+  ...EMULATOR_FLAGS,
   'spirv-ext': TARGET_FLAGS['spirv-ext'],
   ...FRONT_END_FLAGS,
 } as const;
@@ -88,12 +92,12 @@ function savedArray(key: string, names: readonly string[], given: readonly Given
 async function launch(
   device: Device,
   module: KernelModule | Uint8Array,
-  file: string,
+  { file, kernels }: { file: string; kernels?: string[] },
   given: readonly GivenArgument[],
   settings: readonly Setting[],
   flags: RunFlags,
 ): Promise<void> {
-  const program = await device.load(module, { file, specConstants: readSpecConstants(flags) });
+  const program = await device.load(module, { file, kernels, specConstants: readSpecConstants(flags) });
   const entry = chooseEntryPoint(program.entryPoints, flags.kernel);
   const placed = placeArguments(device, entry, given);
   const names = parametersOf(entry).map(({ name }, index) => name || `argument ${index + 1}`);
@@ -102,6 +106,7 @@ async function launch(
     path,
     array: variables.get(key) ?? savedArray(key, names, given),
   }));
+  await announceLaunch(file, entry.name, device.info);
   await program.launch(
     entry.name,
     readLaunch(flags),
@@ -129,6 +134,8 @@ export const command = defineCommand({
     const chosenApi = readApi(flags.api);
     // Wrong usage is reported before any slow work.
     readLaunch(flags);
+    const emulation = readEmulatorFlags(flags);
+    if (chosenApi !== 'emulator' && !joinSupervisor()) return supervise();
     const given = await Promise.all((flags.arg ?? []).map(parseArgument));
     const settings = await Promise.all(readPairs('set', flags).map(parseSetting));
     const input = await readInput(path);
@@ -143,16 +150,23 @@ export const command = defineCommand({
     const api = chosenApi ?? (fixed && reflect(fixed, { file }).api);
     let device: Device;
     try {
-      device = await openDevice({ api, ...readDevice(flags.device) });
+      const choice = { api, ...readDevice(flags.device), ...emulation };
+      // The emulator takes what OpenCL does.
+      device = await openBestDevice(NODE, choice, !chosenApi && (api ?? 'opencl') === 'opencl');
     } catch (error) {
       return relaunchFor(error, path === '-' ? input : undefined) ?? Promise.reject(error);
     }
     try {
       // A constant that `--spec` names may be another kernel's.
       const kernels = flags.kernel === undefined || flags.spec ? undefined : [flags.kernel];
+      const isEmulated = device.info.api === 'emulator';
       const binary =
-        fixed ?? (await compileFile(path, input, { ...options, kernels, target: loadableTarget(device.info) }));
-      await launch(device, binary === input ? input : { binary }, file, given, settings, flags);
+        fixed ??
+        (isEmulated
+          ? await irForEmulator(path, input, options, emulation.checks)
+          : await compileFile(path, input, { ...options, kernels, target: loadableTarget(device.info) }));
+      const isBare = binary === input || isEmulated;
+      await launch(device, isBare ? binary : { binary }, { file, kernels }, given, settings, flags);
     } finally {
       await device.dispose();
     }

@@ -130,12 +130,16 @@ class AtomicLowering {
   }
 }
 
+export function scopeAndSemanticsOf(atomic: Atomicity, builder: Builder): [Value, Value] {
+  const scope = builder.constants.i32(SCOPES.get(atomic.scope.replace(/-one-as$/, '')) ?? Scope.CrossDevice);
+  return [scope, semanticsOf(builder, successOrdering(atomic))];
+}
+
 /** Requires an instruction with `atomic` set. */
 export function lowerAtomic(instruction: Instruction, builder: Builder, environment: TargetEnvironment): Value | null {
   const { op, operands, align } = instruction;
   const atomic = instruction.atomic as Atomicity;
-  const scope = builder.constants.i32(SCOPES.get(atomic.scope.replace(/-one-as$/, '')) ?? Scope.CrossDevice);
-  const semantics = semanticsOf(builder, successOrdering(atomic));
+  const [scope, semantics] = scopeAndSemanticsOf(atomic, builder);
   if (op === Opcode.Fence) return builder.spirv(Op.MemoryBarrier, builder.types.void, [scope, semantics]);
   const [pointer, value] = op === Opcode.Store ? operands.toReversed() : operands;
   const type = value?.type ?? instruction.type;

@@ -1,8 +1,8 @@
 // What each of a kernel's arguments is to a host. Offsets come later, with the argument block.
 import { imageShapeOf, isOpaque, SAMPLER } from '../../front/builtins/opaque-types.ts';
-import type { Module } from '../../ir/module.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { AddressSpace, type Type } from '../../ir/type.ts';
+import { AddressSpace, type TargetType, type Type } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
 import { Dim } from '../../spirv/enums.generated.ts';
 import { ELEMENT_TYPE_ATTRIBUTE } from '../../target/declared-arguments.ts';
@@ -28,7 +28,7 @@ function describe(argument: Argument, name: string, declared: string | undefined
     return { name, kind: 'image', image: { dimension, arrayed: shape.isArrayed, access: ACCESS[shape.access] } };
   }
   if (isOpaque(type, SAMPLER)) return { name, kind: 'sampler' };
-  if (type.kind === 'target') unsupported(`Vulkan has no kernel arguments of type ${type.name}`);
+  if (type.kind === 'target') return { name, kind: 'opaque' };
   if (type.kind === 'pointer') {
     const kind = type.addressSpace === AddressSpace.Local ? 'local' : 'buffer';
     return declared
@@ -45,16 +45,29 @@ function describe(argument: Argument, name: string, declared: string | undefined
   };
 }
 
-export function describeArguments({ module, declaredTypes }: ShaderModule, kernel: Kernel): void {
-  const { fn, isShader } = kernel;
-  if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
+/** `declaredTypes` remembers the reflection's name for each OpenCL C type. */
+export function argumentsOf(
+  module: Module,
+  fn: IrFunction,
+  declaredTypes = new Map<string, string | undefined>(),
+): KernelArgument[] {
   const textOf = (kind: string, { id }: Argument): string => fn.argumentText(kind, id);
-  let images = 0;
-  kernel.arguments = fn.arguments.map((argument) => {
+  return fn.arguments.map((argument) => {
     const spelled = textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument);
     if (!declaredTypes.has(spelled)) declaredTypes.set(spelled, declaredType(spelled));
     const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;
-    const description = describe(argument, name, declaredTypes.get(spelled), module);
+    return describe(argument, name, declaredTypes.get(spelled), module);
+  });
+}
+
+export function describeArguments({ module, declaredTypes }: ShaderModule, kernel: Kernel): void {
+  const { fn, isShader } = kernel;
+  if (isShader && fn.arguments.length > 0) unsupported("a shader's entry point takes no arguments");
+  let images = 0;
+  kernel.arguments = argumentsOf(module, fn, declaredTypes).map((description, index) => {
+    const { type } = fn.arguments[index];
+    if (description.kind === 'opaque')
+      unsupported(`Vulkan has no kernel arguments of type ${(type as TargetType).name}`);
     return description.image ? Object.assign(description, { binding: images++ }) : description;
   });
 }

@@ -7,7 +7,7 @@ const FLOAT_FORMATS = {
   f64: { fraction: 52, leastExponent: -1022 },
 };
 
-/** Some programs launch more work-items than their buffers have elements. */
+/** Some programs launch more work-items than their buffers have elements. The emulator is to find that. */
 const SLACK_BYTES = 1024;
 
 function unitInLastPlace(value, scalar) {
@@ -44,7 +44,8 @@ function argumentValue(device, parameter, listed) {
   if (kind === 'image') return device.image(image, input?.data);
   if (absent) return parameter?.kind === 'local' ? { localBytes: data.byteLength } : null;
   const bytes = new Uint8Array(
-    Math.max(...listed.map((each) => each.data.byteLength)) + (kind === 'buffer' ? SLACK_BYTES : 0),
+    Math.max(...listed.map((each) => each.data.byteLength)) +
+      (kind === 'buffer' && device.info.api !== 'emulator' ? SLACK_BYTES : 0),
   );
   if (input) bytes.set(bytesOf(data));
   return bytes;
