@@ -59,7 +59,12 @@ export default kernels;
 }
 
 /** The default target is `vulkan1.3`. */
-export default function volute({ declarations = true, target = 'vulkan1.3', emulator, ...rest }: PluginOptions = {}): Plugin {
+export default function volute({
+  declarations = true,
+  target = 'vulkan1.3',
+  emulator,
+  ...rest
+}: PluginOptions = {}): Plugin {
   const options = { ...rest, target };
   return {
     name: 'volute',

@@ -1,9 +1,9 @@
 // `volute/runtime` in a browser or a worker. Nothing that this file reaches may import Node's modules or koffi.
 import { refuse } from '../support/diagnostic.ts';
-import type { Adapters } from './driver.ts';
-import type * as emulatorModule from './emulator/adapters.ts';
 import type { Device } from './device.ts';
 import { openBestDevice, type Platform, surveyDevices } from './discovery.ts';
+import type { Adapters } from './driver.ts';
+import type * as emulatorModule from './emulator/adapters.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 import { findAdapters } from './webgpu/adapters.ts';
 import { IN_BROWSER } from './webgpu/in-browser.ts';

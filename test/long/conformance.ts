@@ -73,9 +73,10 @@ function programRunner() {
     let stage = 'compile';
     try {
       const ir = flags.lift ? lift(input, { file: name }) : input;
-      const binary = flags.source || isEmulated
-        ? undefined
-        : compile(ir, { file: name, target: flags.target ?? device.info.description }).binary;
+      const binary =
+        flags.source || isEmulated
+          ? undefined
+          : compile(ir, { file: name, target: flags.target ?? device.info.description }).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
         .update(binary ?? ir ?? '')

@@ -22,6 +22,7 @@ export const LEGALITY: LegalityRules = {
   vectorLengths: [],
   half: false,
   double: true,
+  wideMultiply: false,
   bfloat: false,
   typedMemory: false,
 };

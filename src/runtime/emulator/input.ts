@@ -16,7 +16,9 @@ export async function inputOf(request: LoadRequest): Promise<Input> {
   const isCompiled = typeof given !== 'string' && !(given instanceof Uint8Array);
   const input = isCompiled ? given.binary : given;
   if (typeof input === 'string' || !isSpirvBinary(input)) {
-    return isCompiled || (typeof input !== 'string' && isWgsl(input)) ? refuse(`${OTHER_TARGET} WebGPU`, { file }) : { input, specConstants };
+    return isCompiled || (typeof input !== 'string' && isWgsl(input))
+      ? refuse(`${OTHER_TARGET} WebGPU`, { file })
+      : { input, specConstants };
   }
   const faults = isCompiled ? [] : (await import('../../tools/validate/index.ts')).validate(input, { file });
   if (faults.length > 0) throw new VoluteError(faults);

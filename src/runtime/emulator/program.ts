@@ -47,7 +47,12 @@ export class EmulatedProgram implements DriverProgram {
   static async load(machine: Machine, request: LoadRequest): Promise<EmulatedProgram> {
     const { file = '<input>', kernels } = request;
     const { input, specConstants } = await inputOf(request);
-    const module = await compileForEmulator(input, { file, kernels, checks: machine.options.checks ?? true, specConstants });
+    const module = await compileForEmulator(input, {
+      file,
+      kernels,
+      checks: machine.options.checks ?? true,
+      specConstants,
+    });
     const program = new EmulatedProgram(machine, request, module);
     const imports = { host: { ...program.#host() }, machine: { memory: machine.heap.memory } };
     program.#exports = (await WebAssembly.instantiate(module.wasm, imports)).instance.exports;

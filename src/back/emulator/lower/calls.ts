@@ -1,6 +1,7 @@
 // Makes every call direct, and inlines nearly all. Only a kernel can wait, and only its variables are checked one by one.
+
+import { CallWalk, calleeOf } from '../../../analysis/calls.ts';
 import type { Builder } from '../../../ir/builder.ts';
-import { CallWalk, calleeOf } from '../../../ir/call-walk.ts';
 import { isConstant } from '../../../ir/constant.ts';
 import { buildIfElse } from '../../../ir/control.ts';
 import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';

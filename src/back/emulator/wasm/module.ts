@@ -1,7 +1,7 @@
 // Writes the module. Requires scalars of WebAssembly's types, plain accesses, and no builtin but those in operations.ts.
 
+import { CallWalk } from '../../../analysis/calls.ts';
 import { isOffload } from '../../../front/dialect.ts';
-import { CallWalk } from '../../../ir/call-walk.ts';
 import { calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { Block, GlobalVariable, IrFunction, Module } from '../../../ir/module.ts';
 import { CALLS, Opcode } from '../../../ir/opcode.ts';
