@@ -1,5 +1,5 @@
-// Counts values by their last two bits, first in shared memory. It needs no HIP installation: the declarations are
-// those that HIP's headers make.
+// Counts values by their last two bits, first in shared memory. It declares what it uses, with OpenCL's builtins, so
+// a bare clang compiles it too.
 #define __global__ __attribute__((global))
 #define __device__ __attribute__((device))
 #define __shared__ __attribute__((shared))

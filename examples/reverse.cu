@@ -1,4 +1,4 @@
-// Reverses each block's slice of `data` through shared memory. It needs no CUDA installation.
+// Reverses each block's slice of `data` through shared memory. It declares what it uses, so a bare clang compiles it too.
 #include <__clang_cuda_builtin_vars.h>
 
 #define __global__ __attribute__((global))

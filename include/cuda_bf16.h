@@ -10,7 +10,7 @@ struct __align__(4) __nv_bfloat162_raw { unsigned short x, y; };
 namespace __volute {
 __device__ unsigned short float2bfloat16_rn(float) __VOLUTE_PURE("__nv_float2bfloat16_rn");
 __VOLUTE_BOTH float widened(__nv_bfloat16_raw __a) { return __uint_as_float(unsigned(__a.x) << 16); }
-__VOLUTE_BOTH __nv_bfloat16_raw narrowed(float __v) { return {float2bfloat16_rn(__v)}; }
+__VOLUTE_BOTH __nv_bfloat16_raw narrowed_bfloat16(float __v) { return {float2bfloat16_rn(__v)}; }
 __VOLUTE_BOTH __nv_bfloat16_raw fused(__nv_bfloat16_raw __a, __nv_bfloat16_raw __b, __nv_bfloat16_raw __c) {
 #if __has_builtin(__nvvm_fma_rn_bf16)
   // The builtin's type depends on clang's version.
@@ -27,7 +27,6 @@ __VOLUTE_BOTH __nv_bfloat16_raw fused(__nv_bfloat16_raw __a, __nv_bfloat16_raw _
 #define _H2 __nv_bfloat162
 #define _HRaw __nv_bfloat16_raw
 #define _H2Raw __nv_bfloat162_raw
-#define _HWide float
 #define __VOLUTE_NAMED(before, after) before##bfloat16##after
 #define __VOLUTE_ONE_BITS 0x3f80
 #define __VOLUTE_INFINITY_BITS 0x7f80

@@ -7,18 +7,28 @@ struct __half_raw { unsigned short x; };
 struct __align__(4) __half2_raw { unsigned short x, y; };
 
 namespace __volute {
+#if __clang_major__ >= 16
 __VOLUTE_BOTH _Float16 widened(__half_raw __a) { return __builtin_bit_cast(_Float16, __a); }
-__VOLUTE_BOTH __half_raw narrowed(_Float16 __v) { return __builtin_bit_cast(__half_raw, __v); }
+__VOLUTE_BOTH __half_raw narrowed_half(_Float16 __v) { return __builtin_bit_cast(__half_raw, __v); }
 __VOLUTE_BOTH __half_raw fused(__half_raw __a, __half_raw __b, __half_raw __c) {
-  return narrowed(__builtin_fmaf16(widened(__a), widened(__b), widened(__c)));
+  return narrowed_half(__builtin_fmaf16(widened(__a), widened(__b), widened(__c)));
 }
+#else
+__device__ float half2float(unsigned short) __VOLUTE_PURE("__nv_half2float");
+__device__ unsigned short double2half_rn(double) __VOLUTE_PURE("__nv_double2half_rn");
+__device__ unsigned short float2half_rn(float) __VOLUTE_PURE("__nv_float2half_rn");
+__VOLUTE_BOTH float widened(__half_raw __a) { return half2float(__a.x); }
+__VOLUTE_BOTH __half_raw narrowed_half(float __v) { return {float2half_rn(__v)}; }
+__VOLUTE_BOTH __half_raw fused(__half_raw __a, __half_raw __b, __half_raw __c) {
+  return {double2half_rn(double(widened(__a)) * widened(__b) + widened(__c))};
+}
+#endif
 } // namespace __volute
 
 #define _H __half
 #define _H2 __half2
 #define _HRaw __half_raw
 #define _H2Raw __half2_raw
-#define _HWide _Float16
 #define __VOLUTE_NAMED(before, after) before##half##after
 #define __VOLUTE_ONE_BITS 0x3c00
 #define __VOLUTE_INFINITY_BITS 0x7c00

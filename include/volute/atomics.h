@@ -1,4 +1,5 @@
-// The atomic functions. They order nothing, as in CUDA. The `_block` and `_system` forms have the device's scope too.
+// The atomic functions. They order nothing, as in CUDA. The `_block` and `_system` forms are the plain ones,
+// whose scope is the widest. clang's builtins for atomicInc and atomicDec are relaxed only where they name a scope.
 #pragma once
 
 #define __VOLUTE_ATOMIC(name, T, builtin)                                                                              \
@@ -21,8 +22,8 @@
   __VOLUTE_ATOMIC(atomicSub##scope, int, __atomic_fetch_sub) __VOLUTE_ATOMIC(atomicSub##scope, unsigned, __atomic_fetch_sub) \
   __VOLUTE_ATOMIC(atomicAdd##scope, float, __atomic_fetch_add) __VOLUTE_ATOMIC(atomicAdd##scope, double, __atomic_fetch_add) \
   __VOLUTE_ATOMIC_CAS(atomicCAS##scope, unsigned short)                                                                \
-  __VOLUTE_DEVICE unsigned atomicInc##scope(unsigned *__p, unsigned __limit) { return __nvvm_atom_inc_gen_ui(__p, __limit); } \
-  __VOLUTE_DEVICE unsigned atomicDec##scope(unsigned *__p, unsigned __limit) { return __nvvm_atom_dec_gen_ui(__p, __limit); } \
+  __VOLUTE_DEVICE unsigned atomicInc##scope(unsigned *__p, unsigned __limit) { return __nvvm_atom_sys_inc_gen_ui(__p, __limit); } \
+  __VOLUTE_DEVICE unsigned atomicDec##scope(unsigned *__p, unsigned __limit) { return __nvvm_atom_sys_dec_gen_ui(__p, __limit); } \
   __VOLUTE_DEVICE float atomicExch##scope(float *__p, float __x) {                                                     \
     return __int_as_float(atomicExch((int *)__p, __float_as_int(__x)));                                                \
   }                                                                                                                    \

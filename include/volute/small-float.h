@@ -1,8 +1,8 @@
 // A 16-bit floating-point type, its pair, and their functions. cuda_fp16.h and cuda_bf16.h each include this with:
 //   _H, _H2, _HRaw, _H2Raw          the two types, and their bits as plain structs
-//   _HWide                          a type whose arithmetic, once rounded to _H, is exact
 //   __VOLUTE_NAMED(before, after)   a function's name with the type's in the middle
-//   __volute::widened, narrowed     from _HRaw to _HWide, and back
+//   __volute::widened               to a type whose arithmetic, once rounded to _H, is exact
+//   __volute::narrowed_…            that rounding
 //   __volute::fused                 a multiply-add with one rounding
 // Host code may call all of it, since host code is only parsed.
 
@@ -132,7 +132,7 @@ __VOLUTE_IS_JUST(_H, saturated, (_H __a), __hgt(__a, __VOLUTE_ONE_IF(false)) ? _
 } // namespace __volute
 #define __VOLUTE_ARITHMETIC(name, op)                                                                                  \
   __VOLUTE_BOTH _H __h##name##_rn(_H __a, _H __b) {                                                                    \
-    _Pragma("clang fp contract(off)") return __volute::narrowed(_HWide(__VOLUTE_WIDE(__a) op __VOLUTE_WIDE(__b)));     \
+    _Pragma("clang fp contract(off)") return __volute::__VOLUTE_NAMED(narrowed_, )(__VOLUTE_WIDE(__a) op __VOLUTE_WIDE(__b)); \
   }                                                                                                                    \
   __VOLUTE_OF_2(__h##name, __h##name##2, __h##name##_rn(__a, __b))                                                     \
   __VOLUTE_OF_2(__h##name##_sat, __h##name##2_sat, __volute::saturated(__h##name(__a, __b)))                           \
@@ -190,7 +190,6 @@ __VOLUTE_SMALL_ATOMIC(_H, unsigned short, __hadd) __VOLUTE_SMALL_ATOMIC(_H2, uns
 #undef _H2
 #undef _HRaw
 #undef _H2Raw
-#undef _HWide
 #undef __VOLUTE_NAMED
 #undef __VOLUTE_ONE_BITS
 #undef __VOLUTE_INFINITY_BITS

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { delimiter } from 'node:path';
-import { cudaArguments } from '../front/cuda/clang-arguments.ts';
+import { cudaArguments, instantiations } from '../front/cuda/clang-arguments.ts';
 import { type Diagnostic, refuse, VoluteError } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { cudaFolders } from './cuda-folders.ts';
@@ -16,6 +16,8 @@ export interface ClangOptions {
   readonly clangArguments?: readonly string[];
   /** A CUDA toolkit, whose headers then come before the package's. The default is CUDA_PATH. */
   readonly cudaPath?: string;
+  /** Those that are instances of a CUDA template are made, whether or not the file uses them. */
+  readonly kernels?: readonly string[];
 }
 
 const OPEN_CL = ['--target=spir64', '-cl-kernel-arg-info'];
@@ -68,12 +70,23 @@ function parseDiagnostics(output: string): Diagnostic[] {
   }));
 }
 
-function attempt(path: string, options: ClangOptions, flags: readonly string[]): Buffer | VoluteError {
+/** `sequel` is source that follows the file's. */
+function attempt(path: string, options: ClangOptions, flags: readonly string[], sequel?: string): Buffer | VoluteError {
   const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
   // A name that starts with a dash must not read as a flag.
   const input = path.startsWith('-') ? `./${path}` : path;
-  const args = [...flags, '-fno-color-diagnostics', '-o', '-', ...(options.clangArguments ?? []), input];
-  const { error, status, signal, stdout, stderr } = spawnSync(program, args, { maxBuffer: LIMITS.inputBytes });
+  const args = [
+    ...flags,
+    '-fno-color-diagnostics',
+    '-o',
+    '-',
+    ...(options.clangArguments ?? []),
+    ...(sequel ? ['-include', input, '-'] : [input]),
+  ];
+  const { error, status, signal, stdout, stderr } = spawnSync(program, args, {
+    input: sequel,
+    maxBuffer: LIMITS.inputBytes,
+  });
   if (error) {
     refuse(
       `a ${extensionOf(path)} file needs clang, and '${program}' could not be run: install clang, or name one with --clang`,
@@ -100,6 +113,10 @@ function runClang(path: string, options: ClangOptions, step: readonly string[]):
   const bare = LANGUAGES[extension];
   const isOffload = extension === '.cu' || extension === '.hip';
   const usual = isOffload ? cudaArguments(cudaFolders(path, options.cudaPath), options.clangArguments) : bare;
+  const sequel = isOffload && instantiations(options.kernels ?? []);
+  // Where a name is not C++ for a kernel, the error comes later, with the list of kernels.
+  const instantiated = sequel && attempt(path, options, [...usual, ...step], sequel);
+  if (instantiated instanceof Buffer) return instantiated;
   const ways = new Set(extension === '.hip' ? [bare, usual] : [usual, bare]);
   let failure: VoluteError | undefined;
   for (const way of ways) {

@@ -38,3 +38,9 @@ export function cudaArguments({ headers, toolkit = [] }: CudaFolders, own: reado
     ...['-include', 'volute/prelude.h'],
   ];
 }
+
+/** Source that makes the kernels among `names` that are a template's instances, such as `reduce<float, 256>`. */
+export function instantiations(names: readonly string[]): string {
+  const instances = names.filter((name) => /^[\w:]+ *<[^;{}#\n]*>$/.test(name));
+  return instances.map((name, index) => `auto __volute_instance${index} = &${name};\n`).join('');
+}

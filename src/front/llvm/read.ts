@@ -32,6 +32,15 @@ function readBodies(bodies: Bodies, kernelsAtOnce: number): void {
   }
 }
 
+function leaveBodies(bodies: Bodies): PartlyRead['readBody'] {
+  for (const fn of bodies.definitions) fn.dropBody();
+  return (fn) => {
+    // Unlike a skimmed kernel, it has yet to get its metadata.
+    fn.isBodyAway = false;
+    bodies.readBody(fn);
+  };
+}
+
 /**
  * Tells text from bitcode by content. Throws VoluteError. The result is well formed only as far as reading needs:
  * the verifier checks the rest.
@@ -42,8 +51,8 @@ export function startReading(input: string | Uint8Array, file: string, options: 
   module.growthLeft += input.length * LIMITS.addedInstructionsPerByte;
   if (typeof input !== 'string' && isBitcode(input)) {
     const bodies = readBitcode(input, module);
-    if (options.leavesBodies) for (const fn of bodies.definitions) fn.dropBody();
-    else readBodies(bodies, options.kernelsAtOnce ?? Number.POSITIVE_INFINITY);
+    if (options.leavesBodies) return { module, readBody: leaveBodies(bodies) };
+    readBodies(bodies, options.kernelsAtOnce ?? Number.POSITIVE_INFINITY);
     return { module, readBody: bodies.readBody };
   }
   const source = new SourceText(input, module.file);
