@@ -2,7 +2,7 @@
 // conversions, and takes the operands of GLSL.std.450 instructions for finite.
 
 import type { Instruction } from '../../ir/instruction.ts';
-import { Flag, Opcode } from '../../ir/opcode.ts';
+import { Flag, isConversion, Opcode } from '../../ir/opcode.ts';
 import { scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration, FPFastMathMode, GlslStd } from '../../spirv/enums.generated.ts';
@@ -17,7 +17,7 @@ const MODES: readonly (readonly [Flag, FPFastMathMode])[] = [
   [Flag.AllowReassociation, FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc | FPFastMathMode.AllowTransform],
 ];
 
-function isConversion(op: Opcode): boolean {
+function changesFormat(op: Opcode): boolean {
   return op === Opcode.FPTrunc || op === Opcode.FPExt || isConversion(op);
 }
 
@@ -48,7 +48,7 @@ export function limitFloatFreedoms(emitter: VulkanFunctionEmitter, instruction: 
     if (needsNoContraction(instruction)) builder.decorate(emitter.id(instruction), Decoration.NoContraction);
     return;
   }
-  if (!(flags & Flag.Fast) || isConversion(op) || scalarOf(type).kind !== 'float') return;
+  if (!(flags & Flag.Fast) || changesFormat(op) || scalarOf(type).kind !== 'float') return;
   const mode = MODES.reduce((sum, [flag, bits]) => (flags & flag ? sum | bits : sum), 0);
   if (mode) builder.decorate(emitter.id(instruction), Decoration.FPFastMathMode, mode);
 }
