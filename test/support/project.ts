@@ -26,7 +26,7 @@ export function projectWith(files) {
   assert.ok(existsSync(join(root, 'dist/types')), "dist/ has no types: run 'npm run prepare'");
   const folder = folderWith({ 'package.json': { type: 'module' }, ...files });
   const modules = join(folder, 'node_modules');
-  for (const name of ['dist', 'package.json'])
+  for (const name of ['dist', 'include', 'package.json'])
     cpSync(join(root, name), join(modules, 'volute', name), { recursive: true });
   for (const name of readdirSync(join(root, 'node_modules')).filter((each) => !each.startsWith('.'))) {
     symlinkSync(join(root, 'node_modules', name), join(modules, name));
