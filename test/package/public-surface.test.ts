@@ -149,3 +149,24 @@ test('the reflection of a module for Vulkan', needs('clang-22'), () => {
     printf: [{ format: '%d %s', argumentTypes: ['i32', 'string'], strings: ['done'] }],
   });
 });
+
+test('the reflection of a module with bound buffers', needs('clang-22'), () => {
+  const [{ arguments: list, abi }] = reflectionFor('vulkan-portable', 'Shader').entryPoints;
+  assert.deepEqual(list[0], { ...ARGUMENTS[0], offset: 0, binding: 1 });
+  assert.deepEqual(abi, {
+    version: 2,
+    pointerBits: 64,
+    buffers: [1, 2, 3, 4].map((binding) => ({ binding, access: binding === 3 ? 'read' : 'read-write' })),
+    blockSize: 64,
+    blockPassing: 'push',
+    implicit: [
+      { kind: 'image-format', offset: 20, argument: 3 },
+      { kind: 'global-offset', offset: 28 },
+      { kind: 'printf-buffer', offset: 40, binding: 2 },
+      { kind: 'program-data', offset: 48, binding: 3 },
+      { kind: 'stray-flag', offset: 56, binding: 4 },
+    ],
+    workGroupSizeSpecIds: [0, 1, 2],
+    localBytes: 0,
+  });
+});
