@@ -66,8 +66,17 @@ function runOnDevice(launch, programs) {
   return launch({ text: moduleText(programs), launches });
 }
 
+/** SwiftShader optimizes a whole module again for each pipeline, so it gets one program at a time. */
+async function runOnTarget(target, launch, programs) {
+  const outputs = [];
+  for (const batch of target === 'swiftshader' ? programs.map((program) => [program]) : [programs]) {
+    outputs.push(...(await inBatches(batch, (some) => runOnDevice(launch, some))));
+  }
+  return outputs;
+}
+
 /**
- * A target is `intel`, `pocl` or `vulkan`, with `-lesser` to withhold features. Gives a function that compares the next
+ * A target is `intel`, `pocl`, `swiftshader` or `vulkan`, with `-lesser` to withhold features. Gives a function that compares the next
  * `count` programs, calls `report` for each that differs, and gives the totals so far. LLVM itself crashes on a few
  * programs, which do not count.
  */
@@ -86,9 +95,7 @@ export function comparerFor(targets, firstSeed) {
     totals.parallel += programs.filter(({ workItems }) => workItems > 1).length;
     totals.withBarriers += programs.filter(({ functions }) => functions.at(-1).includes('barrier')).length;
     totals.skipped += batch.length - programs.length;
-    const outputs = await Promise.all(
-      launchers.map((launch) => inBatches(programs, (some) => runOnDevice(launch, some))),
-    );
+    const outputs = await Promise.all(launchers.map((launch, index) => runOnTarget(targets[index], launch, programs)));
     for (const [index, target] of targets.entries()) {
       for (const [position, program] of programs.entries()) {
         const reason = describeDifference(program, expected[position], outputs[index][position]);

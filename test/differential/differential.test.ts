@@ -6,6 +6,7 @@ import { comparerFor } from './compare.ts';
 import { HOST_TOOLS } from './host.ts';
 
 const RUNS = [
+  { targets: ['swiftshader'], seed: 200, count: 8 },
   { targets: ['intel', 'vulkan'], seed: 0, count: 25 },
   { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10 },
 ];

@@ -1,5 +1,5 @@
 // Compares random programs on the host and on drivers. Prints the seed and the program of each difference.
-// usage: differential.ts [--on intel,pocl,vulkan,intel-lesser,vulkan-lesser] [--seed 0] [--count 5000] [--brief]
+// usage: differential.ts [--on intel,pocl,vulkan,swiftshader,intel-lesser,vulkan-lesser] [--seed 0] [--count 5000] [--brief]
 import { parseArgs } from 'node:util';
 import { comparerFor } from '../differential/compare.ts';
 

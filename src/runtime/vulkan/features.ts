@@ -188,8 +188,11 @@ export interface Features {
 /** `given` are the capabilities that the device has without any feature. */
 export function queryFeatures(physical: Handle, minor: number, given: readonly string[]): Features {
   const offered = extensionNames(vkTry.vkEnumerateDeviceExtensionProperties, physical, null);
-  const structs = FEATURE_STRUCTS.filter(({ since, until = Infinity }) =>
-    typeof since === 'number' ? since <= minor : offered.includes(since) && minor < until,
+  // Most of the extensions rest on what Vulkan 1.2 has.
+  const isOffered = ({ since, until }: FeatureStruct): boolean =>
+    offered.includes(String(since)) && (until === undefined ? minor >= 2 : minor < until);
+  const structs = FEATURE_STRUCTS.filter((struct) =>
+    typeof struct.since === 'number' ? struct.since <= minor : isOffered(struct),
   );
   const chain = structChain(
     structs.map(({ sType }) => sType),

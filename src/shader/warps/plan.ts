@@ -7,11 +7,12 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
-import { scalarBits, scalarOf } from '../../ir/type.ts';
+import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import { WARP_SIZE } from '../../ir/warp.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
 import { Capability, Op, Scope } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
+import { Version } from '../../spirv/version.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { offeredSubGroupSize } from '../../target/resource-limits.ts';
 import { nonUniformOf } from '../builtins/reductions.ts';
@@ -36,16 +37,17 @@ function hasWarpOperation(fn: IrFunction): boolean {
   return someInstruction(fn, ({ op }) => op === Opcode.Warp);
 }
 
-/** The device's instructions cannot add or compare values that are held in words. */
+/** The device's instructions take no value that is held in words, and before Vulkan 1.2 no other integer or half. */
 function takesEmulatedType(environment: TargetEnvironment, { type, operands }: Instruction): boolean {
   const { integerWidths, double } = legalityRules(environment);
-  return [type, ...operands.map((operand) => operand.type)]
-    .map(scalarOf)
-    .some((scalar) =>
-      scalar.kind === 'int'
-        ? scalar.bits > 1 && !integerWidths.includes(scalar.bits)
-        : scalarBits(scalar) === 64 && !double,
-    );
+  const hasExtendedTypes = environment.api !== 'vulkan' || environment.version >= Version.V1_5;
+  const isNative = (scalar: Type): boolean => {
+    const bits = scalarBits(scalar);
+    if (bits <= 1 || bits === 32) return true;
+    if (scalar.kind === 'float' && bits === 64) return double;
+    return hasExtendedTypes && (scalar.kind === 'float' || integerWidths.includes(bits));
+  };
+  return ![type, ...operands.map((operand) => operand.type)].map(scalarOf).every(isNative);
 }
 
 /** Whether the instruction, in the form that a shader has it in, is more than the target has. */
