@@ -1,6 +1,6 @@
 // Builds the same CUDA source with nvcc and with Volute, and compares the results of each device function and PTX
 // instruction on edge and random operands. Exits 1 if any differ by more than CUDA's stated bound.
-//   nvcc.ts [--api vulkan|opencl] [--only REGEXP] [--cuda-path DIR] [--folder DIR] [--build]
+//   nvcc.ts [--api vulkan|opencl] [--only REGEXP] [--cuda-path DIR] [--folder DIR] [--build] [--subnormals]
 // The folder keeps what nvcc and clang build and what nvcc's programs give, by the hash of the source. So `--build` can
 // run on a machine with the compilers, the rest on one with an H100, and the comparison again on any device.
 import { execFileSync } from 'node:child_process';
@@ -24,6 +24,7 @@ const { values: options } = parseArgs({
     'cuda-path': { type: 'string' },
     folder: { type: 'string', default: '.tools/nvcc' },
     build: { type: 'boolean' },
+    subnormals: { type: 'boolean' },
   },
 });
 
@@ -82,14 +83,18 @@ async function compareFamily(device, family): Promise<boolean> {
     for (const [index, each] of cases.entries()) {
       const verdict = compare(each, actual.subarray(index * SAMPLES, (index + 1) * SAMPLES), expected);
       const { differences, worst } = verdict;
-      if (differences.length > 0) console.log(`  ${each.name}: ${differences.length}, worst ${worst} ULP; ${differences[0]}`);
+      if (differences.length > 0)
+        console.log(`  ${each.name}: ${differences.length}, worst ${worst} ULP; ${differences[0]}`);
+      else if (verdict.flushed > 0 && options.subnormals) console.log(`  ${each.name}: but for subnormals`);
       expected = expected.subarray(SAMPLES);
       verdicts.push(verdict);
     }
   }
   const agreeing = verdicts.filter(({ differences }) => differences.length === 0);
   const flushing = agreeing.filter(({ flushed }) => flushed > 0);
-  console.log(`${family.name}: ${agreeing.length} of ${verdicts.length} agree, ${flushing.length} of them but for subnormals`);
+  console.log(
+    `${family.name}: ${agreeing.length} of ${verdicts.length} agree, ${flushing.length} of them but for subnormals`,
+  );
   return agreeing.length === verdicts.length;
 }
 

@@ -42,7 +42,9 @@ export function statements(name: string, signature: string, body: string, limits
 
 export function functions(patterns: string, signature: string, limits: Limits = {}): Case[] {
   const args = operandNames(signature).join(', ');
-  return expand(patterns).map((name) => statements(`${name}(${signature})`, signature, `return ${name}(${args});`, limits));
+  return expand(patterns).map((name) =>
+    statements(`${name}(${signature})`, signature, `return ${name}(${args});`, limits),
+  );
 }
 
 const CONSTRAINTS = { f: 'f', d: 'd', l: 'l', L: 'l', s: 'h', S: 'h', h: 'h', b: 'h' };

@@ -12,11 +12,12 @@ export interface Verdict {
   worst: number;
 }
 
+/** Halves have no excuse. The least normal number counts, since it may have been subnormal before it was rounded. */
 function isSubnormal(letter: string, lane: bigint): boolean {
   const { float } = LETTERS[letter];
-  if (!float) return false;
+  if (!float || float.format === 'half') return false;
   const magnitude = BigInt.asUintN(float.bits - 1, lane);
-  return magnitude > 0n && magnitude < 1n << BigInt(fractionBits(float));
+  return magnitude > 0n && magnitude <= 1n << BigInt(fractionBits(float));
 }
 
 /** In ULP. Any NaN is as good as another. */
@@ -42,13 +43,18 @@ export function compare(each: Case, actual: BigUint64Array, expected: BigUint64A
       const error = distance(each, ours[lane], theirs[lane]);
       if (error === 0 || each.where?.(...numbers) === false || Math.abs(x - y) < limit(each.absolute)) continue;
       const hasSubnormal =
-        isSubnormal(result, theirs[lane]) || operandLanes.some((lanes, at) => lanes.some((bits) => isSubnormal(letters[at], bits)));
+        isSubnormal(result, theirs[lane]) ||
+        operandLanes.some((lanes, at) => lanes.some((bits) => isSubnormal(letters[at], bits)));
       if (!hasSubnormal) verdict.worst = Math.max(verdict.worst, error);
       if (error <= limit(each.ulp)) continue;
-      const shown = (letter, bits, number) => (LETTERS[letter].float ? (Object.is(number, -0) ? '-0' : number) : `0x${bits.toString(16)}`);
+      const shown = (letter, bits, number) =>
+        LETTERS[letter].float ? (Object.is(number, -0) ? '-0' : number) : `0x${bits.toString(16)}`;
       const given = numbers.map((number, at) => shown(letters[at], operands[at], number)).join(', ');
       if (hasSubnormal) verdict.flushed++;
-      else verdict.differences.push(`(${given}) gives ${shown(result, ours[lane], x)}, not ${shown(result, theirs[lane], y)}`);
+      else
+        verdict.differences.push(
+          `(${given}) gives ${shown(result, ours[lane], x)}, not ${shown(result, theirs[lane], y)}`,
+        );
     }
   }
   return verdict;

@@ -1,9 +1,15 @@
 // The device functions of the headers that one thread carries out alone. The bounds are the CUDA programming guide's.
 import { type Case, expand, functions, type Limits, statements } from './case.ts';
-import { LOGARITHM } from './ptx-cases.ts';
+import { LOGARITHM, NEGATABLE } from './ptx-cases.ts';
 
 /** The float and the double version; `T` in the signature stands for each. */
-function real(patterns: string, signature: string, bounds = [0, 0], limits: Limits = {}, doubleLimits = limits): Case[] {
+function real(
+  patterns: string,
+  signature: string,
+  bounds = [0, 0],
+  limits: Limits = {},
+  doubleLimits = limits,
+): Case[] {
   return expand(patterns).flatMap((name) => [
     ...functions(`${name}f`, signature.replaceAll('T', 'f'), { ulp: bounds[0], ...limits }),
     ...functions(name, signature.replaceAll('T', 'd'), { ulp: bounds[1], ...doubleLimits }),
@@ -14,12 +20,15 @@ function real(patterns: string, signature: string, bounds = [0, 0], limits: Limi
 function withPointer(name: string, signature: string, body: string, bounds = [0, 0], limits: Limits = {}): Case[] {
   return [...'fd'].map((letter, index) => {
     const source = `decltype(a) x, y; int n; ${body.replace('#', index ? '' : 'f')}`;
-    return statements(`${name}(${letter})`, signature.replaceAll('T', letter), source, { ulp: bounds[index], ...limits });
+    return statements(`${name}(${letter})`, signature.replaceAll('T', letter), source, {
+      ulp: bounds[index],
+      ...limits,
+    });
   });
 }
 
 const farError = (error: number) => ({ reach: 12, absolute: (x) => (Math.abs(x) < 8 ? 0 : error) });
-const ofOrder = (error: number) => ({ reach: 60, absolute: error, where: (n) => n < 1000, ulp: (n) => 2 + 2.5 * n });
+const ofOrder = (error: number) => ({ reach: 60, absolute: error, ulp: (n) => 2 + 2.5 * Math.min(n, 128) });
 const outside = (from: number, to: number) => ({ reach: 30, where: (x) => !(x > from && x < to) });
 
 export const MATH_CASES = [
@@ -62,7 +71,11 @@ export const MATH_CASES = [
   ...real('lgamma', 'T:T', [6, 4], outside(-10.001, -2.264), outside(-23.0001, -2.2637)),
   ...real('tgamma', 'T:T', [5, 10], { reach: 36 }),
   ...real('j0 j1 y0 y1', 'T:T', [9, 7], farError(2.2e-6), farError(5e-12)),
-  ...real('jn yn', 'T:nT', [], ofOrder(2.2e-6), ofOrder(5e-12)),
+  ...real('jn yn', 'T:nT', [], ofOrder(2.2e-6), ofOrder(5e-12)).map((each) => ({
+    ...each,
+    // The time grows with the order.
+    body: each.body.replace('(a,', '(min(a, 128),'),
+  })),
   ...real('cyl_bessel_i0 cyl_bessel_i1', 'T:T', [6, 6], { reach: 20 }),
   ...withPointer('sincos', 'T:T', 'sincos#(a, &x, &y); return lane % 2 ? x : y;', [2, 2]),
   ...withPointer('sincospi', 'T:T', 'sincospi#(a, &x, &y); return lane % 2 ? x : y;', [1, 2]),
@@ -72,7 +85,12 @@ export const MATH_CASES = [
   ...withPointer('norm', 'T:TTT', 'decltype(a) v[] = {a, b, c}; return norm#(3, v);', [3, 3]),
   ...withPointer('rnorm', 'T:TTT', 'decltype(a) v[] = {a, b, c}; return rnorm#(3, v);', [3, 3]),
   ...[...'fd'].map((letter) =>
-    statements(`classes(${letter})`, `i:${letter}`, 'return !!isnan(a) + 2 * !!isinf(a) + 4 * !!isfinite(a) + 8 * !!signbit(a);')),
+    statements(
+      `classes(${letter})`,
+      `i:${letter}`,
+      'return !!isnan(a) + 2 * !!isinf(a) + 4 * !!isfinite(a) + 8 * !!signbit(a);',
+    ),
+  ),
 ];
 
 const MODES = '_r{n,z,u,d}';
@@ -86,7 +104,10 @@ export const INTRINSIC_CASES = [
     ...functions(`__${letter}{rcp,sqrt}${MODES}`, `${letter}:${letter}`),
     ...Object.entries(INTEGERS).flatMap(([name, integer]) => [
       ...functions(`__${type}2${name}${MODES}`, `${integer}:${letter}`),
-      ...functions(`__${name}2${type}${type === 'double' && name.endsWith('int') ? '_rn' : MODES}`, `${letter}:${integer}`),
+      ...functions(
+        `__${name}2${type}${type === 'double' && name.endsWith('int') ? '_rn' : MODES}`,
+        `${letter}:${integer}`,
+      ),
     ]),
   ]),
   ...functions(`__fmaf{,_ieee}${MODES}`, 'f:fff'),
@@ -114,16 +135,22 @@ export const INTRINSIC_CASES = [
   ...functions('__{clz,ffs,popc,brev} abs', 'u:i'),
   ...functions('__{clz,ffs,popc,brev}ll llabs', 'L:l'),
   ...functions('__funnelshift_{l,r}{,c}', 'u:uun'),
-  statements('__fns', 'u:unn', 'return __fns(a, b & 31, lane % 2 ? c : -c);'),
+  statements('__fns', 'u:unn', 'return __fns(a, b & 31, lane % 2 ? c : -c);', NEGATABLE),
   ...[...'iu'].flatMap((letter) => functions('__dp4a __dp2a_{lo,hi}', `${letter}:${letter.repeat(3)}`)),
   ...['i:ii', 'u:ui', 'l:ll', 'L:LL'].flatMap((signature) => functions('min max', signature)),
   ...functions('__v{abs,absss,neg,negss}{2,4}', 'u:u'),
-  ...functions('__v{{add,sub}{,ss,us},haddu,{cmp,set}{eq,ne},{absdiff,avg,max,min,sad,{cmp,set}{ge,gt,le,lt}}{s,u}}{2,4}', 'u:uu'),
+  ...functions(
+    '__v{{add,sub}{,ss,us},haddu,{cmp,set}{eq,ne},{absdiff,avg,max,min,sad,{cmp,set}{ge,gt,le,lt}}{s,u}}{2,4}',
+    'u:uu',
+  ),
   ...functions('__vi{min,max}_{s32,s16x2}_relu', 'u:ii'),
   ...functions('__vi{min3,max3,addmin,addmax}_{s32,u32,s16x2,u16x2,s32_relu,s16x2_relu}', 'u:iii'),
-  ...expand('__vib{min,max}_{s,u}32').map((name) => statements(name, 'u:ii', `bool p; unsigned r = ${name}(a, b, &p); return r * 2 + p;`)),
+  ...expand('__vib{min,max}_{s,u}32').map((name) =>
+    statements(name, 'u:ii', `bool p; unsigned r = ${name}(a, b, &p); return r * 2 + p;`),
+  ),
   ...expand('__vib{min,max}_{s,u}16x2').map((name) =>
-    statements(name, 'u:uu', `bool p, q; unsigned r = ${name}(a, b, &p, &q); return r * 5 + p + 2 * q;`)),
+    statements(name, 'u:uu', `bool p, q; unsigned r = ${name}(a, b, &p, &q); return r * 5 + p + 2 * q;`),
+  ),
   ...[
     ['atomic{Add,Sub,Exch,Min,Max,And,Or,Xor}{,_block}', 'i'],
     ['atomic{Min,Max,Inc,Dec}{,_system}', 'u'],
@@ -132,9 +159,21 @@ export const INTRINSIC_CASES = [
     ...[...'dhHbB'].map((letter) => ['atomicAdd', letter]),
   ].flatMap(([names, letter]) =>
     expand(names.replace('Sub,', '')).map((name) =>
-      statements(`${name}(${letter})`, `${letter}:${letter}${letter}`, `Result *p = (Result *)cell; *p = a; a = ${name}(p, b); __threadfence(); return lane % 4 ? *p : a;`))),
+      statements(
+        `${name}(${letter})`,
+        `${letter}:${letter}${letter}`,
+        `Result *p = (Result *)cell; *p = a; a = ${name}(p, b); __threadfence(); return lane % 4 ? *p : a;`,
+      ),
+    ),
+  ),
   statements('atomicSub', 'i:ii', 'int *p = (int *)cell; *p = a; atomicSub(p, b); return *p;'),
-  ...[...'uLS'].map((letter) => statements(`atomicCAS(${letter})`, `${letter}:${letter.repeat(3)}`, 'Result *p = (Result *)cell; *p = a; atomicCAS(p, b, c); return *p;')),
+  ...[...'uLS'].map((letter) =>
+    statements(
+      `atomicCAS(${letter})`,
+      `${letter}:${letter.repeat(3)}`,
+      'Result *p = (Result *)cell; *p = a; atomicCAS(p, b, c); return *p;',
+    ),
+  ),
 ];
 
 const RELATIONS = '{eq,ne,lt,le,gt,ge}{,u}';

@@ -27,7 +27,8 @@ function multiplyAdd(shape: string, types: string, counts: number[]): Case {
   });
   const name = `mma.sync.aligned.${shape}.row.col.${types}`;
   const text = `${name} ${vectors.map((vector) => `{${vector.map((at) => `%${at}`)}}`)};`;
-  const element = names[0] === 'f16' ? 'int(__low2float(as<__half2>(x)) + 99 * __high2float(as<__half2>(x)))' : 'int(4 * x)';
+  const element =
+    names[0] === 'f16' ? 'int(__low2float(as<__half2>(x)) + 99 * __high2float(as<__half2>(x)))' : 'int(4 * x)';
   const sum = `unsigned sum = 0; for (auto x : r) sum = sum * 1001 + ${element}; return sum;`;
   return statements(name, 'u:u', `${result} r[${counts[0]}]; asm volatile("${text}" : ${outputs} : ${inputs}); ${sum}`);
 }
@@ -42,7 +43,8 @@ function moveMatrices(name: string): Case {
   const vector = `{${registers.map((at) => `%${at}`)}}`;
   const operands = name.startsWith('ld') ? `${vector}, [%${count}]` : `[%${count}], ${vector}`;
   const statement = `asm volatile("${name} ${operands};" : ${registers.map((at) => `"+r"(r[${at}])`)} : "r"(row) : "memory");`;
-  const sum = 'unsigned sum = 0; for (int i = 0; i < 4; i++) sum = sum * 1001 + r[i] * 3 + tile[lane + 32 * i]; return sum;';
+  const sum =
+    'unsigned sum = 0; for (int i = 0; i < 4; i++) sum = sum * 1001 + r[i] * 3 + tile[lane + 32 * i]; return sum;';
   return statements(name, 'u:u', `${TILE} ${statement} __syncwarp(); ${sum}`);
 }
 
@@ -61,7 +63,11 @@ export const MATRIX_CASES = [
   multiplyAdd('m16n8k32', 'satfinite.s32.s8.s8.s32', [4, 4, 2, 4]),
   multiplyAdd('m16n8k32', 'f32.e4m3.e5m2.f32', [4, 4, 2, 4]),
   ...expand('{ld,st}matrix.sync.aligned.m8n8.x{1,2,4}{,.trans}.shared.b16').map(moveMatrices),
-  statements('movmatrix', 'u:u', 'unsigned r; asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(r) : "r"(a)); return r;'),
+  statements(
+    'movmatrix',
+    'u:u',
+    'unsigned r; asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(r) : "r"(a)); return r;',
+  ),
 ];
 
 function product(shape: string, input: string, accumulator: string, layouts: string): Case {
@@ -91,7 +97,8 @@ function product(shape: string, input: string, accumulator: string, layouts: str
 
 export const WMMA_CASES = [
   ...['row col row', 'col row col', 'row row col', 'col col row'].map((layouts, index) =>
-    product('16,16,16', '__half', index % 2 ? '__half' : 'float', layouts)),
+    product('16,16,16', '__half', index % 2 ? '__half' : 'float', layouts),
+  ),
   ...['32,8,16', '8,32,16'].flatMap((shape) => [
     product(shape, '__half', 'float', 'row row row'),
     product(shape, '__half', '__half', 'col col col'),

@@ -49,7 +49,27 @@ function integer(random: Random, bits: number): bigint {
   return BigInt.asUintN(bits, random.pick(choices));
 }
 
-const EDGES = [0, 0, 1, 1, 0.5, 1.5, 2, 2.5, 3, 127.5, 255.5, 448, 464, 65504, 65520, 2 ** 31, 2 ** 32, 2 ** 63, 2 ** 64];
+const EDGES = [
+  0,
+  0,
+  1,
+  1,
+  0.5,
+  1.5,
+  2,
+  2.5,
+  3,
+  127.5,
+  255.5,
+  448,
+  464,
+  65504,
+  65520,
+  2 ** 31,
+  2 ** 32,
+  2 ** 63,
+  2 ** 64,
+];
 
 function float(random: Random, type, reach: number): bigint {
   const [sign, unit] = [type.bits - 1, fractionBits(type)].map((shift) => 1n << BigInt(shift));

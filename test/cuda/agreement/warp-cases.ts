@@ -13,9 +13,15 @@ function inThirds(text: string, signature: string): Case {
 export const WARP_CASES = [
   ...expand('up down bfly idx').flatMap((mode) =>
     [mode === 'up' ? 0 : 31, mode === 'up' ? 0x1800 : 0x181f].map((control) =>
-      assembly(`.reg .pred p; shfl.sync.${mode}.b32 %0|p, %1, %2, ${control}, -1; ${WITH_PREDICATE}`, 'u:un'))),
+      assembly(`.reg .pred p; shfl.sync.${mode}.b32 %0|p, %1, %2, ${control}, -1; ${WITH_PREDICATE}`, 'u:un'),
+    ),
+  ),
   ...expand('all any uni').map((mode) =>
-    inThirds(`.reg .pred p; setp.gt.u32 p, %1, 0; vote.sync.${mode}.pred p, ${mode === 'any' ? '!' : ''}p, %2; selp.u32 %0, 1, 0, p;`, 'u:u')),
+    inThirds(
+      `.reg .pred p; setp.gt.u32 p, %1, 0; vote.sync.${mode}.pred p, ${mode === 'any' ? '!' : ''}p, %2; selp.u32 %0, 1, 0, p;`,
+      'u:u',
+    ),
+  ),
   inThirds('.reg .pred p; setp.lt.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; and.b32 %0, %0, %2;', 'u:u'),
   inThirds('match.any.sync.b32 %0, %1, %2;', 'u:n'),
   assembly('match.any.sync.b64 %0, %1, -1;', 'u:L'),
@@ -26,13 +32,27 @@ export const WARP_CASES = [
   ...expand('laneid lanemask_{eq,lt,le,gt,ge}').map((name) => assembly(`mov.u32 %0, %%${name};`, 'u:u')),
   assembly('.reg .pred p; setp.lt.s32 p, %1, 0; bar.sync 0; barrier.sync.aligned 1; bar.red.popc.u32 %0, 0, p;', 'u:u'),
   ...expand('and or').map((how) =>
-    assembly(`.reg .pred p; setp.ne.u32 p, %1, 2; barrier.red.${how}.aligned.pred p, 0, ${how === 'or' ? '!' : ''}p; selp.u32 %0, 1, 0, p;`, 'u:u')),
+    assembly(
+      `.reg .pred p; setp.ne.u32 p, %1, 2; barrier.red.${how}.aligned.pred p, 0, ${how === 'or' ? '!' : ''}p; selp.u32 %0, 1, 0, p;`,
+      'u:u',
+    ),
+  ),
   ...[...'udH'].flatMap((letter) =>
     expand('__shfl{,_up,_down,_xor}_sync').map((name) =>
-      statements(`${name}(${letter})`, `${letter}:${letter}n`, `return ${name}(~0u, a, b & 7, 8);`))),
-  ...expand('__{all,any,uni,ballot}_sync').map((name) => statements(name, 'u:u', `${MASK} return ${name}(mask, a) & (mask | 1);`)),
-  ...expand('__match_any_sync __reduce_{add,min,max}_sync').map((name) => statements(name, 'i:n', `${MASK} return ${name}(mask, a);`)),
+      statements(`${name}(${letter})`, `${letter}:${letter}n`, `return ${name}(~0u, a, b & 7, 8);`),
+    ),
+  ),
+  ...expand('__{all,any,uni,ballot}_sync').map((name) =>
+    statements(name, 'u:u', `${MASK} return ${name}(mask, a) & (mask | 1);`),
+  ),
+  ...expand('__match_any_sync __reduce_{add,min,max}_sync').map((name) =>
+    statements(name, 'i:n', `${MASK} return ${name}(mask, a);`),
+  ),
   ...expand('__reduce_{and,or,xor}_sync').map((name) => statements(name, 'u:u', `${MASK} return ${name}(mask, a);`)),
-  statements('__match_all_sync', 'u:u', `${MASK} int p; unsigned r = __match_all_sync(mask, int(a == 0), &p); return r + 2 * p;`),
+  statements(
+    '__match_all_sync',
+    'u:u',
+    `${MASK} int p; unsigned r = __match_all_sync(mask, int(a == 0), &p); return r + 2 * p;`,
+  ),
   ...expand('__syncthreads_{count,and,or}').map((name) => statements(name, 'u:u', `return ${name}(a != 2);`)),
 ];

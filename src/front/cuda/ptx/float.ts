@@ -13,11 +13,11 @@ import type { InstructionTable, Machine, Operation, Semantics } from './operatio
 
 type Arithmetic = (op: Operation, ...operands: Value[]) => Value;
 
-/** An instruction with the usual modifiers. An approximation may keep subnormals under `.ftz`, which costs nothing. */
+/** An instruction with the usual modifiers. A shader's approximation leaves `.ftz` to the GPU, to stay as fast. */
 function instruction(count: number, arithmetic: Arithmetic): Semantics {
   return (op) => {
-    const isApproximate = op.choice('approx', 'full') !== undefined;
-    const flush = (value: Value): Value => (op.has('ftz') && isApproximate ? value : flushIfAsked(op, value));
+    const isNative = op.choice('approx', 'full') && hasGpuApproximations(op.machine) && op.types[0]?.name === 'f32';
+    const flush = (value: Value): Value => (op.has('ftz') && isNative ? value : flushIfAsked(op, value));
     const result = arithmetic(op, ...op.values(count, op.type(FLOAT).ir).map(flush));
     return saturateIfAsked(op, rectifyIfAsked(op, flush(result)));
   };

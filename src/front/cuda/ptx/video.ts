@@ -11,7 +11,6 @@ const WORD = /^[su]32$/;
 /** On signed integers that are wide enough for any result. */
 type Arithmetic = (op: Operation, left: Value, right: Value) => Value;
 
-const add: Arithmetic = ({ builder }, left, right) => builder.add(left, right);
 const min: Arithmetic = (op, left, right) => op.intrinsic('smin', [left, right]);
 const max: Arithmetic = (op, left, right) => op.intrinsic('smax', [left, right]);
 
@@ -26,7 +25,7 @@ const average: Arithmetic = ({ builder }, left, right) => {
 };
 
 const FOR_ALL_FORMS: Readonly<Record<string, Arithmetic>> = {
-  vadd: add,
+  vadd: ({ builder }, left, right) => builder.add(left, right),
   vsub: ({ builder }, left, right) => builder.sub(left, right),
   vabsdiff: (op, left, right) => op.builder.sub(max(op, left, right), min(op, left, right)),
   vmin: min,
@@ -39,16 +38,18 @@ const SHIFTS: Readonly<Record<string, Arithmetic>> = {
   vshr: (op, value, count) => op.builder.ashr(value, shiftCount(op, count)),
 };
 
-/** Whether the result and the two operands are signed. `vset` has no type for its result. */
+/** Whether the result and the two operands are signed. `vset` has no type for its result, and takes the first. */
 function signsOf(op: Operation): boolean[] {
   const stated = (count: number): boolean[] => Array.from({ length: count }, (_, at) => op.type(WORD, at).isSigned);
-  return op.name.startsWith('vset') ? [false, ...stated(2)] : stated(3);
+  return op.name.startsWith('vset') ? [...stated(1), ...stated(2)] : stated(3);
 }
 
 function saturateIfAsked(op: Operation, value: Value, bits: number, isSigned: boolean): Value {
   if (!op.has('sat')) return value;
   const end = 2 ** (isSigned ? bits - 1 : bits);
-  return op.intrinsic('smax', [op.intrinsic('smin', [value, end - 1]), isSigned ? -end : 0]);
+  // An H100 lets an unsigned word wrap at the top, whatever PTX's manual says.
+  const lowered = end === 2 ** 32 ? value : op.intrinsic('smin', [value, end - 1]);
+  return op.intrinsic('smax', [lowered, isSigned ? -end : 0]);
 }
 
 /** The index and width of the part that `.b2` or `.h1` names. */
@@ -69,8 +70,11 @@ function scalarForm(arithmetic: Arithmetic): Semantics {
     const [index, bits] = partOf(op, op.takeDestinationSelector());
     const result = saturateIfAsked(op, arithmetic(op, left, right), bits, isSigned);
     const second = op.choice('add', 'min', 'max');
-    if (second)
-      return builder.resize({ add, min, max }[second](op, result, builder.resize(op.word(2), i64, isSigned)), i32);
+    if (second) {
+      const third = builder.resize(op.word(2), i64, isSigned);
+      const chosen = (): Value => op.intrinsic((isSigned ? 's' : 'u') + second, [result, third]);
+      return builder.resize(second === 'add' ? builder.add(result, third) : chosen(), i32);
+    }
     const word = builder.resize(result, i32);
     if (bits === scalarBits(i32)) return word;
     return merge(op, op.word(2), builder.shl(word, index * bits), (2 ** bits - 1) * 2 ** (index * bits));
