@@ -11,15 +11,29 @@ export function isAtomic({ op, subop }: Instruction): boolean {
   return op === Opcode.Spirv && INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
 }
 
+/** A cooperative matrix's. Its stride is its last operand, and counts in components. */
+export function isMatrixAccess({ op, subop }: Instruction): boolean {
+  return op === Opcode.Spirv && (subop === Op.CooperativeMatrixLoadKHR || subop === Op.CooperativeMatrixStoreKHR);
+}
+
 /** Which operand is the address; -1 if the instruction is no access. */
 export function addressOperand(instruction: Instruction): number {
   const { op } = instruction;
   if (op === Opcode.Store) return 1;
-  return op === Opcode.Load || op === Opcode.AtomicRmw || op === Opcode.CmpXchg || isAtomic(instruction) ? 0 : -1;
+  return op === Opcode.Load ||
+    op === Opcode.AtomicRmw ||
+    op === Opcode.CmpXchg ||
+    isAtomic(instruction) ||
+    isMatrixAccess(instruction)
+    ? 0
+    : -1;
 }
 
-/** The type that an access reads or writes. */
-export function accessedType({ op, subop, type, operands }: Instruction): Type {
+/** The type that an access reads or writes; of a matrix, its components'. */
+export function accessedType(access: Instruction): Type {
+  const { op, subop, type, operands } = access;
+  const matrix = isMatrixAccess(access) && (type.kind === 'void' ? operands[1].type : type);
+  if (matrix && matrix.kind === 'target') return matrix.types[0];
   if (op === Opcode.Store) return operands[0].type;
   if (op === Opcode.CmpXchg) return operands[1].type;
   return op === Opcode.Spirv && subop === Op.AtomicStore ? operands[3].type : type;
@@ -27,5 +41,5 @@ export function accessedType({ op, subop, type, operands }: Instruction): Type {
 
 /** An atomic is aligned to its size. */
 export function alignmentOfAccess(access: Instruction): number {
-  return access.op === Opcode.Spirv ? scalarBits(accessedType(access)) / 8 : access.align;
+  return isAtomic(access) ? scalarBits(accessedType(access)) / 8 : access.align;
 }

@@ -6,7 +6,7 @@ import { refuse } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
 import type { DeviceType, TargetOptions } from './environment.ts';
 import { FEATURES, UNLISTED_FEATURES } from './features.ts';
-import type { ResourceLimits } from './resource-limits.ts';
+import type { MatrixProperties, ResourceLimits } from './resource-limits.ts';
 
 export interface DeviceDescription {
   readonly formatVersion: 1;
@@ -69,7 +69,23 @@ const LIMIT_FIELDS: Readonly<Record<keyof ResourceLimits, Field>> = {
   subgroupSize: COUNT,
   minSubgroupSize: COUNT,
   maxSubgroupSize: COUNT,
+  cooperativeMatrixPropertiesKHR: { expected: 'a list', accepts: Array.isArray },
   maxPerStageDescriptorStorageBuffers: COUNT,
+};
+
+const SIZE: Field = { ...COUNT, required: true };
+const NAME: Field = { ...TEXT, required: true };
+
+const MATRIX_FIELDS: Readonly<Record<keyof MatrixProperties, Field>> = {
+  mSize: SIZE,
+  nSize: SIZE,
+  kSize: SIZE,
+  aType: NAME,
+  bType: NAME,
+  cType: NAME,
+  resultType: NAME,
+  accSat: { ...oneOf(true, false), required: true },
+  scope: NAME,
 };
 
 /** An unknown field is refused, since a misspelt limit would otherwise go unchecked. */
@@ -95,6 +111,7 @@ function capabilityNamed(name: string, file: string | undefined): Capability {
 export function deviceOptions(device: DeviceDescription, file?: string): TargetOptions {
   checkFields(device, DEVICE_FIELDS, file);
   checkFields(device.limits ?? {}, LIMIT_FIELDS, file);
+  for (const shape of device.limits?.cooperativeMatrixPropertiesKHR ?? []) checkFields(shape, MATRIX_FIELDS, file);
   const version = parseVersion(device.spirvVersion) ?? refuse('\'spirvVersion\' must be from "1.0" to "1.6"', { file });
   const capabilities = device.capabilities.map((name) => capabilityNamed(name, file));
   const { features = UNLISTED_FEATURES } = device;

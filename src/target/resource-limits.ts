@@ -1,5 +1,20 @@
 import type { Triple } from './reflection.ts';
 
+/** One kind of product of cooperative matrices, as in MLIR. A type is `f16`, `si8`, `ui32` or the like. */
+export interface MatrixProperties {
+  readonly mSize: number;
+  readonly nSize: number;
+  readonly kSize: number;
+  readonly aType: string;
+  readonly bType: string;
+  readonly cType: string;
+  readonly resultType: string;
+  /** Whether sums saturate. */
+  readonly accSat: boolean;
+  /** As SPIR-V names it, such as `Subgroup`. */
+  readonly scope: string;
+}
+
 export interface ResourceLimits {
   /** Bytes of local memory in a work-group. */
   readonly maxComputeSharedMemorySize: number;
@@ -10,6 +25,7 @@ export interface ResourceLimits {
   /** Present if a kernel can ask for any power of two from the one to the other. */
   readonly minSubgroupSize?: number;
   readonly maxSubgroupSize?: number;
+  readonly cooperativeMatrixPropertiesKHR?: readonly MatrixProperties[];
   /** With bound buffers, those past this many share a binding. */
   readonly maxPerStageDescriptorStorageBuffers?: number;
 }

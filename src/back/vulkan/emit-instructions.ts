@@ -1,6 +1,6 @@
 // The instructions that Vulkan writes its own way: memory accesses, built-in variables and some arithmetic.
 
-import { accessedType, isAtomic } from '../../analysis/accesses.ts';
+import { accessedType, isAtomic, isMatrixAccess } from '../../analysis/accesses.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -93,6 +93,15 @@ function emitStore(emitter: Emitter, store: Instruction): void {
   body.word(pointerId);
   body.word(valueId);
   endAccess(emitter, store, pointer, scope);
+}
+
+function emitMatrixAccess(emitter: Emitter, access: Instruction): void {
+  const { subop, type, operands } = access;
+  const ids = operands.map((operand) => emitter.id(operand));
+  if (type.kind === 'void') emitter.body.begin(subop);
+  else emitter.begin(access, subop);
+  emitter.body.list(ids);
+  endAccess(emitter, access, operands[0], 0);
 }
 
 function emitBuiltIn(emitter: Emitter, instruction: Instruction): void {
@@ -189,7 +198,10 @@ function emitSpirv(emitter: Emitter, instruction: Instruction): void {
   if (namesSubGroupScope(instruction)) owner.needs.requireCapability(Capability.GroupNonUniform, 'sub-group scope');
   if (isAtomic(instruction)) checkLocalAtomic(emitter, instruction);
   const isTexelAccess = subop === Op.ImageFetch || subop === Op.ImageRead || subop === Op.ImageWrite;
-  (isTexelAccess ? emitTexelAccess : emitCanonical)(emitter, instruction);
+  (isTexelAccess ? emitTexelAccess : isMatrixAccess(instruction) ? emitMatrixAccess : emitCanonical)(
+    emitter,
+    instruction,
+  );
 }
 
 function emitDefinedCall(emitter: Emitter, call: Instruction): void {

@@ -112,7 +112,8 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   }
 
   protected override makeType(type: Type): Id {
-    if (type.kind === 'target' && !/Image$/.test(type.name)) unsupported(`Vulkan has no ${type.name} type`);
+    if (type.kind === 'target' && !/(Image|CooperativeMatrixKHR)$/.test(type.name))
+      unsupported(`Vulkan has no ${type.name} type`);
     if (type.kind === 'target' && type.name === SIGNED_IMAGE) return signedImageType(this.registry, type);
     const id = super.makeType(type);
     if (type.kind === 'float' && type.format !== 'bfloat') this.floatTypes.set(type.bits, id);

@@ -8,6 +8,7 @@ import { literalOf, lowerVprintf } from './printf.ts';
 import { type Arrangement, asInstruction, respelled, type Spelling } from './ptx/calls.ts';
 import { readSpecialRegister } from './ptx/special-registers.ts';
 import { reinterpret } from './ptx/types.ts';
+import { wmmaLowering } from './ptx/wmma.ts';
 import { warpLowering } from './warps.ts';
 
 const NVVM_PREFIX = 'llvm.nvvm.';
@@ -80,7 +81,7 @@ const SPELLINGS: readonly Spelling[] = [
   [/^barrier0\.(and|or|popc)$/, 'bar.red.$1.u32', onBarrierZero],
   [/^(?:barrier\.n|bar\.sync|barrier(?:\.sync(?:\.cnt)?|\.cta\.sync.*)?)$/, 'bar.sync'],
   [/^barrier\.cta\.red\.(and|or|popc)\..*$/, 'bar.red.$1.u32'],
-  [/^elect\.sync$/, '$&'],
+  [/^(elect\.sync|ldmatrix\..*\.b16)(?:\.p\w+)?$/, '$1'],
   [/^isspacep\.(\w+)(?:\.cluster)?$/, 'isspacep.$1'],
   [/^atomic\.load\.(inc|dec)\.32\b.*$/, 'atom.$1.u32'],
   [/^atomic\.load\.add\.(f\d+)\b.*$/, 'atom.add.$1'],
@@ -128,6 +129,8 @@ function specialRegister(name: string): Lowering {
 /** Those that take more than another spelling. */
 const OTHERS: readonly (readonly [name: RegExp, lowering: (...groups: string[]) => Lowering | undefined])[] = [
   [/^read\.ptx\.sreg\.(.*)$/, specialRegister],
+  [/^wmma\.(.*)$/, wmmaLowering],
+  [/^(stmatrix\..*\.b16)(?:\.p\w+)?$/, (name) => asInstruction(name, (call) => [call.arg(0), call.args.slice(1)])],
   [/^reflect$/, () => zero],
   [/^ld[gu]\.global\./, () => cachedLoad],
   [/^idp2a\.([su])\.([su])$/, dotOfHalves],

@@ -37,7 +37,7 @@ export function findAdapters(): Adapters {
     if (--users === 0) vk.vkDestroyInstance(instance, null);
   };
   const physicals = enumerate(8, vkTry.vkEnumeratePhysicalDevices, instance).map((handle, index) =>
-    describeDevice(new BigUint64Array(handle)[0], index),
+    describeDevice(instance, new BigUint64Array(handle)[0], index),
   );
   if (physicals.length === 0) {
     release();

@@ -95,9 +95,14 @@ export const vk = bindFunctions(loader, 'void', {
   vkCmdWriteTimestamp: 'ptr u32 ptr u32',
 });
 
-export const vkAddress = bindFunctions<'vkGetBufferDeviceAddress', number | bigint>(loader, 'u64', {
-  vkGetBufferDeviceAddress: 'ptr ptr',
-});
+export const vkAddress = bindFunctions<'vkGetBufferDeviceAddress' | 'vkGetInstanceProcAddr', number | bigint>(
+  loader,
+  'u64',
+  {
+    vkGetBufferDeviceAddress: 'ptr ptr',
+    vkGetInstanceProcAddr: 'ptr str',
+  },
+);
 
 function typed(sType: number, members: string): StructPointer {
   return defineStruct(`u32 sType, ptr next, ${members}`, { sType });

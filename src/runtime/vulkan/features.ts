@@ -147,6 +147,16 @@ const FEATURE_STRUCTS: readonly FeatureStruct[] = [
     },
   },
   {
+    sType: 1000181000,
+    since: 'VK_KHR_shader_clock',
+    members: { shaderSubgroupClock: [0, 'ShaderClockKHR', 'SPV_KHR_shader_clock'], shaderDeviceClock: [1] },
+  },
+  {
+    sType: 1000506000,
+    since: 'VK_KHR_cooperative_matrix',
+    members: { cooperativeMatrix: [0, 'CooperativeMatrixKHR', 'SPV_KHR_cooperative_matrix'] },
+  },
+  {
     sType: 1000544000,
     since: 'VK_KHR_shader_expect_assume',
     members: { shaderExpectAssume: [0, 'ExpectAssumeKHR', 'SPV_KHR_expect_assume'] },

@@ -8,6 +8,7 @@ import type { DeviceInfo } from '../types.ts';
 import { vk } from './api.ts';
 import { type Features, HEADER_WORDS, queryFeatures, structChain } from './features.ts';
 import { floatControlsOf } from './float-controls.ts';
+import { queryMatrices } from './matrices.ts';
 import { querySizeControl, type SizeControl } from './sub-groups.ts';
 
 export const NEWEST_MINOR = 4;
@@ -109,7 +110,7 @@ function limitsOf(core: Uint32Array, maintenance: Uint32Array): Limits {
   };
 }
 
-export function describeDevice(handle: Handle, index: number): PhysicalDevice {
+export function describeDevice(instance: Handle, handle: Handle, index: number): PhysicalDevice {
   const chain = structChain(PROPERTY_STRUCTS, LARGEST_PROPERTY_WORDS);
   const [core, subgroups, maintenance, floatControls, driver] = chain.map((words) => words.subarray(HEADER_WORDS));
   vk.vkGetPhysicalDeviceProperties(handle, core);
@@ -145,6 +146,7 @@ export function describeDevice(handle: Handle, index: number): PhysicalDevice {
       maxComputeWorkgroupSize: limits.size,
       maxPerStageDescriptorStorageBuffers: limits.storageBuffers,
       subgroupSize,
+      ...(features.isOn('cooperativeMatrix') && { cooperativeMatrixPropertiesKHR: queryMatrices(instance, handle) }),
       ...(sizeControl && {
         minSubgroupSize: sizeControl.minSubgroupSize,
         maxSubgroupSize: sizeControl.maxSubgroupSize,

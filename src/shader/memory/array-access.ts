@@ -1,6 +1,6 @@
 // Loads, stores and atomics of any type on a group's array. Each takes the pointer as an offset in granules.
 
-import { accessedType } from '../../analysis/accesses.ts';
+import { accessedType, isMatrixAccess } from '../../analysis/accesses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildLoop } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -138,6 +138,17 @@ class ArrayAccess {
   }
 }
 
+/** A matrix may lie in elements of any type, which its stride then counts in. No work-item's own memory can hold one. */
+function accessMatrix(builder: Builder, array: ElementArray, access: Instruction, offset: Value): Value | undefined {
+  const { elementBytes, granule, group } = array;
+  if (group.space === Space.Private) return builder.constants.undef(access.type);
+  const inElements = (count: Value, bytes: number): Value =>
+    builder.lshr(builder.mul(count, bytes), Math.log2(elementBytes));
+  const stride = inElements(access.operands[access.operands.length - 1], scalarBits(accessedType(access)) / 8);
+  const pointer = array.elementPointer(builder, inElements(offset, granule));
+  return builder.append(access.copy(access.type, [pointer, ...access.operands.slice(1, -1), stride]));
+}
+
 /** Gives the value read, if any. */
 export function accessArray(
   builder: Builder,
@@ -145,6 +156,7 @@ export function accessArray(
   access: Instruction,
   offset: Value,
 ): Value | undefined {
+  if (isMatrixAccess(access)) return accessMatrix(builder, array, access, offset);
   const arrayAccess = new ArrayAccess(builder, array, access, offset);
   if (access.op === Opcode.Load) return arrayAccess.load();
   if (access.op === Opcode.Spirv) return arrayAccess.atomic();

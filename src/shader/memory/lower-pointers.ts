@@ -139,7 +139,7 @@ class PointerLowering {
     const at = addressOperand(original);
     const pointer = original.operands[at];
     // An image comes straight from its descriptor.
-    if (original.type.kind === 'target') return undefined;
+    if (original.type.kind === 'target' && original.op === Opcode.Load) return undefined;
     const access = this.plainAccess(original, at);
     const group = this.groupOf(pointer);
     const reachable = this.spaces.of(pointer) === Space.Mixed ? this.groups.tagged() : [];

@@ -1,5 +1,7 @@
 // Warps and sub-groups of a required size, for the shader targets.
 import { concernsSubGroup } from '../../analysis/convergence.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -18,11 +20,18 @@ function warpKernelOf(program: ShaderModule, kernel: Kernel): WarpKernel {
   };
 }
 
+function isMatrixInstruction({ type }: Instruction): boolean {
+  return type.kind === 'target' && type.name === 'spirv.CooperativeMatrixKHR';
+}
+
 export function lowerShaderWarps(program: ShaderModule, kernel: Kernel): void {
   const { fn } = kernel;
   if (someInstruction(fn, concernsSubGroup)) {
     rewriteFunction(program.module, fn, lowerIntelInstruction);
     const plan = planForShader(fn, program.environment);
+    if (plan && !plan.deviceSize && someInstruction(fn, isMatrixInstruction)) {
+      unsupported("cooperative matrices need the device's own sub-groups, but this kernel's warps must be emulated");
+    }
     if (plan) lowerWarps(warpKernelOf(program, kernel), plan);
   } else if (fn.requires.subGroupSize) fn.requires = { ...fn.requires, subGroupSize: undefined };
 }

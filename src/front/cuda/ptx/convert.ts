@@ -28,7 +28,7 @@ function laneTypeOf(type: PtxType): PtxType {
 }
 
 /** Exactly, as a float or a double. `.ftz` concerns only floats. */
-function widened(op: Operation, value: Value, { name }: PtxType): Value {
+export function widened(op: Operation, value: Value, { name }: PtxType): Value {
   const { builder } = op;
   const { i16, i32, f16, f32 } = builder.types;
   if (name === 'f32' || name === 'f64') return name === 'f32' ? flushIfAsked(op, value) : value;

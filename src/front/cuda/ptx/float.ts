@@ -46,7 +46,7 @@ function inFloats({ builder }: Operation, operands: Value[], compute: (lanes: Va
   });
 }
 
-const fusedMultiplyAdd: Arithmetic = (op, a, b, c) => {
+export const fusedMultiplyAdd: Arithmetic = (op, a, b, c) => {
   if (!isToNearest(op)) return exactly(op, 'rounded_fma', [a, b, c]);
   const hasHalves = op.machine.environment.allowsCapability(Capability.Float16);
   if (scalarBits(a.type) >= 32 || (hasHalves && !isBFloat(a.type))) return op.intrinsic('fma', [a, b, c]);

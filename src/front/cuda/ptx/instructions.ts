@@ -8,6 +8,7 @@ import { CONVERSIONS } from './convert.ts';
 import { FLOAT_INSTRUCTIONS } from './float.ts';
 import { INTEGER_INSTRUCTIONS } from './integer.ts';
 import { ADDRESS_INSTRUCTIONS, MEMORY_COMMANDS, MEMORY_READS } from './memory.ts';
+import { MMA_COMMANDS, MMA_READS } from './mma.ts';
 import { type InstructionTable, type Machine, Operation, registerSource, type Semantics } from './operation.ts';
 import { SYNCHRONIZATION_COMMANDS, SYNCHRONIZATION_READS } from './synchronization.ts';
 import { VIDEO_INSTRUCTIONS } from './video.ts';
@@ -31,8 +32,8 @@ const FOR_FLOATS = new Map(definitions(true, true, FLOAT_INSTRUCTIONS));
 const FOR_ANY_TYPE = new Map([
   ...definitions(true, true, INTEGER_INSTRUCTIONS, BIT_INSTRUCTIONS, VIDEO_INSTRUCTIONS),
   ...definitions(true, true, COMPARISONS, CONVERSIONS, ADDRESS_INSTRUCTIONS),
-  ...definitions(true, false, MEMORY_READS, ATOMIC_READS, SYNCHRONIZATION_READS),
-  ...definitions(false, false, MEMORY_COMMANDS, ATOMIC_COMMANDS, SYNCHRONIZATION_COMMANDS),
+  ...definitions(true, false, MEMORY_READS, ATOMIC_READS, SYNCHRONIZATION_READS, MMA_READS),
+  ...definitions(false, false, MEMORY_COMMANDS, ATOMIC_COMMANDS, SYNCHRONIZATION_COMMANDS, MMA_COMMANDS),
 ]);
 
 export function instructionNames(): string[] {
