@@ -26,3 +26,8 @@ export function isSubGroupVariable({ op, subop }: Instruction): boolean {
 export function concernsSubGroup(instruction: Instruction): boolean {
   return executionScopeOf(instruction) === Scope.Subgroup || isSubGroupVariable(instruction);
 }
+
+/** Whether it is a barrier, or a function, that the whole work-group must come to. */
+export function concernsWorkGroup(instruction: Instruction): boolean {
+  return executionScopeOf(instruction) === Scope.Workgroup;
+}

@@ -1,10 +1,11 @@
 // Loops in which a work-item waits for another to change memory.
+import { phisOf } from '../ir/cfg.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
-import { Flag, Opcode } from '../ir/opcode.ts';
+import { AtomicOperation, Flag, Opcode } from '../ir/opcode.ts';
 import type { Value } from '../ir/value.ts';
-import { Op, OpClass } from '../spirv/enums.generated.ts';
-import { INSTRUCTIONS } from '../spirv/grammar.ts';
+import { Op } from '../spirv/enums.generated.ts';
+import { isAtomic } from './accesses.ts';
 import type { LoopNest } from './loop-nest.ts';
 import type { Loop } from './loops.ts';
 
@@ -12,11 +13,33 @@ export interface SpinLoop {
   readonly loop: Loop;
   /** The atomic or volatile access that decides when the loop ends. Its first operand is the address. */
   readonly poll: Instruction;
+  /** False for a loop that goes from place to place, as one that probes a hash table does. */
+  readonly isOnOneAddress: boolean;
 }
 
-function seesOthersWrites({ op, subop, atomic, flags }: Instruction): boolean {
-  if (op === Opcode.Spirv) return INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
-  return atomic !== undefined || (op === Opcode.Load && (flags & Flag.Volatile) !== 0);
+function seesOthersWrites(instruction: Instruction): boolean {
+  const { op, atomic, flags } = instruction;
+  return (
+    isAtomic(instruction) ||
+    (atomic !== undefined && op !== Opcode.Fence) ||
+    (op === Opcode.Load && (flags & Flag.Volatile) !== 0)
+  );
+}
+
+/** The address that an atomic or volatile access may write; undefined for any other instruction. */
+export function addressWrittenBy(instruction: Instruction): Value | undefined {
+  const { op, subop, operands, atomic, flags } = instruction;
+  if (op === Opcode.Store) return atomic || flags & Flag.Volatile ? operands[1] : undefined;
+  const onlyReads = op === Opcode.Load || (op === Opcode.Spirv && subop === Op.AtomicLoad);
+  return !onlyReads && seesOthersWrites(instruction) ? operands[0] : undefined;
+}
+
+/** Whether it is one of the operations that a lock is taken with. */
+export function isLockAttempt(instruction: Instruction): boolean {
+  const { op, subop } = instruction;
+  if (op === Opcode.AtomicRmw) return subop === AtomicOperation.Xchg;
+  const swaps = op === Opcode.Spirv && (subop === Op.AtomicExchange || subop === Op.AtomicFlagTestAndSet);
+  return swaps || expectedBy(instruction) !== undefined;
 }
 
 /** The value that a compare-and-swap expects. */
@@ -46,7 +69,16 @@ export function findSpinLoops({ blocks }: IrFunction, loops: LoopNest): SpinLoop
       const expected = expectedBy(access);
       return expected !== undefined && [...sourcesOf([expected], inside)].some(seesOthersWrites);
     };
-    const polls = [...sourcesOf(conditions, inside)].filter(seesOthersWrites);
-    return polls.length === 0 || polls.some(retries) ? [] : [{ loop, poll: polls[0] }];
+    // A flag such as `done` depends on the branches that lead to where it is set.
+    const flags = members.filter(({ id }) => !loop.entries.includes(id)).flatMap(phisOf);
+    const sources = sourcesOf(conditions, inside);
+    const branches = flags.some((flag) => sources.has(flag))
+      ? members.flatMap(({ terminator }) => terminator.operands)
+      : conditions;
+    const polls = [...sourcesOf(branches, inside)].filter(seesOthersWrites);
+    if (polls.length === 0 || polls.some(retries)) return [];
+    const poll = polls.find(isLockAttempt) ?? polls[0];
+    const moves = [...sourcesOf([poll.operands[0]], inside)].some(({ op }) => op === Opcode.Phi);
+    return [{ loop, poll, isOnOneAddress: !moves }];
   });
 }

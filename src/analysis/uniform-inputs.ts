@@ -1,8 +1,9 @@
 // What makes an instruction's result uniform: in a work-group, and in a warp.
+
 import { baseOf, isAddressStep } from '../ir/address.ts';
 import { calledFunction, type Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
-import { Flag, Opcode, Predicate } from '../ir/opcode.ts';
+import { Opcode, Predicate } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../ir/type.ts';
 import type { Value } from '../ir/value.ts';
@@ -10,6 +11,7 @@ import { isWholeWarp, WarpOperation } from '../ir/warp.ts';
 import { BuiltIn, GroupOperation, Op, OpClass, Scope } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
 import { executionScopeOf } from './convergence.ts';
+import { mustStay } from './effects.ts';
 import type { Inputs } from './uniformity.ts';
 
 const SAME_IN_WORK_GROUP: readonly BuiltIn[] = [
@@ -24,16 +26,6 @@ const SAME_IN_WORK_GROUP: readonly BuiltIn[] = [
   BuiltIn.NumSubgroups,
   BuiltIn.NumEnqueuedSubgroups,
 ];
-
-const FUNCTIONS_OF_OPERANDS: ReadonlySet<OpClass | undefined> = new Set([
-  OpClass.ConstantCreation,
-  OpClass.Composite,
-  OpClass.Image,
-  OpClass.Conversion,
-  OpClass.Arithmetic,
-  OpClass.RelationalAndLogical,
-  OpClass.Bit,
-]);
 
 /** Each work-item has its own copy of a private variable, and of an argument that is passed by value in memory. */
 function changedCopies(fn: IrFunction): Set<Value> {
@@ -66,26 +58,13 @@ export function workGroupInputs(fn: IrFunction): Inputs {
   const changed = changedCopies(fn);
   const namesOwnCopy = (operand: Value): boolean => operand.kind !== 'instruction' && changed.has(baseOf(operand));
   return (instruction) => {
-    const { op, subop, operands, atomic, flags } = instruction;
-    if (operands.some(namesOwnCopy)) return undefined;
-    switch (op) {
-      case Opcode.Alloca:
-      case Opcode.AtomicRmw:
-      case Opcode.CmpXchg:
-      case Opcode.Warp:
-        return undefined;
-      case Opcode.Load:
-        return atomic || flags & Flag.Volatile ? undefined : operands;
-      case Opcode.Call:
-        return calledFunction(instruction)?.name.startsWith('llvm.') ? operands : undefined;
-      case Opcode.BuiltIn:
-        return SAME_IN_WORK_GROUP.includes(subop) ? [] : undefined;
-      case Opcode.Spirv:
-        if (agreesIn(Scope.Workgroup, instruction)) return [];
-        return FUNCTIONS_OF_OPERANDS.has(INSTRUCTIONS.get(subop)?.class) ? operands : undefined;
-      default:
-        return operands;
-    }
+    const { op, subop, operands } = instruction;
+    if (op === Opcode.Alloca || operands.some(namesOwnCopy)) return undefined;
+    if (op === Opcode.BuiltIn) return SAME_IN_WORK_GROUP.includes(subop) ? [] : undefined;
+    // Any other function may ask which work-item it runs in.
+    if (op === Opcode.Call) return calledFunction(instruction)?.name.startsWith('llvm.') ? operands : undefined;
+    if (agreesIn(Scope.Workgroup, instruction)) return [];
+    return mustStay(instruction) ? undefined : operands;
   };
 }
 

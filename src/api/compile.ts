@@ -11,6 +11,7 @@ import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { liftModule } from '../tools/lift/index.ts';
 import { settleDoubts } from './doubts.ts';
 import { checkModule, compileJob, type Job, RECOMPILING } from './pipeline.ts';
+import { warningsOf } from './problems.ts';
 import { type CompileResult, resultOf } from './result.ts';
 
 export interface CompileOptions extends TargetChoice {
@@ -55,5 +56,5 @@ export function compile(input: string | Uint8Array, options: CompileOptions = {}
   const job = jobOf(input, options);
   const { module, output } = compileJob(job);
   if (module.doubts.length > 0) settleDoubts(module, job.environment, output);
-  return resultOf(output);
+  return resultOf(output, warningsOf(module));
 }

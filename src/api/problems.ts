@@ -24,6 +24,18 @@ function diagnosticOf(module: Module, { message, global, instruction }: Problem)
   };
 }
 
+/** Each names its function but not its instruction, whose body may be gone by now. */
+export function warningsOf(module: Module): Diagnostic[] {
+  return module.warnings.map(({ message, global, instruction }) => ({
+    severity: 'warning',
+    message,
+    file: module.file,
+    ...(instruction && instruction.position >= 0 && module.source?.placeOf(instruction.position)),
+    function: global?.name,
+    ...(instruction?.location && { origin: instruction.location }),
+  }));
+}
+
 /** Refuses the module if it has problems. Inlining and splitting can record one several times. */
 export function throwProblems(module: Module): void {
   if (module.problems.length === 0) return;

@@ -1,6 +1,8 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
+
 import type { Inspection } from '../api/inspect.ts';
 import { compileJob, type Job, RECOMPILING } from '../api/pipeline.ts';
+import { warningsOf } from '../api/problems.ts';
 import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
@@ -13,6 +15,8 @@ import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import type { ClangOptions } from './clang.ts';
 import { displayName } from './files.ts';
 import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input-kind.ts';
+import { reportDiagnostics } from './report.ts';
+import type { Compiled } from './source-places.ts';
 
 export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, Inspection {
   readonly lowerAbi?: boolean;
@@ -68,7 +72,7 @@ export async function loadJob(path: string, bytes: Uint8Array, options: FileOpti
   };
 }
 
-async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Compiled> {
   const job = await loadJob(path, bytes, options);
   const isInspected = options.printAfter || options.verifyEach || options.timePasses;
   const print = (text: string): void => void process.stderr.write(text);
@@ -78,7 +82,7 @@ async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOp
   const { module, output } = compileJob({ ...job, observer });
   observer?.printTimes();
   if (module.doubts.length > 0) (await import('../api/doubts.ts')).settleDoubts(module, job.environment, output);
-  return output;
+  return { binary: output, warnings: warningsOf(module) };
 }
 
 /** `bytes` are the file's, which the caller has read. */
@@ -87,7 +91,11 @@ export async function compileFile(path: string, bytes: Uint8Array, options: File
     refuse('the kernels of an MLIR module cannot be compiled apart', { file: displayName(path) });
   if (isMlir(path, bytes))
     return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
-  if (!isKernelSource(path)) return compileThroughIr(path, bytes, options);
-  const { withSourcePlaces } = await import('./source-places.ts');
-  return withSourcePlaces(options, (clangOptions) => compileThroughIr(path, bytes, { ...options, ...clangOptions }));
+  const compile = (clangOptions: ClangOptions): Promise<Compiled> =>
+    compileThroughIr(path, bytes, { ...options, ...clangOptions });
+  const { binary, warnings } = await (isKernelSource(path)
+    ? (await import('./source-places.ts')).withSourcePlaces(options, compile)
+    : compile(options));
+  reportDiagnostics(warnings);
+  return binary;
 }

@@ -106,6 +106,8 @@ export interface DeviceRequirements {
   readonly subGroupSize?: number;
   /** Whether those are CUDA's warps: runs of work-items by local linear id, whatever the work-group's shape. */
   readonly warps?: boolean;
+  /** Whether a work-item that has left counts as having come to every barrier, as in CUDA. */
+  readonly barriersSkipExited?: boolean;
   /** The most work-items that a work-group may have, where local memory was set aside for each. */
   readonly maxWorkGroupItems?: number;
 }
@@ -175,6 +177,8 @@ export class Module {
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   /** What passes could not translate. They go on, so that all of it is reported together. */
   readonly problems: Problem[] = [];
+  /** What is translated, but may not do what its author meant. */
+  readonly warnings: Problem[] = [];
   /** How many more instructions builders may add. */
   growthLeft: number = LIMITS.addedInstructions;
   /** If there are any, the output is validated. */

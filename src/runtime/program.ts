@@ -123,7 +123,7 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     const launch = checkedLaunch(entry, options, driverKernel.limits);
     try {
       const bound = bind(args, this.#scope);
-      checkLocalMemory(entry, bound, driverKernel.limits);
+      checkLocalMemory(entry, launch, bound, driverKernel.limits);
       const runs = !launch.global.includes(0) && !options.signal?.aborted;
       const done = runs ? use(driverKernel, launch, bound) : this.#waits.finish();
       return options.signal ? optional(untilAborted(done, options)) : done;

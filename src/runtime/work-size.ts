@@ -67,8 +67,20 @@ export function checkedLaunch(entry: EntryPoint, options: AnyLaunchOptions, limi
   return { dimensions, global, local, offset, pushConstants: options.pushConstants && bytesOf(options.pushConstants) };
 }
 
-export function checkLocalMemory(entry: EntryPoint, args: readonly BoundArgument[], limits: GroupLimits): void {
-  let bytes = entry.abi?.localBytes ?? 0;
+export function checkLocalMemory(
+  entry: EntryPoint,
+  launch: Launch,
+  args: readonly BoundArgument[],
+  limits: GroupLimits,
+): void {
+  const { localBytes = 0, localBytesPerItem } = entry.abi ?? {};
+  let bytes = localBytes;
+  if (localBytesPerItem) {
+    bytes += (launch.local ?? chooseLocalSize(launch.global, limits)).reduce(
+      (product, size) => product * size,
+      localBytesPerItem,
+    );
+  }
   for (let index = 0; index < entry.arguments.length; index++) {
     if (entry.arguments[index].kind === 'local') bytes += args[index] as number;
   }

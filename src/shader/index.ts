@@ -1,4 +1,5 @@
 // From imported IR to what any shader language can express: no pointers, no arguments, no builtins of OpenCL's.
+
 import { wrapCalledKernels } from '../passes/called-kernels.ts';
 import { lowerIntrinsics } from '../passes/intrinsics/index.ts';
 import { expandConstantExpressions, legalizeTypes, removeFreezes, resolveAliases } from '../passes/legalize/index.ts';
@@ -25,6 +26,7 @@ import {
   reserveSpecIds,
   splitWideAtomics,
 } from './passes.ts';
+import { extendSpinLocks } from './warps/spin-locks.ts';
 
 export const SHADER_PASSES: readonly Pass[] = [
   findShaderKernels,
@@ -42,7 +44,8 @@ export const SHADER_PASSES: readonly Pass[] = [
   lowerShaderIntrinsics,
   lowerIntrinsics(['llvm.spv.']),
   describeArguments,
-  // Emulating a warp takes barriers and work-item ids, which are builtins.
+  // These three add barriers and work-item ids, which are builtins.
+  extendSpinLocks,
   lowerWarps,
   convergeBarriers,
   // Some builtins become math, and any may ask the host for an implicit argument.

@@ -126,17 +126,15 @@ export const convergeBarriers = kernelPass(
   {
     name: 'converge-barriers',
     requires: ['lower-warps'],
-    guarantees: 'Where the target asks for it, all the work-items of a group reach each barrier together.',
+    guarantees: 'Where the target needs it, all the work-items of a group come to each barrier together.',
   },
-  (program, kernel) => {
-    if (program.environment.needsUniformBarriers) convergeShaderBarriers(program, kernel);
-  },
+  convergeShaderBarriers,
 );
 
 export const lowerBuiltins = kernelPass(
   {
     name: 'lower-builtins',
-    requires: ['lower-warps'],
+    requires: ['converge-barriers'],
     guarantees: "Work-item functions, images, printf and group functions are in a shader's terms.",
   },
   builtins.lowerBuiltins,

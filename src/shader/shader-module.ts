@@ -84,6 +84,7 @@ export class Kernel {
   /** With the binding model: the bindings of its buffers. */
   readonly buffers: BufferBinding[] = [];
   localBytes = 0;
+  localBytesPerItem: number | undefined = undefined;
   /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
   orderedStorage = 0;
   readonly #types: TypeTable;

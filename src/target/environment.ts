@@ -86,6 +86,10 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.executionModel() === ExecutionModel.Kernel;
   }
 
+  get hasSubGroupBarriers(): boolean {
+    return this.api !== 'webgpu';
+  }
+
   allowsCapability(capability: Capability): boolean {
     return this.allowedCapabilities.has(capability);
   }

@@ -132,6 +132,8 @@ export interface KernelAbi {
   readonly workGroupSizeSpecIds: Triple;
   /** Bytes of local memory that the kernel declares, without its local arguments. */
   readonly localBytes: number;
+  /** Further bytes of local memory for each work-item of a group. */
+  readonly localBytesPerItem?: number;
   /** What the host writes into the block beside the arguments. Only what the kernel uses is listed. */
   readonly implicit: readonly ImplicitArgument[];
 }

@@ -6,6 +6,7 @@ import { blankOutput, OTHER_ROUTES, runOnHost } from './host.ts';
 import { moduleText, Program } from './program.ts';
 
 const BATCH = 25;
+export const KINDS = ['plain', 'cuda', 'opencl'];
 const launcher = bundled(new URL('launcher.ts', import.meta.url));
 
 /** One program that fails takes its batch with it, so a failed batch is halved until that one is alone. */
@@ -44,7 +45,7 @@ async function isConfirmed(program, actual) {
 const DRIVER_SETTINGS = {
   CL_CONFIG_USE_VECTORIZER: 'False',
   GALLIVM_PERF: 'nopt',
-  LP_NATIVE_VECTOR_WIDTH: '128',
+  LP_NATIVE_VECTOR_WIDTH: '256',
   MESA_SHADER_CACHE_DISABLE: 'true',
 };
 
@@ -60,7 +61,7 @@ function launcherFor(target) {
 function runOnDevice(launch, programs) {
   const launches = programs.map((program) => ({
     kernel: program.kernel,
-    items: program.workItems,
+    items: program.shape,
     args: [blankOutput(program), program.input],
   }));
   return launch({ text: moduleText(programs), launches });
@@ -76,14 +77,16 @@ async function runOnTarget(target, launch, programs) {
 }
 
 /**
- * A target is `intel`, `pocl`, `swiftshader` or `vulkan`, with `-lesser` to withhold features. Gives a function that compares the next
+ * A target is `intel`, `pocl`, `swiftshader`, `webgpu` or `vulkan`, with `-lesser` to withhold features, or `vulkan-wide`:
+ * see launcher.ts. The kinds of program take turns, a batch each. Gives a function that compares the next
  * `count` programs, calls `report` for each that differs, and gives the totals so far. LLVM itself crashes on a few
  * programs, which do not count.
  */
-export function comparerFor(targets, firstSeed) {
+export function comparerFor(targets, firstSeed, kinds = KINDS) {
   const launchers = targets.map(launcherFor);
-  const totals = { programs: 0, parallel: 0, withBarriers: 0, skipped: 0, confirmed: 0 };
+  const totals = { programs: 0, parallel: 0, withBarriers: 0, withWarps: 0, skipped: 0, confirmed: 0 };
   let seed = firstSeed;
+  let batches = 0;
 
   async function compareBatch(batch, report) {
     const onHost = await inBatches(batch, runOnHost);
@@ -94,6 +97,7 @@ export function comparerFor(targets, firstSeed) {
     totals.programs += programs.length;
     totals.parallel += programs.filter(({ workItems }) => workItems > 1).length;
     totals.withBarriers += programs.filter(({ functions }) => functions.at(-1).includes('barrier')).length;
+    totals.withWarps += programs.filter(({ dialect }) => dialect).length;
     totals.skipped += batch.length - programs.length;
     const outputs = await Promise.all(launchers.map((launch, index) => runOnTarget(targets[index], launch, programs)));
     for (const [index, target] of targets.entries()) {
@@ -101,7 +105,7 @@ export function comparerFor(targets, firstSeed) {
         const reason = describeDifference(program, expected[position], outputs[index][position]);
         if (!reason) continue;
         if (await isConfirmed(program, outputs[index][position])) totals.confirmed++;
-        else report({ target, seed: program.seed, reason, text: moduleText([program]) });
+        else report({ target, seed: program.seed, kind: program.kind, reason, text: moduleText([program]) });
       }
     }
   }
@@ -109,8 +113,9 @@ export function comparerFor(targets, firstSeed) {
   return async (count, report) => {
     for (const end = totals.programs + count; totals.programs < end; ) {
       const length = Math.min(BATCH, end - totals.programs);
+      const kind = kinds[batches++ % kinds.length];
       await compareBatch(
-        Array.from({ length }, () => new Program(seed++)),
+        Array.from({ length }, () => new Program(seed++, kind)),
         report,
       );
     }

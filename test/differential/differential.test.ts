@@ -6,19 +6,25 @@ import { comparerFor } from './compare.ts';
 import { HOST_TOOLS } from './host.ts';
 
 const RUNS = [
-  { targets: ['swiftshader'], seed: 200, count: 8 },
-  { targets: ['intel', 'vulkan'], seed: 0, count: 25 },
-  { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10 },
+  { targets: ['swiftshader'], seed: 200, count: 8, kinds: ['plain'] },
+  { targets: ['intel', 'vulkan'], seed: 0, count: 25, kinds: ['plain'] },
+  { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10, kinds: ['plain'] },
+  { targets: ['intel', 'vulkan-wide'], seed: 200, count: 12, kinds: ['cuda'] },
+  { targets: ['vulkan'], seed: 300, count: 8, kinds: ['opencl'] },
 ];
 
-for (const { targets, seed, count } of RUNS) {
+for (const { targets, seed, count, kinds } of RUNS) {
   const drivers = targets.map((target) => DRIVER_TOOLS[target.split('-')[0]]);
   test(
-    `random programs agree with the host on ${targets.join(' and ')}`,
+    `random ${kinds} programs agree with the host on ${targets.join(' and ')}`,
     needs(...HOST_TOOLS, ...drivers),
     async () => {
       const differences = [];
-      await comparerFor(targets, seed)(count, (found) => {
+      await comparerFor(
+        targets,
+        seed,
+        kinds,
+      )(count, (found) => {
         differences.push(`; ${found.target}, seed ${found.seed}: ${found.reason}\n${found.text}`);
       });
       assert.ok(differences.length === 0, differences.join('\n'));

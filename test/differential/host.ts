@@ -1,8 +1,10 @@
 // The oracle: the same IR through LLVM's back end for the host, without optimization.
+
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runTool, scratchFolder } from '../support/tools.ts';
 import { moduleText, UNWRITTEN } from './program.ts';
+import { HOST_DECLARATIONS } from './warp-dialects.ts';
 
 export const HOST_TOOLS = ['llc-22', 'opt-22', 'cc'];
 
@@ -22,13 +24,16 @@ export function runOnHost(programs, passes) {
   if (!hasHarness) runTool('cc', ['-O1', '-c', fileURLToPath(new URL('host.c', import.meta.url)), '-o', harness]);
   hasHarness = true;
   const table = `@kernels = constant [${programs.length} x ptr] [${programs.map(({ kernel }) => `ptr @${kernel}`)}]`;
-  const text = moduleText(programs).replace(/spir_kernel |spir_func |syncscope\("\w+"\) |^target triple.*/gm, '');
+  const text = moduleText(programs, HOST_DECLARATIONS).replace(
+    /spir_kernel |spir_func |syncscope\("\w+"\) |^target triple.*/gm,
+    '',
+  );
   const input = passes ? runTool('opt-22', [`-passes=${passes}`], text + table) : text + table;
   runTool('llc-22', ['-O0', '-relocation-model=pic', '-filetype=obj', '-o', object], input);
   runTool('cc', [harness, object, '-lm', '-o', executable]);
   const outputs = programs.map(blankOutput);
-  const requests = programs.flatMap(({ workItems, input }, index) => [
-    new Uint8Array(Uint32Array.of(workItems, outputs[index].length, input.length).buffer),
+  const requests = programs.flatMap(({ workItems, input, warpSize }, index) => [
+    new Uint8Array(Uint32Array.of(workItems, outputs[index].length, input.length, warpSize).buffer),
     outputs[index],
     input,
   ]);

@@ -2,23 +2,49 @@
 import { compile } from '../../src/index.ts';
 import { openDevice } from '../../src/runtime/index.ts';
 import { serve } from '../support/worker.ts';
+import { MOST_NATIVE_LANES } from './program.ts';
 
 /** A device that is described without some of its features, so that Volute must do without them. */
-const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Float16'] } };
+const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Float16', 'GroupNonUniformBallot'] } };
+/** An OpenCL driver's own sub-groups are not what is tested, and need not come together again after they part. */
+const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 
 const [driver, variant] = process.argv[2].split('-');
 const api = ['vulkan', 'swiftshader'].includes(driver) ? 'vulkan' : 'opencl';
 const opened = openDevice({ api });
 
-serve(async ({ text, launches }) => {
-  const device = await opened;
-  const { description } = device.info;
-  const capabilities = description.capabilities.filter((name) => !WITHHELD[variant]?.[api].includes(name));
-  const program = await device.load(compile(text, { target: { ...description, capabilities } }).binary);
+/**
+ * For `vulkan-wide`. A work-group that fits one of lavapipe's sub-groups is a short warp to a device with wider ones,
+ * so it can run the code that such a device gets, once the module no longer says what it needs.
+ */
+function compileForWiderDevice(text, description) {
+  const target = { ...description, limits: { subgroupSize: 32 } };
+  const bytes = Buffer.from(compile(text, { target }).binary).toString('latin1');
+  return Buffer.from(bytes.replaceAll('"subGroupSize":32', '"subGroupSize": 8'), 'latin1');
+}
+
+async function run(device, binary, launches) {
+  if (launches.length === 0) return;
+  const program = await device.load(binary());
   try {
     for (const { kernel, items, args } of launches) await program.launch(kernel, { global: items, local: items }, args);
   } finally {
     program.dispose();
   }
+}
+
+serve(async ({ text, launches }) => {
+  const device = await opened;
+  const { description } = device.info;
+  const withheld = [...ALWAYS_WITHHELD, ...(WITHHELD[variant]?.[api] ?? [])];
+  const target = { ...description, capabilities: description.capabilities.filter((name) => !withheld.includes(name)) };
+  const isWide = ({ items }) =>
+    variant === 'wide' && items.reduce((product, size) => product * size) <= MOST_NATIVE_LANES;
+  await run(device, () => compileForWiderDevice(text, target), launches.filter(isWide));
+  await run(
+    device,
+    () => compile(text, { target }).binary,
+    launches.filter((launch) => !isWide(launch)),
+  );
   return launches.map(({ args }) => args[0]);
 });

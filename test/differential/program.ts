@@ -1,4 +1,5 @@
 // A seeded random kernel, `k<seed>(out, in)`, whose every result is defined.
+
 import { Random } from '../support/random.ts';
 import { writeRegion } from './control.ts';
 import { CONVERSION_EXPRESSIONS } from './conversions.ts';
@@ -12,10 +13,15 @@ import {
 } from './expressions.ts';
 import { ARENA_BYTES, addWindows, MEMORY_STATEMENTS, transfer } from './memory.ts';
 import { array, i1, i8, i32, i64, int, isFloat, pointer, randomAggregate, randomNumeric, struct } from './types.ts';
+import { DIALECTS } from './warp-dialects.ts';
+import { WarpWriter } from './warps.ts';
 import { constant, globalPointer, INPUT_BYTES, typed, Writer } from './writer.ts';
 
 /** What the output holds before a run. */
 export const UNWRITTEN = 0xa5;
+
+/** lavapipe's sub-group, which can stand for a short warp of a wider device. */
+export const MOST_NATIVE_LANES = 8;
 
 function expressionsFor(type) {
   if (type.kind === 'aggregate') return [...AGGREGATE_EXPRESSIONS, ...GENERAL_EXPRESSIONS];
@@ -37,18 +43,31 @@ export class Program {
   slots = [];
   outputBytes = 0;
 
-  constructor(seed) {
+  /** `kind` is `plain`, or a dialect of warp operations. */
+  constructor(seed, kind = 'plain') {
     const random = new Random(seed);
     this.seed = seed;
+    this.kind = kind;
     this.random = random;
     this.kernel = `k${seed}`;
-    this.workItems = random.pick([1, 1, 5, 8, 13]);
+    this.dialect = DIALECTS[kind];
+    this.shape = random.pick(this.dialect?.shapes ?? [[1], [1], [5], [8], [13]]);
+    this.workItems = this.shape.reduce((product, size) => product * size);
+    if (this.dialect) this.chooseWarps();
     this.hasBarriers = this.workItems > 1 && random.chance(0.5);
-    this.memoryShare = random.pick([0, 0, 0.3, 0.7]);
+    this.memoryShare = kind === 'cuda' ? 0 : random.pick([0, 0, 0.3, 0.7]);
     this.types = [randomNumeric(random), randomNumeric(random), random.pick([randomNumeric, randomAggregate])(random)];
     const byte = () => (random.chance(0.7) ? random.below(256) : random.pick([0, 0, 0xff, 0x80, 0x7f, 1]));
     this.input = Uint8Array.from({ length: INPUT_BYTES }, byte);
     this.writeKernel();
+  }
+
+  /** Where lanes wait for others that are elsewhere, nothing says which of them are active together. */
+  private chooseWarps() {
+    const { random, dialect } = this;
+    this.warpSize = random.pick(dialect.sizes);
+    this.pairsApart = dialect.hasMasks && random.chance(0.3);
+    this.pairsAnywhere = this.pairsApart && this.workItems > MOST_NATIVE_LANES && random.chance(0.5);
   }
 
   globalName() {
@@ -93,7 +112,7 @@ export class Program {
     caller.observe(caller.call(result, name, [...shared, ...args], 'spir_func '));
   }
 
-  private localArray(type) {
+  localArray(type) {
     const text = this.globalName();
     this.globals.push(`${text} = internal addrspace(3) global [${this.workItems} x ${type.text}] undef, align 16`);
     return (w, index) => w.emit(pointer(3), `getelementptr ${type.text}, ptr addrspace(3) ${text}, ${typed(index)}`);
@@ -131,6 +150,7 @@ export class Program {
 
   private writeBody(w, id) {
     const { random } = this;
+    if (this.dialect) return new WarpWriter(this, w, id, () => this.statement(w, 0)).writeBody();
     const divergent = (size, mayReturn) =>
       writeRegion(w, size, () => {
         this.statements(w, random.pick([0, 0, 1, 1, 2]), 1);
@@ -151,8 +171,11 @@ export class Program {
 
   private writeKernel() {
     const w = new Writer(this);
-    const id = w.resize(w.call(i64, '_Z12get_local_idj', [constant(i32, 0)], 'spir_func '), i32);
-    w.effect(`%in = getelementptr i64, ptr addrspace(1) %input, ${typed(id)}`);
+    const [x, y] = this.shape.map((_, axis) =>
+      w.resize(w.call(i64, '_Z12get_local_idj', [constant(i32, axis)], 'spir_func '), i32),
+    );
+    const id = y ? w.binary('add', x, w.binary('mul', y, this.shape[0])) : x;
+    w.effect(`%in = getelementptr i64, ptr addrspace(1) %input, ${typed(w.binary('and', id, 15))}`);
     const outputLine = w.lines.push('') - 1;
     w.pool.push(id);
     const saveArenas = this.memoryShare > 0 ? this.writeArenas(w, id) : undefined;
@@ -161,15 +184,19 @@ export class Program {
     w.effect('ret void');
     this.outputBytes = Math.ceil(this.outputBytes / 16) * 16;
     w.lines[outputLine] = `  %out = getelementptr [${this.outputBytes} x i8], ptr addrspace(1) %all, ${typed(id)}`;
-    this.functions.push(w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) %input)`));
+    const size = this.dialect?.hasMasks === false ? ` !intel_reqd_sub_group_size !{i32 ${this.warpSize}}` : '';
+    this.functions.push(
+      w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) %input)${size}`),
+    );
   }
 }
 
-/** One module for all the programs. Its layout is that of the host, an x86-64 or AArch64. */
-export function moduleText(programs) {
+/** One module for programs of one kind. Its layout is that of the host, an x86-64 or AArch64. */
+export function moduleText(programs, warpFunctions = programs[0].dialect?.text ?? []) {
   return [
     'target datalayout = "e-i64:64-i128:128-n8:16:32:64"',
-    'target triple = "spir64-unknown-unknown"',
+    `target triple = "${programs[0].dialect?.triple ?? 'spir64-unknown-unknown'}"`,
+    ...warpFunctions,
     'declare spir_func i64 @_Z12get_local_idj(i32)',
     'declare spir_func void @_Z7barrierj(i32) convergent',
     ...new Set(programs.flatMap((program) => [...program.declarations])),

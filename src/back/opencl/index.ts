@@ -7,6 +7,7 @@ import { legalizeTypes, removeFreezes, resolveAliases } from '../../passes/legal
 import { legalityRules } from '../../passes/legalize/rules.ts';
 import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
+import { extendSpinLocks } from '../../shader/warps/spin-locks.ts';
 import {
   checkKernelModule,
   importAnnotations,
@@ -20,7 +21,7 @@ import {
   writeAddressesLate,
 } from './prepare/index.ts';
 import { limitSynchronization } from './prepare/synchronization.ts';
-import { lowerOpenClWarps } from './prepare/warps.ts';
+import { inlineGroupFunctions, lowerOpenClWarps } from './prepare/warps.ts';
 import { needsWholeSurvey } from './survey.ts';
 import { environmentForTriple } from './triple.ts';
 import { OpenClWriter } from './writer.ts';
@@ -40,6 +41,8 @@ export const OPENCL: BackEnd = {
     wrapCalledKernels,
     propagateTraps,
     lowerIntrinsics(),
+    inlineGroupFunctions,
+    extendSpinLocks,
     lowerOpenClWarps,
     limitSynchronization,
     // Converting an argument may put a boolean in memory, so this comes before types are legalized.

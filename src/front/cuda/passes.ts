@@ -49,7 +49,8 @@ export const importOffload = modulePass({
 export const requireWarpSize = modulePass({
   name: 'require-warp-size',
   requires: ['import-builtins', 'import-requirements'],
-  guarantees: 'A kernel that reaches a warp operation or register requires sub-groups of 32.',
+  guarantees:
+    'A kernel that reaches a warp operation or register requires sub-groups of 32, and one with barriers that they wait for no thread that has left.',
   applies: ({ module }) => dialectOf(module) === 'nvptx',
   run: ({ module }) => warps.requireWarpSize(module),
 });

@@ -1,9 +1,10 @@
 // PTX's warp instructions and registers, from NVVM's intrinsics or from inline assembly, as the IR's warp operations.
 
 import { withCallers } from '../../analysis/calls.ts';
+import { concernsWorkGroup } from '../../analysis/convergence.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { Module } from '../../ir/module.ts';
+import type { DeviceRequirements, Module } from '../../ir/module.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
@@ -140,8 +141,13 @@ function concernsWarp({ op, subop }: Instruction): boolean {
   return op === Opcode.Warp || (op === Opcode.BuiltIn && [...REGISTERS.values()].includes(subop));
 }
 
+function requireOfUsers(module: Module, isUse: (instruction: Instruction) => boolean, needs: DeviceRequirements): void {
+  const users = module.definitions.filter((fn) => someInstruction(fn, isUse));
+  for (const fn of withCallers(module, users)) fn.requires = { ...fn.requires, ...needs };
+}
+
 /** Requires calls to be lowered. */
 export function requireWarpSize(module: Module): void {
-  const users = module.definitions.filter((fn) => someInstruction(fn, concernsWarp));
-  for (const fn of withCallers(module, users)) fn.requires = { ...fn.requires, subGroupSize: WARP_SIZE, warps: true };
+  requireOfUsers(module, concernsWarp, { subGroupSize: WARP_SIZE, warps: true });
+  requireOfUsers(module, concernsWorkGroup, { barriersSkipExited: true });
 }

@@ -12,18 +12,19 @@ function versionOf(
 
 export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
   const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
-  const entryPoints = kernels.flatMap(({ fn, workGroupSize, arguments: list, block, buffers, localBytes }) =>
-    block
-      ? [
-          {
-            name: fn.name,
-            workGroupSize,
-            subGroupSize: fn.requires.subGroupSize,
-            arguments: list,
-            abi: { ...versionOf(program, buffers), ...block, workGroupSizeSpecIds, localBytes },
-          },
-        ]
-      : [],
+  const entryPoints = kernels.flatMap(
+    ({ fn, workGroupSize, arguments: list, block, buffers, localBytes, localBytesPerItem }) =>
+      block
+        ? [
+            {
+              name: fn.name,
+              workGroupSize,
+              subGroupSize: fn.requires.subGroupSize,
+              arguments: list,
+              abi: { ...versionOf(program, buffers), ...block, workGroupSizeSpecIds, localBytes, localBytesPerItem },
+            },
+          ]
+        : [],
   );
   return {
     formatVersion: 1,

@@ -28,9 +28,10 @@ export function buildBarrier(builder: Builder, storage: MemorySemantics): void {
 /** An array of integers. Without a length, it has an element for each work-item. */
 export function addLocalArray(program: ShaderModule, kernel: Kernel, element: Type, length?: number): GlobalVariable {
   const count = length ?? kernel.workGroupSize?.reduce((product, size) => product * size);
-  return count === undefined
-    ? program.addLaunchSizedLocal('scratch', { scale: scalarBits(element) / 8, specIds: program.workGroupSizeSpecIds })
-    : program.addVariable('scratch', AddressSpace.Local, program.module.types.array(element, count));
+  if (count) return program.addVariable('scratch', AddressSpace.Local, program.module.types.array(element, count));
+  const scale = scalarBits(element) / 8;
+  kernel.localBytesPerItem = (kernel.localBytesPerItem ?? 0) + scale;
+  return program.addLaunchSizedLocal('scratch', { scale, specIds: program.workGroupSizeSpecIds });
 }
 
 export class WorkGroupFunctions {

@@ -7,8 +7,10 @@ import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { WarpOperation } from '../../ir/warp.ts';
 import { MemorySemantics } from '../../spirv/enums.generated.ts';
+import type { Reduction } from '../builtins/reductions.ts';
 import { buildBarrier } from '../builtins/work-groups.ts';
-import type { Lanes } from './lanes.ts';
+import { warpReduction } from './expand.ts';
+import { highestLane, isEmpty, type Lanes } from './lanes.ts';
 
 /** Makes a local array with an element for each work-item of the group. */
 export type Scratch = (element: Type) => Value;
@@ -68,7 +70,17 @@ export function lanesFound(builder: Builder, { subop, operands }: Instruction, m
   return builder.and(members, wanted);
 }
 
-/** For an operation that the whole work-group reaches together. Requires votes and reductions to be expanded. */
+/** Requires one member at least. */
+function reduceLanes(builder: Builder, lanes: Lanes, values: LaneArray, reduction: Reduction, members: Value): Value {
+  return buildLoop(builder, [reduction.identity(builder, builder.types.i32), members], ([total, waiting]) => {
+    const lane = highestLane(builder, waiting);
+    const rest = builder.xor(waiting, lanes.only(builder, lane));
+    const next = [reduction.combine(builder, total, values.read(builder, lane)), rest];
+    return { next, again: builder.not(isEmpty(builder, rest)) };
+  })[0];
+}
+
+/** For an operation that the whole work-group reaches together. Requires votes to be expanded. */
 export function exchangeTogether(
   instruction: Instruction,
   builder: Builder,
@@ -85,13 +97,19 @@ export function exchangeTogether(
   const members = builder.and(mask, lanes.present);
   if (subop === WarpOperation.Ballot && value.kind === 'int') return builder.select(value, members, 0);
   const offered = builder.resize(value, builder.types.i32);
-  const isSame = (other: Value): Value[] => [builder.compare(Predicate.Eq, values.read(builder, other), offered)];
+  const gather = (): Value => {
+    if (subop === WarpOperation.Shuffle) return values.readAny(builder, lane);
+    const reduction = warpReduction(subop);
+    if (reduction)
+      return reduceLanes(builder, lanes, values, reduction, builder.or(members, lanes.only(builder, lanes.lane)));
+    const [same] = scanLanes(builder, lanes, 1, (other) => [
+      builder.compare(Predicate.Eq, values.read(builder, other), offered),
+    ]);
+    return lanesFound(builder, instruction, members, same);
+  };
   values.offer(builder, offered);
   buildBarrier(builder, MemorySemantics.WorkgroupMemory);
-  const result =
-    subop === WarpOperation.Shuffle
-      ? values.readAny(builder, lane)
-      : lanesFound(builder, instruction, members, scanLanes(builder, lanes, 1, isSame)[0]);
+  const result = gather();
   buildBarrier(builder, MemorySemantics.WorkgroupMemory);
   return result;
 }

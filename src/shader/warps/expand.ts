@@ -71,17 +71,23 @@ export function buildMembers(builder: Builder, mask: Value): Value {
   return buildWarp(builder, WarpOperation.Ballot, mask, builder.constants.bool(true));
 }
 
-/** Gives undefined for the other operations, which each way of making warps has a lowering of its own for. */
-export function expandWarpOperation(
-  { subop, operands }: Instruction,
-  builder: Builder,
-  lanes: Lanes,
-): Value | undefined {
-  const [mask, value] = operands;
-  if (subop === WarpOperation.Any) return buildAny(builder, mask, value);
-  if (subop === WarpOperation.All) return buildAll(builder, mask, value);
-  const reduction = reductionOf(WHOLE_WARP_INSTRUCTIONS[subop as WarpOperation] ?? Op.Nop);
-  if (!reduction) return undefined;
+/** Undefined for an operation that is no reduction. Requires it to be no vote either. */
+export function warpReduction(operation: WarpOperation): Reduction | undefined {
+  return reductionOf(WHOLE_WARP_INSTRUCTIONS[operation] ?? Op.Nop);
+}
+
+/** Gives undefined for any other operation. */
+export function expandVote({ subop, operands: [mask, test] }: Instruction, builder: Builder): Value | undefined {
+  if (subop === WarpOperation.Any) return buildAny(builder, mask, test);
+  return subop === WarpOperation.All ? buildAll(builder, mask, test) : undefined;
+}
+
+/** Gives undefined for any other operation. */
+export function expandVoteOrReduction(instruction: Instruction, builder: Builder, lanes: Lanes): Value | undefined {
+  const [mask, value] = instruction.operands;
+  const vote = expandVote(instruction, builder);
+  const reduction = warpReduction(instruction.subop);
+  if (vote || !reduction) return vote;
   const members = buildMembers(builder, mask);
   return buildCombination(
     builder,

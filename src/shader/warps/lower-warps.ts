@@ -1,25 +1,25 @@
 // Gives a kernel sub-groups of the size that it is written for, in the way that its plan says.
 // Requires the calls that concern sub-groups or hold barriers to be inlined, and traps to be lowered. Guarantees that
 // no warp operation is left, and that the kernel requires just the size that the device's own sub-groups must have.
-import { executionScopeOf, isSubGroupVariable } from '../../analysis/convergence.ts';
+import { concernsWorkGroup, executionScopeOf, isSubGroupVariable } from '../../analysis/convergence.ts';
 import { workGroupInputs } from '../../analysis/uniform-inputs.ts';
 import { Uniformity } from '../../analysis/uniformity.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
+import { type Rewrite, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { WARP_SIZE } from '../../ir/warp.ts';
 import { removeDeadCode } from '../../passes/optimize/dead-code.ts';
-import { Scope } from '../../spirv/enums.generated.ts';
+import { Op, Scope } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { Prologue } from '../builtins/prologue.ts';
 import { lowerIntelInstruction } from '../builtins/sub-groups.ts';
 import { cutKernel } from './cut.ts';
 import { exchangeTogether, LaneArray } from './exchange.ts';
-import { expandWarpOperation } from './expand.ts';
+import { expandVote, expandVoteOrReduction } from './expand.ts';
 import { GroupMeeting, NOTICE_COUNT } from './group-meeting.ts';
 import { Lanes } from './lanes.ts';
 import { NativeWarps } from './native.ts';
@@ -64,7 +64,7 @@ function redefineSubGroups(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
   return lanes;
 }
 
-function useOwnSubGroups(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
+function lanesIn(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
   const [lanes, prologue] = lanesOf(kernel, plan);
   prologue.finish();
   return lanes;
@@ -87,34 +87,34 @@ function isReachedTogether(fn: IrFunction, matches: (instruction: Instruction) =
   return !isReachedApart(fn, new Uniformity(fn, workGroupInputs(fn)), matches);
 }
 
-function emulate(kernel: WarpKernel, lanes: Lanes): void {
-  const { module, fn } = kernel;
-  rewriteFunction(module, fn, (operation, builder) => expandWarpOperation(operation, builder, lanes), WARP_OPERATIONS);
-  if (!isReachedTogether(fn, ({ op }) => op === Opcode.Warp)) {
-    cut(kernel, lanes, true);
-    return;
-  }
-  const values = new LaneArray(lanes, module.types.i32, (element) => kernel.addLocalArray(element));
-  rewriteFunction(
-    module,
-    fn,
-    (operation, builder) => exchangeTogether(operation, builder, lanes, values),
-    WARP_OPERATIONS,
-  );
+function rewriteWarps({ module, fn }: WarpKernel, rewrite: Rewrite): void {
+  rewriteFunction(module, fn, rewrite, WARP_OPERATIONS);
 }
 
-function useDevice({ module, environment, fn }: WarpKernel, lanes: Lanes, deviceSize: number): void {
-  const native = new NativeWarps(environment, lanes, deviceSize);
-  const expand: Rewrite = (operation, builder) =>
-    native.lowerWhole(operation, builder) ?? expandWarpOperation(operation, builder, lanes);
-  rewriteFunction(module, fn, expand, WARP_OPERATIONS);
-  rewriteFunction(module, fn, (operation, builder) => native.lower(operation, builder), WARP_OPERATIONS);
+function emulate(kernel: WarpKernel, lanes: Lanes): void {
+  if (isReachedTogether(kernel.fn, ({ op }) => op === Opcode.Warp)) {
+    const values = new LaneArray(lanes, kernel.module.types.i32, (element) => kernel.addLocalArray(element));
+    rewriteWarps(kernel, expandVote);
+    rewriteWarps(kernel, (operation, builder) => exchangeTogether(operation, builder, lanes, values));
+  } else {
+    rewriteWarps(kernel, (operation, builder) => expandVoteOrReduction(operation, builder, lanes));
+    cut(kernel, lanes, true);
+  }
+}
+
+function useDevice(kernel: WarpKernel, lanes: Lanes, deviceSize: number): void {
+  const native = new NativeWarps(kernel.environment, lanes, deviceSize);
+  rewriteWarps(
+    kernel,
+    (operation, builder) => native.lowerWhole(operation, builder) ?? expandVoteOrReduction(operation, builder, lanes),
+  );
+  rewriteWarps(kernel, (operation, builder) => native.lower(operation, builder));
 }
 
 export function lowerWarps(kernel: WarpKernel, plan: SubGroupPlan): void {
   const { fn } = kernel;
   const { size, deviceSize } = plan;
-  const lanes = deviceSize === size ? useOwnSubGroups(kernel, plan) : redefineSubGroups(kernel, plan);
+  const lanes = deviceSize === size ? lanesIn(kernel, plan) : redefineSubGroups(kernel, plan);
   if (deviceSize) useDevice(kernel, lanes, deviceSize);
   else emulate(kernel, lanes);
   removeDeadCode(fn);
@@ -122,10 +122,14 @@ export function lowerWarps(kernel: WarpKernel, plan: SubGroupPlan): void {
 }
 
 /**
- * For a target that takes a barrier only where it can see that all work-items reach it, and on which none may leave
- * while others have barriers to come. Requires warp operations to be lowered.
+ * Cuts the kernel if some work-items may miss a barrier that the others come to. With `barriersSkipExited`, the
+ * device's barriers do not mind those that have left; work-group functions always do. Requires no warp operation.
  */
-export function convergeBarriers(kernel: WarpKernel): void {
-  if (isReachedTogether(kernel.fn, (instruction) => executionScopeOf(instruction) === Scope.Workgroup)) return;
-  cut(kernel, useOwnSubGroups(kernel, { size: WARP_SIZE }), false);
+export function convergeBarriers(kernel: WarpKernel, barriersSkipExited: boolean): void {
+  const { fn } = kernel;
+  const needsAll = (instruction: Instruction): boolean =>
+    concernsWorkGroup(instruction) && !(barriersSkipExited && instruction.subop === Op.ControlBarrier);
+  if (someInstruction(fn, needsAll) && !isReachedTogether(fn, needsAll))
+    cut(kernel, lanesIn(kernel, { size: WARP_SIZE }), false);
+  if (fn.requires.barriersSkipExited) fn.requires = { ...fn.requires, barriersSkipExited: undefined };
 }

@@ -8,7 +8,7 @@ import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
-import { WARP_SIZE } from '../../ir/warp.ts';
+import { WARP_SIZE, WarpOperation } from '../../ir/warp.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
 import { Capability, Op, Scope } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
@@ -33,6 +33,15 @@ function canMakeWarps(environment: TargetEnvironment): boolean {
   return [Op.GroupNonUniformBallot, Op.GroupNonUniformShuffle].every((op) => hasInstruction(environment, op));
 }
 
+export function isGpu({ deviceType }: TargetEnvironment): boolean {
+  return deviceType === 'discrete-gpu' || deviceType === 'integrated-gpu';
+}
+
+/** No specification says so, but a GPU's barriers count only the sub-groups that still run. CPU drivers' do not. */
+export function shaderBarriersSkipExited(environment: TargetEnvironment): boolean {
+  return environment.deviceType !== 'cpu' && canMakeWarps(environment);
+}
+
 function hasWarpOperation(fn: IrFunction): boolean {
   return someInstruction(fn, ({ op }) => op === Opcode.Warp);
 }
@@ -55,6 +64,7 @@ function isLacking(environment: TargetEnvironment, instruction: Instruction): bo
   if (!concernsSubGroup(instruction)) return false;
   if (!environment.allowsCapability(Capability.GroupNonUniform)) return true;
   const { op, subop } = instruction;
+  if (subop === (op === Opcode.Warp ? WarpOperation.Sync : Op.ControlBarrier)) return !environment.hasSubGroupBarriers;
   const isCore = op === Opcode.Spirv && INSTRUCTIONS.nameOf(nonUniformOf(subop)).startsWith('OpGroupNonUniform');
   return isCore && (!hasInstruction(environment, nonUniformOf(subop)) || takesEmulatedType(environment, instruction));
 }
@@ -99,7 +109,7 @@ export function hasSubGroupsOf(environment: TargetEnvironment, size: number): bo
 export function planForOpenCl(fn: IrFunction, environment: TargetEnvironment): SubGroupPlan {
   const size = fn.requires.subGroupSize ?? WARP_SIZE;
   const isNative =
-    environment.deviceType.endsWith('gpu') &&
+    isGpu(environment) &&
     environment.statedLimits.maxSubgroupSize !== undefined &&
     hasSubGroupsOf(environment, size) &&
     canMakeWarps(environment) &&

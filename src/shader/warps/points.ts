@@ -1,5 +1,5 @@
 // The points at which a kernel is cut, and what a work-item waits for at each.
-import { executionScopeOf } from '../../analysis/convergence.ts';
+import { concernsWorkGroup } from '../../analysis/convergence.ts';
 import { LoopNest } from '../../analysis/loop-nest.ts';
 import type { Loop } from '../../analysis/loops.ts';
 import { findSpinLoops } from '../../analysis/spin-loops.ts';
@@ -8,7 +8,6 @@ import { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { WarpOperation } from '../../ir/warp.ts';
-import { Scope } from '../../spirv/enums.generated.ts';
 
 /** Each is a bit, so that one word can tell what a warp's lanes wait for. */
 export enum Wait {
@@ -33,7 +32,7 @@ export interface Point {
 function waitAt(instruction: Instruction): Wait | undefined {
   if (instruction.op === Opcode.Warp)
     return instruction.subop === WarpOperation.ActiveMask ? Wait.Stragglers : Wait.Mask;
-  return executionScopeOf(instruction) === Scope.Workgroup ? Wait.Group : undefined;
+  return concernsWorkGroup(instruction) ? Wait.Group : undefined;
 }
 
 /** Marks the start of some loops as points too, with an instruction whose result nothing uses. */

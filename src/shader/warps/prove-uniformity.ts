@@ -1,7 +1,7 @@
 // WGSL takes a barrier only where its own analysis finds control flow uniform, and that analysis trusts no value that
 // has been through memory. Here its rules are applied to a kernel's statements, a little more strictly, and each
 // condition that a barrier depends on and that they doubt goes through `workgroupUniformLoad`.
-import { executionScopeOf } from '../../analysis/convergence.ts';
+import { concernsWorkGroup } from '../../analysis/convergence.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -10,7 +10,7 @@ import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { BuiltIn, Op, Scope } from '../../spirv/enums.generated.ts';
+import { BuiltIn, Op } from '../../spirv/enums.generated.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { type Body, bodiesOf, type Code, type If, type Statement, type Switch } from '../structure/statements.ts';
 import { structurize } from '../structure/structurize.ts';
@@ -18,10 +18,6 @@ import { structurize } from '../structure/structurize.ts';
 type Choice = If | Switch;
 
 const UNIFORM_VARIABLES: readonly BuiltIn[] = [BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups, BuiltIn.WorkgroupSize];
-
-function isBarrier(instruction: Instruction): boolean {
-  return executionScopeOf(instruction) === Scope.Workgroup;
-}
 
 function isChoice(statement: Statement): statement is Choice {
   return statement.kind === 'if' || statement.kind === 'switch';
@@ -45,7 +41,7 @@ function breaks(statement: Statement): boolean {
 function findDecisive(body: Body, isBarrierAhead: boolean, isLoopDecisive: boolean, found: Set<Statement>): void {
   let isAhead = isBarrierAhead;
   for (const statement of body.toReversed()) {
-    const hasBarrier = holds(statement, isBarrier);
+    const hasBarrier = holds(statement, concernsWorkGroup);
     const decides = hasBarrier || (isAhead && holds(statement, ({ op }) => op === Opcode.Ret));
     if (decides || (isLoopDecisive && breaks(statement))) found.add(statement);
     const isLoop = statement.kind === 'loop';
@@ -146,7 +142,7 @@ function agreeOn(builder: Builder, slot: GlobalVariable, before: Code, choice: C
 export function structurizeUniformly(program: ShaderModule, kernel: Kernel): Body {
   const { module } = program;
   const { fn } = kernel;
-  if (!someInstruction(fn, isBarrier)) return structurize(module, fn);
+  if (!someInstruction(fn, concernsWorkGroup)) return structurize(module, fn);
   mergeReturns(module, fn);
   const body = structurize(module, fn);
   const decisive = new Set<Statement>();
