@@ -4,13 +4,14 @@ import { openDevice } from '../../src/runtime/index.ts';
 import { serve } from '../support/worker.ts';
 import { MOST_NATIVE_LANES } from './program.ts';
 
+const LESSER_SHADERS = ['Float16', 'GroupNonUniformBallot'];
 /** A device that is described without some of its features, so that Volute must do without them. */
-const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: ['Float16', 'GroupNonUniformBallot'] } };
+const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: LESSER_SHADERS, webgpu: LESSER_SHADERS } };
 /** An OpenCL driver's own sub-groups are not what is tested, and need not come together again after they part. */
 const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 
 const [driver, variant] = process.argv[2].split('-');
-const api = ['vulkan', 'swiftshader'].includes(driver) ? 'vulkan' : 'opencl';
+const api = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu' }[driver] ?? 'opencl';
 const opened = openDevice({ api });
 
 /**

@@ -123,7 +123,8 @@ export class Resources {
     const { owner } = this.writer;
     const name = this.addName(variable.name);
     const { element, length } = variable.valueType as ArrayType;
-    if (variable.initializer) return this.declareTable(name, variable.initializer, element);
+    const isLocal = addressSpaceOf(variable.type) === AddressSpace.Local;
+    if (variable.initializer && !isLocal) return this.declareTable(name, variable.initializer, element);
     if (variable.valueType.kind !== 'array') {
       this.declarations.push(`var<workgroup> ${name}: ${owner.typeName(variable.valueType)};`);
       return { name, stored: owner.typeName(variable.valueType) };
