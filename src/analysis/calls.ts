@@ -8,8 +8,12 @@ import { listOf } from '../support/arrays.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
 
 /** The function behind a call's casts and aliases. */
-export function ultimateCallee(call: Instruction): IrFunction | undefined {
-  let callee = call.operands[call.operands.length - 1];
+export function ultimateCallee({ operands }: Instruction): IrFunction | undefined {
+  return functionBehind(operands[operands.length - 1]);
+}
+
+export function functionBehind(pointer: Value): IrFunction | undefined {
+  let callee = pointer;
   if (callee.kind === 'function') return callee;
   const seen = new Set<Value>();
   while (callee.kind !== 'function' && !seen.has(callee)) {

@@ -21,6 +21,8 @@ export interface CompileOptions extends TargetChoice {
   readonly lowerAbi?: boolean;
   /** Compiles only these kernels and what they reach. A C++ kernel also answers to its name in the source. */
   readonly kernels?: readonly string[];
+  /** How many calls deep a recursion may go on a target without a call stack. The default is 128. */
+  readonly recursionDepth?: number;
 }
 
 const BACK_ENDS: Readonly<Partial<Record<ClientApi, BackEnd>>> = { vulkan: VULKAN, webgpu: WGSL };
@@ -45,6 +47,7 @@ export function jobOf(input: string | Uint8Array, options: CompileOptions): Job 
     file: options.file ?? '<input>',
     environment,
     kernels: options.kernels,
+    recursionDepth: options.recursionDepth,
     backEnd: BACK_ENDS[environment.api] ?? OPENCL,
     read: isSpirv(input) ? liftInput : undefined,
     prepare: options.lowerAbi ? lowerAbi : undefined,

@@ -66,6 +66,7 @@ export async function loadJob(path: string, bytes: Uint8Array, options: FileOpti
     file: displayName(path),
     environment,
     kernels: options.kernels,
+    recursionDepth: options.recursionDepth,
     backEnd: await loadBackEnd(environment),
     prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : undefined,
     allowUnknownIntrinsics: options.allowUnknownIntrinsics,

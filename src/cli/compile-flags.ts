@@ -1,9 +1,10 @@
 // The flags of every command that compiles.
-import type { FlagValues } from './command.ts';
+import { type FlagValues, UsageError } from './command.ts';
 import type { FileOptions } from './compile-file.ts';
 
 export const FRONT_END_FLAGS = {
   'lower-abi': { help: 'Pass aggregates as clang does, for IR that passes them by value' },
+  'recursion-depth': { value: 'N', help: 'How many calls deep a recursion may go (default: 128)' },
   clang: { value: 'PROGRAM', help: 'The clang for kernel source (default: VOLUTE_CLANG, or the newest on PATH)' },
   optimize: { short: 'O', value: 'LEVEL', help: "clang's optimization level (default: 2)" },
   define: { short: 'D', value: 'NAME=VALUE', multiple: true, help: 'Define a macro for clang' },
@@ -14,8 +15,12 @@ export const FRONT_END_FLAGS = {
 
 export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): FileOptions {
   const prefixed = (prefix: string, values: readonly string[] = []): string[] => values.map((value) => prefix + value);
+  const depth = flags['recursion-depth'];
+  if (depth !== undefined && !/^[1-9]\d*$/.test(depth))
+    throw new UsageError(`--recursion-depth takes a positive number, not '${depth}'`);
   return {
     lowerAbi: flags['lower-abi'],
+    recursionDepth: depth === undefined ? undefined : Number(depth),
     clang: flags.clang,
     cudaPath: flags['cuda-path'],
     clangArguments: [

@@ -5,6 +5,7 @@ import type { TargetEnvironment } from '../target/environment.ts';
 export interface PassOptions {
   /** For OpenCL: unknown intrinsics that start with one of these become imports. */
   readonly allowUnknownIntrinsics?: readonly string[];
+  readonly recursionDepth?: number;
 }
 
 export interface Compilation {

@@ -1,10 +1,12 @@
 // One call of printf as C formats it. Widths count bytes and `%c` gives one, so text here has a character for each byte.
 import { formatFloat } from './format-float.ts';
 
+type Lane = number | bigint | string | Uint8Array;
+
 export interface PrintfArgument {
   /** Of one lane. */
   readonly bits: number;
-  readonly lanes: readonly (number | bigint | string)[];
+  readonly lanes: readonly Lane[];
 }
 
 interface Style {
@@ -22,8 +24,10 @@ const RADIXES: Readonly<Record<string, number>> = { o: 8, x: 16, p: 16 };
 /** A width or a precision may come from the kernel, and must not use up the host's memory. */
 const LONGEST_FIELD = 1 << 16;
 
-function asBytes(text: string): string {
-  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+function asBytes(text: string | Uint8Array): string {
+  return Array.from(typeof text === 'string' ? new TextEncoder().encode(text) : text, (byte) =>
+    String.fromCharCode(byte),
+  ).join('');
 }
 
 function padded(prefix: string, body: string, { flags, width }: Style, takesZeros: boolean): string {
@@ -56,12 +60,12 @@ function integerText(given: bigint, bits: number, style: Style): string {
   return padded(prefix, digits.padStart(precision ?? 1, '0'), style, precision === undefined);
 }
 
-function laneText(lane: number | bigint | string, bits: number, style: Style): string {
+function laneText(lane: Lane, bits: number, style: Style): string {
   const { conversion, precision } = style;
-  if ('fega'.includes(conversion) && typeof lane !== 'string') return floatText(Number(lane), style);
-  if (typeof lane === 'string' || conversion === 's') {
-    return padded('', asBytes(String(lane)).slice(0, precision), style, false);
-  }
+  if (typeof lane === 'object') return padded('', asBytes(lane).slice(0, precision), style, false);
+  if (typeof lane === 'string' || conversion === 's')
+    return laneText(new TextEncoder().encode(String(lane)), bits, style);
+  if ('fega'.includes(conversion)) return floatText(Number(lane), style);
   const integer = typeof lane === 'bigint' || Number.isInteger(lane) ? BigInt(lane) : 0n;
   if (conversion === 'c') return padded('', String.fromCharCode(Number(integer & 0xffn)), style, false);
   return integerText(integer, bits, style);

@@ -24,12 +24,20 @@ export class PrintfDecoder {
     const end = Math.min(buffer.length, PRINTF_HEADER_BYTES + view.getUint32(0, true));
     let position = PRINTF_HEADER_BYTES;
 
+    function takeText(length: number): string | Uint8Array {
+      if (length < 0) return '(null)';
+      const start = position;
+      position += Math.ceil(length / WORD) * WORD;
+      return buffer.subarray(start, start + length);
+    }
+
     function take(name: string, { strings }: PrintfCall): PrintfArgument {
       const start = position;
       const type = parseValueType(name);
       const bits = 8 * (type?.scalar.bytes ?? WORD);
       position += type ? Math.ceil((type.scalar.bytes * type.lanes) / WORD) * WORD : WORD;
       if (position > end) return { bits, lanes: [] };
+      if (name === 'text') return { bits, lanes: [takeText(view.getInt32(start, true))] };
       if (!type) return { bits, lanes: [strings[view.getUint32(start, true)] ?? '(null)'] };
       const { scalar, lanes } = type;
       const array = new scalar.array(lanes);

@@ -213,7 +213,10 @@ export interface ProgramData {
  */
 export interface PrintfCall {
   readonly format: string;
-  /** Types as in `KernelArgument.type`, lanes packed; `string` is a u32 index into `strings`. */
+  /**
+   * Types as in `KernelArgument.type`, lanes packed; `string` is a u32 index into `strings`. `text` is an i32
+   * length, or -1 for null, and then that many bytes.
+   */
   readonly argumentTypes: readonly string[];
   readonly strings: readonly string[];
 }

@@ -20,8 +20,7 @@ const cwd = folderWith({
   '-dash.cl': '#include "name.h"\nkernel void NAME(global TYPE *out) { *out = 1; }',
   'my headers/name.h': '#define NAME from_header',
   'bad.cl': 'kernel void f(global int *out) {\n  *out = missing;\n}\n',
-  'recursive.cl':
-    'int f(int n) {\n  return n < 2 ? n : f(n - 1) + f(n - 2);\n}\nkernel void k(global int *p) { *p = f(*p); }',
+  'undefined.cl': 'int f(int n);\nkernel void k(global int *p) {\n  *p = f(*p);\n}',
   'warns.cl': 'kernel void f(global int *out) {\n  *out = 1.5f;\n}\n',
 });
 
@@ -58,8 +57,8 @@ test("clang's errors and warnings come with their place", withClang, () => {
 });
 
 test('what the back end refuses is placed in the source', withClang, () => {
-  const result = volute(['compile', 'recursive.cl', '--target', 'vulkan1.3'], { cwd });
-  assertEnds(result, 1, /^recursive.cl:2:\d+: error: .*recursive.*\n {2}return n < 2 .*\n +\^\n/);
+  const result = volute(['compile', 'undefined.cl', '--target', 'vulkan1.3'], { cwd });
+  assertEnds(result, 1, /^undefined.cl:3:\d+: error: .*not defined.*\n {2}\*p = f.*\n +\^\n/);
 });
 
 test('without clang, source is refused with advice and IR still compiles', () => {

@@ -18,9 +18,9 @@ const REFUSALS = [
   ['host IR', 'target triple = "x86_64-pc-linux-gnu"', /'x86_64-pc-linux-gnu'.*--target=spir64/],
   ['a cycle in constant memory', '@a = addrspace(2) constant ptr addrspace(2) @a', /^1: .*leads back/],
   [
-    'recursion',
-    kernel('call void @f()', 'define void @f() {\ncall void @f()\nret void\n}'),
-    /^6: the call of 'f' is recursive/,
+    'a kernel that calls itself',
+    kernel('call spir_kernel void @k(ptr addrspace(1) %p, i32 %n)'),
+    /^2: .* is recursive/,
   ],
 ];
 

@@ -20,7 +20,7 @@ const EXPORTS = {
 const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
-  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --out-dir= -j|--jobs= --lower-abi --clang=
+  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --clang=
     -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
     --print-after=… --verify-each --time-passes`,
   devices: '--api= --json',
@@ -31,12 +31,12 @@ const FLAGS = {
     --spirv-target-env= --spirv-tools-dis --version`,
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
-  opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --clang= -O|--optimize=
+  opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   reflect: '-o|--output= --json --typescript',
   run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --no-checks --step-limit= --sub-group-size=
-    --spirv-ext=… --lower-abi --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };
 

@@ -23,6 +23,7 @@ const result: volute.CompileResult = volute.compile('', {
   ...choice,
   file,
   lowerAbi: true,
+  recursionDepth: 16,
   kernels: ['saxpy'],
 } satisfies volute.CompileOptions);
 const binary: Uint8Array = result.binary;

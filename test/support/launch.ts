@@ -15,14 +15,14 @@ const launchOnPocl = worker(script, { env: environmentFor('pocl') });
 
 /** Options for `test`: skips where a driver, or one of the other tools, is missing. */
 export function needsDriver(driver, ...tools) {
-  return needs(DRIVER_TOOLS[driver], ...tools);
+  return needs(...(driver === 'emulator' ? [] : [DRIVER_TOOLS[driver]]), ...tools);
 }
 
 /** The device of 'vulkan', 'webgpu' or 'intel', which stays open for the life of the process. */
 export function testDevice(driver) {
   if (driver === 'pocl' && !servesPocl) throw new Error("PoCL runs in a process of its own: use 'launch'");
   if (!devices.has(driver))
-    devices.set(driver, openDevice({ api: ['vulkan', 'webgpu'].includes(driver) ? driver : 'opencl' }));
+    devices.set(driver, openDevice({ api: ['vulkan', 'webgpu', 'emulator'].includes(driver) ? driver : 'opencl' }));
   return devices.get(driver);
 }
 

@@ -8,6 +8,7 @@ import { legalityRules } from '../../passes/legalize/rules.ts';
 import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
 import { extendSpinLocks } from '../../shader/warps/spin-locks.ts';
+import { branchOnChosenImages } from './prepare/chosen-images.ts';
 import {
   checkKernelModule,
   importAnnotations,
@@ -20,6 +21,7 @@ import {
   splitLongConstants,
   writeAddressesLate,
 } from './prepare/index.ts';
+import { placePrintfStrings } from './prepare/printf.ts';
 import { limitSynchronization } from './prepare/synchronization.ts';
 import { inlineGroupFunctions, lowerOpenClWarps } from './prepare/warps.ts';
 import { needsWholeSurvey } from './survey.ts';
@@ -34,6 +36,8 @@ export const OPENCL: BackEnd = {
     // Lowering intrinsics drops the annotation calls.
     importAnnotations,
     importVendorHints,
+    placePrintfStrings,
+    branchOnChosenImages,
     // These two make and change atomic instructions, which are lowered with the intrinsics.
     writeAddressesLate,
     keepSharedAtomics,

@@ -2,7 +2,7 @@
 
 import { baseOf } from '../../ir/address.ts';
 import { alignUp } from '../../ir/layout.ts';
-import { GlobalVariable } from '../../ir/module.ts';
+import { addString } from '../../ir/strings.ts';
 import { AddressSpace, type Type, type TypeTable } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { OpenClStd } from '../../spirv/enums.generated.ts';
@@ -23,21 +23,10 @@ export function literalOf(call: BuiltinCall): string {
 function argumentType(call: BuiltinCall, conversion: string, isLong: boolean, types: TypeTable): Type {
   if (/[aefg]/i.test(conversion)) return types.f64;
   if (/[cdiouxX]/.test(conversion)) return isLong ? types.i64 : types.i32;
+  if (conversion === 's') return types.pointer(AddressSpace.Generic);
   return conversion === 'p'
     ? types.pointer(AddressSpace.Global)
     : call.refuse(`OpenCL cannot print '%${conversion}' here`);
-}
-
-/** OpenCL wants its format in constant memory. */
-function constantString({ builder }: BuiltinCall, text: string): GlobalVariable {
-  const { types, constants, module } = builder;
-  const bytes = [...`${text}\0`].map((character) => constants.int(types.i8, character.charCodeAt(0)));
-  const variable = new GlobalVariable('', types.pointer(AddressSpace.Constant), types.array(types.i8, bytes.length));
-  variable.initializer = constants.composite(variable.valueType, bytes);
-  variable.isConstant = true;
-  variable.linkage = 'private';
-  module.variables.push(variable);
-  return variable;
 }
 
 export function lowerVprintf(call: BuiltinCall): Value {
@@ -53,5 +42,6 @@ export function lowerVprintf(call: BuiltinCall): Value {
     values.push(builder.load(type, builder.offsetPointer(call.arg(1, 'pointer'), offset - size)));
     return `%${flags}${isLong ? (type.kind === 'int' ? 'l' : '') : length}${conversion}`;
   });
-  return call.extended(OpenClStd.printf, call.type, [constantString(call, format), ...values]);
+  const bytes = Uint8Array.from(format, (character) => character.charCodeAt(0));
+  return call.extended(OpenClStd.printf, call.type, [addString(builder.module, bytes), ...values]);
 }

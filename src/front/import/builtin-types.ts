@@ -190,7 +190,7 @@ export class BuiltinTypes {
     }
     if (!row[0](result, call) || operands.some(({ type }, index) => row[index + 1]?.(type, call) === false))
       return 'wrong';
-    if (op === Opcode.OpenClStd) return entry.name !== 'printf' || isConstantMemory(operands[0]) ? 'usual' : 'unusual';
+    if (op === Opcode.OpenClStd) return 'usual';
     return isUsual && isUsualImageAccess(entry, call, values[values.length - 1]) ? 'usual' : 'unusual';
   }
 
@@ -200,8 +200,4 @@ export class BuiltinTypes {
     }
     return this.rows.get(entry);
   }
-}
-
-function isConstantMemory({ type }: Value): boolean {
-  return addressSpaceOf(type) === AddressSpace.Constant;
 }

@@ -1,5 +1,6 @@
 // The passes that bring what a front end wrote into the one form that back ends know. Every back end starts with them.
 import type { Module } from '../../ir/module.ts';
+import { boundRecursion, lowerFunctionPointers, lowerVariadics } from '../../passes/calls/index.ts';
 import { gatherConstructors } from '../../passes/constructors.ts';
 import { verify } from '../../passes/verify.ts';
 import { modulePass, type Pass } from '../../pipeline/pass.ts';
@@ -16,6 +17,7 @@ import { importFunctionDecorations, importVariableDecorations } from './decorati
 import { noteDoubts } from './doubts.ts';
 import * as genericPointers from './generic-pointers.ts';
 import { hasUntypedOpaqueValues, recoverOpaqueTypes } from './opaque-types.ts';
+import { splitPrintfFormats } from './printf-formats.ts';
 import * as requirements from './requirements.ts';
 import { spvIntrinsicLowering } from './spv-intrinsics.ts';
 import { hasBuiltInVariables, lowerBuiltInVariables } from './work-items.ts';
@@ -84,13 +86,18 @@ export const IMPORT_PASSES: readonly Pass[] = [
   identifyFrontEnd,
   // Panic handlers go first, since they are full of code that could not be imported.
   trapAtPanics,
+  lowerVariadics,
   importNvptx,
+  // The passes that follow calls must see all that a pointer may lead to.
+  lowerFunctionPointers,
   importOffload,
   gatherConstructors,
   // A decoration may be what makes a global a built-in variable.
   importDecorations,
   importBuiltInVariables,
+  splitPrintfFormats,
   importBuiltins,
+  boundRecursion,
   importRequirements,
   requireWarpSize,
   restoreSharedAddresses,

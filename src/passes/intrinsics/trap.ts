@@ -30,3 +30,11 @@ export function isTrap(fn: IrFunction | undefined): boolean {
 }
 
 export const TRAP_INTRINSICS: IntrinsicTable = { trap, ubsantrap: trap };
+
+/** Ends the block. */
+export function buildTrap(builder: Builder): void {
+  const { module, types } = builder;
+  const declared = module.functions.find(({ name }) => name === 'llvm.trap');
+  builder.call(declared ?? module.addFunction('llvm.trap', types.function(types.void, [])), []);
+  builder.emit(Opcode.Unreachable, types.void, []);
+}

@@ -24,6 +24,10 @@ function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }
 
+function isBoundImage({ valueType, decorations }: GlobalVariable): boolean {
+  return valueType.kind === 'target' && decorations !== undefined;
+}
+
 class DataSegment {
   private readonly module: Module;
   private readonly offsets = new Map<GlobalVariable, number>();
@@ -141,7 +145,7 @@ export class ProgramVariables {
   private substitute(fn: IrFunction, replace: (variable: GlobalVariable, builder: Builder) => Value | undefined): void {
     const offered = new Set<Value>();
     for (const [variable, isOnlyRead] of variableUsesIn(fn)) {
-      const stays = variable.valueType.kind === 'target' || variable.type.addressSpace === AddressSpace.Local;
+      const stays = isBoundImage(variable) || variable.type.addressSpace === AddressSpace.Local;
       if (!stays && !(isOnlyRead && this.possibleTables.has(variable))) offered.add(variable);
     }
     if (offered.size === 0) return;

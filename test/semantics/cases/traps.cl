@@ -1,5 +1,6 @@
 // expect: 6 0 3 0 7 0 0 0
 // work-items: 4
+// not on: emulator, where a trap fails the launch
 // Work-item 1 traps two calls deep, and work-item 3 in a function that never returns. The others go on.
 __attribute__((noinline)) uint checked(uint x) { if (x == 2) __builtin_trap(); return x; }
 __attribute__((noinline)) uint tripled(uint x) { return 3 * checked(x); }
