@@ -150,7 +150,9 @@ export class TargetEnvironment implements FeaturePolicy {
       version === undefined
         ? entries.some((entry) => entry.version <= preset.version && preset.allows(entry.value))
         : version <= preset.version;
-    const presets = PRESETS.filter((preset) => preset.name !== this.name && helps(preset));
+    // A device cannot run what another target allows.
+    const isDevice = this.name !== '' && !PRESETS.some(({ name }) => name === this.name);
+    const presets = PRESETS.filter((preset) => !isDevice && preset.name !== this.name && helps(preset));
     const preset =
       presets.find(({ api }) => api === this.api) ?? presets.find(({ api }) => api === 'unknown' && !this.isShaderApi);
     return [...(preset ? [`--target ${preset.name}`] : []), ...(extension ? [`--spirv-ext=+${extension}`] : [])];

@@ -67,7 +67,7 @@ async function everyClang() {
 
 /** spirv-val knows no OpenCL 3.0, whose features are all optional. */
 function environmentOf({ name }) {
-  return { opencl: 'spv1.6', 'opencl3.0': 'spv1.2' }[name] ?? name;
+  return { opencl: 'spv1.6', 'opencl3.0': 'spv1.2', 'vulkan-portable': 'vulkan1.1' }[name] ?? name;
 }
 
 async function checkTarget({ bitcode }, preset) {

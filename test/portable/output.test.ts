@@ -86,3 +86,9 @@ test('signed and unsigned images work in SPIR-V 1.3', ON_BOTH, async () => {
   await program.launch('k', { global: 1 }, [...inputs, out]);
   assert.deepEqual([...(await out.read())], [-200, -327, -194, -199]);
 });
+
+test('a device that lacks a feature is not told to use another target', ON_BOTH, () => {
+  const ir = bitcodeFrom('kernel void k(write_only image2d_t image) { write_imagef(image, (int2)0, (float4)1); }');
+  const target = { formatVersion: 1, api: 'vulkan', spirvVersion: '1.3', name: 'Pebble', capabilities: ['Shader'] };
+  assert.throws(() => compile(ir, { target }), /target Pebble \(SPIR-V 1.3\) does not allow$/m);
+});
