@@ -1,5 +1,4 @@
 // Builds dist/: the library as ES modules, and the command line as one script that its launcher can cache.
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
@@ -38,5 +37,3 @@ await build({
   define: { BUNDLE_NAME: JSON.stringify(bundleName) },
 });
 chmodSync('dist/cli.cjs', 0o755);
-// Leaves the cache for the usual command.
-execFileSync(process.execPath, ['dist/cli.cjs', 'compile', 'examples/blur.ll', '-o', '-']);

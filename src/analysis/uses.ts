@@ -1,7 +1,9 @@
 // Who refers to a module's globals.
+
 import { type Constant, isNumber } from '../ir/constant.ts';
 import { calledFunction } from '../ir/instruction.ts';
 import type { GlobalValue, GlobalVariable, Module } from '../ir/module.ts';
+import { nestedConstants } from '../ir/packed-array.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
 
@@ -14,7 +16,7 @@ export function collectGlobals(value: Value, found: GlobalCollector, seen?: Set<
   const { kind } = value;
   if (kind === 'variable' || kind === 'function' || kind === 'alias') found.add(value);
   if (kind !== 'composite' && kind !== 'expression') return;
-  const parts = kind === 'composite' ? value.elements : value.operands;
+  const parts = kind === 'composite' ? nestedConstants(value) : value.operands;
   if (parts.every(isNumber) || seen?.has(value)) return;
   // Parts may be shared, so that following each path would take for ever.
   const visited = (seen ?? new Set<Constant>()).add(value);

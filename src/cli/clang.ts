@@ -1,7 +1,7 @@
 // The optional front end: kernel source to LLVM bitcode, through a clang on PATH.
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { basename, delimiter } from 'node:path';
 import { cudaArguments, instantiations } from '../front/cuda/clang-arguments.ts';
 import { type Diagnostic, refuse, VoluteError } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
@@ -73,15 +73,15 @@ function parseDiagnostics(output: string): Diagnostic[] {
 /** `sequel` is source that follows the file's. */
 function attempt(path: string, options: ClangOptions, flags: readonly string[], sequel?: string): Buffer | VoluteError {
   const program = options.clang ?? process.env.VOLUTE_CLANG ?? newestClang();
-  // A name that starts with a dash must not read as a flag.
-  const input = path.startsWith('-') ? `./${path}` : path;
+  // Clang takes `-k.cl` for a flag, and `@k.cl` for a file of flags, even as the base name that it hands to itself.
+  const input = /^[-@]/.test(path) ? `./${path}` : path;
   const args = [
     ...flags,
     '-fno-color-diagnostics',
     '-o',
     '-',
     ...(options.clangArguments ?? []),
-    ...(sequel ? ['-include', input, '-'] : [input]),
+    ...(sequel || basename(path).startsWith('@') ? ['-include', input, '-'] : [input]),
   ];
   const { error, status, signal, stdout, stderr } = spawnSync(program, args, {
     input: sequel,

@@ -1,5 +1,4 @@
 // The shape of a subcommand. Each file in commands/ exports one as `command`, and is loaded only when named.
-import { resolve } from 'node:path';
 
 export interface Flag {
   /** What the value is called in help, such as `FILE`. A flag without one is a switch. */
@@ -42,8 +41,4 @@ export const EXIT = { done: 0, refused: 1, usage: 2, internal: 70, interrupted: 
 export function singleInput(inputs: readonly string[]): string {
   if (inputs.length !== 1) throw new UsageError(`expected one input file, got ${inputs.length}`);
   return inputs[0];
-}
-
-export function checkDistinct(input: string, output: string): void {
-  if (output !== '-' && resolve(output) === resolve(input)) throw new UsageError(`the output would replace ${input}`);
 }

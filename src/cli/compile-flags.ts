@@ -26,7 +26,10 @@ export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): Fi
     clangArguments: [
       ...prefixed('-O', flags.optimize === undefined ? [] : [flags.optimize]),
       ...prefixed('-D', flags.define),
-      ...prefixed('-I', flags.include),
+      ...prefixed(
+        '-I',
+        flags.include?.map((folder) => folder.replace(/^@/, './@')),
+      ),
       ...(flags['clang-arg'] ?? []),
     ],
   };

@@ -1,8 +1,18 @@
 // Reading and writing the files that commands name. `-` is standard input or output.
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  createReadStream,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { refuse } from '../support/diagnostic.ts';
 import { LIMITS } from '../support/limits.ts';
 import { EXIT } from './command.ts';
+import { checkNotInput } from './kept-inputs.ts';
 
 /** The name that diagnostics give an input. */
 export function displayName(path: string): string {
@@ -14,15 +24,29 @@ export function reasonOf(error: unknown): string {
   return (error as Error).message.replace(/^[A-Z]+: /, '').replace(/, \w+( '.*)?$/s, '');
 }
 
+const OVER_LIMIT = `it is over the limit of ${LIMITS.inputBytes} bytes`;
+
+/** A pipe or a device does not tell its size beforehand, and may never end. */
+async function readStream(stream: AsyncIterable<Buffer>): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > LIMITS.inputBytes) throw new Error(OVER_LIMIT);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 export async function readInput(path: string): Promise<Uint8Array> {
-  if (path === '-') return (await import('node:stream/consumers')).buffer(process.stdin);
   try {
+    if (path === '-') return await readStream(process.stdin);
     const status = statSync(path);
     if (status.isDirectory()) throw new Error('it is a folder');
-    if (status.size > LIMITS.inputBytes) throw new Error(`it is over the limit of ${LIMITS.inputBytes} bytes`);
-    return readFileSync(path);
+    if (status.size > LIMITS.inputBytes) throw new Error(OVER_LIMIT);
+    return status.isFile() ? readFileSync(path) : await readStream(createReadStream(path));
   } catch (error) {
-    return refuse(`cannot read the file: ${reasonOf(error)}`, { file: path });
+    return refuse(`cannot read the file: ${reasonOf(error)}`, { file: displayName(path) });
   }
 }
 
@@ -61,6 +85,7 @@ export function writeOutput(path: string, data: string | Uint8Array): void {
     print(data);
     return;
   }
+  checkNotInput(path);
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (!existing) replaceFile(path, data);

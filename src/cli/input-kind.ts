@@ -1,5 +1,6 @@
 // What a file's name says about it. IR text, bitcode and SPIR-V are told apart by their content.
 import { extname } from 'node:path';
+import { LIMITS } from '../support/limits.ts';
 
 export const SOURCE_EXTENSIONS = ['.cl', '.clcpp', '.hip', '.cu'] as const;
 
@@ -22,6 +23,6 @@ export function isCompilable(path: string): boolean {
 /** Standard input has no name, so there the text must show the dialect's module. */
 export function isMlir(path: string, bytes: Uint8Array): boolean {
   return path === '-'
-    ? /^\s*"?(spirv|spv)\.module\b/m.test(new TextDecoder().decode(bytes))
+    ? /^\s*"?(spirv|spv)\.module\b/m.test(new TextDecoder().decode(bytes.subarray(0, LIMITS.mlirBytes)))
     : extensionOf(path) === '.mlir';
 }

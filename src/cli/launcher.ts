@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 // The `volute` executable. It runs the bundled command line from V8's cached bytecode, since parsing the bundle takes
-// several times as long as compiling a small kernel. The first runs of each command leave its cache beside the bundle.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+// several times as long as compiling a small kernel. The first runs of each command leave that in the user's cache.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { readCache, writeCache } from '../runtime/user-cache.ts';
 import type * as commandLine from './main.ts';
 import { WORKER_MARK } from './worker-mark.ts';
 
@@ -19,27 +20,16 @@ const isMainThread = args[0] !== WORKER_MARK;
 const command = /^[a-z]{2,8}$/.test(name) ? name : 'other';
 // One back end has no use for the other's code.
 const use = args.some((argument) => argument.includes('vulkan')) ? `${command}-vulkan` : command;
-const cache = `${bundle}.${use}.${process.arch}-${process.versions.v8}.cache`;
-
-/** Where there is no cache, or none can be written, the command only starts more slowly. */
-function ifPossible<T>(access: () => T): T | undefined {
-  try {
-    return access();
-  } catch {
-    return undefined;
-  }
-}
+const cache = `${BUNDLE_NAME}.${use}.${process.arch}-${process.versions.v8}`;
 
 /** The bytecode, and in a last byte the number of runs that have added to it. */
-const stored = ifPossible(() => readFileSync(cache));
+const stored = readCache(cache);
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: stored?.subarray(0, -1) });
 const isCached = script.cachedDataRejected === false;
 const runs = (isCached && stored?.at(-1)) || 0;
 
 function saveCache(): void {
-  const partial = `${cache}.${Math.random()}.cache`;
-  writeFileSync(partial, Buffer.concat([script.createCachedData(), Uint8Array.of(runs + 1)]));
-  renameSync(partial, cache);
+  writeCache(cache, Buffer.concat([script.createCachedData(), Uint8Array.of(runs + 1)]));
 }
 
 const { main, serveJobs }: typeof commandLine = script.runInThisContext()(
@@ -49,6 +39,6 @@ const { main, serveJobs }: typeof commandLine = script.runInThisContext()(
 );
 const launch = { mayTuneEngine: isCached, hasTunedEngine: false };
 // The next run would not take bytecode that is saved under other V8 flags. Workers start with theirs already set.
-if (runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || ifPossible(saveCache));
+if (runs < LEARNING_RUNS) process.once('exit', () => launch.hasTunedEngine || saveCache());
 if (isMainThread) main(launch);
 else serveJobs();

@@ -7,6 +7,7 @@ import { commandHelp, parseArguments, twoColumns } from './arguments.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import { tuneEngineFor } from './engine.ts';
 import { print } from './files.ts';
+import { keepInputs } from './kept-inputs.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
   compile: 'Compile LLVM IR, MLIR or kernel source to SPIR-V',
@@ -49,6 +50,7 @@ async function dispatch([name, ...args]: string[], launch: Launch): Promise<numb
   }
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
   const { inputs, flags } = parseArguments(command, command.respell ? args.map(command.respell) : args);
+  keepInputs(inputs);
   const usesThreads = 'out-dir' in flags;
   if (launch.mayTuneEngine || usesThreads) launch.hasTunedEngine = await tuneEngineFor(inputs, usesThreads);
   if (!flags.help) return (await command.run(inputs, flags)) ?? EXIT.done;

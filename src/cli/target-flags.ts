@@ -4,6 +4,7 @@ import { parseDeviceDescription } from '../target/device-description.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { type FlagValues, UsageError } from './command.ts';
 import { readInput } from './files.ts';
+import { keepInputs } from './kept-inputs.ts';
 
 export const TARGET_FLAGS = {
   target: {
@@ -21,6 +22,7 @@ export function givesWgsl({ target }: TargetChoice): boolean {
 export async function readTargetFlags(flags: FlagValues<typeof TARGET_FLAGS>): Promise<TargetChoice> {
   const { target: name, 'spirv-ext': extensions } = flags;
   const target = name?.toLowerCase().endsWith('.json') ? parseDeviceDescription(await readInput(name), name) : name;
+  if (name !== undefined && target !== name) keepInputs([name]);
   try {
     resolveTarget({ target, extensions });
   } catch (error) {

@@ -1,9 +1,11 @@
 // Constants. A ConstantTable gives each value one form: a scalar zero is an int or float, and a composite of
 // zeros is `null`. Scalars, `null`, `undef` and `poison` are interned, so they compare by identity.
+
 import { tabulated } from '../support/arrays.ts';
 import { encodeFloat } from './float-bits.ts';
 import type { GlobalValue } from './module.ts';
 import type { Opcode } from './opcode.ts';
+import { type NumberArrayType, PackedArray, type PackedElements } from './packed-array.ts';
 import { type FloatType, type IntType, memberCount, memberType, type Type, type TypeTable } from './type.ts';
 import { type Value, ValueRecord } from './value.ts';
 
@@ -169,6 +171,12 @@ export class ConstantTable {
     return composite as ConstantComposite;
   }
 
+  /** Takes over the bits. */
+  packed(type: NumberArrayType, bits: PackedElements): Constant {
+    const isAllZero = bits.every((element) => !element);
+    return isAllZero ? this.zero(type) : new PackedArray(this, type, this.count++, bits);
+  }
+
   splat(type: Type, element: Constant): Constant {
     return this.composite(
       type,
@@ -184,7 +192,7 @@ export class ConstantTable {
   /** A member, element or lane of a composite constant in any of its forms; undefined for any other value. */
   member(value: Value, index: number): Constant | undefined {
     if (index < 0 || index >= memberCount(value.type)) return undefined;
-    if (value.kind === 'composite') return value.elements[index];
+    if (value.kind === 'composite') return value instanceof PackedArray ? value.at(index) : value.elements[index];
     if (value.kind === 'null') return this.zero(memberType(value.type, index));
     if (value.kind === 'undef' || value.kind === 'poison') return this.fill(value.kind, memberType(value.type, index));
     return undefined;

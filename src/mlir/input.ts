@@ -3,6 +3,7 @@
 import { requireBytes } from '../support/bytes.ts';
 import { type Diagnostic, refuse } from '../support/diagnostic.ts';
 import { foreignFormat } from '../support/foreign-format.ts';
+import { LIMITS } from '../support/limits.ts';
 import { SourceText } from '../support/source-text.ts';
 import type { Report } from './ir/failure.ts';
 
@@ -55,6 +56,7 @@ function describeOtherFile(bytes: Uint8Array): string | undefined {
 export function readChunk(input: string | Uint8Array, file: string): Chunk {
   const other = typeof input === 'string' ? undefined : describeOtherFile(requireBytes(input));
   if (other) refuse(other, { file });
+  if (input.length > LIMITS.mlirBytes) refuse(`MLIR is limited to ${LIMITS.mlirBytes} bytes`, { file });
   const text = typeof input === 'string' ? input.replace(/^\ufeff/, '') : new TextDecoder().decode(input);
   return new Chunk(text.replace(/\r\n?/g, '\n'), file, 1);
 }

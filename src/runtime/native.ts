@@ -30,14 +30,24 @@ try {
   // The application has used koffi already, and its settings stand.
 }
 
-/** `names` gives the file for each platform, and `default` for the rest. */
-export function loadLibrary(names: Readonly<Record<string, string>>, advice: string): LibraryHandle {
-  const name = names[process.platform] ?? names.default;
-  try {
-    return koffi.load(name);
-  } catch (error) {
-    return refuse(`cannot load ${name}; ${advice} (${(error as Error).message})`);
+/** `names` gives the files to try on each platform, and `default` on the rest. */
+export function loadLibrary(names: Readonly<Record<string, readonly string[]>>, advice: string): LibraryHandle {
+  const candidates = names[process.platform] ?? names.default;
+  let reason: string | undefined;
+  for (const name of candidates) {
+    try {
+      return koffi.load(name);
+    } catch (error) {
+      reason ??= (error as Error).message;
+    }
   }
+  return refuse(`cannot load ${candidates[0]}; ${advice} (${reason})`);
+}
+
+/** Calls a function by its address. The signature lists the parameter types. */
+export function callAddress(address: bigint, result: string, signature: string, ...args: unknown[]): unknown {
+  const parameters = signature.split(' ').map((type) => C_TYPES[type]);
+  return koffi.call(address, koffi.proto(C_TYPES[result], parameters), ...args);
 }
 
 /** Binds each function when it is first used, since an old loader lacks some. A signature lists the parameter types. */

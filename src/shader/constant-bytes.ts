@@ -5,6 +5,7 @@ import type { Constant } from '../ir/constant.ts';
 import type { DataLayout } from '../ir/layout.ts';
 import type { GlobalVariable } from '../ir/module.ts';
 import { isReinterpretation, Opcode } from '../ir/opcode.ts';
+import { PackedArray } from '../ir/packed-array.ts';
 import { unsupported } from '../ir/problem.ts';
 import { scalarBits } from '../ir/type.ts';
 
@@ -61,6 +62,9 @@ export function writeConstant(
     if (bases !== 0 && bases !== 1) unsupported('this initializer adds or negates addresses');
     if (bases === 1) into.relocations.push(offset);
     writeInteger(into.bytes, offset, layout.storeSizeOf(type), value);
+  } else if (constant instanceof PackedArray && constant.packed.byteLength === layout.sizeOf(type)) {
+    const { buffer, byteOffset, byteLength } = constant.packed;
+    into.bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
   } else if (type.kind === 'vector' && scalarBits(type) > 0) {
     // Lanes are packed bit by bit.
     const width = BigInt(scalarBits(type));

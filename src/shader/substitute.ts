@@ -1,6 +1,7 @@
 import { Builder } from '../ir/builder.ts';
 import { isNumber } from '../ir/constant.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
+import { nestedConstants } from '../ir/packed-array.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
 import { listOf } from '../support/arrays.ts';
@@ -28,7 +29,7 @@ export function substituteAtEntry(
   };
   const substitute = (value: Value): Value => {
     if (value.kind !== 'argument' && value.kind !== 'variable' && value.kind !== 'composite') return value;
-    if (value.kind === 'composite' && value.elements.every(isNumber)) return value;
+    if (value.kind === 'composite' && nestedConstants(value).every(isNumber)) return value;
     let replacement = replacements.get(value);
     if (!replacement) {
       const outer = entry.instructions;

@@ -2,6 +2,10 @@
 export const LIMITS = {
   /** Bytes in one input file. */
   inputBytes: 2 ** 30,
+  /** Bytes of MLIR, which is read as one string. */
+  mlirBytes: 2 ** 28,
+  /** Bytes in a name, a number or a string of text input, other than an array's contents. */
+  tokenBytes: 2 ** 26,
   /** Bytes of bitcode, whose positions are counted in bits. */
   bitcodeBytes: 2 ** 27,
   /** Scalars and operations in one constant, with shared parts counted at each use. */

@@ -1,5 +1,6 @@
 import { requireBytes } from './bytes.ts';
 import { type Place, refuse } from './diagnostic.ts';
+import { LIMITS } from './limits.ts';
 
 const NEWLINE = 10;
 
@@ -19,7 +20,12 @@ export class SourceText {
   }
 
   slice(start: number, end: number): string {
+    this.checkTokenLength(start, end);
     return this.decoder.decode(this.bytes.subarray(start, end));
+  }
+
+  checkTokenLength(start: number, end: number): void {
+    if (end - start > LIMITS.tokenBytes) this.refuse(start, `this is over the limit of ${LIMITS.tokenBytes} bytes`);
   }
 
   /** File, line, column and line text of a byte offset. */
@@ -31,7 +37,10 @@ export class SourceText {
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    const sourceLine = this.slice(starts[low], starts[low + 1] ?? this.bytes.length).replace(/\r?\n?$/, '');
+    const end = starts[low + 1] ?? this.bytes.length;
+    if (end - starts[low] > LIMITS.tokenBytes)
+      return { file: this.file, line: low + 1, column: offset - starts[low] + 1 };
+    const sourceLine = this.slice(starts[low], end).replace(/\r?\n?$/, '');
     return { file: this.file, line: low + 1, column: this.slice(starts[low], offset).length + 1, sourceLine };
   }
 

@@ -5,7 +5,7 @@ import { assemble, disassemble } from '../../src/index.ts';
 import { loadableTarget } from '../../src/runtime/device.ts';
 import { listDevices, openDevice } from '../../src/runtime/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
-import { bitcode, lazy, refusal, shader } from './support.ts';
+import { bitcode, intercept, lazy, refusal, shader } from './support.ts';
 
 const kernels = lazy(() => bitcode(readFileSync(new URL('kernels.cl', import.meta.url))));
 
@@ -128,17 +128,9 @@ test('devices are listed and chosen', needsDriver('vulkan', 'intel-opencl'), asy
   await assert.rejects(openDevice({ name: 'abacus' }), refusal(/no device matches 'abacus'.*llvmpipe/s));
 });
 
-/** Makes a function of a loader return `result`, for the length of the test. */
-function breakFunction(context, functions, name, result) {
-  const value = functions[name];
-  const broken = Object.assign(() => result, { async: (...args) => args.at(-1)(null, result) });
-  Object.defineProperty(functions, name, { value: broken });
-  context.after(() => Object.defineProperty(functions, name, { value }));
-}
-
 for (const [driver, api, name, result] of [
   ['vulkan', 'vulkan', 'vkQueueSubmit', -4],
-  ['intel', 'opencl', 'clFinish', -36],
+  ['intel', 'opencl', 'clFlush', -36],
 ]) {
   test(`a lost device on ${api} fails every later wait`, needsDriver(driver, 'clang-22'), async (context) => {
     await using device = await openDevice({ api });
@@ -146,7 +138,7 @@ for (const [driver, api, name, result] of [
     const buffer = device.buffer(Float32Array.of(1));
     await device.finish();
     const { vkTry, cl } = await import(`../../src/runtime/${api}/api.ts`);
-    breakFunction(context, vkTry ?? cl, name, result);
+    intercept(context, vkTry ?? cl, name, () => result);
     for (let count = 0; count < 600; count++) program.launch('saxpy', { global: 1 }, [1, buffer, buffer]);
     await assert.rejects(device.finish(), refusal(/the device was lost/));
     await assert.rejects(program.launch('saxpy', { global: 1 }, [1, buffer, buffer]), refusal(/the device was lost/));

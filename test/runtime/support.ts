@@ -24,6 +24,16 @@ export function lazy(make) {
 }
 
 /** One for each API. */
-export const DRIVERS = ['vulkan', 'intel'];
+export const DRIVERS = ['vulkan', 'intel', 'webgpu'];
 
 export const refusal = (message) => ({ name: 'VoluteError', message });
+
+/** Has `standIn(real, ...args)` answer for a function of a loader, for the length of the test. Gives the calls made. */
+export function intercept(context, functions, name, standIn = (real, ...args) => real(...args)) {
+  const [real, calls] = [functions[name], []];
+  const call = (...args) => calls.push(args) && standIn(real, ...args);
+  const value = Object.assign(call, { async: (...args) => args.at(-1)(null, call(...args.slice(0, -1))) });
+  Object.defineProperty(functions, name, { value });
+  context.after(() => Object.defineProperty(functions, name, { value: real }));
+  return calls;
+}

@@ -5,6 +5,7 @@ import { isNumber } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, GlobalAlias, GlobalValue, GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
 import { isTerminator, Opcode } from '../../ir/opcode.ts';
+import { nestedConstants } from '../../ir/packed-array.ts';
 import { recordProblem } from '../../ir/problem.ts';
 import type { Value } from '../../ir/value.ts';
 import { LIMITS } from '../../support/limits.ts';
@@ -18,7 +19,7 @@ function isIntrinsic(value: Value): boolean {
 }
 
 function partsOf(value: Value): readonly Value[] {
-  return value.kind === 'composite' ? value.elements : value.kind === 'expression' ? value.operands : [];
+  return value.kind === 'composite' ? nestedConstants(value) : value.kind === 'expression' ? value.operands : [];
 }
 
 /** Adds to `module.problems`, and changes the ids of blocks and instructions. */

@@ -1,8 +1,10 @@
 // The module-wide half of instruction selection: ids for types, constants and functions, and where errors go.
 // Requires legal types. A back end extends it with its pointers and globals.
+
 import { type Constant, isGlobal } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
+import { PackedArray } from '../../ir/packed-array.ts';
 import { recordProblem, Unsupported, unsupported } from '../../ir/problem.ts';
 import type { FloatType, PointerType, StructType, Type } from '../../ir/type.ts';
 import type { ModuleBuilder } from '../../spirv/builder.ts';
@@ -150,7 +152,7 @@ export class ModuleEmitter {
       case 'composite':
         return registry.composite(
           this.typeId(constant.type),
-          constant.elements.map((element) => this.constantId(element)),
+          (constant instanceof PackedArray ? constant : constant.elements).map((element) => this.constantId(element)),
         );
       default:
         return this.addressId(constant);

@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import { checkDistinct, defineCommand, UsageError } from '../command.ts';
+import { defineCommand, UsageError } from '../command.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { givesWgsl, readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
@@ -47,7 +47,6 @@ export const command = defineCommand({
     if (inputs.length > 1) throw new UsageError('several inputs need --out-dir');
     const isWgsl = givesWgsl(target);
     const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText, isWgsl ? '.wgsl' : '.spv') };
-    checkDistinct(job.input, job.output);
     if (job.output === '-' && !asText && !isWgsl && process.stdout.isTTY)
       throw new UsageError('a binary would garble the terminal: give -o FILE, or -S for text');
     await (await import('../compile-job.ts')).runJob(job, options);

@@ -1,7 +1,7 @@
 // Takes the Khronos translator's common flags, so that clang's driver and build scripts can call Volute as it.
 import { extname } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { checkDistinct, defineCommand, type FlagValues, singleInput, UsageError } from '../command.ts';
+import { defineCommand, type FlagValues, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
@@ -49,7 +49,6 @@ export const command = defineCommand({
     if (!builtins) throw new UsageError(`--spirv-target-env takes ${[...BUILTINS.keys()].join(', ')}`);
     const beside = input.slice(0, input.length - extname(input).length) + (flags.reverse ? '.ll' : '.spv');
     const output = flags.output ?? (input === '-' ? '-' : beside);
-    checkDistinct(input, output);
     if (!flags.reverse) return forward(input, output, flags);
     const { liftToBytes } = await import('../../api/lift.ts');
     writeOutput(output, liftToBytes(await readInput(input), { file: displayName(input), builtins }));

@@ -1,6 +1,6 @@
 import { runPasses } from '../../api/inspect.ts';
 import type { Pass } from '../../pipeline/pass.ts';
-import { checkDistinct, defineCommand, singleInput } from '../command.ts';
+import { defineCommand, singleInput } from '../command.ts';
 import { loadJob } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { readInput, writeOutput } from '../files.ts';
@@ -31,7 +31,6 @@ export const command = defineCommand({
     const target = await readTargetFlags(flags);
     if (flags['list-passes']) return writeOutput('-', listOf(await passesFor(target)));
     const input = singleInput(inputs);
-    checkDistinct(input, output);
     const names = await readPassNames(flags.passes ?? [], target);
     const job = await loadJob(input, await readInput(input), { ...target, ...readFrontEndFlags(flags) });
     writeOutput(output, runPasses(job, names));

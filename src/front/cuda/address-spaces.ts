@@ -1,5 +1,6 @@
 // NVPTX's address spaces as SPIR's. Space 0 is generic there, so allocas, globals and kernel arguments, which SPIR-V
 // must place in a named space, are cast to generic for their users.
+
 import type { Attributes } from '../../ir/annotation.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant } from '../../ir/constant.ts';
@@ -7,6 +8,7 @@ import { calledFunction, Instruction } from '../../ir/instruction.ts';
 import { DataLayout } from '../../ir/layout.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
+import { PackedArray } from '../../ir/packed-array.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf, type FunctionType, type Type } from '../../ir/type.ts';
@@ -93,7 +95,7 @@ class SpaceMapper {
   }
 
   private constant(constant: Constant): Constant {
-    if (constant.kind === 'int' || constant.kind === 'float') return constant;
+    if (constant.kind === 'int' || constant.kind === 'float' || constant instanceof PackedArray) return constant;
     const known = (this.mapped.get(constant) as Constant | undefined) ?? this.mapConstant(constant);
     this.mapped.set(constant, known);
     return known;

@@ -1,9 +1,11 @@
 // Resolves aliases everywhere, and turns the constant expressions in function bodies into instructions.
+
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, type ConstantExpression, isConstant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalAlias, IrFunction, Module } from '../../ir/module.ts';
 import { isBinary, isCast } from '../../ir/opcode.ts';
+import { nestedConstants } from '../../ir/packed-array.ts';
 import { forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
@@ -11,7 +13,7 @@ import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
 export function needsExpansion(value: Value): boolean {
-  return value.kind === 'composite' ? value.elements.some(isUnknownUntilLinked) : value.kind === 'expression';
+  return value.kind === 'composite' ? nestedConstants(value).some(isUnknownUntilLinked) : value.kind === 'expression';
 }
 
 function isUnknownUntilLinked(element: Constant): boolean {
@@ -28,7 +30,7 @@ export function constantMapper(module: Module, change: (part: Constant) => Const
   const known = new Map<Constant, Constant>();
   const withMappedParts = (constant: Constant): Constant => {
     if (constant.kind !== 'composite' && constant.kind !== 'expression') return constant;
-    const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
+    const parts = constant.kind === 'composite' ? nestedConstants(constant) : constant.operands;
     const changed = parts.map(map);
     if (changed.every((part, index) => part === parts[index])) return constant;
     if (constant.kind === 'expression')

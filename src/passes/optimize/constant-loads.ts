@@ -1,9 +1,11 @@
 // The value of a load from a fixed place in a constant global.
+
 import { addressSumOf, isAddressStep } from '../../ir/address.ts';
 import { type Constant, isUndefined, isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
+import { nestedConstants } from '../../ir/packed-array.ts';
 import { isAggregate, memberCount, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { hasWholeBytes } from './reinterpret.ts';
@@ -17,7 +19,7 @@ function isFixed({ isConstant, linkage, decorations }: GlobalVariable): boolean 
 }
 
 /** The innermost part that holds all of a range, and the range's offset in it. */
-function narrow({ layout }: Module, whole: Constant, start: number, type: Type): [Constant, number] {
+function narrow({ layout, constants }: Module, whole: Constant, start: number, type: Type): [Constant, number] {
   let part = whole;
   let offset = start;
   while (part.kind === 'composite' && part.type !== type) {
@@ -27,7 +29,7 @@ function narrow({ layout }: Module, whole: Constant, start: number, type: Type):
       container.kind === 'struct'
         ? layout.structLayout(container).offsets.findLastIndex((member) => member <= offset)
         : Math.floor(offset / layout.offsetOf(container, 1));
-    const member: Constant | undefined = part.elements[index];
+    const member: Constant | undefined = constants.member(part, index);
     const inner = offset - layout.offsetOf(container, index);
     if (!member || inner + layout.storeSizeOf(type) > layout.storeSizeOf(member.type)) break;
     part = member;
@@ -66,7 +68,9 @@ function read(module: Module, whole: Constant, start: number, type: Type): Const
 }
 
 function hasExpression(constant: Constant): boolean {
-  return constant.kind === 'expression' || (constant.kind === 'composite' && constant.elements.some(hasExpression));
+  return (
+    constant.kind === 'expression' || (constant.kind === 'composite' && nestedConstants(constant).some(hasExpression))
+  );
 }
 
 function loadFrom(module: Module, whole: Constant, pointer: Value, type: Type): Value | undefined {

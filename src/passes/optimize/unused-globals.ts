@@ -1,5 +1,6 @@
 // Removes the functions, variables and aliases that nothing needs.
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
+import { nestedConstants } from '../../ir/packed-array.ts';
 import type { Value } from '../../ir/value.ts';
 
 const DISCARDABLE: ReadonlySet<string> = new Set([
@@ -37,7 +38,7 @@ export function removeUnusedGlobals(
       for (const block of value.blocks) for (const { operands } of block.instructions) use(operands);
     } else if (value.kind === 'variable' && value.initializer) use([value.initializer]);
     else if (value.kind === 'alias') use([value.aliasee]);
-    else if (value.kind === 'composite') use(value.elements);
+    else if (value.kind === 'composite') use(nestedConstants(value));
     else if (value.kind === 'expression') use(value.operands);
   }
   module.variables = module.variables.filter((variable) => used.has(variable));

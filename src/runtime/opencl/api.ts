@@ -3,7 +3,12 @@ import { refuse } from '../../support/diagnostic.ts';
 import { bindFunctions, cString, type Handle, loadLibrary, type NativeFunction } from '../native.ts';
 
 const loader = loadLibrary(
-  { win32: 'OpenCL.dll', darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL', default: 'libOpenCL.so.1' },
+  {
+    win32: ['OpenCL.dll'],
+    darwin: ['/System/Library/Frameworks/OpenCL.framework/OpenCL'],
+    // Android's comes with the vendor's drivers.
+    default: ['libOpenCL.so.1', 'libOpenCL.so', '/vendor/lib64/libOpenCL.so'],
+  },
   "install the OpenCL loader (ocl-icd-libopencl1 on Debian) and your device's driver",
 );
 
@@ -33,7 +38,10 @@ export const cl = bindFunctions(loader, 'i32', {
   clEnqueueWriteBuffer: `ptr ptr u32 size size ptr ${EVENTS}`,
   clEnqueueReadImage: `ptr ptr u32 ptr ptr size size ptr ${EVENTS}`,
   clEnqueueWriteImage: `ptr ptr u32 ptr ptr size size ptr ${EVENTS}`,
-  clFinish: 'ptr',
+  clEnqueueMarkerWithWaitList: `ptr ${EVENTS}`,
+  clGetEventInfo: `ptr ${INFO}`,
+  clWaitForEvents: 'u32 ptr',
+  clFlush: 'ptr',
   clReleaseContext: 'ptr',
   clReleaseCommandQueue: 'ptr',
   clReleaseProgram: 'ptr',
@@ -53,11 +61,19 @@ export const clCreate = bindFunctions(loader, 'ptr', {
   clCreateImage: 'ptr u64 ptr ptr ptr ptr',
   clCreateSampler: 'ptr u32 u32 u32 ptr',
   clCreateProgramWithIL: 'ptr ptr size ptr',
+  clCreateProgramWithBinary: 'ptr u32 ptr ptr ptr ptr ptr',
   clCreateProgramWithSource: 'ptr u32 strs ptr ptr',
   clCreateKernel: 'ptr str ptr',
 });
 
-export const clAddress = bindFunctions<'clSVMAlloc', bigint | null>(loader, 'ptr', { clSVMAlloc: 'ptr u64 size u32' });
+export const clAddress = bindFunctions<'clSVMAlloc' | 'clGetExtensionFunctionAddressForPlatform', bigint | null>(
+  loader,
+  'ptr',
+  {
+    clSVMAlloc: 'ptr u64 size u32',
+    clGetExtensionFunctionAddressForPlatform: 'ptr str',
+  },
+);
 
 export const HANDLE_BYTES = 8;
 export const READ_WRITE = 1;
@@ -70,6 +86,7 @@ const ERRORS: Readonly<Record<number, string>> = {
   [-6]: 'the host is out of memory (CL_OUT_OF_HOST_MEMORY)',
   [-10]: 'the device has no images of that format (CL_IMAGE_FORMAT_NOT_SUPPORTED)',
   [-11]: 'the build failed (CL_BUILD_PROGRAM_FAILURE)',
+  [-14]: 'an earlier command failed, as after a stray memory access (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)',
   [-30]: 'the driver finds a value invalid (CL_INVALID_VALUE)',
   [-36]: 'the device was lost, as after a stray memory access; open it again (CL_INVALID_COMMAND_QUEUE)',
   [-39]: 'the device has no images of that format (CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)',
@@ -94,7 +111,7 @@ export function check(code: number, action: string): void {
   if (code !== 0) refuse(failureText(code, action));
 }
 
-export function create(action: string, callee: NativeFunction<unknown>, ...args: unknown[]): Handle {
+export function create(action: string, callee: (...args: unknown[]) => unknown, ...args: unknown[]): Handle {
   const code = new Int32Array(1);
   const handle = callee(...args, code);
   check(code[0], action);

@@ -2,11 +2,12 @@
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, ProgramVariable, Reflection } from '../../target/reflection.ts';
 import type { DriverBuffer, DriverKernel, DriverProgram, VariableMemory } from '../driver.ts';
-import { callAsync, type Handle } from '../native.ts';
+import { callAddress, callAsync, type Handle } from '../native.ts';
 import type { SpirvModule } from '../spirv-module.ts';
-import { cl, clCreate, create, failureText, infoText } from './api.ts';
+import { cl, clAddress, clCreate, create, failureText, infoText } from './api.ts';
 import { OpenClBuffer } from './buffer.ts';
 import { OpenClKernel } from './kernel.ts';
+import { ProgramCache } from './program-cache.ts';
 import type { Queue } from './queue.ts';
 import { entryPointOf } from './source-reflection.ts';
 import { variableMemory, withAccessors } from './variable-access.ts';
@@ -67,11 +68,35 @@ async function build(queue: Queue, program: Handle, options: string, file: strin
   refuse(`${failureText(code, 'build the program')}${log && `; the driver's log:\n${log}`}`, { file });
 }
 
+/** Before OpenCL 2.1 it is the extension cl_khr_il_program, whose function the loader does not have. */
+function programOfIl({ context, device }: Queue, binary: Uint8Array): Handle {
+  const action = 'load the module';
+  if (device.info.version >= '2.1')
+    return create(action, clCreate.clCreateProgramWithIL, context, binary, binary.length);
+  const name = 'clCreateProgramWithILKHR';
+  const address = clAddress.clGetExtensionFunctionAddressForPlatform(device.platform, name);
+  if (!address) refuse(`the OpenCL driver of ${device.info.name} lacks ${name}`);
+  return create(
+    action,
+    (...args) => callAddress(address, 'ptr', 'ptr ptr size ptr', ...args),
+    context,
+    binary,
+    binary.length,
+  );
+}
+
 export async function buildBinary(queue: Queue, module: SpirvModule): Promise<DriverProgram> {
   const { reflection, file } = module;
   const binary = reflection.variables ? withAccessors(module.binary) : module.binary;
-  const program = create('load the module', clCreate.clCreateProgramWithIL, queue.context, binary, binary.length);
-  await build(queue, program, '', file);
+  const cache = new ProgramCache(queue, binary, '');
+  let program = cache.restore();
+  // A driver may refuse what another version of it built.
+  if (program) await build(queue, program, '', file).catch(() => (program = undefined));
+  if (!program) {
+    program = programOfIl(queue, binary);
+    await build(queue, program, '', file);
+    cache.store(program);
+  }
   return new OpenClProgram(queue, program, reflection);
 }
 

@@ -1,9 +1,11 @@
 // An OpenCL context with its one in-order queue.
-import { callAsync, type Handle } from '../native.ts';
+import type { Handle } from '../native.ts';
 import { ADDRESSING_MASK, LINEAR_FLAG, NORMALIZED_FLAG } from '../sampler.ts';
 import { check, cl, clCreate, create } from './api.ts';
+import { completionOf } from './completion.ts';
 import type { OpenClDevice } from './describe.ts';
 
+const CONTEXT_PLATFORM = 0x1084n;
 const PROFILING_ENABLE = 2;
 const FILTER_NEAREST = 0x1140;
 const FILTER_LINEAR = 0x1141;
@@ -27,7 +29,16 @@ export class Queue {
   constructor(device: OpenClDevice) {
     const action = 'open the device';
     this.device = device;
-    this.context = create(action, clCreate.clCreateContext, null, 1, BigUint64Array.of(device.handle), null, null);
+    const properties = BigUint64Array.of(CONTEXT_PLATFORM, device.platform, 0n);
+    this.context = create(
+      action,
+      clCreate.clCreateContext,
+      properties,
+      1,
+      BigUint64Array.of(device.handle),
+      null,
+      null,
+    );
     this.handle = create(action, clCreate.clCreateCommandQueue, this.context, device.handle, PROFILING_ENABLE);
   }
 
@@ -52,11 +63,10 @@ export class Queue {
   done(): Promise<void> {
     if (this.#waitPending) return this.#done;
     this.#waitPending = true;
-    // One wait at a time, so that a device takes one worker thread.
     this.#done = this.#done.then(async () => {
       const count = this.#retained.length;
       this.#waitPending = false;
-      check(await callAsync(cl.clFinish, this.handle), 'finish the work');
+      await completionOf(this.handle);
       this.#retained = this.#retained.slice(count);
     });
     // Nobody need await a launch: a failure comes out at the next wait.

@@ -11,7 +11,15 @@ import {
 } from '../native.ts';
 
 const loader = loadLibrary(
-  { win32: 'vulkan-1.dll', darwin: 'libvulkan.1.dylib', default: 'libvulkan.so.1' },
+  {
+    win32: ['vulkan-1.dll'],
+    // macOS does not search where the SDK, Homebrew and MacPorts put it.
+    darwin: ['', '/usr/local/lib/', '/opt/homebrew/lib/', '/opt/local/lib/'].map(
+      (folder) => `${folder}libvulkan.1.dylib`,
+    ),
+    // Android's has no version in its name.
+    default: ['libvulkan.so.1', 'libvulkan.so'],
+  },
   "install the Vulkan loader (libvulkan1 on Debian) and your GPU's driver",
 );
 
@@ -37,6 +45,8 @@ export const vkTry = bindFunctions(loader, 'i32', {
   vkCreateShaderModule: CREATE,
   vkCreateDescriptorPool: CREATE,
   vkCreateDescriptorSetLayout: CREATE,
+  vkCreatePipelineCache: CREATE,
+  vkGetPipelineCacheData: 'ptr ptr ptr ptr',
   vkCreatePipelineLayout: CREATE,
   vkCreateComputePipelines: 'ptr ptr u32 ptr ptr ptr',
   vkBindBufferMemory: 'ptr ptr ptr u64',
@@ -80,6 +90,7 @@ export const vk = bindFunctions(loader, 'void', {
   vkDestroyDescriptorPool: DESTROY,
   vkDestroyDescriptorSetLayout: DESTROY,
   vkDestroyPipelineLayout: DESTROY,
+  vkDestroyPipelineCache: DESTROY,
   vkDestroyPipeline: DESTROY,
   vkCmdPipelineBarrier: 'ptr u32 u32 u32 u32 ptr u32 ptr u32 ptr',
   vkCmdBindPipeline: 'ptr u32 ptr',
@@ -135,6 +146,7 @@ export const Struct = {
     `u32 flags, ptr image, u32 type, u32 format, u32 r, u32 g, u32 b, u32 a, ${SUBRESOURCES}`,
   ),
   ShaderModuleCreateInfo: typed(16, 'u32 flags, size bytes, ptr code'),
+  PipelineCacheCreateInfo: typed(17, 'u32 flags, size bytes, ptr data'),
   ComputePipelineCreateInfo: typed(
     29,
     'u32 flags, u32 padding, u32 stageType, ptr stageNext, u32 stageFlags, u32 stage, ptr module, str name, ptr specialization, ptr layout, ptr base, i32 baseIndex',

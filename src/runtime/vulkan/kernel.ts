@@ -5,44 +5,28 @@ import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { PackedArguments } from '../packed-arguments.ts';
-import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
 import { chooseLocalSize } from '../work-size.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
 import { createSetLayouts, type Slot } from './descriptors.ts';
-import type { VulkanImage } from './image.ts';
 import { Pipelines } from './pipelines.ts';
 import type { Queue } from './queue.ts';
+import { checkedDescriptors, checkSlots, slotsOf } from './slots.ts';
 
 /** What a kernel needs of its program. */
 export interface KernelHost extends BindingHost<VulkanBuffer> {
   readonly context: Context;
   readonly queue: Queue;
   readonly module: Handle;
+  /** Tells this module on this device from any other. */
+  readonly cacheKey: string;
   /** Called after a launch that may print. */
   drainPrintf(): void;
 }
 
 /** Global ids have 32 bits on Vulkan. */
 const ID_LIMIT = 2 ** 32;
-
-/** The storage buffers of ABI 2 and then the argument block count as further arguments. */
-function slotsOf(entry: EntryPoint): Slot[] {
-  if (!entry.abi) return orderedBindings(entry).map((binding, argument) => ({ ...binding, argument }));
-  const { buffers = [], blockBinding } = entry.abi;
-  const further: Pick<Slot, 'binding' | 'kind'>[] = buffers.map(({ binding }) => ({ binding, kind: 'storage-buffer' }));
-  if (blockBinding !== undefined) further.push({ binding: blockBinding, kind: 'uniform-buffer' });
-  const images = entry.arguments.flatMap(({ image, binding }, argument): Slot[] => {
-    if (!image || binding === undefined) return [];
-    const [read, written] =
-      image.dimension === 'buffer'
-        ? (['uniform-texel-buffer', 'storage-texel-buffer'] as const)
-        : (['sampled-image', 'storage-image'] as const);
-    return [{ set: 0, binding, kind: image.access === 'read' ? read : written, argument }];
-  });
-  return [...images, ...further.map((slot, index) => ({ ...slot, set: 0, argument: entry.arguments.length + index }))];
-}
 
 export class VulkanKernel implements DriverKernel {
   readonly limits: GroupLimits;
@@ -76,16 +60,7 @@ export class VulkanKernel implements DriverKernel {
       refuse(`kernel '${entry.name}' needs ${size} bytes of push constants; compile it for this device's target`);
     }
     this.#slots = slotsOf(entry);
-    const buffers = abi?.buffers?.length ?? 0;
-    if (buffers > physical.limits.storageBuffers) {
-      refuse(`kernel '${entry.name}' binds ${buffers} buffers, more than the device can; compile it for this device`);
-    }
-    const highestSet = this.#slots.at(-1)?.set ?? 0;
-    if (highestSet >= physical.limits.descriptorSets) {
-      refuse(
-        `'${entry.name}' uses descriptor set ${highestSet}, and the device has ${physical.limits.descriptorSets} sets`,
-      );
-    }
+    checkSlots(entry, this.#slots, physical.limits);
     this.#setLayouts = createSetLayouts(device, this.#slots);
     const info = Struct.PipelineLayoutCreateInfo({
       setCount: this.#setLayouts.length,
@@ -98,6 +73,7 @@ export class VulkanKernel implements DriverKernel {
     this.#pipelines = new Pipelines({
       device,
       module: host.module,
+      cacheKey: host.cacheKey,
       name: entry.name,
       layout: this.#layout,
       specIds,
@@ -117,7 +93,7 @@ export class VulkanKernel implements DriverKernel {
     const { global } = launch;
     const local = this.#localSize(launch);
     this.#checkRange(launch, local);
-    this.#checkImages(args);
+    const described = checkedDescriptors(this.#entry, this.#slots, args, this.#host.context.physical.limits);
     const pipeline = this.#pipelines.get(this.#block?.specValues(local, args) ?? []);
     const { abi } = this.#entry;
     const bound = abi?.buffers && new BoundBuffers(this.#host, this.#entry, abi, args);
@@ -125,7 +101,7 @@ export class VulkanKernel implements DriverKernel {
     const { commands, descriptors } = queue.nextLaunch();
     vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
     if (this.#slots.length > 0) {
-      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, this.#described(args, bound));
+      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, this.#described(described, bound));
       vk.vkCmdBindDescriptorSets(commands, BIND_POINT_COMPUTE, this.#layout, 0, sets.length, sets, 0, null);
     }
     const constants = this.#pushConstants;
@@ -162,17 +138,6 @@ export class VulkanKernel implements DriverKernel {
       }
       if (offset[axis] + global[axis] > ID_LIMIT) refuse('on Vulkan a global id must be below 2^32');
       if (offset[axis] > 0 && !this.#block) refuse(`'${this.#entry.name}' is a shader, which takes no global offset`);
-    }
-  }
-
-  #checkImages(args: readonly BoundArgument[]): void {
-    for (const { kind, argument } of this.#slots) {
-      const image = args[argument] as VulkanImage;
-      if ((kind !== 'storage-image' && kind !== 'storage-texel-buffer') || image.writable) continue;
-      const parameter = describeParameter(this.#entry.name, parametersOf(this.#entry)[argument], argument);
-      refuse(
-        `${parameter} is written, and the device cannot write ${image.shape.channels} images of ${image.shape.type}`,
-      );
     }
   }
 

@@ -21,7 +21,14 @@ export interface Limits extends GroupLimits {
   readonly pushConstantBytes: number;
   readonly descriptorSets: number;
   readonly storageBuffers: number;
+  readonly uniformBuffers: number;
+  readonly sampledImages: number;
+  readonly storageImages: number;
   readonly storageBufferBytes: number;
+  readonly uniformBufferBytes: number;
+  /** Of a descriptor's offset. */
+  readonly storageAlignment: number;
+  readonly uniformAlignment: number;
   readonly texels: number;
   readonly allocationBytes: number;
   readonly nanosecondsPerTick: number;
@@ -30,6 +37,8 @@ export interface Limits extends GroupLimits {
 export interface PhysicalDevice {
   readonly handle: Handle;
   readonly info: DeviceInfo;
+  /** Differs between devices or drivers that cannot share compiled pipelines. */
+  readonly cacheId: string;
   readonly limits: Limits;
   readonly features: Features;
   readonly sizeControl: SizeControl | undefined;
@@ -48,15 +57,22 @@ const AT = {
   deviceId: 3,
   deviceType: 4,
   name: 5,
+  cacheUuid: 69,
   texels: 79,
+  uniformBufferBytes: 80,
   storageBufferBytes: 81,
   pushConstantBytes: 82,
   descriptorSets: 90,
   storageBuffers: 93,
+  uniformBuffers: 92,
+  sampledImages: 94,
+  storageImages: 95,
   localBytes: 128,
   groups: 129,
   invocations: 132,
   groupSize: 133,
+  uniformAlignment: 154,
+  storageAlignment: 156,
   timestampPeriod: 180,
 } as const;
 
@@ -104,6 +120,12 @@ function limitsOf(core: Uint32Array, maintenance: Uint32Array): Limits {
     storageBuffers: core[AT.storageBuffers],
     // A kernel compares offsets in a binding as signed numbers.
     storageBufferBytes: Math.min(core[AT.storageBufferBytes], 2 ** 31 - 16),
+    uniformBuffers: core[AT.uniformBuffers],
+    sampledImages: core[AT.sampledImages],
+    storageImages: core[AT.storageImages],
+    uniformBufferBytes: core[AT.uniformBufferBytes],
+    storageAlignment: core[AT.storageAlignment],
+    uniformAlignment: core[AT.uniformAlignment],
     texels: core[AT.texels],
     allocationBytes: maintenance[2] + maintenance[3] * 2 ** 32,
     nanosecondsPerTick: new Float32Array(core.buffer, core.byteOffset)[AT.timestampPeriod],
@@ -164,5 +186,6 @@ export function describeDevice(instance: Handle, handle: Handle, index: number):
     version: `1.${minor}`,
     ...(usable && { target, description }),
   };
-  return { handle, info, limits, features, sizeControl };
+  const cacheId = [core.subarray(0, AT.deviceType), core.subarray(AT.cacheUuid, AT.cacheUuid + 4)].join();
+  return { handle, info, cacheId, limits, features, sizeControl };
 }

@@ -1,12 +1,15 @@
 // The pipelines of one entry point: one for each choice of the constants that a launch sets.
 
+import { cacheKey } from '../cache-key.ts';
 import { callAsync, type Handle } from '../native.ts';
 import { check, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
+import { PipelineCache } from './pipeline-cache.ts';
 import { type SizeControl, sizeRequest } from './sub-groups.ts';
 
 export interface PipelineSource {
   readonly device: Handle;
   readonly module: Handle;
+  readonly cacheKey: string;
   readonly name: string;
   readonly layout: Handle;
   /** A kernel's start with its work-group size. */
@@ -39,17 +42,31 @@ export class Pipelines {
 
   get(specValues: readonly number[]): Handle {
     const key = specValues.join();
-    const pipeline =
-      this.#built.get(key) ?? create(this.#action, vkTry.vkCreateComputePipelines, ...this.#arguments(specValues));
-    this.#built.set(key, pipeline);
-    return pipeline;
+    const known = this.#built.get(key);
+    if (known) return known;
+    const cache = this.#cacheFor(key);
+    try {
+      const pipeline = create(this.#action, vkTry.vkCreateComputePipelines, ...this.#arguments(specValues, cache));
+      this.#built.set(key, pipeline);
+      return pipeline;
+    } finally {
+      cache.close();
+    }
   }
 
   async prepare(specValues: readonly number[]): Promise<void> {
     const key = specValues.join();
     if (this.#built.has(key)) return;
     const handle = new BigUint64Array(1);
-    check(await callAsync(vkTry.vkCreateComputePipelines, ...this.#arguments(specValues), handle), this.#action);
+    const cache = this.#cacheFor(key);
+    try {
+      check(
+        await callAsync(vkTry.vkCreateComputePipelines, ...this.#arguments(specValues, cache), handle),
+        this.#action,
+      );
+    } finally {
+      cache.close();
+    }
     // A launch may have built it meanwhile.
     if (this.#built.has(key)) vk.vkDestroyPipeline(this.#source.device, handle[0], null);
     else this.#built.set(key, handle[0]);
@@ -59,7 +76,12 @@ export class Pipelines {
     for (const pipeline of this.#built.values()) vk.vkDestroyPipeline(this.#source.device, pipeline, null);
   }
 
-  #arguments(specValues: readonly number[]): unknown[] {
+  #cacheFor(key: string): PipelineCache {
+    const source = this.#source;
+    return new PipelineCache(source.device, cacheKey('vulkan', source.cacheKey, source.name, key));
+  }
+
+  #arguments(specValues: readonly number[], cache: PipelineCache): unknown[] {
     const { device, module, name, layout, specIds, sizeControl, subGroupSize } = this.#source;
     const info = Struct.ComputePipelineCreateInfo({
       stageType: SHADER_STAGE_CREATE_INFO,
@@ -70,6 +92,6 @@ export class Pipelines {
       specialization: specializationInfo(specIds, specValues),
       layout,
     });
-    return [device, null, 1, info, null];
+    return [device, cache.handle, 1, info, null];
   }
 }

@@ -1,5 +1,6 @@
 // A shader module, with the memory that its kernels share.
 import type { EntryPoint, ProgramVariable } from '../../target/reflection.ts';
+import { cacheKey } from '../cache-key.ts';
 import type { DriverKernel, DriverProgram } from '../driver.ts';
 import { ModuleBuffers } from '../module-buffers.ts';
 import type { Handle } from '../native.ts';
@@ -16,6 +17,7 @@ export class VulkanProgram extends ModuleBuffers<VulkanBuffer> implements Driver
   readonly queue: Queue;
   readonly module: Handle;
   readonly bindingBytes: number;
+  readonly cacheKey: string;
   readonly entryPoints: readonly EntryPoint[];
   readonly variables: readonly ProgramVariable[] | undefined;
   readonly #source: SpirvModule;
@@ -26,6 +28,7 @@ export class VulkanProgram extends ModuleBuffers<VulkanBuffer> implements Driver
     super(source.reflection);
     const info = Struct.ShaderModuleCreateInfo({ bytes: source.binary.length, code: source.binary });
     this.module = create('load the module', vkTry.vkCreateShaderModule, context.device, info, null);
+    this.cacheKey = cacheKey('module', context.physical.cacheId, source.binary);
     this.context = context;
     this.queue = queue;
     this.entryPoints = source.reflection.entryPoints;

@@ -20,8 +20,15 @@ import { describeVariable, isHostVariable } from './host-variables.ts';
 
 const UNUSED_BYTES = 2 ** 20;
 
+/** Whole groups of three, and few enough to be a call's arguments. */
+const BASE64_PIECE = 3 << 12;
+
 function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  let text = '';
+  for (let start = 0; start < bytes.length; start += BASE64_PIECE) {
+    text += btoa(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + BASE64_PIECE)));
+  }
+  return text;
 }
 
 function isBoundImage({ valueType, decorations }: GlobalVariable): boolean {

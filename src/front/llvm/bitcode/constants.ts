@@ -1,6 +1,8 @@
 // A block of constants. One may use another that comes later, so those with operands are built after the block.
+
 import { type Constant, type ExpressionDetails, isConstant } from '../../../ir/constant.ts';
 import { Opcode, Predicate } from '../../../ir/opcode.ts';
+import { isPackable, packedElements } from '../../../ir/packed-array.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import { type FloatType, type IntType, memberCount, memberType, scalarOf, type Type } from '../../../ir/type.ts';
 import { resultType } from '../../../ir/typing.ts';
@@ -103,6 +105,11 @@ function readData(reader: Reader, type: Type, isTerminated: boolean): Constant {
   }
   const { element } = type;
   if (element.kind !== 'int' && element.kind !== 'float') return wrongType(type);
+  if (isPackable(type)) {
+    const bits = packedElements(type);
+    for (let index = 0; reader.remaining > 0; index++) bits[index] = element.bits > 32 ? reader.wide() : reader.next();
+    return constants.packed(type, bits);
+  }
   const elements = listOf<Constant>();
   while (reader.remaining > 0) {
     if (element.kind === 'float') elements.push(readFloat(reader, element));
@@ -246,7 +253,7 @@ function extentOf({ constantExtents }: Reader, operands: readonly Constant[]): E
     const isLeaf = operand.kind !== 'composite' && operand.kind !== 'expression';
     const inner = isLeaf ? undefined : constantExtents.get(operand);
     depth = Math.max(depth, 1 + (inner?.depth ?? 0));
-    size += inner?.size ?? (operand.kind === 'composite' ? operand.elements.length : 1);
+    size += inner?.size ?? (operand.kind === 'composite' ? memberCount(operand.type) : 1);
   }
   if (depth > LIMITS.nesting) unsupported(`constants are nested more than ${LIMITS.nesting} deep`);
   if (size > LIMITS.constantParts) unsupported(`a constant has more than ${LIMITS.constantParts} parts`);

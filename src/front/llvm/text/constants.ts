@@ -1,8 +1,11 @@
 // Constants and constant expressions.
+
 import type { Constant } from '../../../ir/constant.ts';
 import { isBinary, isCast, Opcode, Predicate } from '../../../ir/opcode.ts';
+import { isPackable, type NumberArrayType, packedElements, setPacked } from '../../../ir/packed-array.ts';
 import { type FloatType, type IntType, isBool, memberCount, memberType, type Type } from '../../../ir/type.ts';
 import { isFirstClass, resultType } from '../../../ir/typing.ts';
+import { tabulated } from '../../../support/arrays.ts';
 import { LIMITS } from '../../../support/limits.ts';
 import { floatLiteralBits } from '../float-literal.ts';
 import { FLAGS, FLOAT_PREDICATES, INTEGER_PREDICATES, OPCODES } from '../keywords.ts';
@@ -58,7 +61,11 @@ function parseInteger({ lexer, constants }: Parser, type: IntType): Constant {
   return constant;
 }
 
-function parseFloatLiteral({ lexer, types, constants }: Parser, type: FloatType): Constant {
+function parseFloatLiteral(parser: Parser, type: FloatType): Constant {
+  return parser.constants.floatFromBits(type, parseFloatBits(parser, type));
+}
+
+function parseFloatBits({ lexer, types }: Parser, type: FloatType): bigint {
   const { start } = lexer;
   let text = lexer.word;
   lexer.next();
@@ -67,8 +74,7 @@ function parseFloatLiteral({ lexer, types, constants }: Parser, type: FloatType)
     lexer.next();
     lexer.expect(Token.RightParen);
   }
-  const bits = floatLiteralBits(types, type, text) ?? lexer.fail(`invalid constant for type ${type.format}`, start);
-  return constants.floatFromBits(type, bits);
+  return floatLiteralBits(types, type, text) ?? lexer.fail(`invalid constant for type ${type.format}`, start);
 }
 
 /** A type that a value can have. */
@@ -86,12 +92,46 @@ function checkType(lexer: Lexer, start: number, actual: Type, wanted: Type): voi
   if (actual !== wanted) lexer.fail(`expected type ${printType(wanted)}, found ${printType(actual)}`, start);
 }
 
-function parseMember(parser: Parser, type: Type, index: number): Constant {
+function parseMemberType(parser: Parser, type: Type, index: number): Type {
   const { lexer } = parser;
   const { start } = lexer;
   if (index >= memberCount(type)) lexer.fail(`too many elements for type ${printType(type)}`);
   checkType(lexer, start, parseType(parser), memberType(type, index));
-  return parseConstant(parser, memberType(type, index));
+  return memberType(type, index);
+}
+
+function parseMember(parser: Parser, type: Type, index: number): Constant {
+  return parseConstant(parser, parseMemberType(parser, type, index));
+}
+
+/** After the bracket at `start`. Plain numbers become no constants of their own, unless something else is among them. */
+function parseLongArray(parser: Parser, type: NumberArrayType, start: number): Constant {
+  const { lexer, constants } = parser;
+  const { element } = type;
+  const tooFew = (): never => lexer.fail(`too few elements for type ${printType(type)}`, start);
+  if (type.length > lexer.source.bytes.length) tooFew();
+  const bits = packedElements(type);
+  const others = new Map<number, Constant>();
+  let count = 0;
+  do {
+    parseMemberType(parser, type, count);
+    if (element.kind === 'float' && lexer.is(Token.Float)) setPacked(bits, count, parseFloatBits(parser, element));
+    else if (element.kind === 'int' && lexer.is(Token.Integer)) {
+      setPacked(bits, count, Number.isSafeInteger(lexer.number) ? lexer.number : longInteger(lexer));
+      lexer.next();
+    } else {
+      lexer.descend();
+      others.set(count, parseConstant(parser, element));
+      lexer.ascend();
+    }
+    count++;
+  } while (lexer.accept(Token.Comma));
+  if (!lexer.accept(Token.RightBracket)) lexer.expected("',' or ']'");
+  if (count < type.length) tooFew();
+  const numbers = constants.packed(type, bits);
+  if (others.size === 0) return numbers;
+  const elementAt = (index: number): Constant => others.get(index) ?? (constants.member(numbers, index) as Constant);
+  return constants.composite(type, tabulated(count, elementAt));
 }
 
 function parseComposite(parser: Parser, type: Type): Constant {
@@ -101,6 +141,7 @@ function parseComposite(parser: Parser, type: Type): Constant {
   const open = type.kind === 'struct' ? Token.LeftBrace : type.kind === 'array' ? Token.LeftBracket : Token.Less;
   if (type.kind !== 'struct' && type.kind !== 'array' && type.kind !== 'vector') notOfType(lexer, type);
   if ((isPacked && !lexer.accept(Token.Less)) || !lexer.accept(open)) notOfType(lexer, type);
+  if (isPackable(type)) return parseLongArray(parser, type, start);
   // Each closing bracket comes two characters after its opening one.
   const elements = lexer.list(open + 2, (index) => parseMember(parser, type, index));
   if (isPacked) lexer.expect(Token.Greater);
@@ -109,8 +150,14 @@ function parseComposite(parser: Parser, type: Type): Constant {
 }
 
 function parseString({ lexer, types, constants }: Parser): Constant {
-  const elements = Array.from(lexer.takeBytes(), (byte) => constants.int(types.i8, byte));
-  return constants.composite(types.array(types.i8, elements.length), elements);
+  const bytes = lexer.takeBytes();
+  const type = types.array(types.i8, bytes.length);
+  // A copy, since these may be the caller's own bytes.
+  if (isPackable(type)) return constants.packed(type, new Uint8Array(bytes));
+  return constants.composite(
+    type,
+    Array.from(bytes, (byte) => constants.int(types.i8, byte)),
+  );
 }
 
 function parseCastExpression(parser: Parser, op: Opcode, flags: number): Constant {

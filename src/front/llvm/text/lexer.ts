@@ -177,6 +177,7 @@ export class Lexer {
   }
 
   takeString(): string {
+    this.source.checkTokenLength(this.start, this.end);
     return this.decoder.decode(this.takeBytes());
   }
 
@@ -365,6 +366,7 @@ export class Lexer {
   }
 
   private unescapedText(start: number, end: number): string {
+    this.source.checkTokenLength(start, end);
     return this.decoder.decode(this.unescape(start, end));
   }
 
