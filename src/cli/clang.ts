@@ -103,6 +103,12 @@ function attempt(path: string, options: ClangOptions, flags: readonly string[], 
   return new VoluteError([{ severity: 'error', message, file: path }]);
 }
 
+function withToolkitAdvice(error: VoluteError): VoluteError {
+  const { file } = error.diagnostics.find(({ message }) => /^'(cu|nv|thrust\/).*' file not found/.test(message)) ?? {};
+  const message = "if this header is a CUDA toolkit's, name a toolkit that has it with --cuda-path";
+  return file ? new VoluteError([...error.diagnostics, { severity: 'note', file, message }]) : error;
+}
+
 /**
  * Gives clang's output, and shows its warnings. `step` are the flags that say what to make.
  * A CUDA or HIP file may declare for itself what the headers do, so it is tried both with and without them. HIP goes
@@ -124,7 +130,7 @@ function runClang(path: string, options: ClangOptions, step: readonly string[]):
     if (!(outcome instanceof VoluteError)) return outcome;
     if (way === usual) failure = outcome;
   }
-  throw failure;
+  throw isOffload && failure ? withToolkitAdvice(failure) : failure;
 }
 
 /** `hasGenericPointers` is false for OpenCL 1.2, whose C has none either. */

@@ -5,8 +5,10 @@
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 #include <cstdio>
+#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_pipeline.h>
 namespace cg = cooperative_groups;
 
 template <class... T> __device__ void put(int *out, T... values) { ((*out++ = int(values)), ...); }
@@ -25,6 +27,15 @@ __global__ void integers(int *out, unsigned one) {
       __brev(one << 31), __dp4a(make_char4(1, -2, 3, one), make_char4(2, 2, 2, 2), 10), __dp2a_hi(0x00020001 * one, 0x04030000u, 0u),
       __vimax3_s32(-1, one, 0), __viaddmin_s32_relu(one, -9, 5), __vibmax_u32(one, 7, &isFirst), isFirst,
       __vaddus4(0xf0 * one, 0x20), __ldg(out + 14), __ldcv((const short2 *)(out + 15)).y);
+}
+
+__global__ void complexes(cuFloatComplex *numbers) {
+  __shared__ __align__(16) cuFloatComplex pair[2];
+  __pipeline_memcpy_async(pair, numbers, 16, 4);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  numbers[0] = cuCdivf(pair[1], pair[0]);
+  numbers[1] = cuCfmaf(pair[0], cuConjf(pair[0]), pair[1]);
 }
 
 __global__ void atomics(unsigned *words, float2 *floats, __half2 *halves) {

@@ -36,6 +36,10 @@ for (const driver of DRIVERS) {
     assert.deepEqual(out.slice(0, 14), [3, 7, 5, 64, 1, 16, 11, 1, 0, 7, 0, 255, 77, 9]);
   });
 
+  test(`complex numbers and asynchronous copies work on ${driver}`, options, async () => {
+    assert.deepEqual(await run('complexes', [Float32Array.of(2, 2, 8, 99)]), [[2, -2, 16, 0]]);
+  });
+
   test(`the atomic functions work on ${driver}`, options, async () => {
     const results = await run('atomics', [new Uint32Array(3), new Float32Array(2), new Uint16Array(4)], 16);
     assert.deepEqual(results, [

@@ -78,7 +78,10 @@ function readSpecConstants(flags: RunFlags): LoadOptions['specConstants'] {
 
 function chooseEntryPoint(entryPoints: readonly EntryPoint[], name: string | undefined): EntryPoint {
   if (name !== undefined) return findNamed(entryPoints, name, 'kernel');
-  const kernels = entryPoints.filter((entry) => !isInitializer(entry.name));
+  // CUB's headers add a kernel of their own to every file.
+  const kernels = entryPoints.filter(
+    (entry) => !isInitializer(entry.name) && !/^cub::.*EmptyKernel</.test(entry.sourceName ?? ''),
+  );
   if (kernels.length === 1) return kernels[0];
   throw new UsageError(`'--kernel' is missing; the module has ${listNames(kernels)}`);
 }
