@@ -37,6 +37,6 @@ export function summary({ ceilings, mean, worst, launchMicroseconds: { ours, bas
     `Ceilings: ${Object.entries(ceilings)
       .map(([unit, rate]) => `${rate.toFixed(0)} ${UNITS[unit]}`)
       .join(', ')}`,
-    `Host time for a queued launch: ${ours.toFixed(1)} µs on Vulkan, ${baseline.toFixed(1)} µs on OpenCL`,
+    `Host time for a queued launch: ${ours.toFixed(1)} µs, and ${baseline.toFixed(1)} µs for the baseline`,
   ].join('\n');
 }

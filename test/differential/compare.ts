@@ -55,6 +55,7 @@ function launcherFor(target) {
     execArgv: ['--single-threaded-gc'],
     env: { ...DRIVER_SETTINGS, ...environmentFor(target.split('-')[0]) },
     timeout: 300_000,
+    inDeno: target === 'wgpu',
   });
 }
 

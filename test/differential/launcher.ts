@@ -11,7 +11,7 @@ const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: LESSER_SHA
 const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 
 const [driver, variant] = process.argv[2].split('-');
-const api = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu' }[driver] ?? 'opencl';
+const api = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu' }[driver] ?? 'opencl';
 const opened = openDevice({ api });
 
 /**

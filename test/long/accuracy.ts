@@ -1,5 +1,5 @@
-// The worst error of each math function on a Vulkan device, as a Markdown table. Exits 1 if one is out of bounds.
-//   accuracy.ts [--samples N] [--only REGEXP] [--device INDEX]
+// The worst error of each math function on a device, as a Markdown table. Exits 1 if one is out of bounds.
+//   accuracy.ts [--samples N] [--only REGEXP] [--api vulkan|webgpu] [--device INDEX]
 import { parseArgs } from 'node:util';
 import { openDevice } from '../../src/runtime/index.ts';
 import { MATH_FUNCTIONS } from './accuracy/functions.ts';
@@ -11,11 +11,12 @@ const { values: options } = parseArgs({
   options: {
     samples: { type: 'string', default: '8000' },
     only: { type: 'string', default: '' },
+    api: { type: 'string', default: 'vulkan' },
     device: { type: 'string' },
   },
 });
 
-using device = await openDevice({ api: 'vulkan', index: options.device && Number(options.device) });
+using device = await openDevice({ api: options.api, index: options.device && Number(options.device) });
 const evaluate = evaluatorOn(device);
 const failures = [];
 console.log(`${device.info.name}, ${device.info.driver}. A star marks results that take subnormals for zero.\n`);

@@ -18,10 +18,11 @@ import { parseHeader } from './conformance/header.ts';
 
 const HELP = `Usage: npm run conformance -- [flags]
 
-  --api vulkan|opencl|emulator  Default: vulkan. The emulator also lists its findings
+  --api API                     vulkan (default), opencl, webgpu or emulator. The emulator also lists its findings
   --driver intel|pocl|system    The OpenCL test driver (default: intel), or the system's drivers on either API
   --driver swiftshader          Chromium's Vulkan driver in place of lavapipe
   --target NAME                 Default: the device
+  --driver wgpu                 Deno's WebGPU in place of Dawn
   --device NAME                 A part of the device's name
   --opt 0|1|2|3                 clang's optimization level (default: 2)
   --clang N                     Default: 22, or 19 with --lift
@@ -112,7 +113,12 @@ async function runAll(programs, { args, driver, fromSource, report }) {
   const queue = [...programs];
   const passes = [];
   const runners = Array.from({ length: Math.min(Number(flags.jobs), queue.length) }, async (_, index) => {
-    const run = worker(fileURLToPath(import.meta.url), { args: [...args, '--worker'], env, timeout: 120_000 });
+    const run = worker(fileURLToPath(import.meta.url), {
+      args: [...args, '--worker'],
+      env,
+      timeout: 120_000,
+      inDeno: driver === 'wgpu',
+    });
     // Without a device this throws, and ends the whole run.
     const device = await run({});
     if (index === 0) console.error(`${programs.length} programs on ${device.name}, ${device.driver}`);

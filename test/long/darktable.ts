@@ -1,4 +1,5 @@
-// darktable on Vulkan: each program is valid, each kernel builds a pipeline, and some give their source's picture.
+// darktable on Vulkan, or with `--api webgpu [--wgpu]` on Dawn or Deno:
+// each program is valid, each kernel builds a pipeline, and some give their source's picture.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { DARKTABLE_PICTURES } from '../../bench/gpu/darktable.ts';
@@ -14,6 +15,8 @@ const { values: flags } = parseArgs({
   options: {
     only: { type: 'string', default: '' },
     opt: { type: 'string', default: '2' },
+    api: { type: 'string', default: 'vulkan' },
+    wgpu: { type: 'boolean' },
     worker: { type: 'boolean' },
   },
 });
@@ -28,15 +31,19 @@ function placeholder(device, { kind, size, image }) {
   ];
 }
 
-async function buildPipelines({ vulkan }, name, bitcode) {
-  runTool(
-    'spirv-val',
-    ['--target-env', 'vulkan1.3', '-'],
-    compile(bitcode, { file: name, target: 'vulkan1.3' }).binary,
+async function buildPipelines({ device }, name, bitcode) {
+  if (flags.api === 'vulkan')
+    runTool(
+      'spirv-val',
+      ['--target-env', 'vulkan1.3', '-'],
+      compile(bitcode, { file: name, target: 'vulkan1.3' }).binary,
+    );
+  using program = await device.load(
+    flags.api === 'webgpu' ? compile(bitcode, { file: name, target: 'webgpu' }) : bitcode,
+    { file: name },
   );
-  using program = await vulkan.load(bitcode, { file: name });
   for (const { name: kernel, workGroupSize = [8, 8], arguments: parameters } of program.entryPoints) {
-    const args = parameters.map((parameter) => placeholder(vulkan, parameter));
+    const args = parameters.map((parameter) => placeholder(device, parameter));
     await program.prepare(kernel, { global: workGroupSize }, args);
     for (const argument of args) argument?.dispose?.();
   }
@@ -50,11 +57,11 @@ async function pictureOn(device, loading, work) {
   return await instance.read();
 }
 
-async function comparePicture({ vulkan, opencl }, name, bitcode, { source, options }) {
+async function comparePicture({ device, opencl }, name, bitcode, { source, options }) {
   const work = DARKTABLE_PICTURES[name](sizesFor(PICTURE_SCALE));
   const baseline = await pictureOn(opencl, opencl.loadSource(source, { buildOptions: options.join(' ') }), work);
   const difference = differenceBetween(
-    await pictureOn(vulkan, vulkan.load(bitcode, { file: name }), work),
+    await pictureOn(device, device.load(bitcode, { file: name }), work),
     baseline,
     work,
   );
@@ -84,14 +91,15 @@ async function runTasks(run, task, names) {
 }
 
 if (flags.worker) {
-  const opening = Promise.all(['vulkan', 'opencl'].map((api) => openDevice({ api })));
+  const opening = Promise.all([flags.api, 'opencl'].map((api) => openDevice({ api })));
   serve(async ({ task, name, bitcode, program }) => {
-    const [vulkan, opencl] = await opening;
-    return { buildPipelines, comparePicture }[task]({ vulkan, opencl }, name, bitcode, program);
+    const [device, opencl] = await opening;
+    return { buildPipelines, comparePicture }[task]({ device, opencl }, name, bitcode, program);
   });
 } else {
   const run = worker(fileURLToPath(import.meta.url), {
-    args: ['--worker'],
+    args: ['--worker', '--api', flags.api],
+    inDeno: flags.wgpu,
     env: environmentFor('intel'),
     timeout: 600_000,
   });

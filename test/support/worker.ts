@@ -1,5 +1,12 @@
 // Calls a function in a child process, so that a driver that crashes or hangs costs one call.
 import { type ChildProcess, fork } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+/** Deno's WebGPU is wgpu. */
+export const IN_DENO = {
+  execPath: fileURLToPath(new URL('../../node_modules/.bin/deno', import.meta.url)),
+  execArgv: ['run', '--allow-all', '--no-check'],
+};
 
 /** In the child: answers each message with `handle(message)`. */
 export function serve(handle) {
@@ -14,13 +21,14 @@ export function serve(handle) {
 }
 
 /** In the parent: gives a function that sends a message to `script` and awaits the answer. Calls run one at a time. */
-export function worker(script, { args = [], env = process.env, execArgv = process.execArgv, timeout = 60_000 } = {}) {
+export function worker(script, options = {}) {
+  const { args = [], env = process.env, execArgv = process.execArgv, timeout = 60_000, inDeno = false } = options;
   let child: ChildProcess | undefined;
   let output = '';
   let last = Promise.resolve();
 
   function start() {
-    child = fork(script, args, { env, execArgv, serialization: 'advanced', silent: true });
+    child = fork(script, args, { env, execArgv, ...(inDeno && IN_DENO), serialization: 'advanced', silent: true });
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text)).unref();
     child.on('exit', () => (child = undefined)).unref();
     child.channel.unref();

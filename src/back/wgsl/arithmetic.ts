@@ -8,6 +8,7 @@ import { tabulated } from '../../support/arrays.ts';
 import { call, type Expression, infix, literal, prefix, reinterpret } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { isNan } from './helpers.ts';
+import { invitesFolding } from './rounding.ts';
 import { shapedName } from './types.ts';
 
 const OPERATORS: Readonly<Partial<Record<Opcode, string>>> = {
@@ -77,6 +78,7 @@ export function writeBinary(writer: FunctionWriter, instruction: Instruction): E
   if (isBool(scalarOf(type)))
     return op in BOOLEAN_OPERATORS ? infix(left, BOOLEAN_OPERATORS[op] as string, right) : left;
   if (right.isConstant && isRefusedConstant(writer, instruction)) right = writer.bind(right);
+  if (invitesFolding(instruction)) right = writer.hidden(right, type);
   if (op === Opcode.Add && operands[1].kind === 'int' && operands[1].signed < 0) {
     return infix(left, '-', numberOf(writer, type, -operands[1].signed));
   }

@@ -44,6 +44,10 @@ export class FlowFacts {
     return this.useCounts[id] === 0;
   }
 
+  isShared({ id }: Instruction): boolean {
+    return this.useCounts[id] > 1;
+  }
+
   /** Whether its one use is in its own code, or in the `if` or `switch` after that. */
   isUsedOnceNearby({ id }: Instruction): boolean {
     return this.useCounts[id] === 1 && !this.isUsedAfar[id];

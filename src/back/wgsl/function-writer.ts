@@ -3,15 +3,18 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
+import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Kernel } from '../../shader/shader-module.ts';
 import type { Body } from '../../shader/structure/statements.ts';
 import { constantExpression } from './constants.ts';
-import { type Expression, named } from './expression.ts';
+import { call, type Expression, named } from './expression.ts';
 import { FlowFacts } from './flow-facts.ts';
+import { asRounded } from './helpers.ts';
 import type { ModuleWriter } from './module-writer.ts';
 import { identifierFor, Names } from './names.ts';
 import { Resources } from './resources.ts';
+import { findKeptRoundings } from './rounding.ts';
 
 /** Gives the instruction's value, if it has one that is still to be named. */
 export type Write = (writer: FunctionWriter, instruction: Instruction) => Expression | undefined;
@@ -36,6 +39,8 @@ export class FunctionWriter {
   private readonly reads = new Map<Value, readonly Value[]>();
   /** Values that read variables and are not written yet. An effect on such a variable must not overtake them. */
   private readonly waiting = new Set<Instruction>();
+  private readonly keptRoundings: ReadonlySet<Value>;
+  private knownZero: Expression | undefined = undefined;
   private currentReads: Value[] = [];
   private readonly inputs = new Map<string, Expression>();
 
@@ -44,6 +49,7 @@ export class FunctionWriter {
     this.fn = fn;
     this.kernel = owner.program.kernelOf(fn);
     this.facts = new FlowFacts(fn, body);
+    this.keptRoundings = findKeptRoundings(fn, this.facts);
     this.resources = new Resources(this);
     owner.localNames = this.names;
     for (const argument of fn.arguments) {
@@ -69,6 +75,21 @@ export class FunctionWriter {
     this.parameters.push(`@builtin(${builtIn}) ${input.text}: ${type}`);
     this.inputs.set(builtIn, input);
     return input;
+  }
+
+  /** A zero that no driver can see to be one. A kernel leaves it in a variable for the functions that it calls. */
+  hiddenZero(): Expression {
+    if (!this.kernel) return named(this.owner.hiddenZero());
+    if (!this.knownZero) {
+      this.knownZero = named(this.addName('zero'));
+      this.lines.unshift(`  let ${this.knownZero.text} = u32(${this.input('num_workgroups', 'vec3u').text}.x == 0u);`);
+    }
+    return this.knownZero;
+  }
+
+  /** The same value, about which a driver knows nothing. */
+  hidden(value: Expression, type: Type): Expression {
+    return call(asRounded(this.owner, type), value, this.hiddenZero());
   }
 
   /** To be written once. */
@@ -125,7 +146,11 @@ export class FunctionWriter {
     this.currentReads = [];
     this.owner.attempt(this.fn, instruction, () => {
       const expression = write(this, instruction);
-      if (expression && !this.facts.isUnused(instruction)) this.define(instruction, expression);
+      if (!expression || this.facts.isUnused(instruction)) return;
+      this.define(
+        instruction,
+        this.keptRoundings.has(instruction) ? this.hidden(expression, instruction.type) : expression,
+      );
     });
   }
 

@@ -8,6 +8,14 @@ export function floatFromBits(owner: ModuleWriter): string {
   return owner.helper('float_from_bits', '(bits: u32) -> f32', ['return bitcast<f32>(bits);']);
 }
 
+/** Gives `x`, if `zero` is that. */
+export function asRounded(owner: ModuleWriter, type: Type): string {
+  const [own, word] = [owner.typeName(type), shapedName(type, 'u32')];
+  return owner.helper(`rounded_${own}`, `(x: ${own}, zero: u32) -> ${own}`, [
+    `return bitcast<${own}>(bitcast<${word}>(x) ^ ${word}(zero));`,
+  ]);
+}
+
 function magnitudeTest(owner: ModuleWriter, name: string, operator: string, type: Type): string {
   const [float, word] = [shapedName(type, 'f32'), shapedName(type, 'u32')];
   const own = owner.typeName(type);

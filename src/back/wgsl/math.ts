@@ -41,11 +41,24 @@ function extreme(
   return call(flags & Flag.NoNaNs ? name : extremeNumber(writer.owner, name, type), ...ordered);
 }
 
+/** WGSL refuses a constant field that ends past the word. */
+function bitField(name: string, isSigned = false): Write {
+  return (writer, { type, operands }) => {
+    const values = operands.map((operand) => writer.value(operand));
+    const count = writer.bind(values.pop() as Expression);
+    return isSigned
+      ? fromSigned(call(name, asSigned(values[0], type), values[1], count), type)
+      : call(name, ...values, count);
+  };
+}
+
 const SAME_OPERANDS: Readonly<Partial<Record<GlslStd, string>>> = {
   [GlslStd.Ceil]: 'ceil',
   [GlslStd.Cos]: 'cos',
   [GlslStd.Exp2]: 'exp2',
   [GlslStd.FAbs]: 'abs',
+  [GlslStd.FMax]: 'max',
+  [GlslStd.FMin]: 'min',
   [GlslStd.FindILsb]: 'firstTrailingBit',
   [GlslStd.FindUMsb]: 'firstLeadingBit',
   [GlslStd.Floor]: 'floor',
@@ -86,9 +99,9 @@ export const GLSL_WRITERS: Readonly<Partial<Record<GlslStd, Write>>> = {
 export const MATH_WRITERS: Readonly<Partial<Record<Op, Write>>> = {
   [Op.IsNan]: through(isNan),
   [Op.IsInf]: through(isInfinite),
-  [Op.Any]: plain('any'),
-  [Op.All]: plain('all'),
-  [Op.Dot]: plain('dot'),
+  [Op.BitFieldInsert]: bitField('insertBits'),
+  [Op.BitFieldUExtract]: bitField('extractBits'),
+  [Op.BitFieldSExtract]: bitField('extractBits', true),
   [Op.BitCount]: plain('countOneBits'),
   [Op.BitReverse]: plain('reverseBits'),
 };

@@ -62,6 +62,14 @@ export class ModuleWriter {
     });
   }
 
+  hiddenZero(): string {
+    return this.once('hidden zero', () => {
+      const name = this.addName('hidden_zero');
+      this.declarations.push(`var<private> ${name}: u32;`);
+      return name;
+    });
+  }
+
   /** One of the kernel ABI's. */
   abiOverride(id: number): string {
     const axis = this.program.workGroupSizeSpecIds.indexOf(id);

@@ -1,6 +1,7 @@
 // Control flow.
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
+import { someInstruction } from '../../ir/rewrite.ts';
 import { type Body, bodiesOf, type If, type Repeat, type Switch } from '../../shader/structure/statements.ts';
 import { call, type Expression, prefix } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
@@ -102,6 +103,9 @@ class StatementWriter {
 
 export function writeStatements(writer: FunctionWriter, body: Body): void {
   const { result } = writer.fn.functionType;
+  if (writer.kernel && someInstruction(writer.fn, ({ op }) => op === Opcode.Call)) {
+    writer.line(`${writer.owner.hiddenZero()} = ${writer.hiddenZero().text};`);
+  }
   new StatementWriter(writer).write(body);
   if (result.kind === 'void' && returns(body)) writer.lines.pop();
   // WGSL cannot be told that the end is never reached.

@@ -47,6 +47,7 @@ export function describeDevice(
       !feature || features.has(feature) ? names : [],
     ),
     name,
+    ...(vendor && { vendor }),
     deviceType: kind,
     limits: {
       maxComputeSharedMemorySize: group.localBytes,

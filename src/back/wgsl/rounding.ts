@@ -1,0 +1,101 @@
+// WGSL lets a driver reassociate floats, and has no way to forbid it. Mesa turns `(a + b) - a` into `b`, which ruins
+// compensated sums, rounding by a magic number and our own math library. So where algebra would undo a rounding, the
+// value's bits are combined with a zero that the driver cannot see, for one integer instruction.
+import { isConstant, isZero } from '../../ir/constant.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { IrFunction } from '../../ir/module.ts';
+import { Flag, Opcode } from '../../ir/opcode.ts';
+import { forEachInstruction } from '../../ir/rewrite.ts';
+import type { Value } from '../../ir/value.ts';
+import { GlslStd } from '../../spirv/enums.generated.ts';
+import type { FlowFacts } from './flow-facts.ts';
+
+/** How many sums within sums a driver is taken to look through. */
+const REACH = 3;
+const CONSTANT = 'constant';
+
+const CONVERSIONS = [Opcode.FPToSI, Opcode.FPToUI, Opcode.SIToFP, Opcode.UIToFP, Opcode.FPTrunc, Opcode.FPExt];
+
+function isOperation(value: Value, ...ops: Opcode[]): value is Instruction {
+  return value.kind === 'instruction' && ops.includes(value.op);
+}
+
+function isFma(value: Value): boolean {
+  return isOperation(value, Opcode.GlslStd) && value.subop === GlslStd.Fma;
+}
+
+function isSum(value: Value): boolean {
+  return isOperation(value, Opcode.FAdd, Opcode.FSub) || isFma(value);
+}
+
+function withoutSign(value: Value): Value {
+  return isOperation(value, Opcode.FNeg) ? withoutSign(value.operands[0]) : value;
+}
+
+function isScaling(value: Value): boolean {
+  return isOperation(value, Opcode.FMul) && value.operands.some(isConstant);
+}
+
+/** The same for terms that algebra may join: `x` and `2 * x`, `x * y` and `y * x`, or two constants. */
+function termOf(...factors: Value[]): string {
+  const ids = factors.map(withoutSign).flatMap((factor) => (isConstant(factor) ? [] : (factor as Instruction).id));
+  return ids.sort().join() || CONSTANT;
+}
+
+class Roundings {
+  readonly kept = new Set<Value>();
+  private readonly facts: FlowFacts;
+
+  constructor(facts: FlowFacts) {
+    this.facts = facts;
+  }
+
+  visit(instruction: Instruction): void {
+    const { op, flags } = instruction;
+    if (flags & Flag.AllowReassociation) return;
+    const operands = instruction.operands.map(withoutSign);
+    if (isSum(instruction)) this.visitSum(instruction, isFma(instruction) ? operands.slice(2) : operands);
+    else if (isScaling(instruction)) this.keep(operands.filter(isScaling));
+    else if (CONVERSIONS.includes(op)) this.keep(operands.filter((operand) => isOperation(operand, ...CONVERSIONS)));
+  }
+
+  private visitSum(sum: Instruction, addends: readonly Value[]): void {
+    const terms = this.termsOf(sum, REACH);
+    if (new Set(terms).size < terms.length)
+      this.keep(addends.filter((each) => isSum(each) || isOperation(each, Opcode.FMul)));
+    // Fused here and rounded elsewhere, a product would have two values.
+    const isStrict = (product: Value): boolean =>
+      isOperation(product, Opcode.FMul) && !(product.flags & Flag.AllowContract) && this.facts.isShared(product);
+    this.keep(addends.filter(isStrict));
+  }
+
+  private termsOf(sum: Instruction, reach: number): string[] {
+    const own = isFma(sum) ? [termOf(sum.operands[0], sum.operands[1])] : [];
+    const inner = sum.operands.slice(2 * own.length).flatMap((operand) => {
+      const addend = withoutSign(operand);
+      if (this.kept.has(addend)) return termOf(addend);
+      if (addend.kind !== 'instruction') return termOf(addend);
+      if (addend.op === Opcode.FMul) return termOf(...addend.operands);
+      return [termOf(addend), ...(isSum(addend) && reach > 0 ? this.termsOf(addend, reach - 1) : [])];
+    });
+    return [...own, ...inner];
+  }
+
+  private keep(values: readonly Value[]): void {
+    for (const value of values) this.kept.add(value);
+  }
+}
+
+/** The values that must be hidden from algebra. Requires numbered values. */
+export function findKeptRoundings(fn: IrFunction, facts: FlowFacts): ReadonlySet<Value> {
+  const roundings = new Roundings(facts);
+  forEachInstruction(fn, (instruction) => roundings.visit(instruction));
+  return roundings.kept;
+}
+
+/** `x - x`, `x / x`, `x * 0` and `x + 0` are not what algebra makes of them, where `x` is infinite or a negative zero. */
+export function invitesFolding({ op, flags, operands: [left, right] }: Instruction): boolean {
+  if (flags & Flag.NoNaNs) return false;
+  if (op === Opcode.FSub || op === Opcode.FDiv) return left === right;
+  return (op === Opcode.FMul || op === Opcode.FAdd) && isZero(right);
+}
