@@ -1,4 +1,5 @@
 // Runs random programs on the host and on a driver, many in one module, and says where they differ.
+import { fileURLToPath } from 'node:url';
 import { bundled } from '../support/bundled.ts';
 import { environmentFor } from '../support/drivers.ts';
 import { worker } from '../support/worker.ts';
@@ -50,7 +51,7 @@ const DRIVER_SETTINGS = {
 };
 
 function launcherFor(target) {
-  return worker(launcher, {
+  return worker(target === 'wgpu' ? fileURLToPath(new URL('launcher.ts', import.meta.url)) : launcher, {
     args: [target],
     execArgv: ['--single-threaded-gc'],
     env: { ...DRIVER_SETTINGS, ...environmentFor(target.split('-')[0]) },

@@ -1,15 +1,16 @@
 // Operators, comparisons and conversions.
 import { isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { isDivision, isShift, Opcode, Predicate } from '../../ir/opcode.ts';
 import { isBool, laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { tabulated } from '../../support/arrays.ts';
-import { call, type Expression, infix, literal, prefix, reinterpret } from './expression.ts';
+import { membersOf } from './composites.ts';
+import { call, type Expression, infix, literal, part, prefix, reinterpret } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { isNan } from './helpers.ts';
 import { invitesFolding } from './rounding.ts';
-import { shapedName } from './types.ts';
+import { scalarName, shapedName } from './types.ts';
 
 const OPERATORS: Readonly<Partial<Record<Opcode, string>>> = {
   [Opcode.Add]: '+',
@@ -43,9 +44,6 @@ const INTEGER_COMPARISONS = ['==', '!=', '>', '>=', '<', '<=', '>', '>=', '<', '
 /** From `FOeq`. */
 const FLOAT_COMPARISONS = ['==', '>', '>=', '<', '<='];
 
-const DIVISIONS = [Opcode.UDiv, Opcode.SDiv, Opcode.URem, Opcode.SRem];
-const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr];
-
 export function asSigned(value: Expression, type: Type): Expression {
   return reinterpret(value, shapedName(type, 'u32'), shapedName(type, 'i32'));
 }
@@ -65,8 +63,8 @@ function lanesOf({ owner }: FunctionWriter, value: Value): Value[] {
 /** WGSL refuses a constant divisor of zero, and a constant distance of 32 or more, even where they are never used. */
 function isRefusedConstant(writer: FunctionWriter, { op, operands }: Instruction): boolean {
   const lanes = lanesOf(writer, operands[1]);
-  if (DIVISIONS.includes(op)) return !lanes.every((lane) => lane.kind === 'int' && !isZero(lane));
-  return SHIFTS.includes(op) && !lanes.every((lane) => lane.kind === 'int' && lane.value < 32n);
+  if (isDivision(op)) return !lanes.every((lane) => lane.kind === 'int' && !isZero(lane));
+  return isShift(op) && !lanes.every((lane) => lane.kind === 'int' && lane.value < 32n);
 }
 
 export function writeBinary(writer: FunctionWriter, instruction: Instruction): Expression {
@@ -125,11 +123,28 @@ export function writeFloatCompare(writer: FunctionWriter, instruction: Instructi
   return opposite(infix(infix(left, '<', right), '|', infix(left, '>', right)), isUnordered);
 }
 
+// wgpu has no `bitcast` for halves. A pair of them, widened, packs exactly.
+
+function bitsOfHalves(writer: FunctionWriter, value: Expression, from: Type, to: Type): Expression {
+  const whole = laneCount(from) > 2 ? writer.repeatable(value) : undefined;
+  const pairs = whole ? [part(whole, '.xy'), part(whole, '.zw')] : [value];
+  const words = pairs.map((pair) => call('pack2x16float', call('vec2f', pair)));
+  return reinterpret(whole ? call('vec2u', ...words) : words[0], shapedName(to, 'u32'), writer.owner.typeName(to));
+}
+
+function halvesOfBits(writer: FunctionWriter, value: Expression, from: Type, to: Type): Expression {
+  const words = membersOf(writer, reinterpret(value, writer.owner.typeName(from), shapedName(from, 'u32')), from);
+  const pairs = words.map((word) => call('vec2h', call('unpack2x16float', word.isConstant ? writer.bind(word) : word)));
+  return pairs.length > 1 ? call(writer.owner.typeName(to), ...pairs) : pairs[0];
+}
+
 export function writeCast(writer: FunctionWriter, instruction: Instruction): Expression {
   const { op, type, operands } = instruction;
   const from = operands[0].type;
   const [source, target] = [from, type].map((each) => writer.owner.typeName(each));
   const [value] = writer.operands(instruction);
+  if (op === Opcode.BitCast && scalarName(from) === 'f16') return bitsOfHalves(writer, value, from, type);
+  if (op === Opcode.BitCast && scalarName(type) === 'f16') return halvesOfBits(writer, value, from, type);
   if (op === Opcode.BitCast) return reinterpret(value, source, target);
   if (isBool(scalarOf(type))) {
     return call(target, op === Opcode.Trunc ? infix(value, '&', numberOf(writer, from, 1)) : value);

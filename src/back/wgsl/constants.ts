@@ -1,6 +1,6 @@
 // Constants as expressions.
 import type { Constant, ConstantFloat } from '../../ir/constant.ts';
-import { decodeFloat } from '../../ir/float-bits.ts';
+import { decodeFloat, encodeFloat } from '../../ir/float-bits.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { memberCount } from '../../ir/type.ts';
 import { tabulated } from '../../support/arrays.ts';
@@ -9,8 +9,7 @@ import { floatFromBits } from './helpers.ts';
 import type { ModuleWriter } from './module-writer.ts';
 
 const LARGEST_FLOAT = 2 ** 128 - 2 ** 104;
-const INFINITY_BITS = 0x7f800000;
-const NAN_BITS = 0x7fc00000;
+const SMALLEST_FLOAT = 2 ** -126;
 
 /** A composite up to this size is handled member by member. */
 export const FEW_MEMBERS = 16;
@@ -20,24 +19,30 @@ function decimalOf(value: number): string {
   for (let digits = 1; ; digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (Math.fround(rounded) !== value || Math.abs(rounded) > LARGEST_FLOAT) continue;
-    const text = Object.is(value, -0) ? '-0' : String(rounded);
+    const text = String(rounded);
     return /[.e]/.test(text) ? text : `${text}.0`;
   }
 }
 
-/** WGSL has no literal for an infinity or a NaN. */
+/** WGSL has no literal for an infinity or a NaN, and its compilers may take a negative zero or a subnormal for zero. */
+function isPlain(value: number): boolean {
+  return Object.is(value, 0) || (Math.abs(value) >= SMALLEST_FLOAT && Number.isFinite(value));
+}
+
 export function hasLiteral(constant: Constant): boolean {
   if (constant.kind === 'composite') return constant.elements.every(hasLiteral);
-  return constant.kind !== 'float' || Number.isFinite(decodeFloat(constant.type, constant.bits));
+  return constant.kind !== 'float' || isPlain(decodeFloat(constant.type, constant.bits));
 }
 
 function floatExpression(owner: ModuleWriter, { type, bits }: ConstantFloat): Expression {
   const value = decodeFloat(type, bits);
   const isHalf = owner.typeName(type) === 'f16';
-  if (Number.isFinite(value)) return literal(decimalOf(value) + (isHalf ? 'h' : 'f'));
-  if (!isHalf) return call(floatFromBits(owner), unsigned(Number(bits)));
-  const wide = (Number.isNaN(value) ? NAN_BITS : INFINITY_BITS) + (bits >> 15n ? 2 ** 31 : 0);
-  return call('f16', call(floatFromBits(owner), unsigned(wide)));
+  if (isPlain(value)) return literal(decimalOf(value) + (isHalf ? 'h' : 'f'));
+  const float = call(
+    floatFromBits(owner),
+    unsigned(Number(isHalf ? encodeFloat(owner.module.types.f32, value) : bits)),
+  );
+  return isHalf ? call('f16', float) : float;
 }
 
 export function signedLiteral(value: number): Expression {

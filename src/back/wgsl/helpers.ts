@@ -1,7 +1,7 @@
 // Small WGSL functions that stand for one instruction. Each gives the name to call, and is declared once.
-import type { Type } from '../../ir/type.ts';
+import { laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { ModuleWriter } from './module-writer.ts';
-import { shapedName } from './types.ts';
+import { LANE_NAMES, scalarName, shapedName } from './types.ts';
 
 /** A call is no constant expression, so it may give an infinity or a NaN. */
 export function floatFromBits(owner: ModuleWriter): string {
@@ -11,9 +11,13 @@ export function floatFromBits(owner: ModuleWriter): string {
 /** Gives `x`, if `zero` is that. */
 export function asRounded(owner: ModuleWriter, type: Type): string {
   const [own, word] = [owner.typeName(type), shapedName(type, 'u32')];
-  return owner.helper(`rounded_${own}`, `(x: ${own}, zero: u32) -> ${own}`, [
-    `return bitcast<${own}>(bitcast<${word}>(x) ^ ${word}(zero));`,
-  ]);
+  let result = `bitcast<${own}>(bitcast<${word}>(x) ^ ${word}(zero))`;
+  if (own === 'f16') result = 'f16(unpack2x16float(pack2x16float(vec2f(f32(x))) ^ zero).x)';
+  else if (scalarName(type) === 'f16') {
+    const lanes = [...LANE_NAMES.slice(0, laneCount(type))];
+    result = `${own}(${lanes.map((lane) => `${asRounded(owner, scalarOf(type))}(x.${lane}, zero)`).join(', ')})`;
+  }
+  return owner.helper(`rounded_${own}`, `(x: ${own}, zero: u32) -> ${own}`, [`return ${result};`]);
 }
 
 function magnitudeTest(owner: ModuleWriter, name: string, operator: string, type: Type): string {

@@ -14,7 +14,7 @@ import { membersOf } from './composites.ts';
 import { call, construct, type Expression, infix, named, prefix, reinterpret, unsigned } from './expression.ts';
 import { variableOf } from './flow-facts.ts';
 import type { FunctionWriter, Write } from './function-writer.ts';
-import { isBuffer } from './resources.ts';
+import { isBuffer, isTable } from './resources.ts';
 import { scalarName, shapedName } from './types.ts';
 
 const BUFFER_MEMORY = MemorySemantics.UniformMemory | MemorySemantics.CrossWorkgroupMemory;
@@ -34,7 +34,7 @@ function indexOf(writer: FunctionWriter, variable: Value, index: Value): Express
     variable.kind === 'variable' ? variable.valueType : (variable as Instruction).elementType
   ) as ArrayType;
   // An element of a table would be a constant itself.
-  const length = isBuffer(variable) ? 2 ** 26 : variable.kind === 'variable' && variable.initializer ? 0 : array.length;
+  const length = isBuffer(variable) ? 2 ** 26 : isTable(variable) ? 0 : array.length;
   const isSafe = !expression.isConstant || (index.kind === 'int' && unsignedOf(index) < length);
   return isSafe && !expression.text.includes('[') ? expression : writer.bind(expression);
 }

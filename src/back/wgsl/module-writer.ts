@@ -117,7 +117,7 @@ export class ModuleWriter {
 
   private declareOverride(id: number, wish: string, initial: Constant): string {
     if (id > LARGEST_OVERRIDE_ID) unsupported(`WebGPU has no constant id over ${LARGEST_OVERRIDE_ID}`);
-    if (!hasLiteral(initial)) unsupported('on WebGPU a specialization constant must be finite');
+    if (!hasLiteral(initial)) unsupported('on WebGPU a specialization constant must be zero or a normal number');
     const name = this.addName(wish);
     this.overrides.push(
       `@id(${id}) override ${name}: ${this.typeName(initial.type)} = ${constantExpression(this, initial).text};`,

@@ -40,6 +40,10 @@ export function isBuffer({ type }: Value): boolean {
   return addressSpaceOf(type) === ShaderSpace.StorageBuffer;
 }
 
+export function isTable({ type }: Value): boolean {
+  return addressSpaceOf(type) === ShaderSpace.Private;
+}
+
 /** A fence, or an atomic that orders other accesses. */
 function orders(instruction: Instruction): boolean {
   const { op, subop, operands } = instruction;
@@ -123,8 +127,7 @@ export class Resources {
     const { owner } = this.writer;
     const name = this.addName(variable.name);
     const { element, length } = variable.valueType as ArrayType;
-    const isLocal = addressSpaceOf(variable.type) === AddressSpace.Local;
-    if (variable.initializer && !isLocal) return this.declareTable(name, variable.initializer, element);
+    if (isTable(variable)) return this.declareTable(name, variable.initializer as Constant, element);
     if (variable.valueType.kind !== 'array') {
       this.declarations.push(`var<workgroup> ${name}: ${owner.typeName(variable.valueType)};`);
       return { name, stored: owner.typeName(variable.valueType) };
@@ -146,7 +149,7 @@ export class Resources {
     return { name, stored };
   }
 
-  /** A table with an infinity or a NaN holds the bits of its floats. */
+  /** A table with a value that has no literal holds the bits of its floats. */
   private declareTable(name: string, contents: Constant, element: Type): ArrayVariable {
     const { owner } = this.writer;
     const { types } = owner.module;

@@ -4,7 +4,7 @@
 import { isConstant, isZero } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
-import { Flag, Opcode } from '../../ir/opcode.ts';
+import { Flag, isConversion, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
@@ -14,7 +14,9 @@ import type { FlowFacts } from './flow-facts.ts';
 const REACH = 3;
 const CONSTANT = 'constant';
 
-const CONVERSIONS = [Opcode.FPToSI, Opcode.FPToUI, Opcode.SIToFP, Opcode.UIToFP, Opcode.FPTrunc, Opcode.FPExt];
+function isRounding(op: Opcode): boolean {
+  return isConversion(op) || op === Opcode.FPTrunc || op === Opcode.FPExt;
+}
 
 function isOperation(value: Value, ...ops: Opcode[]): value is Instruction {
   return value.kind === 'instruction' && ops.includes(value.op);
@@ -56,7 +58,8 @@ class Roundings {
     const operands = instruction.operands.map(withoutSign);
     if (isSum(instruction)) this.visitSum(instruction, isFma(instruction) ? operands.slice(2) : operands);
     else if (isScaling(instruction)) this.keep(operands.filter(isScaling));
-    else if (CONVERSIONS.includes(op)) this.keep(operands.filter((operand) => isOperation(operand, ...CONVERSIONS)));
+    else if (isRounding(op))
+      this.keep(operands.filter((operand) => operand.kind === 'instruction' && isRounding(operand.op)));
   }
 
   private visitSum(sum: Instruction, addends: readonly Value[]): void {
