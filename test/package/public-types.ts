@@ -27,6 +27,12 @@ const result: volute.CompileResult = volute.compile('', {
   kernels: ['saxpy'],
 } satisfies volute.CompileOptions);
 const binary: Uint8Array = result.binary;
+export const warnings: readonly volute.Diagnostic[] | undefined = result.warnings;
+export const needs: (number | undefined)[] = result.reflection.entryPoints.flatMap((entry) => [
+  entry.subGroupSize,
+  entry.maxWorkGroupItems,
+  entry.abi?.localBytesPerItem,
+]);
 export const binaries: Uint8Array[] = [
   volute.compile(binary, { target: 'vulkan1.3', extensions: '+all' }).binary,
   volute.assemble('', { file, version: '1.4', preserveNumericIds: true } satisfies volute.AssembleOptions),

@@ -67,7 +67,7 @@ const importRequirements: Pass = {
   name: 'import-requirements',
   requires: ['identify-front-end'],
   guarantees: 'What a kernel requires of a device is in its typed field, not in metadata.',
-  start: ({ module }) => void module.functions.forEach(requirements.importRequirements),
+  start: ({ module }) => void requirements.importRequirements(module),
 };
 
 const narrowGenericPointers: Pass = {

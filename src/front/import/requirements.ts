@@ -1,12 +1,32 @@
 // What a kernel requires of a device, from the metadata that states it.
-import { metadataInt, metadataOperands } from '../../ir/annotation.ts';
-import type { IrFunction } from '../../ir/module.ts';
+import { type MetadataNode, metadataInt, metadataOperands } from '../../ir/annotation.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { ExecutionMode } from '../../spirv/enums.generated.ts';
 
+const EXECUTION_MODES = 'spirv.ExecutionMode';
 const SUB_GROUP_SIZE = 'intel_reqd_sub_group_size';
 
-export function importRequirements(fn: IrFunction): void {
+function importAttached(fn: IrFunction): void {
   const subGroupSize = metadataInt(metadataOperands(fn.metadata.get(SUB_GROUP_SIZE))[0]);
   if (subGroupSize === undefined) return;
   fn.requires = { ...fn.requires, subGroupSize };
   fn.metadata = new Map([...fn.metadata].filter(([kind]) => kind !== SUB_GROUP_SIZE));
+}
+
+/** Each node of `!spirv.ExecutionMode` is a function, a mode and its parameters. Says whether the node is imported. */
+function importStated({ operands: [fn, mode, size] }: MetadataNode): boolean {
+  if (typeof fn !== 'object' || fn?.kind !== 'function' || metadataInt(mode) !== ExecutionMode.SubgroupSize)
+    return false;
+  fn.requires = { ...fn.requires, subGroupSize: metadataInt(size) };
+  return true;
+}
+
+export function importRequirements({ functions, namedMetadata }: Module): void {
+  functions.forEach(importAttached);
+  const modes = namedMetadata.get(EXECUTION_MODES);
+  if (modes)
+    namedMetadata.set(
+      EXECUTION_MODES,
+      modes.filter((node) => !importStated(node)),
+    );
 }
