@@ -13,6 +13,14 @@ __global__ void grid() {
 }
 __global__ void heap(int **out) { *out = (int *)malloc(4); }
 __global__ void table(cudaTextureObject_t *all, float *out) { *out = tex1D<float>(*all, 0); }`,
+  'asserts.cu': `__device__ __noinline__ void check(int value) {
+  assert(value % 2 == 0);
+  assert(value < 9);
+}
+__global__ void k(int *out) {
+  printf("%s|%5s\\n", out[1] ? "yes" : "no", "ab");
+  if (threadIdx.x == 1) check(*out);
+}`,
   'own.cu': `#define __global__ __attribute__((global))
 struct float4 { int only; };
 __global__ void own(float4 *out) { out->only = 1; }`,
@@ -56,3 +64,19 @@ test('a toolkit comes from --cuda-path or CUDA_PATH', needs('clang-22'), () => {
   assertEnds(volute(['compile', 'mixed.cu', '--cuda-path', 'none'], { cwd }), 1, /'none' is no CUDA toolkit/);
   assertEnds(volute(['compile', 'mixed.cu'], { cwd, env: { CUDA_PATH: 'kit' } }), 1, /from the toolkit/);
 });
+
+for (const [api, driver] of [
+  ['vulkan', 'lavapipe'],
+  ['opencl', 'intel-opencl'],
+]) {
+  test(`a failed assertion prints its message on ${api}`, needs('clang-22', driver), () => {
+    const { stdout } = volute(`run asserts.cu --api ${api} --global 2 --local 2 --arg i32[]=3,1`.split(' '), { cwd });
+    assert.match(stdout, /yes\| {3}ab\n/);
+    assert.ok(
+      stdout.includes(
+        'asserts.cu:2: void check(int): block: [0,0,0], thread: [1,0,0] Assertion `value % 2 == 0` failed.\n',
+      ),
+      stdout,
+    );
+  });
+}

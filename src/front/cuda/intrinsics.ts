@@ -4,7 +4,7 @@ import { unsupported } from '../../ir/problem.ts';
 import type { Value } from '../../ir/value.ts';
 import type { BuiltinCall, Lowering } from '../import/call.ts';
 import { libdeviceLowering } from './libdevice.ts';
-import { literalOf, lowerVprintf } from './printf.ts';
+import { ASSERTION, literalOf, lowerAssertion, lowerVprintf } from './printf.ts';
 import { type Arrangement, asInstruction, respelled, type Spelling } from './ptx/calls.ts';
 import { readSpecialRegister } from './ptx/special-registers.ts';
 import { reinterpret } from './ptx/types.ts';
@@ -156,6 +156,7 @@ export function nvptxLowering(name: string): Lowering | undefined {
   if (name.startsWith(NVVM_PREFIX)) return intrinsicLowering(name.slice(NVVM_PREFIX.length)) ?? refuseCall;
   if (name.startsWith('__nv_')) return libdeviceLowering(name.slice('__nv_'.length)) ?? refuseCall;
   if (name === '__nvvm_reflect') return zero;
+  if (name === ASSERTION) return lowerAssertion;
   // From include/volute/shorthands.h.
   if (name === '__volute_unsupported') return (call) => unsupported(literalOf(call));
   return name === 'vprintf' ? lowerVprintf : undefined;

@@ -1,5 +1,5 @@
-// Failed assertions and panics, in code that has no run-time library to report them: each becomes a trap.
-// Rust and CUDA only declare theirs. Zig defines its own, and formats the message through function pointers.
+// Panics, in code that has no run-time library to report them: each becomes a trap.
+// Rust and C only declare theirs. Zig defines its own, and formats the message through function pointers.
 
 import { withCallers } from '../../analysis/calls.ts';
 import { Builder } from '../../ir/builder.ts';
@@ -9,7 +9,8 @@ import { declareIntrinsic } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { someInstruction } from '../../ir/rewrite.ts';
 import { isExported, removeUnusedGlobals } from '../../passes/optimize/unused-globals.ts';
-import { entryPointsOf } from '../dialect.ts';
+import { dialectOf, entryPointsOf } from '../dialect.ts';
+import { ASSERTION } from './printf.ts';
 
 function neverReturns({ attributes }: IrFunction): boolean {
   return attributes.has('noreturn');
@@ -21,7 +22,12 @@ function isIndirectCall(instruction: Instruction): boolean {
 }
 
 function findPanics(module: Module): IrFunction[] {
-  const candidates = module.functions.filter((fn) => neverReturns(fn) && !/^llvm\.|__spirv_/.test(fn.name));
+  // CUDA's assertion prints its message first, where it is called.
+  const prints = ({ name, isDeclaration }: IrFunction): boolean =>
+    name === ASSERTION && isDeclaration && dialectOf(module) === 'nvptx';
+  const candidates = module.functions.filter(
+    (fn) => neverReturns(fn) && !prints(fn) && !/^llvm\.|__spirv_/.test(fn.name),
+  );
   if (candidates.length === 0) return [];
   // A handler that can be compiled is kept, and so is one that only calls a handler which cannot.
   const indirect = module.functions.filter((fn) => someInstruction(fn, isIndirectCall));

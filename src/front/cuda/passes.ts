@@ -19,7 +19,7 @@ function declareOpenCl2({ namedMetadata, constants }: Module): void {
 export const trapAtPanics = modulePass({
   name: 'trap-at-panics',
   requires: ['identify-front-end'],
-  guarantees: 'A failed assertion or a panic that no run-time library could report is a trap.',
+  guarantees: 'A panic that no run-time library could report is a trap.',
   applies: ({ module }) => isOffload(module),
   run: ({ module }) => panics.trapAtPanics(module),
 });

@@ -1,12 +1,15 @@
 // CUDA's `vprintf(format, buffer)` as OpenCL's `printf`. The format says what the buffer holds.
+// A failed assertion prints too.
 
 import { baseOf } from '../../ir/address.ts';
 import { alignUp } from '../../ir/layout.ts';
+import { declareIntrinsic } from '../../ir/module.ts';
 import { addString } from '../../ir/strings.ts';
 import { AddressSpace, type Type, type TypeTable } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { OpenClStd } from '../../spirv/enums.generated.ts';
+import { BuiltIn, OpenClStd } from '../../spirv/enums.generated.ts';
 import type { BuiltinCall } from '../import/call.ts';
+import { readBuiltIn } from '../import/work-items.ts';
 
 const CONVERSION = /%([-+ #0]*\d*(?:\.\d*)?)(hh?|ll?|[zjt])?(.)/gs;
 
@@ -44,4 +47,19 @@ export function lowerVprintf(call: BuiltinCall): Value {
   });
   const bytes = Uint8Array.from(format, (character) => character.charCodeAt(0));
   return call.extended(OpenClStd.printf, call.type, [addString(builder.module, bytes), ...values]);
+}
+
+export const ASSERTION = '__assertfail';
+const ASSERTION_FORMAT = '%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n';
+
+export function lowerAssertion(call: BuiltinCall): Value {
+  const { builder } = call;
+  const { module, types } = builder;
+  const [text, file, caller] = [0, 1, 3].map((index) => call.arg(index, 'pointer'));
+  const place = [BuiltIn.WorkgroupId, BuiltIn.LocalInvocationId]
+    .flatMap((builtIn) => builder.members(readBuiltIn(builder, builtIn)))
+    .map((coordinate) => builder.resize(coordinate, types.i32));
+  const format = addString(module, new TextEncoder().encode(ASSERTION_FORMAT));
+  call.extended(OpenClStd.printf, types.i32, [format, file, call.arg(2, 'integer'), caller, ...place, text]);
+  return builder.call(declareIntrinsic(module, 'llvm.trap', types.function(types.void, [])), []);
 }
