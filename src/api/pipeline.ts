@@ -1,6 +1,8 @@
 // The steps of a compilation, for the library and the command line alike. The caller brings the back end and the rarely
 // needed parts, so that the command line loads only what an input takes.
-import { type PartlyRead, startReading, wholeInput } from '../front/llvm/read.ts';
+
+import { linkModules } from '../front/link-modules.ts';
+import { type PartlyRead, readModule, startReading, wholeInput } from '../front/llvm/read.ts';
 import { selectKernels } from '../front/select-kernels.ts';
 import type { Module } from '../ir/module.ts';
 import { verification } from '../passes/verify.ts';
@@ -15,15 +17,20 @@ import { throwProblems } from './problems.ts';
 /** How SPIR-V is lifted when it is the input of a compilation. */
 export const RECOMPILING = { builtins: 'spirv', recompile: true } as const;
 
-export interface Job<Output = Uint8Array> extends PassOptions {
+export interface JobInput {
   readonly input: string | Uint8Array;
   readonly file: string;
+  /** For an input that is not LLVM IR. `sibling` is a module to share types and constants with. */
+  readonly read?: (input: Uint8Array, file: string, sibling?: Module) => Module;
+}
+
+export interface Job<Output = Uint8Array> extends JobInput, PassOptions {
+  /** Further inputs, which are linked with the first. */
+  readonly others?: readonly JobInput[];
   readonly environment: TargetEnvironment;
   readonly backEnd: BackEnd<Output>;
   /** Only these and what they reach. */
   readonly kernels?: readonly string[];
-  /** For an input that is not LLVM IR. */
-  readonly read?: (input: Uint8Array, file: string) => Module;
   /** Changes the checked module before any pass sees it. */
   readonly prepare?: (module: Module) => Module;
   readonly observer?: Observer;
@@ -42,11 +49,20 @@ export function checkModule(module: Module): Module {
   return module;
 }
 
-function readInput({ input, file, read, prepare, kernels }: Job<unknown>): PartlyRead {
+function readLinked(inputs: readonly JobInput[]): Module {
+  const modules: Module[] = [];
+  for (const { input, file, read } of inputs) {
+    const [sibling] = modules;
+    modules.push(checkModule(read ? read(input as Uint8Array, file, sibling) : readModule(input, file, { sibling })));
+  }
+  return linkModules(modules);
+}
+
+function readInput(job: Job<unknown>): PartlyRead {
+  const { input, file, read, others = [], prepare, kernels } = job;
   const kernelsAtOnce = prepare ? undefined : KERNELS_IN_A_BATCH;
-  const source = read
-    ? wholeInput(read(input as Uint8Array, file))
-    : startReading(input, file, { kernelsAtOnce, leavesBodies: !!kernels });
+  const whole = others.length > 0 ? readLinked([job, ...others]) : read?.(input as Uint8Array, file);
+  const source = whole ? wholeInput(whole) : startReading(input, file, { kernelsAtOnce, leavesBodies: !!kernels });
   if (kernels) selectKernels(source.module, kernels, source.readBody);
   return prepare ? wholeInput(prepare(checkModule(source.module))) : source;
 }

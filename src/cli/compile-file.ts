@@ -1,8 +1,9 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
 
 import type { Inspection } from '../api/inspect.ts';
-import { compileJob, type Job, RECOMPILING } from '../api/pipeline.ts';
+import { compileJob, type Job, type JobInput } from '../api/pipeline.ts';
 import { warningsOf } from '../api/problems.ts';
+import type { SpecValues } from '../api/spirv-input.ts';
 import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
@@ -13,7 +14,7 @@ import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import type { ClangOptions } from './clang.ts';
-import { displayName } from './files.ts';
+import { displayName, readInput } from './files.ts';
 import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input-kind.ts';
 import { reportDiagnostics } from './report.ts';
 import type { Compiled } from './source-places.ts';
@@ -21,6 +22,9 @@ import type { Compiled } from './source-places.ts';
 export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, Inspection {
   readonly lowerAbi?: boolean;
   readonly kernels?: readonly string[];
+  /** Further files, which are linked with the one that is compiled. */
+  readonly linked?: readonly string[];
+  readonly specConstants?: SpecValues;
 }
 
 export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
@@ -30,9 +34,9 @@ export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> 
 }
 
 /** A file whose name does not say what it is may be source under another extension. */
-function readUnknownKind(bytes: Uint8Array, file: string): Module {
+function readUnknownKind(bytes: Uint8Array, file: string, sibling?: Module): Module {
   try {
-    return readModule(bytes, file);
+    return readModule(bytes, file, { sibling });
   } catch (error) {
     if (!(error instanceof VoluteError)) throw error;
     const message = `this was read as LLVM IR; other input needs a name that ends in ${SOURCE_EXTENSIONS.join(', ')} or .mlir`;
@@ -47,8 +51,7 @@ async function loadInput(
   options: FileOptions,
 ): Promise<Pick<Job, 'input' | 'read'>> {
   if (isSpirvBinary(bytes)) {
-    const { liftModule } = await import('../tools/lift/index.ts');
-    return { input: bytes, read: (input, file) => liftModule(input, file, RECOMPILING) };
+    return { input: bytes, read: (await import('../api/spirv-input.ts')).spirvReader(options.specConstants) };
   }
   if (!isKernelSource(path))
     return { input: bytes, read: isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind };
@@ -61,7 +64,15 @@ async function loadInput(
 
 export async function loadJob(path: string, bytes: Uint8Array, options: FileOptions): Promise<Job> {
   const environment = resolveTarget(options);
+  const others: JobInput[] = [];
+  for (const other of options.linked ?? []) {
+    others.push({
+      ...(await loadInput(other, await readInput(other), environment, options)),
+      file: displayName(other),
+    });
+  }
   return {
+    others,
     ...(await loadInput(path, bytes, environment, options)),
     file: displayName(path),
     environment,
@@ -88,13 +99,15 @@ async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOp
 
 /** `bytes` are the file's, which the caller has read. */
 export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  if (isMlir(path, bytes) && options.linked?.length)
+    refuse('an MLIR module cannot be compiled together with other inputs', { file: displayName(path) });
   if (isMlir(path, bytes) && options.kernels)
     refuse('the kernels of an MLIR module cannot be compiled apart', { file: displayName(path) });
   if (isMlir(path, bytes))
     return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
   const compile = (clangOptions: ClangOptions): Promise<Compiled> =>
     compileThroughIr(path, bytes, { ...options, ...clangOptions });
-  const { binary, warnings } = await (isKernelSource(path)
+  const { binary, warnings } = await ([path, ...(options.linked ?? [])].some(isKernelSource)
     ? (await import('./source-places.ts')).withSourcePlaces(options, compile)
     : compile(options));
   reportDiagnostics(warnings);

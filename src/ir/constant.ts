@@ -189,6 +189,17 @@ export class ConstantTable {
     return Object.assign(this.make('expression', type), { op, operands, subop, flags, elementType, indices });
   }
 
+  /** A composite or an expression with each part changed; the same object if none is. Any other constant as it is. */
+  mapParts(constant: Constant, change: (part: Constant) => Constant): Constant {
+    if (constant.kind !== 'composite' && constant.kind !== 'expression') return constant;
+    const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
+    const changed = parts.map(change);
+    if (changed.every((part, index) => part === parts[index])) return constant;
+    return constant.kind === 'composite'
+      ? this.composite(constant.type, changed)
+      : this.expression(constant.op, constant.type, changed, constant);
+  }
+
   /** A member, element or lane of a composite constant in any of its forms; undefined for any other value. */
   member(value: Value, index: number): Constant | undefined {
     if (index < 0 || index >= memberCount(value.type)) return undefined;

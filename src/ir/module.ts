@@ -163,7 +163,7 @@ export class Module {
   /** The input's name, for diagnostics. */
   readonly file: string;
   /** The IR text that `position` fields point into. */
-  source: SourceText | undefined = undefined;
+  source: Pick<SourceText, 'placeOf'> | undefined = undefined;
   readonly types: TypeTable;
   readonly constants: ConstantTable;
   triple = '';

@@ -20,7 +20,7 @@ const EXPORTS = {
 const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
-  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --clang=
+  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --clang=
     -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
     --print-after=… --verify-each --time-passes`,
   devices: '--api= --json',

@@ -24,6 +24,8 @@ const result: volute.CompileResult = volute.compile('', {
   file,
   lowerAbi: true,
   recursionDepth: 16,
+  files: ['a.ll'],
+  specConstants: { 7: 6 },
   kernels: ['saxpy'],
 } satisfies volute.CompileOptions);
 const binary: Uint8Array = result.binary;

@@ -4,10 +4,10 @@ import { callArguments, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { InlineAsm, Value } from '../../ir/value.ts';
+import { passesParameters } from '../../passes/calls/mismatched-calls.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import type { OpenClFunctionEmitter } from './emit-function.ts';
-import { passesParameters } from './prepare/calls.ts';
 
 export function emitCall(emitter: OpenClFunctionEmitter, call: Instruction): void {
   const callee = call.operands[call.operands.length - 1];

@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
 import { defineCommand, UsageError } from '../command.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
+import { readSpecConstFlags } from '../spec-const-flag.ts';
 import { givesWgsl, readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
 /** Text goes to standard output, and a binary to the current folder under the input's name. */
@@ -9,13 +10,14 @@ function defaultOutput(input: string, asText: boolean, extension: string): strin
 }
 
 export const command = defineCommand({
-  usage: 'IN [-o OUT], or IN... --out-dir FOLDER',
+  usage: 'IN [-o OUT], or IN... -o OUT, or IN... --out-dir FOLDER',
   example: 'volute compile blur.ll --target vulkan1.3 -o blur.spv',
   flags: {
     output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv or .wgsl)" },
     text: { short: 'S', help: 'Write SPIR-V text, by default to standard output' },
     ...TARGET_FLAGS,
     kernel: { short: 'k', value: 'NAME', multiple: true, help: 'Compile only this kernel and what it reaches' },
+    'spec-const': { value: 'ID=VALUE', multiple: true, help: 'Fix a specialization constant of a SPIR-V input' },
     'out-dir': { value: 'FOLDER', help: 'Compile many files or folders into this one' },
     jobs: { short: 'j', value: 'N', help: 'Threads for --out-dir (default: one for each core)' },
     ...FRONT_END_FLAGS,
@@ -35,6 +37,7 @@ export const command = defineCommand({
       ...target,
       ...readFrontEndFlags(flags),
       kernels: flags.kernel,
+      specConstants: Object.fromEntries(readSpecConstFlags(flags['spec-const'])),
       asText,
       printAfter,
       verifyEach,
@@ -44,12 +47,13 @@ export const command = defineCommand({
       if (output !== undefined) throw new UsageError('give either -o or --out-dir');
       return (await import('../compile-many.ts')).compileMany(inputs, folder, options, jobs ? Number(jobs) : undefined);
     }
-    if (inputs.length > 1) throw new UsageError('several inputs need --out-dir');
+    if (inputs.length > 1 && output === undefined && !asText)
+      throw new UsageError('several inputs need --out-dir, or -o to link them into one module');
     const isWgsl = givesWgsl(target);
     const job = { input: inputs[0], output: output ?? defaultOutput(inputs[0], asText, isWgsl ? '.wgsl' : '.spv') };
     if (job.output === '-' && !asText && !isWgsl && process.stdout.isTTY)
       throw new UsageError('a binary would garble the terminal: give -o FILE, or -S for text');
-    await (await import('../compile-job.ts')).runJob(job, options);
+    await (await import('../compile-job.ts')).runJob(job, { ...options, linked: inputs.slice(1) });
     return undefined;
   },
 });

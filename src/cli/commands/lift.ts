@@ -1,12 +1,7 @@
 import { liftToBytes } from '../../api/lift.ts';
 import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
-
-function specConstant(setting: string): [number, string] {
-  const match = /^(\d+)=(.+)$/.exec(setting);
-  if (!match) throw new UsageError(`--spec-const takes ID=VALUE, not '${setting}'`);
-  return [Number(match[1]), match[2]];
-}
+import { readSpecConstFlags } from '../spec-const-flag.ts';
 
 export const command = defineCommand({
   usage: 'IN.spv [-o OUT.ll]',
@@ -20,7 +15,7 @@ export const command = defineCommand({
     const { output = '-', builtins = 'opencl' } = flags;
     if (builtins !== 'opencl' && builtins !== 'spirv')
       throw new UsageError(`unknown builtins '${builtins}': use opencl or spirv`);
-    const specConstants = new Map(flags['spec-const']?.map(specConstant));
+    const specConstants = new Map(readSpecConstFlags(flags['spec-const']));
     const input = singleInput(inputs);
     writeOutput(output, liftToBytes(await readInput(input), { file: displayName(input), builtins, specConstants }));
   },

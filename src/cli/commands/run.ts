@@ -20,6 +20,7 @@ import { type ShapedArray, writeNpy } from '../run/npy.ts';
 import { placeArguments } from '../run/place-arguments.ts';
 import { relaunchFor } from '../run/relaunch.ts';
 import { arrayAsText, resultsAsJson } from '../run/results.ts';
+import { valuesBySpecId } from '../run/retarget.ts';
 import { announceLaunch, joinSupervisor, supervise } from '../run/supervise.ts';
 import { parseSetting, type Setting, setVariables } from '../run/variables.ts';
 import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
@@ -143,9 +144,13 @@ export const command = defineCommand({
     const settings = await Promise.all(readPairs('set', flags).map(parseSetting));
     const input = await readInput(path);
     const options = { ...(await readTargetFlags(flags)), ...readFrontEndFlags(flags) };
+    const reflection =
+      isSpirvBinary(input) && (chosenApi === 'vulkan' || chosenApi === 'webgpu') && reflect(input, { file });
+    const retargeted =
+      reflection && reflection.api === 'opencl' ? valuesBySpecId(reflection, readSpecConstants(flags)) : undefined;
     // SPIR-V, WGSL and MLIR name their own API; other inputs are compiled for the device.
     const fixed =
-      isSpirvBinary(input) || (!isCompilable(path) && isWgsl(input))
+      (isSpirvBinary(input) && !retargeted) || (!isCompilable(path) && isWgsl(input))
         ? input
         : isMlir(path, input)
           ? await compileFile(path, input, options)
@@ -167,9 +172,21 @@ export const command = defineCommand({
         fixed ??
         (isEmulated
           ? await irForEmulator(path, input, options, emulation.checks)
-          : await compileFile(path, input, { ...options, kernels, target: loadableTarget(device.info) }));
+          : await compileFile(path, input, {
+              ...options,
+              kernels,
+              specConstants: retargeted,
+              target: loadableTarget(device.info),
+            }));
       const isBare = binary === input || isEmulated;
-      await launch(device, isBare ? binary : { binary }, { file, kernels }, given, settings, flags);
+      await launch(
+        device,
+        isBare ? binary : { binary },
+        { file, kernels },
+        given,
+        settings,
+        retargeted ? { ...flags, spec: undefined } : flags,
+      );
     } finally {
       await device.dispose();
     }

@@ -37,16 +37,10 @@ export class FunctionNumbers {
     if (constant.kind !== 'composite' && constant.kind !== 'expression') return constant;
     const known = this.replaced.get(constant);
     if (known) return known;
-    const parts = constant.kind === 'composite' ? constant.elements : constant.operands;
-    const made = parts.map((part) => this.replaceIn(part));
-    let result: Constant = constant;
-    if (made.some((part, index) => part !== parts[index])) {
-      const [number] = made[0].kind === 'expression' ? made[0].operands : [];
-      if (constant.kind === 'composite') result = constants.composite(constant.type, made);
-      else if (constant.op === Opcode.PtrToInt && number?.kind === 'int')
-        result = constants.of(constant.type, number.value);
-      else result = constants.expression(constant.op, constant.type, made, constant);
-    }
+    const target =
+      constant.kind === 'expression' && constant.op === Opcode.PtrToInt && functionBehind(constant.operands[0]);
+    const changed = constants.mapParts(constant, (part) => this.replaceIn(part));
+    const result = target ? constants.of(constant.type, this.numbers.get(target) as number) : changed;
     this.replaced.set(constant, result);
     return result;
   }

@@ -8,10 +8,12 @@ import { callArguments, calledFunction, type Instruction } from '../../ir/instru
 import { Block, type IrFunction, type Module } from '../../ir/module.ts';
 import { CALLS, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
+import { memberCount, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { buildTrap } from '../intrinsics/trap.ts';
 import { removeUnusedGlobals } from '../optimize/unused-globals.ts';
 import { FunctionNumbers } from './function-numbers.ts';
+import { matchCallSignatures } from './mismatched-calls.ts';
 
 /** OpenCL C calls its blocks directly, and enqueues them by name. */
 function isPointedTo(value: Value): boolean {
@@ -61,12 +63,25 @@ function slotOf(pointer: Value, { layout }: Module): number | undefined {
   return terms.length === 0 && isA(address.operands[0], Opcode.Load) ? Number(offset) : undefined;
 }
 
+/** Inputs that are compiled together each have their own type for a struct that they share. */
+function areAlike(first: Type, second: Type): boolean {
+  if (first === second || first.kind !== second.kind) return first === second;
+  const partsOf = (type: Type): readonly Type[] => {
+    if (type.kind === 'function') return [type.result, ...type.parameters];
+    return type.kind === 'struct' ? type.members : type.kind === 'array' ? [type.element] : [];
+  };
+  const [ours, theirs] = [first, second].map(partsOf);
+  const hasSameCount = ours.length === theirs.length && memberCount(first) === memberCount(second);
+  return ours.length > 0 && hasSameCount && ours.every((part, index) => areAlike(part, theirs[index]));
+}
+
 function targetsOf(call: Instruction, module: Module, { numbers, free, virtualSlots }: FunctionNumbers): IrFunction[] {
   const slot = slotOf(call.operands[call.operands.length - 1], module);
   const mayBeThere = (fn: IrFunction): boolean =>
     slot === undefined || free.has(fn) || virtualSlots.get(fn)?.has(slot) === true;
   return [...numbers.keys()].filter(
-    (fn) => fn.functionType === call.elementType && !/^__cxa_\w+_virtual$/.test(fn.name) && mayBeThere(fn),
+    (fn) =>
+      areAlike(fn.functionType, call.elementType as Type) && !/^__cxa_\w+_virtual$/.test(fn.name) && mayBeThere(fn),
   );
 }
 
@@ -112,7 +127,10 @@ export function lowerFunctionPointers(module: Module): void {
       }
     });
   }
-  for (const fn of definitions) rewriteFunction(module, fn, (call, builder) => dispatch(call, builder, numbers), CALLS);
+  for (const fn of definitions) {
+    rewriteFunction(module, fn, (call, builder) => dispatch(call, builder, numbers), CALLS);
+    matchCallSignatures(module, fn);
+  }
   // A destructor that only its table named may call a `delete` that no device has.
   removeUnusedGlobals(module);
 }

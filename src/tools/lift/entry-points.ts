@@ -52,7 +52,7 @@ export function findKernels(lifter: Lifter): Map<Id, Id> {
     const kernel = wrapped !== undefined && calls.get(wrapped) === 1 && !calls.has(id) ? wrapped : id;
     const fn = lifter.values[kernel] as IrFunction;
     fn.name = name;
-    fn.linkage = 'external';
+    fn.linkage = lifter.mergeable.has(fn.name) ? 'weak' : 'external';
     fn.callingConvention = CallingConvention.SpirKernel;
     kernels.set(id, kernel);
   }

@@ -33,9 +33,10 @@ function symbolOf(lifter: Lifter, id: Id): LinkedName {
   const applied = annotations.find(id, Decoration.LinkageAttributes);
   if (!applied) return { name: lifter.nameOf(id).replace(/^llvm\./, 'llvm_'), linkage: 'internal', isImported: false };
   const type = spirv.words[spirv.end(applied.at) - 1];
+  const name = spirv.string(applied.parameters);
   return {
-    name: spirv.string(applied.parameters),
-    linkage: LINKAGES[type] ?? 'external',
+    name,
+    linkage: type === LinkageType.Export && lifter.mergeable.has(name) ? 'weak' : (LINKAGES[type] ?? 'external'),
     isImported: type === LinkageType.Import,
   };
 }

@@ -1,4 +1,5 @@
 // What lifting knows about a module as a whole: the IR that stands for each id so far.
+
 import { type Builtin, builtinTable } from '../../front/builtins/table.ts';
 import { MAX_ALIGNMENT } from '../../front/llvm/normalize.ts';
 import type { Attributes } from '../../ir/annotation.ts';
@@ -12,6 +13,7 @@ import { Annotations } from '../../spirv/annotations.ts';
 import { type BuiltIn, Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
+import { mergeableNames } from '../../target/mergeable.ts';
 
 export interface LiftOptions {
   /** How builtins are named: as in OpenCL C where it has them (the default), or all as `__spirv_…`. */
@@ -23,6 +25,8 @@ export interface LiftOptions {
    * kernel metadata holds only the types that the source declared.
    */
   readonly recompile?: boolean;
+  /** A module to share types and constants with. */
+  readonly sibling?: Module;
 }
 
 const NAMED = 1;
@@ -71,6 +75,7 @@ export function remembered<K, V>(known: Map<K, V>, key: K, make: (key: K) => V):
 export class Lifter {
   readonly spirv: SpirvModule;
   readonly annotations: Annotations;
+  readonly mergeable: ReadonlySet<string>;
   readonly options: LiftOptions;
   readonly module: Module;
   /** By id. */
@@ -98,8 +103,9 @@ export class Lifter {
   constructor(spirv: SpirvModule, options: LiftOptions) {
     this.spirv = spirv;
     this.annotations = new Annotations(spirv);
+    this.mergeable = mergeableNames(spirv);
     this.options = options;
-    this.module = new Module(spirv.file);
+    this.module = new Module(spirv.file, options.sibling);
     this.types = new Array(spirv.definitions.length).fill(undefined);
     this.values = new Array(spirv.definitions.length).fill(undefined);
     this.marks = new Uint8Array(spirv.definitions.length);

@@ -17,7 +17,7 @@ import { readModule } from '../../spirv/reader.ts';
 import { Version } from '../../spirv/version.ts';
 import type { Id } from '../../spirv/words.ts';
 import { refuse } from '../../support/diagnostic.ts';
-import { EMBEDDED_REFLECTION_PREFIX } from '../../target/reflection.ts';
+import { EMBEDDED_REFLECTION_PREFIX, isInitializer } from '../../target/reflection.ts';
 import { copyFunctions, type References, writeAdapter } from './functions.ts';
 import { Globals } from './globals.ts';
 import { resolveSymbols } from './symbols.ts';
@@ -63,7 +63,7 @@ function checkCompatible([first, ...others]: readonly SpirvModule[]): void {
     module.all(Op.String).some((at) => module.string(at + 2).startsWith(EMBEDDED_REFLECTION_PREFIX)),
   );
   if (described.length > 1) {
-    refuse('kernels compiled for Vulkan cannot be linked; link them for OpenCL and compile the result', {
+    refuse('kernels compiled for Vulkan cannot be linked; compile their inputs together', {
       file: described[1].file,
     });
   }
@@ -73,12 +73,14 @@ function isGlobal(op: Op): boolean {
   return COPIED[op] === undefined && !REWRITTEN.includes(op) && instructionOf(op).class !== OpClass.Annotation;
 }
 
-function copyDescriptions(unit: Unit, output: ModuleBuilder, keepsLinkage: boolean): void {
+function copyDescriptions(unit: Unit, output: ModuleBuilder, keepsLinkage: boolean, dropped: ReadonlySet<Id>): void {
   const { module, annotations, kept } = unit;
   for (const at of unit.head) {
     const op = module.opcode(at);
     const section = COPIED[op];
     if (section === undefined || (section === Section.Names && !kept.has(module.words[at + 1]))) continue;
+    if (op === Op.Name && unit.unnamed.has(module.words[at + 1])) continue;
+    if (section === Section.ExecutionModes && dropped.has(unit.outputId(module.words[at + 1]))) continue;
     output.section(section).effectList(op, unit.translate(at));
   }
   for (const [id, list] of annotations.decorations) {
@@ -92,8 +94,11 @@ function copyDescriptions(unit: Unit, output: ModuleBuilder, keepsLinkage: boole
   }
 }
 
-/** An entry point now also reaches the variables of other modules, so its interface is worked out again. */
-function writeEntryPoints(units: readonly Unit[], output: ModuleBuilder, references: References): void {
+/**
+ * An entry point now also reaches the variables of other modules, so its interface is worked out again.
+ * Gives the functions that are entry points no more, since an earlier module has the same instance of a template.
+ */
+function writeEntryPoints(units: readonly Unit[], output: ModuleBuilder, references: References): Set<Id> {
   const listable = new Set<Id>();
   for (const unit of units) {
     const { module } = unit;
@@ -108,10 +113,21 @@ function writeEntryPoints(units: readonly Unit[], output: ModuleBuilder, referen
     }
   }
   const owners = new Map<string, string>();
+  const dropped = new Set<Id>();
   for (const unit of units) {
     const { module } = unit;
     for (const at of module.all(Op.EntryPoint)) {
-      const [model, name] = [module.words[at + 1], module.string(at + 3)];
+      const [model, stated] = [module.words[at + 1], module.string(at + 3)];
+      const isTaken = owners.has(`${model} ${stated}`);
+      if (isTaken && unit.mergeable.has(stated)) {
+        unit.unnamed.add(module.words[at + 2]);
+        dropped.add(unit.outputId(module.words[at + 2]));
+        continue;
+      }
+      // Each module's constructors must run.
+      const name = isTaken && isInitializer(stated) ? `${stated}.${owners.size}` : stated;
+      // Intel's driver calls a kernel by its OpName.
+      if (name !== stated) unit.unnamed.add(module.words[at + 2]);
       const other = owners.get(`${model} ${name}`);
       if (other !== undefined)
         refuse(`the entry point '${name}' is defined here and also in ${other}`, { file: module.file });
@@ -124,6 +140,7 @@ function writeEntryPoints(units: readonly Unit[], output: ModuleBuilder, referen
         .effectList(Op.EntryPoint, [model, entry, name, ...[...reached].filter((id) => listable.has(id))]);
     }
   }
+  return dropped;
 }
 
 /** Links modules that share a memory model. The result has the latest of their versions. */
@@ -169,7 +186,7 @@ export function link(binaries: readonly Uint8Array[], { files = [], library = fa
   });
   for (const adapter of adapted) writeAdapter(adapter, output, references);
   globals.write(output);
-  for (const unit of units) copyDescriptions(unit, output, keepsLinkage);
-  writeEntryPoints(units, output, references);
+  const dropped = writeEntryPoints(units, output, references);
+  for (const unit of units) copyDescriptions(unit, output, keepsLinkage, dropped);
   return output.finish();
 }

@@ -31,8 +31,8 @@ function symbolsOf(unit: Unit): LinkSymbol[] {
     const name = module.string(applied.parameters);
     const linkage = annotations.linkageOf(id);
     // llc and llvm-spirv export their expansion of an intrinsic from every module that needs it.
-    const isHelper = linkage === LinkageType.Export && name.startsWith('spirv.llvm_');
-    return { unit, id, name, linkage: isHelper ? LinkageType.LinkOnceODR : linkage };
+    const isMergeable = linkage === LinkageType.Export && (name.startsWith('spirv.llvm_') || unit.mergeable.has(name));
+    return { unit, id, name, linkage: isMergeable ? LinkageType.LinkOnceODR : linkage };
   });
 }
 

@@ -4,12 +4,14 @@ import type { ModuleBuilder } from '../../spirv/builder.ts';
 import { type Decoration, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import { isIdUse, type SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
+import { mergeableNames } from '../../target/mergeable.ts';
 import { ModuleTypes } from '../../target/module-types.ts';
 
 export class Unit {
   readonly module: SpirvModule;
   readonly annotations: Annotations;
   readonly types: ModuleTypes;
+  readonly mergeable: ReadonlySet<string>;
   /** The offsets of the instructions before the first function, and of the rest. */
   readonly head: Uint32Array;
   readonly code: Uint32Array;
@@ -17,6 +19,8 @@ export class Unit {
   readonly ids: Uint32Array;
   /** The ids whose own definitions are in the output. The others stand for something defined elsewhere. */
   readonly kept = new Set<Id>();
+  /** Kernels whose name is another module's now. */
+  readonly unnamed = new Set<Id>();
   private readonly output: ModuleBuilder;
 
   constructor(module: SpirvModule, output: ModuleBuilder) {
@@ -25,6 +29,7 @@ export class Unit {
     this.output = output;
     this.annotations = new Annotations(module);
     this.types = new ModuleTypes(module, this.annotations);
+    this.mergeable = mergeableNames(module);
     this.head = module.instructions.subarray(0, first < 0 ? undefined : first);
     this.code = module.instructions.subarray(this.head.length);
     this.ids = new Uint32Array(module.definitions.length);

@@ -1,10 +1,11 @@
 // The passes that only the OpenCL back end has.
+
+import { matchCallSignatures } from '../../../passes/calls/mismatched-calls.ts';
 import { modulePass, type Pass } from '../../../pipeline/pass.ts';
 import { Capability } from '../../../spirv/enums.generated.ts';
 import { refuseUnsupported } from '../refusals.ts';
 import { endBlocksAtAborts } from './aborts.ts';
 import { hasAnnotationCalls, importAnnotationCalls, importCacheControls } from './annotations.ts';
-import { matchCallSignatures } from './calls.ts';
 import { lowerOversizedChoices } from './choices.ts';
 import * as addresses from './late-addresses.ts';
 import * as lists from './linker-lists.ts';

@@ -1,14 +1,14 @@
 // Calls through the wrong signature, which LLVM allows and SPIR-V does not.
-import { ultimateCallee } from '../../../analysis/calls.ts';
-import type { Builder } from '../../../ir/builder.ts';
-import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
-import type { DataLayout } from '../../../ir/layout.ts';
-import type { IrFunction, Module } from '../../../ir/module.ts';
-import { Opcode } from '../../../ir/opcode.ts';
-import { rewriteFunction, someInstruction } from '../../../ir/rewrite.ts';
-import { isAggregate, type Type } from '../../../ir/type.ts';
-import type { Value } from '../../../ir/value.ts';
-import { removeDeadCode } from '../../../passes/optimize/dead-code.ts';
+import { ultimateCallee } from '../../analysis/calls.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { callArguments, calledFunction, type Instruction } from '../../ir/instruction.ts';
+import type { DataLayout } from '../../ir/layout.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
+import { Opcode } from '../../ir/opcode.ts';
+import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
+import { isAggregate, type Type } from '../../ir/type.ts';
+import type { Value } from '../../ir/value.ts';
+import { removeDeadCode } from '../optimize/dead-code.ts';
 
 /** Whether the call has the function's result and starts with its parameters. */
 export function passesParameters({ type, operands }: Instruction, { functionType }: IrFunction): boolean {
@@ -65,6 +65,7 @@ function callDirectly(call: Instruction, builder: Builder): Value | null {
   const fixed = parameters.map((type, index) => reinterpret(builder, args[index], type));
   const result = builder.call(callee, fixed.concat(extra));
   result.name = call.name;
+  result.attributes = call.attributes;
   return call.type.kind === 'void' ? null : reinterpret(builder, result, call.type);
 }
 
