@@ -1,11 +1,11 @@
 // The emulator beside Oclgrind, on the GPU benchmark's kernels at small sizes, with all checks and with none.
 // Each figure is the first launch in a fresh process, so the emulator's includes V8's warming up.
-// usage: emulator.ts [--only TEXT] [--scale 1] [--alone]
+// usage: emulator.ts [--only TEXT] [--scale 1]
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { openDevice } from '../dist/runtime.js';
 import { irForEmulator } from '../src/cli/run/emulator.ts';
-import { openDevice } from '../src/runtime/index.ts';
 import { oclgrindEnvironment, openOclgrind } from '../test/support/oclgrind.ts';
 import { serve, worker } from '../test/support/worker.ts';
 import { COMPUTE_BOUND } from './gpu/compute-bound.ts';
@@ -17,7 +17,6 @@ const { values: flags } = parseArgs({
   options: {
     only: { type: 'string', default: '' },
     scale: { type: 'string', default: '1' },
-    alone: { type: 'boolean' },
     worker: { type: 'boolean' },
   },
 });
@@ -71,10 +70,14 @@ async function compare(checks) {
   const ratios = { wall: [], cpu: [] };
   for (const name of Object.keys(SCALES).filter((each) => each.match(flags.only))) {
     const ours = await inFreshProcess({ name, api: 'emulator', checks });
-    const peer = flags.alone ? { wall: NaN, cpu: NaN } : await inFreshProcess({ name, api: 'opencl', checks });
-    for (const clock of ['wall', 'cpu']) ratios[clock].push(peer[clock] / ours[clock]);
-    const speeds = Object.values(ratios).map((all) => `${all.at(-1).toFixed(0)}×`);
-    console.log(`| ${[name, peer.wall.toFixed(0), ours.wall.toFixed(1), ...speeds].join(' | ')} |`, peer.cpu, ours.cpu);
+    const peer = await inFreshProcess({ name, api: 'opencl', checks }).catch(() => undefined);
+    if (peer) for (const clock of ['wall', 'cpu']) ratios[clock].push(peer[clock] / ours[clock]);
+    const speeds = Object.values(ratios).map((all) => (peer ? `${all.at(-1).toFixed(0)}×` : ''));
+    console.log(
+      `| ${[name, peer?.wall.toFixed(0) ?? 'fails', ours.wall.toFixed(1), ...speeds].join(' | ')} |`,
+      peer?.cpu,
+      ours.cpu,
+    );
   }
   const means = Object.values(ratios).map((all) => `${geometricMean(all).toFixed(0)}×`);
   console.log(`| Geometric mean | | | ${means.join(' | ')} |`);

@@ -19,6 +19,7 @@ const SYSTEM_PACKAGES = {
   gcc: 'cc',
   chromium: 'chromium',
   time: 'time',
+  oclgrind: 'oclgrind',
   libvulkan1: 'libvulkan.so.1',
   'ocl-icd-libopencl1': 'libOpenCL.so.1',
 };

@@ -7,14 +7,14 @@ import { HOST_TOOLS } from './host.ts';
 
 const RUNS = [
   { targets: ['swiftshader'], seed: 200, count: 8, kinds: ['plain'] },
-  { targets: ['intel', 'vulkan'], seed: 0, count: 25, kinds: ['plain'] },
+  { targets: ['intel', 'vulkan', 'emulator'], seed: 0, count: 25, kinds: ['plain'] },
   { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10, kinds: ['plain'] },
-  { targets: ['intel', 'vulkan-wide'], seed: 200, count: 12, kinds: ['cuda'] },
-  { targets: ['vulkan'], seed: 300, count: 8, kinds: ['opencl'] },
+  { targets: ['intel', 'vulkan-wide', 'emulator'], seed: 200, count: 12, kinds: ['cuda'] },
+  { targets: ['vulkan', 'emulator'], seed: 300, count: 8, kinds: ['opencl'] },
 ];
 
 for (const { targets, seed, count, kinds } of RUNS) {
-  const drivers = targets.map((target) => DRIVER_TOOLS[target.split('-')[0]]);
+  const drivers = targets.flatMap((target) => DRIVER_TOOLS[target.split('-')[0]] ?? []);
   test(
     `random ${kinds} programs agree with the host on ${targets.join(' and ')}`,
     needs(...HOST_TOOLS, ...drivers),

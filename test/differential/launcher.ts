@@ -11,8 +11,10 @@ const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: LESSER_SHA
 const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 
 const [driver, variant] = process.argv[2].split('-');
-const api = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu' }[driver] ?? 'opencl';
-const opened = openDevice({ api });
+const api =
+  { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu', emulator: 'emulator' }[driver] ??
+  'opencl';
+const opened = openDevice({ api, checks: variant !== 'unchecked' });
 
 /**
  * For `vulkan-wide`. A work-group that fits one of lavapipe's sub-groups is a short warp to a device with wider ones,
@@ -44,7 +46,7 @@ serve(async ({ text, launches }) => {
   await run(device, () => compileForWiderDevice(text, target), launches.filter(isWide));
   await run(
     device,
-    () => compile(text, { target }).binary,
+    () => (api === 'emulator' ? text : compile(text, { target }).binary),
     launches.filter((launch) => !isWide(launch)),
   );
   return launches.map(({ args }) => args[0]);

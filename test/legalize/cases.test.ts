@@ -16,6 +16,8 @@ for (const [file, { text, expected }] of CASES) {
   for (const driver of ['intel', 'pocl', 'vulkan']) {
     test(`${file} on ${driver}`, needsDriver(driver), () => check(driver, text, expected));
   }
+  // The emulator reports a trap.
+  if (file !== 'trap.ll') test(`${file} on the emulator`, () => check('emulator', text, expected));
 }
 
 for (const file of ['wide-integers.ll', 'odd-widths.ll', 'bool-masks.ll', 'struct-layouts.ll', 'bfloat.ll']) {

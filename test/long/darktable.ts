@@ -1,4 +1,4 @@
-// darktable on Vulkan, or with `--api webgpu [--wgpu]` on Dawn or Deno:
+// darktable on Vulkan, or with `--api webgpu [--wgpu]` on Dawn or Deno, or with `--api emulator`:
 // each program is valid, each kernel builds a pipeline, and some give their source's picture.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';

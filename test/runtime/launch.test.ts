@@ -13,6 +13,7 @@ const counting = (length) => Uint16Array.from({ length }, (_, index) => index);
 const WAYS = {
   'IR on Vulkan': ['vulkan', (device) => device.load(kernels())],
   'IR on OpenCL': ['intel', (device) => device.load(kernels())],
+  'IR on the emulator': ['emulator', (device) => device.load(kernels())],
   'source on OpenCL': ['intel', (device) => device.loadSource(source)],
 };
 

@@ -24,7 +24,7 @@ export function lazy(make) {
 }
 
 /** One for each API. */
-export const DRIVERS = ['vulkan', 'intel', 'webgpu'];
+export const DRIVERS = ['vulkan', 'intel', 'webgpu', 'emulator'];
 
 export const refusal = (message) => ({ name: 'VoluteError', message });
 

@@ -1,4 +1,5 @@
-// Runs kernels on 'vulkan' (lavapipe), 'webgpu' (Dawn on lavapipe), 'intel' or 'pocl'. Import it first: it restarts the process once.
+// Runs kernels on 'vulkan' (lavapipe), 'webgpu' (Dawn on lavapipe), 'intel', 'pocl' or 'emulator'.
+// Import it first: it restarts the process once.
 import { fileURLToPath } from 'node:url';
 import { openDevice } from '../../src/runtime/index.ts';
 import { DRIVER_TOOLS, environmentFor, useTestDrivers } from './drivers.ts';
@@ -18,7 +19,7 @@ export function needsDriver(driver, ...tools) {
   return needs(...(driver === 'emulator' ? [] : [DRIVER_TOOLS[driver]]), ...tools);
 }
 
-/** The device of 'vulkan', 'webgpu' or 'intel', which stays open for the life of the process. */
+/** The device of 'vulkan', 'webgpu', 'intel' or 'emulator', which stays open for the life of the process. */
 export function testDevice(driver) {
   if (driver === 'pocl' && !servesPocl) throw new Error("PoCL runs in a process of its own: use 'launch'");
   if (!devices.has(driver))

@@ -5,9 +5,9 @@ import { Version } from '../../spirv/version.ts';
 import { TargetEnvironment } from '../../target/environment.ts';
 import { resolveTarget } from '../../target/resolve.ts';
 
-/** OpenCL with every extension, so that importing keeps each builtin as it is. */
+/** OpenCL with its extensions, so that importing keeps each builtin as it is, but makes every call direct. */
 export function emulatorEnvironment(): TargetEnvironment {
-  return resolveTarget({ target: 'opencl', extensions: '+all' });
+  return resolveTarget({ target: 'opencl', extensions: '+all,-SPV_INTEL_function_pointers' });
 }
 
 /** Without addresses or extensions, so that intrinsics become plain instructions, and a copy its loads and stores. */

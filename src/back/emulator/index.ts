@@ -2,6 +2,7 @@
 // so that it can stand as an oracle for their pointers, control flow, warps and images.
 import { IMPORT_PASSES } from '../../front/import/index.ts';
 import { wrapCalledKernels } from '../../passes/called-kernels.ts';
+import { boundRecursion } from '../../passes/calls/index.ts';
 import {
   expandConstantExpressions,
   legalizeTypes,
@@ -31,7 +32,6 @@ import {
   prepareLoops,
   releaseLoads,
   removeUnreached,
-  resolveIndirectCalls,
   specializeConstants,
   trackUninitialized,
 } from './passes.ts';
@@ -42,12 +42,12 @@ export function emulatorBackEnd(checks: boolean, specConstants: SpecValues = {})
   return {
     passes: [
       noteConstantMemory,
-      ...IMPORT_PASSES,
+      // The emulator has a call stack.
+      ...IMPORT_PASSES.filter((pass) => pass !== boundRecursion),
       specializeConstants(specConstants),
       resolveAliases,
       wrapCalledKernels,
       removeUnreached,
-      resolveIndirectCalls,
       expandConstantExpressions,
       // Before any simplification, which takes a bug for something that cannot happen.
       ...ifChecked(markUninitialized, checkFaults, holdLoads),

@@ -118,7 +118,6 @@ export enum Fault {
   Trap,
   Assertion,
   Unreachable,
-  BadCall,
   StackOverflow,
   DivisionByZero,
   StepLimit,

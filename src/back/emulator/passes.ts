@@ -15,7 +15,7 @@ import { isLibraryFunction } from './host-calls.ts';
 import * as parameters from './lower/arguments.ts';
 import * as atomics from './lower/atomics.ts';
 import * as builtins from './lower/builtins.ts';
-import * as calls from './lower/calls.ts';
+import * as inlining from './lower/inlining.ts';
 import * as loops from './lower/loops.ts';
 import * as primitives from './lower/primitives.ts';
 import * as specConstants from './lower/spec-constants.ts';
@@ -74,13 +74,6 @@ export function specializeConstants(values: specConstants.SpecValues): Pass {
   );
 }
 
-export const resolveIndirectCalls = wholeModulePass(
-  'resolve-indirect-calls',
-  ['remove-unreached'],
-  "Every call is direct, and a function's address is a number.",
-  calls.resolveIndirectCalls,
-);
-
 export const markUninitialized = functionPass(
   'mark-uninitialized',
   ['import-builtins'],
@@ -104,9 +97,9 @@ export const holdLoads = functionPass(
 
 export const inlineCalls = wholeModulePass(
   'inline',
-  ['wrap-called-kernels', 'resolve-indirect-calls', 'expand-constant-expressions'],
+  ['wrap-called-kernels', 'lower-function-pointers', 'expand-constant-expressions'],
   'The only calls left are those of recursive functions, and of very large ones that never wait.',
-  calls.inlineCalls,
+  inlining.inlineCalls,
 );
 
 export const lowerArguments = functionPass(

@@ -6,7 +6,9 @@ import { Fact } from '../../ir/facts.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { DataLayout } from '../../ir/layout.ts';
 import type { GlobalVariable, Module } from '../../ir/module.ts';
+import { recordProblem, unsupported } from '../../ir/problem.ts';
 import { AddressSpace, isAggregate, memberCount, memberType, type Type } from '../../ir/type.ts';
+import { constantMapper } from '../../passes/legalize/constant-expressions.ts';
 import { isHostVariable, describeVariable as reflectionOf } from '../../shader/abi/host-variables.ts';
 import { writeConstant } from '../../shader/constant-bytes.ts';
 import type { CompiledVariable, Element, Variable } from './compiled.ts';
@@ -79,21 +81,34 @@ export function describeVariable({ layout }: Module, variable: GlobalVariable | 
   };
 }
 
+function bytesOf(
+  module: Module,
+  variable: GlobalVariable,
+  addressOf: (variable: GlobalVariable) => number,
+): Uint8Array {
+  const { layout, constants } = module;
+  const initializer = variable.initializer ?? unsupported('the variable is declared but not defined');
+  // The only function that still has an address is that of a block, which is called directly.
+  const withoutFunctions = constantMapper(module, (part) =>
+    part.kind === 'function' ? constants.zero(part.type) : part,
+  );
+  const into = { bytes: new Uint8Array(layout.sizeOf(variable.valueType)), relocations: [] };
+  writeConstant(into, 0, withoutFunctions(initializer), layout, addressOf);
+  return into.bytes;
+}
+
 export function describeProgramVariable(module: Module, source: GlobalVariable, slot: number): CompiledVariable {
-  const { layout } = module;
-  const variable = describeVariable(module, source, slot);
-  if (!source.initializer)
-    module.problems.push({ message: 'the variable is declared, but defined nowhere', global: source });
+  try {
+    bytesOf(module, source, () => 0);
+  } catch (error) {
+    recordProblem(module.problems, error, source);
+  }
   return {
-    ...variable,
+    ...describeVariable(module, source, slot),
     source,
     reflection: isHostVariable(source) ? withSourceName(reflectionOf(module, source)) : undefined,
     isReadOnly:
       source.isConstant || IS_CONSTANT_MEMORY.get(source) || source.type.addressSpace === AddressSpace.Constant,
-    initialBytes(addressOf: (variable: GlobalVariable) => number): Uint8Array {
-      const into = { bytes: new Uint8Array(variable.size), relocations: [] };
-      if (source.initializer) writeConstant(into, 0, source.initializer, layout, addressOf);
-      return into.bytes;
-    },
+    initialBytes: (addressOf) => bytesOf(module, source, addressOf),
   };
 }

@@ -31,7 +31,6 @@ const FAULTS: Readonly<Record<Fault, readonly [Finding['kind'], string]>> = {
     'trap',
     'reaches code that cannot be reached, such as the end of a function without its return',
   ],
-  [Fault.BadCall]: ['trap', 'calls through a pointer to no function of that type'],
   [Fault.StackOverflow]: ['stack-overflow', 'overflows its stack; the recursion may be endless'],
   [Fault.DivisionByZero]: ['division-by-zero', 'divides by zero'],
   [Fault.StepLimit]: [

@@ -75,7 +75,7 @@ export function prepareLoops(module: Module, fn: IrFunction, checks: boolean): v
   const placeOf = new Map(
     fn.blocks.map(({ instructions }) => [
       instructions.find((each) => tops.has(each)),
-      instructions.find(({ location }) => location),
+      instructions.findLast(({ location }) => location),
     ]),
   );
   rewriteFunction(module, fn, (instruction, builder) => {

@@ -177,9 +177,9 @@ export class FunctionWriter implements Stack {
 
   #call(call: Instruction, block: Block): void {
     const name = hostCallOf(call);
-    const callee = calledFunction(call) ?? unsupported('the emulator cannot run inline assembly');
+    const callee = calledFunction(call) ?? unsupported('the callee is inline assembly, or no function of this type');
     if (name) this.#callHost(name, call, block);
-    else if (callee.isDeclaration) unsupported(`'${callee.name}' is declared, but defined nowhere`);
+    else if (callee.isDeclaration) unsupported(`'${callee.name}' is declared but not defined`);
     else {
       for (const argument of callArguments(call).slice(0, callee.arguments.length)) this.#pushWhole(argument);
       this.code.op('call', this.#numbering.functionNumber(callee));
