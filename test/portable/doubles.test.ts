@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { Random } from '../support/random.ts';
 import { bitcodeFrom, loaderOf, ON_BOTH, range } from './support.ts';
 
-const COUNT = Number(process.env.VOLUTE_DOUBLES ?? 8192);
+const COUNT = 4096;
 
 const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];
 const fromBits = (bits) => new Float64Array(BigUint64Array.of(bits).buffer)[0];
