@@ -7,6 +7,7 @@ import { legalityRules, withEveryInteger } from '../passes/legalize/rules.ts';
 import { inline, promoteAllocas, removeDeadCode, simplify } from '../passes/optimize/index.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mustInline } from './inlining.ts';
+import { splitUnsignedConversions } from './math/unsigned-conversions.ts';
 import {
   bindBuffers,
   convergeBarriers,
@@ -69,4 +70,5 @@ export const SHADER_PASSES: readonly Pass[] = [
   removeDeadCode,
   narrowIntegers,
   legalizeIntegers,
+  splitUnsignedConversions,
 ];

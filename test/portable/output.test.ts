@@ -92,3 +92,11 @@ test('a device that lacks a feature is not told to use another target', ON_BOTH,
   const target = { formatVersion: 1, api: 'vulkan', spirvVersion: '1.3', name: 'Pebble', capabilities: ['Shader'] };
   assert.throws(() => compile(ir, { target }), /target Pebble \(SPIR-V 1.3\) does not allow$/m);
 });
+
+test('large unsigned numbers are rounded to float once', ON_BOTH, async () => {
+  const source = 'kernel void k(global float *out, uint word, ulong wide) { out[0] = word; out[1] = wide; }';
+  const { program } = await loaderOf('swiftshader', () => bitcodeFrom(source))();
+  const out = new Float32Array(2);
+  await program.launch('k', { global: 1 }, [out, 0xc0000081, (0xc0000080n << 32n) + 1n]);
+  assert.deepEqual([...out], [0xc0000100, 0xc0000100 * 2 ** 32]);
+});

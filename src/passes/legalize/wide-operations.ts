@@ -81,7 +81,8 @@ export function integerToFloat(builder: Builder, value: Value, signed: boolean, 
   const { types, constants } = builder;
   const isSmall = scalarBits(type) === 16;
   const float = isSmall ? types.f32 : (scalarOf(type) as FloatType);
-  const kept = isSmall ? FLOAT_PRECISION : float.bits;
+  // Some drivers round twice if the top bit is set.
+  const kept = isSmall ? FLOAT_PRECISION : float.bits - 1;
   const [floats, words] = [float, types.int(float.bits)].map((scalar) => types.shapedLike(type, scalar));
   const cut = scalarBits(value.type) - kept;
   const negative = signed ? isNegative(builder, value) : constants.bool(false);
