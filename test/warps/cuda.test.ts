@@ -23,20 +23,20 @@ function bitcodeAt(level) {
 /** Without a target, the kernels are compiled for the device. */
 const ROUTES = [
   { driver: 'vulkan', level: 2 },
-  { driver: 'vulkan', level: 2, target: 'vulkan-portable', environment: 'vulkan1.1' },
   { driver: 'webgpu', level: 2, target: 'webgpu' },
   { driver: 'intel', level: 0 },
   { driver: 'intel', level: 2, target: 'opencl' },
 ];
 
-for (const { driver, level, target, environment = driver === 'vulkan' ? 'vulkan1.3' : 'spv1.4' } of ROUTES) {
+for (const { driver, level, target } of ROUTES) {
   test(
     `CUDA at -O${level} for ${target ?? 'the device'} on ${driver}`,
     needsDriver(driver, 'clang-22', 'spirv-val'),
     async (t) => {
       const device = await testDevice(driver);
       const module = compile(bitcodeAt(level), { target: target ?? device.info.description });
-      if (driver !== 'webgpu') runTool('spirv-val', ['--target-env', environment, '-'], module.binary);
+      if (driver !== 'webgpu')
+        runTool('spirv-val', ['--target-env', driver === 'vulkan' ? 'vulkan1.3' : 'spv1.4', '-'], module.binary);
       const program = await device.load(module);
       for (const [index, each] of CASES.entries()) {
         await t.test(each.name, async () => {

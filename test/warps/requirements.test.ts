@@ -5,7 +5,7 @@ import { compile, disassemble } from '../../src/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
 import { needs } from '../support/tools.ts';
 import { bitcodeFrom, compileValid, ON_VULKAN } from '../vulkan/support.ts';
-import { cudaKernels, range } from './support.ts';
+import { cudaBitcode, cudaKernels, range } from './support.ts';
 
 const SUM = 'unsigned v = out[t]; for (int step = 16; step; step /= 2) v += __shfl_xor_sync(~0u, v, step); out[t] = v;';
 const groupInstructions = ({ binary }) => disassemble(binary).match(/(?<=Op)(GroupNonUniform\w+|ControlBarrier)/g);
@@ -78,4 +78,29 @@ test("an OpenCL GPU's own sub-groups serve as whole warps", needsDriver('intel',
   const out = Uint32Array.from(range(64, (t) => t + 1));
   await (await device.load(module)).launch('k0', { global: 64, local: 64 }, [out]);
   assert.deepEqual([...new Set(out)], [528, 1552]);
+});
+
+test(
+  'a barrier that threads may return before is right for a named target, and plain on a GPU',
+  ON_VULKAN,
+  async () => {
+    const ir = cudaKernels([
+      '__shared__ unsigned s[64]; if (t >= 10) return; s[t] = t; __syncthreads(); out[t] = s[9 - t];',
+    ]);
+    const device = await testDevice('vulkan');
+    const out = new Uint32Array(10);
+    await (await device.load(compileValid(ir))).launch('k0', { global: 64, local: 64 }, [out]);
+    assert.deepEqual([...out], range(10).reverse());
+    const onGpu = compile(ir, { target: { ...device.info.description, deviceType: 'discrete-gpu' } });
+    assert.deepEqual(groupInstructions(onGpu), ['ControlBarrier']);
+  },
+);
+
+test('a kernel with a texture takes its thread numbers from the sub-groups', ON_VULKAN, async () => {
+  const source = `extern "C" __global__ void k(unsigned *out, cudaTextureObject_t texture) {
+    out[__shfl_xor_sync(~0u, threadIdx.y * 4 + threadIdx.x, 1)] = threadIdx.y * 10 + threadIdx.x + tex2D<float>(texture, 0, 0);
+  }`;
+  const text = disassemble(compileValid(cudaBitcode(source)).binary);
+  assert.match(text, /BuiltIn SubgroupId/);
+  assert.doesNotMatch(text, /BuiltIn LocalInvocationId/);
 });

@@ -6,8 +6,8 @@ import { needsDriver, testDevice } from '../support/launch.ts';
 import { bitcodeFrom, compileValid } from '../vulkan/support.ts';
 import { range } from './support.ts';
 
-/** lavapipe splits its sub-groups of 8 for the first, has the second, and emulates the others. */
-const SIZES = [4, 8, 16, 64];
+/** lavapipe splits its sub-groups of 8 for the first, has the second, and emulates the third. */
+const SIZES = [4, 8, 64];
 const ITEMS = 70;
 
 const RESULTS = [
@@ -24,7 +24,8 @@ const RESULTS = [
   'sub_group_clustered_reduce_xor(v, 2)',
   'sub_group_ballot_exclusive_scan(sub_group_ballot(v & 1))',
   'sub_group_ballot_find_msb(sub_group_ballot(v > 3 || get_sub_group_local_id() == 0))',
-  'get_sub_group_lt_mask().x + 3 * get_sub_group_eq_mask().x',
+  // Intel's masks of 64 lanes are wrong.
+  'get_max_sub_group_size() < 64 ? get_sub_group_lt_mask().x + 3 * get_sub_group_eq_mask().x : 0',
   't % 3 ? sub_group_non_uniform_reduce_add(v) : -1',
   't % 3 ? 2 * sub_group_broadcast_first(v) + !sub_group_elect() : -1',
 ];

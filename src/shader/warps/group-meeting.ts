@@ -112,9 +112,8 @@ export class GroupMeeting implements Protocol {
     buildIf(builder, builder.not(waitsFor(builder, wait, Wait.End)), () =>
       this.post(builder, Notice.IsInKernel, round),
     );
-    buildIf(builder, builder.not(waitsFor(builder, wait, Wait.End | Wait.Group)), () =>
-      this.post(builder, Notice.IsBusy, round),
-    );
+    const isBusy = warps ? builder.not(waitsFor(builder, wait, Wait.End | Wait.Group)) : builder.constants.bool(false);
+    buildIf(builder, isBusy, () => this.post(builder, Notice.IsBusy, round));
     if (collectives.size > 0)
       buildIf(builder, waitsForGroup, () => this.post(builder, Notice.Position, own.position.read(builder)));
     const storage = [...this.points.keys()].reduce(

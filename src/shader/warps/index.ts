@@ -9,7 +9,7 @@ import { lowerIntelInstruction } from '../builtins/sub-groups.ts';
 import { addLocalArray } from '../builtins/work-groups.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
 import { convergeBarriers, lowerWarps, type WarpKernel } from './lower-warps.ts';
-import { planForShader, shaderBarriersSkipExited } from './plan.ts';
+import { planForShader } from './plan.ts';
 
 function warpKernelOf(program: ShaderModule, kernel: Kernel): WarpKernel {
   return {
@@ -37,9 +37,6 @@ export function lowerShaderWarps(program: ShaderModule, kernel: Kernel): void {
 }
 
 export function convergeShaderBarriers(program: ShaderModule, kernel: Kernel): void {
-  const { environment } = program;
-  if (environment.needsUniformBarriers) convergeBarriers(warpKernelOf(program, kernel), false);
-  else if (kernel.fn.requires.barriersSkipExited) {
-    convergeBarriers(warpKernelOf(program, kernel), shaderBarriersSkipExited(environment));
-  }
+  const isNeeded = program.environment.needsUniformBarriers || kernel.fn.requires.barriersSkipExited;
+  if (isNeeded) convergeBarriers(warpKernelOf(program, kernel));
 }

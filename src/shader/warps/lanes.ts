@@ -44,6 +44,8 @@ export class Lanes {
   /** The lanes that the warp has: fewer than `size` in a short last one. */
   readonly count: Value;
   readonly present: Value;
+  /** The `<3 x i32>` of the work-item that is number `index` in the work-group's linear order. */
+  readonly localId: Value;
   private readonly prologue: Builder;
 
   /** Warps are parts of the device's sub-groups if `subGroupSize` is given, and else runs of local ids. */
@@ -61,6 +63,12 @@ export class Lanes {
     this.whole = constants.of(this.maskType, 2n ** BigInt(size) - 1n);
     this.volume = sizes.reduce((product, each) => prologue.mul(product, each));
     this.index = ids.reduceRight((outer, id, axis) => prologue.add(id, prologue.mul(outer, radices[axis])));
+    const row = prologue.binary(Opcode.UDiv, this.index, sizes[0]);
+    this.localId = prologue.compose(types.vector(types.i32, 3), [
+      prologue.binary(Opcode.URem, this.index, sizes[0]),
+      prologue.binary(Opcode.URem, row, sizes[1]),
+      prologue.binary(Opcode.UDiv, row, sizes[1]),
+    ]);
     this.lane = prologue.and(this.index, size - 1);
     this.first = prologue.and(this.index, -size);
     const rest = prologue.sub(this.volume, this.first);

@@ -13,7 +13,7 @@ import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { WARP_SIZE } from '../../ir/warp.ts';
 import { removeDeadCode } from '../../passes/optimize/dead-code.ts';
-import { Op, Scope } from '../../spirv/enums.generated.ts';
+import { BuiltIn, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { Prologue } from '../builtins/prologue.ts';
 import { lowerIntelInstruction } from '../builtins/sub-groups.ts';
@@ -23,8 +23,8 @@ import { expandVote, expandVoteOrReduction } from './expand.ts';
 import { GroupMeeting, NOTICE_COUNT } from './group-meeting.ts';
 import { Lanes } from './lanes.ts';
 import { NativeWarps } from './native.ts';
-import { isReachedApart, type SubGroupPlan } from './plan.ts';
-import { placePoints } from './points.ts';
+import { isGpu, isReachedApart, type SubGroupPlan } from './plan.ts';
+import { placePoints, Wait } from './points.ts';
 import { Registers } from './registers.ts';
 import { lowerSubGroupInstruction } from './sub-group-instructions.ts';
 import { WarpMeeting } from './warp-meeting.ts';
@@ -38,7 +38,7 @@ export interface WarpKernel {
   readonly environment: TargetEnvironment;
   readonly fn: IrFunction;
   /** An array of that length, or else with an element for each work-item. */
-  addLocalArray(element: Type, length?: number): Value;
+  readonly addLocalArray: (element: Type, length?: number) => Value;
 }
 
 function lanesOf({ module, fn }: WarpKernel, { size, deviceSize }: SubGroupPlan): [Lanes, Prologue] {
@@ -70,15 +70,13 @@ function lanesIn(kernel: WarpKernel, plan: SubGroupPlan): Lanes {
   return lanes;
 }
 
-function cut(kernel: WarpKernel, lanes: Lanes, hasWarps: boolean): void {
+function cut(kernel: WarpKernel, lanes: Lanes): void {
   const { module, fn } = kernel;
-  const { i32 } = module.types;
   const points = placePoints(module, fn);
   const registers = new Registers(module);
-  const warps = hasWarps
-    ? new WarpMeeting(module, lanes, (element) => kernel.addLocalArray(element), registers)
-    : undefined;
-  const notices = kernel.addLocalArray(i32, NOTICE_COUNT);
+  const hasWarps = [...points.values()].some(({ wait }) => wait !== Wait.Group);
+  const warps = hasWarps ? new WarpMeeting(module, lanes, kernel.addLocalArray, registers) : undefined;
+  const notices = kernel.addLocalArray(module.types.i32, NOTICE_COUNT);
   const meeting = new GroupMeeting({ module, points, notices, index: lanes.index, warps, registers });
   cutKernel(module, fn, new Set(points.keys()), meeting, registers);
 }
@@ -93,13 +91,20 @@ function rewriteWarps({ module, fn }: WarpKernel, rewrite: Rewrite): void {
 
 function emulate(kernel: WarpKernel, lanes: Lanes): void {
   if (isReachedTogether(kernel.fn, ({ op }) => op === Opcode.Warp)) {
-    const values = new LaneArray(lanes, kernel.module.types.i32, (element) => kernel.addLocalArray(element));
+    const values = new LaneArray(lanes, kernel.module.types.i32, kernel.addLocalArray);
     rewriteWarps(kernel, expandVote);
     rewriteWarps(kernel, (operation, builder) => exchangeTogether(operation, builder, lanes, values));
   } else {
     rewriteWarps(kernel, (operation, builder) => expandVoteOrReduction(operation, builder, lanes));
-    cut(kernel, lanes, true);
+    cut(kernel, lanes);
   }
+}
+
+/** Gives each work-item the local id that makes its sub-group a run of them. */
+function numberBySubGroup({ module, fn }: WarpKernel, lanes: Lanes): void {
+  rewriteFunction(module, fn, ({ op, subop, type }, builder) =>
+    op === Opcode.BuiltIn && subop === BuiltIn.LocalInvocationId ? builder.resize(lanes.localId, type) : undefined,
+  );
 }
 
 function useDevice(kernel: WarpKernel, lanes: Lanes, deviceSize: number): void {
@@ -109,6 +114,9 @@ function useDevice(kernel: WarpKernel, lanes: Lanes, deviceSize: number): void {
     (operation, builder) => native.lowerWhole(operation, builder) ?? expandVoteOrReduction(operation, builder, lanes),
   );
   rewriteWarps(kernel, (operation, builder) => native.lower(operation, builder));
+  // A driver may lay sub-groups out in tiles for the sake of images.
+  const { requires, arguments: parameters } = kernel.fn;
+  if (requires.warps && parameters.some(({ type }) => type.kind === 'target')) numberBySubGroup(kernel, lanes);
 }
 
 export function lowerWarps(kernel: WarpKernel, plan: SubGroupPlan): void {
@@ -121,15 +129,14 @@ export function lowerWarps(kernel: WarpKernel, plan: SubGroupPlan): void {
   fn.requires = { ...fn.requires, subGroupSize: deviceSize, warps: undefined };
 }
 
-/**
- * Cuts the kernel if some work-items may miss a barrier that the others come to. With `barriersSkipExited`, the
- * device's barriers do not mind those that have left; work-group functions always do. Requires no warp operation.
- */
-export function convergeBarriers(kernel: WarpKernel, barriersSkipExited: boolean): void {
-  const { fn } = kernel;
+/** Cuts the kernel if some work-items may miss a barrier that the others come to. Requires no warp operation. */
+export function convergeBarriers(kernel: WarpKernel): void {
+  const { environment, fn } = kernel;
+  // No specification says so, but a GPU's barriers count only the sub-groups that still run. Those of CPUs do not.
+  const barriersSkipExited = isGpu(environment) && !environment.needsUniformBarriers;
   const needsAll = (instruction: Instruction): boolean =>
     concernsWorkGroup(instruction) && !(barriersSkipExited && instruction.subop === Op.ControlBarrier);
   if (someInstruction(fn, needsAll) && !isReachedTogether(fn, needsAll))
-    cut(kernel, lanesIn(kernel, { size: WARP_SIZE }), false);
+    cut(kernel, lanesIn(kernel, { size: WARP_SIZE }));
   if (fn.requires.barriersSkipExited) fn.requires = { ...fn.requires, barriersSkipExited: undefined };
 }

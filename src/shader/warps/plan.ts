@@ -37,11 +37,6 @@ export function isGpu({ deviceType }: TargetEnvironment): boolean {
   return deviceType === 'discrete-gpu' || deviceType === 'integrated-gpu';
 }
 
-/** No specification says so, but a GPU's barriers count only the sub-groups that still run. CPU drivers' do not. */
-export function shaderBarriersSkipExited(environment: TargetEnvironment): boolean {
-  return environment.deviceType !== 'cpu' && canMakeWarps(environment);
-}
-
 function hasWarpOperation(fn: IrFunction): boolean {
   return someInstruction(fn, ({ op }) => op === Opcode.Warp);
 }

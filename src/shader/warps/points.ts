@@ -1,4 +1,5 @@
 // The points at which a kernel is cut, and what a work-item waits for at each.
+
 import { concernsWorkGroup } from '../../analysis/convergence.ts';
 import { LoopNest } from '../../analysis/loop-nest.ts';
 import type { Loop } from '../../analysis/loops.ts';
@@ -7,6 +8,7 @@ import { FlowGraph, phisOf } from '../../ir/cfg.ts';
 import { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
+import { someInstruction } from '../../ir/rewrite.ts';
 import { WarpOperation } from '../../ir/warp.ts';
 
 /** Each is a bit, so that one word can tell what a warp's lanes wait for. */
@@ -42,7 +44,9 @@ export function placePoints({ types }: Module, fn: IrFunction): Map<Instruction,
   const points = new Map<Instruction, Point>();
   const add = (instruction: Instruction, wait: Wait): void =>
     void points.set(instruction, { wait, position: points.size });
-  const spinning = new Set(findSpinLoops(fn, nest).map(({ loop }) => loop));
+  // Only a warp operation can stop the work-item that a loop waits for: at a barrier it would wait for the loop in turn.
+  const hasWarps = someInstruction(fn, ({ op }) => op === Opcode.Warp);
+  const spinning = new Set(hasWarps ? findSpinLoops(fn, nest).map(({ loop }) => loop) : []);
   // In these, lanes must finish a round together, or those of two rounds would count as active at once.
   const inStep = new Set<Loop>();
   for (const member of nest.order) {

@@ -16,7 +16,7 @@ import { promoteAllocas } from '../../../passes/optimize/promote.ts';
 import { simplify } from '../../../passes/optimize/simplify.ts';
 import { type Compilation, modulePass } from '../../../pipeline/pass.ts';
 import { convergeBarriers, lowerWarps } from '../../../shader/warps/lower-warps.ts';
-import { hasSubGroupsOf, isGpu, planForOpenCl } from '../../../shader/warps/plan.ts';
+import { hasSubGroupsOf, planForOpenCl } from '../../../shader/warps/plan.ts';
 import type { TargetEnvironment } from '../../../target/environment.ts';
 
 /** CUDA's limit. OpenCL cannot size a local array by the work-group, so this many work-items get an element. */
@@ -54,7 +54,7 @@ function lowerKernel(module: Module, environment: TargetEnvironment, fn: IrFunct
   };
   const kernel = { module, environment, fn, addLocalArray };
   if (lacksSubGroups(fn, environment)) lowerWarps(kernel, planForOpenCl(fn, environment));
-  if (fn.requires.barriersSkipExited) convergeBarriers(kernel, isGpu(environment));
+  if (fn.requires.barriersSkipExited) convergeBarriers(kernel);
 }
 
 /** What they did has gone into the kernels. A kernel of another module would not know what they need of it. */
