@@ -19,6 +19,19 @@ const [readMlir, readOther] = [600, 300].map(readerWith);
 
 const ACCEPTED = /^$/;
 
+/** `lifting` stands for `lift` and both back ends. */
+const SPIRV_REFUSALS = {
+  'nested structs': { validate: /nested more than 256/, lifting: /nest more than 256/, mlir: /nested more than 256/ },
+  'nested pointers': { mlir: /nested more than 256/ },
+  'a type that holds itself': { validate: /used before it is defined/, lifting: /not a type/, mlir: /not a type/ },
+  'a doubling constant': { lifting: /made of more than \d+ types/, mlir: /longer than \d+ characters/ },
+  'a doubling operation': { opencl: /nest more than 256/, vulkan: /nest more than 256/, mlir: /more than \d+ parts/ },
+  'a huge array': { lifting: /at most \d+ parts/ },
+  'a huge vector': { validate: /cannot have \d+ components/, lifting: /not a vector that LLVM has/ },
+  'a huge replicated constant': { validate: /needs capability Replicated/, lifting: /at most \d+ members/ },
+  'a huge bound': { validate: /bound \d+ is over the limit/ },
+};
+
 /** `outcomes` has the refusal of each reader that does not accept the input. */
 function check(format, name, make, outcomes) {
   test(`.${format} with ${name}`, async () => {
@@ -31,6 +44,12 @@ function check(format, name, make, outcomes) {
 }
 
 for (const [name, make, opencl, vulkan = opencl] of IR) check('ll', name, make, { opencl, vulkan });
-for (const [name, make] of SPIRV) check('spv', name, make, {});
+for (const [name, make] of SPIRV) {
+  const { lifting, ...others } = SPIRV_REFUSALS[name] ?? {};
+  check('spv', name, make, { lift: lifting, opencl: lifting, vulkan: lifting, ...others });
+}
 for (const [name, make, as] of SPIRV_TEXT) check('spvasm', name, make, { as });
-for (const [name, make, compile] of MLIR) check('mlir', name, make, { compile });
+for (const [name, make, compile] of MLIR) {
+  // Printing a splat does not spell it out.
+  check('mlir', name, make, { compile, transform: name === 'a huge splat' ? ACCEPTED : compile });
+}

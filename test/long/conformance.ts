@@ -1,4 +1,5 @@
 // Runs piglit's OpenCL programs through clang, Volute and a driver, and lists each miss with its cause.
+
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -11,6 +12,7 @@ import { openDevice } from '../../src/runtime/index.ts';
 import { bitcodeOf, piglitNames, piglitProgram } from '../support/corpus.ts';
 import { environmentFor } from '../support/drivers.ts';
 import { readPack, writePack } from '../support/pack.ts';
+import { someStageOf } from '../support/stages.ts';
 import { runTool, toolsFolder } from '../support/tools.ts';
 import { serve, worker } from '../support/worker.ts';
 import { runTests } from './conformance/execute.ts';
@@ -27,6 +29,7 @@ const HELP = `Usage: npm run conformance -- [flags]
   --opt 0|1|2|3                 clang's optimization level (default: 2)
   --clang N                     Default: 22, or 19 with --lift
   --lift                        Go through llvm-spirv-19 and 'lift' first
+  --resume                      Print the IR after a pass, which the program's name picks, and compile that
   --source                      Have the OpenCL driver build the source, without Volute's compiler
   --strict                      Also check what piglit's runner lets pass: NaNs, infinities, absolute tolerances
   --list FILE                   The programs to run (default: those that pass from source on Intel's driver)
@@ -43,7 +46,10 @@ const { values: flags } = parseArgs({
   options: {
     ...Object.fromEntries(['device', 'target', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()])),
     ...Object.fromEntries(
-      ['lift', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [name, { type: 'boolean' }]),
+      ['lift', 'resume', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [
+        name,
+        { type: 'boolean' },
+      ]),
     ),
     api: text('vulkan'),
     driver: text('intel'),
@@ -74,10 +80,9 @@ function programRunner() {
     let stage = 'compile';
     try {
       const ir = flags.lift ? lift(input, { file: name }) : input;
+      const settings = { file: name, target: flags.target ?? device.info.description };
       const binary =
-        flags.source || isEmulated
-          ? undefined
-          : compile(ir, { file: name, target: flags.target ?? device.info.description }).binary;
+        flags.source || isEmulated ? undefined : compile(flags.resume ? someStageOf(ir, settings) : ir, settings).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
         .update(binary ?? ir ?? '')

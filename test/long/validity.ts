@@ -1,15 +1,18 @@
-// Real programs through the OpenCL back end, judged by spirv-val: from every clang, and for every target.
+// Real programs through the compiler, judged by spirv-val: from every clang, for every target, and pass by pass.
+
 import { createHash } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { compile, VoluteError } from '../../src/index.ts';
 import { PRESETS } from '../../src/target/presets.ts';
 import { bitcodeOf, darktableNames, darktableProgram, piglitNames, piglitProgram } from '../support/corpus.ts';
+import { compileVerifying, someStageOf } from '../support/stages.ts';
 import { runTool } from '../support/tools.ts';
 
-const HELP = `Usage: npm run test:validity -- clangs|targets [--only TEXT]
+const HELP = `Usage: npm run test:validity -- clangs|targets|passes [--only TEXT]
 
   clangs     darktable from clang 14, 15, 19 and 22, at -O0 and -O2, with and without -g, as bitcode and text
   targets    piglit and darktable for every --target: each is valid there, or refused with the feature named
+  passes     piglit and darktable for OpenCL and Vulkan, verified after each pass; and compiled on from printed IR
   --only     The settings whose name has this text
 `;
 
@@ -82,19 +85,53 @@ async function checkTarget({ bitcode }, preset) {
   }
 }
 
-async function everyTarget() {
+/** Some of piglit's programs are for one vendor's compiler, and clang refuses them. */
+const MOST_REFUSED_BY_CLANG = 60;
+
+async function corpus() {
   const programs = [];
+  const refused = [];
   for (const program of [...piglitNames().map(piglitProgram), ...darktableNames().map(darktableProgram)]) {
-    // Some of piglit's programs are for one vendor's compiler, and clang refuses them.
     const bitcode = await bitcodeOf(program).catch(() => undefined);
     if (bitcode) programs.push({ ...program, bitcode });
+    else refused.push(program);
   }
+  console.log(
+    `clang refuses ${refused.length} of ${programs.length + refused.length}: ${refused.map(({ name }) => name).join(' ')}`,
+  );
+  if (refused.length > MOST_REFUSED_BY_CLANG || refused.some(({ suite }) => suite !== 'piglit')) process.exitCode = 1;
+  return programs;
+}
+
+async function everyTarget() {
+  const programs = await corpus();
   for (const preset of PRESETS) await sweep(preset.name, programs, (program) => checkTarget(program, preset));
+}
+
+async function checkPasses({ name, bitcode }, target) {
+  const options = { file: name, target };
+  let binary: Uint8Array;
+  try {
+    binary = compile(bitcode, options).binary;
+  } catch (error) {
+    if (error instanceof VoluteError) return 'refused';
+    throw error;
+  }
+  if (Buffer.compare(binary, compileVerifying(bitcode, options)) !== 0) throw new Error('verifying changes the bytes');
+  validate(compile(someStageOf(bitcode, options), options).binary, environmentOf({ name: target }));
+  return 'well formed after each pass';
+}
+
+async function everyPass() {
+  const programs = await corpus();
+  for (const target of ['opencl', 'vulkan1.3'])
+    await sweep(target, programs, (program) => checkPasses(program, target));
 }
 
 const run = new Map([
   ['clangs', everyClang],
   ['targets', everyTarget],
+  ['passes', everyPass],
 ]).get(positionals[0]);
 if (run) await run();
 else {

@@ -109,7 +109,7 @@ test('printed IR that is ill-formed, or for another target, is refused', () => {
     /:\d+:\d+: .*OpControlBarrier needs 3 operands/,
   );
   refusal(lowered.replace(/(BuiltIn\.\w+ .*) \(\)/, '$1 (i32 0)'), 'vulkan1.3', /takes no operands/);
-  refusal(lowered, 'vulkan-portable', /needs|guarantee/);
+  refusal(lowered, 'vulkan-portable', /the target cannot do this/);
   refusal(lowered.replace(/^!volute.facts.*/m, ''), 'vulkan1.3', /unknown instruction/);
 });
 
