@@ -1,8 +1,10 @@
 // Builds dist/: the library as ES modules, and the command line as one script that its launcher can cache.
+
 import { createHash } from 'node:crypto';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleCommandLine } from './command-line-bundle.mjs';
+import { packedHeaders } from './packed-headers.mjs';
 
 const COMMON = { bundle: true, minify: true, lineLimit: 200, platform: 'node', target: 'node20', logLevel: 'warning' };
 
@@ -16,7 +18,10 @@ await build({
     'runtime-browser': 'src/runtime/browser.ts',
     emulator: 'src/runtime/emulator/adapters.ts',
     plugin: 'src/plugin/index.ts',
+    source: 'src/source/node/index.ts',
+    'source-browser': 'src/source/browser.ts',
   },
+  define: packedHeaders(),
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,

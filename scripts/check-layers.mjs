@@ -16,6 +16,8 @@ const LAYERS = [
   ['api'],
   ['index.ts'],
   ['runtime'],
+  ['source'],
+  ['source/node'],
   ['cli'],
   ['plugin'],
 ];
@@ -34,7 +36,8 @@ function folderOf(path) {
 function faultOf(file, specifier) {
   const folder = folderOf(file);
   if (layerOf(folder) < 0) return `src/${folder} is in no layer`;
-  if (specifier.startsWith('node:')) return layerOf(folder) < FIRST_WITH_NODE ? 'it must run in a browser' : undefined;
+  const isPortable = layerOf(folder) < FIRST_WITH_NODE || folder === 'source';
+  if (specifier.startsWith('node:')) return isPortable ? 'it must run in a browser' : undefined;
   if (!specifier.startsWith('.') || specifier.endsWith('.json')) return undefined;
   const imported = folderOf(join(dirname(file), specifier));
   return imported !== folder && layerOf(imported) >= layerOf(folder) ? `${imported} is not below ${folder}` : undefined;

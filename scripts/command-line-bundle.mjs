@@ -20,7 +20,7 @@ function asFunction(chunk) {
     })
     .replace(/\bimport (\w+) from\s*("[^"]+")/g, 'const $1=loadChunk($2)')
     .replace(/\bimport\s*("\.\/[^"]+")/g, 'loadChunk($1)')
-    .replace('import("webgpu")', 'importModule("webgpu")')
+    .replace(/\bimport\(("webgpu"|"@yowasp\/clang")\)/g, 'importModule($1)')
     .replace(/\bimport\(("[^"]+")\)/g, 'Promise.resolve($1).then(loadChunk)')
     .replace(/\bexport\s*\{([^}]*)\};\s*$/, (_, list) => {
       return `return{${aliasesIn(list).map(([name, alias]) => `${alias}:${name}`)}};`;
@@ -42,7 +42,7 @@ export async function bundleCommandLine(options) {
     splitting: true,
     format: 'esm',
     define: { 'import.meta.url': 'launcherPath' },
-    external: ['koffi', 'webgpu'],
+    external: ['koffi', 'webgpu', '@yowasp/clang'],
     write: false,
   });
   const chunks = outputFiles.map(({ path, text }) => `"./${basename(path)}":${asFunction(text)}`);

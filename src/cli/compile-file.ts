@@ -1,5 +1,6 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
 
+import { resolve } from 'node:path';
 import type { Inspection } from '../api/inspect.ts';
 import { compileJob, type Job, type JobInput } from '../api/pipeline.ts';
 import { warningsOf } from '../api/problems.ts';
@@ -8,16 +9,16 @@ import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
 import type { BackEnd, PassOptions } from '../pipeline/pass.ts';
-import { Capability } from '../spirv/enums.generated.ts';
+import { SOURCE_EXTENSIONS } from '../source/languages.ts';
+import type { Compiled } from '../source/compile-units.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
-import type { ClangOptions } from './clang.ts';
 import { displayName, readInput } from './files.ts';
-import { isCompilable, isKernelSource, isMlir, SOURCE_EXTENSIONS } from './input-kind.ts';
+import { isCompilable, isKernelSource, isMlir } from './input-kind.ts';
 import { reportDiagnostics } from './report.ts';
-import type { Compiled } from './source-places.ts';
+import type { ClangOptions } from './source.ts';
 
 export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, Inspection {
   readonly lowerAbi?: boolean;
@@ -26,6 +27,9 @@ export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, In
   readonly linked?: readonly string[];
   readonly specConstants?: SpecValues;
 }
+
+/** IR of this size takes a noticeable time. */
+const LONG_INPUT_BYTES = 200_000;
 
 export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> {
   if (api === 'vulkan') return (await import('../back/vulkan/index.ts')).VULKAN;
@@ -44,37 +48,23 @@ function readUnknownKind(bytes: Uint8Array, file: string, sibling?: Module): Mod
   }
 }
 
-async function loadInput(
-  path: string,
-  bytes: Uint8Array,
-  environment: TargetEnvironment,
-  options: FileOptions,
-): Promise<Pick<Job, 'input' | 'read'>> {
-  if (isSpirvBinary(bytes)) {
-    return { input: bytes, read: (await import('../api/spirv-input.ts')).spirvReader(options.specConstants) };
-  }
-  if (!isKernelSource(path))
-    return { input: bytes, read: isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind };
-  const hasGenericPointers = !environment.runsKernels || environment.allowsCapability(Capability.GenericPointer);
-  // People read WGSL.
-  const naming = environment.api === 'webgpu' ? ['-fno-discard-value-names'] : [];
-  const clangOptions = { ...options, clangArguments: [...naming, ...(options.clangArguments ?? [])] };
-  return { input: (await import('./clang.ts')).sourceToBitcode(path, clangOptions, hasGenericPointers) };
+async function loadReader(path: string, bytes: Uint8Array, options: FileOptions): Promise<Job['read']> {
+  if (isSpirvBinary(bytes)) return (await import('../api/spirv-input.ts')).spirvReader(options.specConstants);
+  return isCompilable(path) || isBitcode(bytes) ? undefined : readUnknownKind;
 }
 
-export async function loadJob(path: string, bytes: Uint8Array, options: FileOptions): Promise<Job> {
+/** `inputs` are the IR or SPIR-V of the file, and then of those that are linked with it. */
+export async function loadJob(path: string, inputs: readonly Uint8Array[], options: FileOptions): Promise<Job> {
   const environment = resolveTarget(options);
-  const others: JobInput[] = [];
-  for (const other of options.linked ?? []) {
-    others.push({
-      ...(await loadInput(other, await readInput(other), environment, options)),
-      file: displayName(other),
-    });
-  }
+  const load = async (name: string, index: number): Promise<Pick<Job, 'input' | 'read' | 'file'>> => ({
+    input: inputs[index],
+    read: await loadReader(name, inputs[index], options),
+    file: displayName(name),
+  });
+  const [first, ...others] = await Promise.all([path, ...(options.linked ?? [])].map(load));
   return {
+    ...first,
     others,
-    ...(await loadInput(path, bytes, environment, options)),
-    file: displayName(path),
     environment,
     kernels: options.kernels,
     recursionDepth: options.recursionDepth,
@@ -84,8 +74,8 @@ export async function loadJob(path: string, bytes: Uint8Array, options: FileOpti
   };
 }
 
-async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOptions): Promise<Compiled> {
-  const job = await loadJob(path, bytes, options);
+async function compileThroughIr(path: string, inputs: readonly Uint8Array[], options: FileOptions): Promise<Compiled> {
+  const job = await loadJob(path, inputs, options);
   const isInspected = options.printAfter || options.verifyEach || options.timePasses;
   const print = (text: string): void => void process.stderr.write(text);
   const observer = isInspected
@@ -97,19 +87,46 @@ async function compileThroughIr(path: string, bytes: Uint8Array, options: FileOp
   return { binary: output, warnings: warningsOf(module) };
 }
 
-/** `bytes` are the file's, which the caller has read. */
-export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
-  if (isMlir(path, bytes) && options.linked?.length)
-    refuse('an MLIR module cannot be compiled together with other inputs', { file: displayName(path) });
-  if (isMlir(path, bytes) && options.kernels)
-    refuse('the kernels of an MLIR module cannot be compiled apart', { file: displayName(path) });
-  if (isMlir(path, bytes))
-    return (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file: displayName(path) }).binary;
-  const compile = (clangOptions: ClangOptions): Promise<Compiled> =>
-    compileThroughIr(path, bytes, { ...options, ...clangOptions });
-  const { binary, warnings } = await ([path, ...(options.linked ?? [])].some(isKernelSource)
-    ? (await import('./source-places.ts')).withSourcePlaces(options, compile)
-    : compile(options));
+export interface CompiledFile {
+  readonly binary: Uint8Array;
+  /** The inputs, and then the headers that it includes. */
+  readonly filesRead: readonly string[];
+}
+
+/** The bitcode of kernel source, and any other file as it is. */
+export async function irOfFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  if (!isKernelSource(path)) return bytes;
+  const unit = (await import('./source.ts')).sourceUnitOf(path, options);
+  const { bitcode, warnings } = await unit.translateFor(resolveTarget(options));
   reportDiagnostics(warnings);
-  return binary;
+  return bitcode;
+}
+
+/** `bytes` are the file's, which the caller has read. Shows the warnings. */
+export async function compileFileListing(path: string, bytes: Uint8Array, options: FileOptions): Promise<CompiledFile> {
+  const file = displayName(path);
+  if (isMlir(path, bytes)) {
+    if (options.linked?.length) refuse('an MLIR module cannot be compiled together with other inputs', { file });
+    if (options.kernels) refuse('the kernels of an MLIR module cannot be compiled apart', { file });
+    return {
+      binary: (await import('../api/mlir.ts')).compileMlir(bytes, { ...options, file }).binary,
+      filesRead: [path],
+    };
+  }
+  const compile = async (inputs: readonly Uint8Array[]): Promise<Compiled> => {
+    const work = (): Promise<Compiled> => compileThroughIr(path, inputs, options);
+    const isLong = inputs.some(({ length }) => length > LONG_INPUT_BYTES) && !options.printAfter && !options.timePasses;
+    return isLong ? (await import('./progress.ts')).withProgress(`compiling ${file}`, work) : work();
+  };
+  const paths = [path, ...(options.linked ?? [])];
+  const contents = [bytes, ...(await Promise.all(paths.slice(1).map(readInput)))];
+  const { binary, warnings, filesRead } = paths.some(isKernelSource)
+    ? await (await import('./source.ts')).compileSourceFiles(paths, contents, options, compile)
+    : { ...(await compile(contents)), filesRead: paths };
+  reportDiagnostics(warnings);
+  return { binary, filesRead };
+}
+
+export async function compileFile(path: string, bytes: Uint8Array, options: FileOptions): Promise<Uint8Array> {
+  return (await compileFileListing(path, bytes, options)).binary;
 }

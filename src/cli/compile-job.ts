@@ -1,12 +1,15 @@
 // One input to one output, in a form that can cross to a worker thread.
+
 import { isSpirvBinary } from '../spirv/reader.ts';
 import type { Diagnostic } from '../support/diagnostic.ts';
-import { compileFile, type FileOptions } from './compile-file.ts';
+import { compileFileListing, type FileOptions } from './compile-file.ts';
+import { dependencyRules } from './depfile.ts';
 import { readInput, writeOutput } from './files.ts';
 
 export interface Job {
   readonly input: string;
   readonly output: string;
+  readonly depfile?: string;
 }
 
 export interface JobOptions extends FileOptions {
@@ -30,12 +33,11 @@ export interface JobOutcome {
   readonly fault?: string;
 }
 
-export async function runJob({ input, output }: Job, options: JobOptions): Promise<void> {
-  const binary = await compileFile(input, await readInput(input), options);
-  writeOutput(
-    output,
-    options.asText && isSpirvBinary(binary)
-      ? (await import('../spirv/text/disassemble.ts')).disassemble(binary)
-      : binary,
-  );
+/** Gives the files that it read. */
+export async function runJob({ input, output, depfile }: Job, options: JobOptions): Promise<readonly string[]> {
+  const { binary, filesRead } = await compileFileListing(input, await readInput(input), options);
+  const asText = options.asText && isSpirvBinary(binary);
+  writeOutput(output, asText ? (await import('../spirv/text/disassemble.ts')).disassemble(binary) : binary);
+  if (depfile !== undefined) writeOutput(depfile, dependencyRules(output, filesRead));
+  return filesRead;
 }

@@ -1,4 +1,5 @@
 // `volute compile --out-dir`: many files on worker threads, going on past those that fail.
+
 import { once } from 'node:events';
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -10,6 +11,7 @@ import type { Job, JobOptions, JobOutcome, JobQueue } from './compile-job.ts';
 import { reasonOf } from './files.ts';
 import { isCompilable } from './input-kind.ts';
 import { checkNotInput, keepInputs } from './kept-inputs.ts';
+import { showProgress } from './progress.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
 import { givesWgsl } from './target-flags.ts';
 import { WORKER_MARK } from './worker-mark.ts';
@@ -58,10 +60,6 @@ function listJobs(inputs: readonly string[], outputFolder: string, extension: st
   }
   if (jobs.length + unreadable.length === 0) throw new UsageError('there are no files to compile');
   return jobs;
-}
-
-function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
 /** Gives the exit status. */

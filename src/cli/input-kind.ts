@@ -1,10 +1,8 @@
 // What a file's name says about it. IR text, bitcode and SPIR-V are told apart by their content.
+
 import { extname } from 'node:path';
+import { languageOf } from '../source/languages.ts';
 import { LIMITS } from '../support/limits.ts';
-
-export const SOURCE_EXTENSIONS = ['.cl', '.clcpp', '.hip', '.cu'] as const;
-
-export type SourceExtension = (typeof SOURCE_EXTENSIONS)[number];
 
 export function extensionOf(path: string): string {
   return extname(path).toLowerCase();
@@ -12,7 +10,7 @@ export function extensionOf(path: string): string {
 
 /** Whether clang turns it into IR. */
 export function isKernelSource(path: string): boolean {
-  return SOURCE_EXTENSIONS.includes(extensionOf(path) as SourceExtension);
+  return languageOf(path) !== undefined;
 }
 
 /** Whether `volute compile` takes it from a folder. */

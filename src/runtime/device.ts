@@ -1,4 +1,5 @@
 // An open device: it makes buffers, images and programs, and runs their work in order.
+
 import { refuse } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
 import { type AnyBuffer, adoptedBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from './buffer.ts';
@@ -16,6 +17,7 @@ import type {
   KernelModule,
   KernelSignatures,
   LoadOptions,
+  SourceModule,
   TypedArray,
   WaitOptions,
   WebGpuObject,
@@ -58,11 +60,19 @@ export class Device {
 
   /** Loads SPIR-V, or compiles LLVM IR (text or bitcode) for this device and loads that. */
   async load<Kernels extends KernelSignatures = KernelSignatures>(
-    input: KernelModule<Kernels> | Uint8Array | string,
+    input: KernelModule<Kernels> | SourceModule | Uint8Array | string,
     options: LoadOptions = {},
   ): Promise<Program<Kernels>> {
     const print = this.#waits.guarded(options.print ?? this.#print);
-    return this.#build(() => this.#driver.load({ ...options, input, print }));
+    if (typeof input !== 'object' || !input || !('emulatorIr' in input))
+      return this.#build(() => this.#driver.load({ ...options, input, print }));
+    const request = { file: input.file, ...options, print, readSource: input.readText };
+    return this.#build(async () => this.#driver.load({ ...request, input: await this.#compile(input) }));
+  }
+
+  #compile(source: SourceModule): Promise<KernelModule | Uint8Array> {
+    const { checks } = this.#driver;
+    return checks === undefined ? source.compile({ target: loadableTarget(this.info) }) : source.emulatorIr(checks);
   }
 
   /** Has an OpenCL driver build OpenCL C with its own compiler. */

@@ -15,6 +15,8 @@ export interface Driver {
   createBuffer(bytes: number): DriverBuffer;
   createImage(shape: ImageShape): DriverMemory;
   load(request: LoadRequest): Promise<DriverProgram>;
+  /** Present on the emulator: whether it looks for bugs. */
+  readonly checks?: boolean;
   /** Present where the driver has a compiler for OpenCL C. */
   loadSource?(source: string, options: string, file: string | undefined): Promise<DriverProgram>;
   /** Present on WebGPU. From then on work is submitted as it is given. */
@@ -60,6 +62,8 @@ export interface BufferRange<Buffer extends DriverBuffer = DriverBuffer> {
 export interface LoadRequest extends LoadOptions {
   /** A compiled module, its bare code, or LLVM IR. */
   readonly input: KernelModule | Uint8Array | string;
+  /** For source that is not on disk. */
+  readonly readSource?: (file: string) => string | undefined;
   /** Never throws. */
   readonly print: (text: string) => void;
 }

@@ -144,6 +144,16 @@ interface LaunchSettings extends WaitOptions {
   readonly pushConstants?: ArrayBufferView;
 }
 
+/** What `compileSource` of `volute/source` gives when it has no target. */
+export interface SourceModule {
+  readonly file: string;
+  compile(options: { readonly target: DeviceDescription }): Promise<KernelModule>;
+  /** Bitcode with source lines, and unoptimized if it is to be checked. */
+  emulatorIr(checks: boolean): Promise<Uint8Array>;
+  /** The text of the source or of a header. */
+  readText(file: string): string | undefined;
+}
+
 export interface LoadOptions {
   /** The input's name in diagnostics. */
   readonly file?: string;

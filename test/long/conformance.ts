@@ -82,7 +82,9 @@ function programRunner() {
       const ir = flags.lift ? lift(input, { file: name }) : input;
       const settings = { file: name, target: flags.target ?? device.info.description };
       const binary =
-        flags.source || isEmulated ? undefined : compile(flags.resume ? someStageOf(ir, settings) : ir, settings).binary;
+        flags.source || isEmulated
+          ? undefined
+          : compile(flags.resume ? someStageOf(ir, settings) : ir, settings).binary;
       const key = createHash('sha1')
         .update(`${name} ${device.info.driver} ${flags.strict}`)
         .update(binary ?? ir ?? '')

@@ -3,14 +3,16 @@
 //   nvcc.ts [--api vulkan|opencl] [--only REGEXP] [--cuda-path DIR] [--folder DIR] [--build] [--subnormals]
 // The folder keeps what nvcc and clang build and what nvcc's programs give, by the hash of the source. So `--build` can
 // run on a machine with the compilers, the rest on one with an H100, and the comparison again on any device.
+
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { sourceToBitcode } from '../../src/cli/clang.ts';
+import { cudaArguments } from '../../src/front/cuda/clang-arguments.ts';
 import { openDevice } from '../../src/runtime/index.ts';
+import { cudaFolders } from '../../src/source/node/cuda-folders.ts';
 import { compare } from '../cuda/agreement/compare.ts';
 import { FAMILIES } from '../cuda/agreement/groups.ts';
 import { BLOCK, hostSource, inputOf, kernelSource, PRELUDE } from '../cuda/agreement/program.ts';
@@ -67,8 +69,9 @@ function bitcode(family): Uint8Array {
   const files = readdirSync('include', { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const headers = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8')).sort();
   const source = sourceOf(family);
+  const flags = cudaArguments(cudaFolders(family.name, cudaPath));
   const path = kept(family.name, source + headers + Boolean(cudaPath), '.bc', (path) =>
-    writeFileSync(path, sourceToBitcode(sourceFile(family.name, source), { cudaPath, clangArguments: ['-w'] }, true)),
+    execFileSync('clang-22', [...flags, '-w', '-O2', '-c', '-emit-llvm', sourceFile(family.name, source), '-o', path]),
   );
   return readFileSync(path);
 }

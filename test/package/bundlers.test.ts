@@ -125,6 +125,17 @@ test('Rollup imports source, watches its headers, and can do without declaration
   assert.ok(!existsSync(join(folder, 'k.d.cl.ts')));
 });
 
+test('each import has its own defines, and its own types', withClang, async () => {
+  const main = "export { reflection as a } from './k.cl?NAME=first';\nexport { reflection as b } from './k.cl?NAME=second&WIDE';";
+  const kernel = '#ifdef WIDE\n#define int long\n#endif\nkernel void NAME(int n) {}';
+  const folder = folderWith({ 'main.js': main, 'k.cl': kernel });
+  const { a, b } = await exportsOf(join(folder, 'main.js'), {});
+  const summary = [a, b].map(({ entryPoints: [entry] }) => `${entry.name} ${entry.arguments[0].type}`);
+  assert.deepEqual(summary, ['first i32', 'second i64']);
+  const types = readFileSync(join(folder, 'k.cl.NAME=first.d.ts'), 'utf8');
+  assert.match(types, /declare module "\*\/k\.cl\?NAME=first".*first: \[n: number\]/s);
+});
+
 test("a kernel's name stays text in the module and in its types", () => {
   const name = "'`*/ </script> $& {";
   const project = projectWith({

@@ -13,6 +13,7 @@ const EXPORTS = {
   './mlir': 'compileMlir disassembleToMlir transformMlir',
   './runtime': 'FindingsError fromHalf listDevices openDevice toHalf',
   './plugin': 'default',
+  './source': 'compileSource',
   './package.json': '',
 };
 
@@ -22,7 +23,7 @@ const FLAGS = {
   as: '-o|--output= --target= --preserve-numeric-ids',
   compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --clang=
     -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
-    --print-after=… --verify-each --time-passes`,
+    --print-after=… --verify-each --time-passes --depfile= --watch`,
   devices: '--api= --json',
   dis: '-o|--output= --format= --raw-id --no-header --color --no-color',
   lift: '-o|--output= --builtins= --spec-const=…',
@@ -33,7 +34,8 @@ const FLAGS = {
     --allow-unregistered-dialect --print-generic`,
   opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
-  reflect: '-o|--output= --json --typescript',
+  reflect: `-o|--output= --json --typescript --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
+    -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --no-checks --step-limit= --sub-group-size=
     --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,

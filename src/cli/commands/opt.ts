@@ -1,7 +1,7 @@
 import { runPasses } from '../../api/inspect.ts';
 import type { Pass } from '../../pipeline/pass.ts';
 import { defineCommand, singleInput } from '../command.ts';
-import { loadJob } from '../compile-file.ts';
+import { irOfFile, loadJob } from '../compile-file.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
 import { readInput, writeOutput } from '../files.ts';
 import { passesFor, readPassNames } from '../pass-flags.ts';
@@ -32,7 +32,8 @@ export const command = defineCommand({
     if (flags['list-passes']) return writeOutput('-', listOf(await passesFor(target)));
     const input = singleInput(inputs);
     const names = await readPassNames(flags.passes ?? [], target);
-    const job = await loadJob(input, await readInput(input), { ...target, ...readFrontEndFlags(flags) });
+    const options = { ...target, ...readFrontEndFlags(flags) };
+    const job = await loadJob(input, [await irOfFile(input, await readInput(input), options)], options);
     writeOutput(output, runPasses(job, names));
   },
 });

@@ -1,8 +1,10 @@
 // The emulator's flags, and the IR that it gets.
+
 import type { EmulatorOptions } from '../../runtime/types.ts';
-import type { ClangOptions } from '../clang.ts';
 import { type FlagValues, UsageError } from '../command.ts';
 import { isKernelSource } from '../input-kind.ts';
+import { reportDiagnostics } from '../report.ts';
+import type { ClangOptions } from '../source.ts';
 
 export const EMULATOR_FLAGS = {
   'no-checks': { help: "In the emulator, do not look for the kernel's bugs" },
@@ -15,11 +17,6 @@ export const EMULATOR_FLAGS = {
 
 type EmulatorFlags = FlagValues<typeof EMULATOR_FLAGS>;
 
-/** File names stay as the user gave them. */
-const PLACES_AND_NAMES = ['-gline-tables-only', '-fdebug-compilation-dir=.', '-fno-discard-value-names'];
-/** Unlike -O0, this keeps the bodies of `inline` functions, and says where each variable's life starts. */
-const UNOPTIMIZED = ['-Xclang', '-disable-llvm-passes'];
-
 export function readEmulatorFlags(flags: EmulatorFlags): EmulatorOptions {
   const [stepLimit, subGroupSize] = (['step-limit', 'sub-group-size'] as const).map((flag) => {
     const text = flags[flag];
@@ -29,7 +26,6 @@ export function readEmulatorFlags(flags: EmulatorFlags): EmulatorOptions {
   return { checks: !flags['no-checks'], stepLimit: stepLimit || undefined, subGroupSize: subGroupSize || undefined };
 }
 
-/** An optimizer takes a bug for something that cannot happen, and would remove it before the checks could see it. */
 export async function irForEmulator(
   path: string,
   bytes: Uint8Array,
@@ -37,7 +33,8 @@ export async function irForEmulator(
   checks = true,
 ): Promise<Uint8Array> {
   if (!isKernelSource(path)) return bytes;
-  const own = [...PLACES_AND_NAMES, ...(checks ? UNOPTIMIZED : [])];
-  const clangArguments = [...own, ...(options.clangArguments ?? [])];
-  return (await import('../clang.ts')).sourceToBitcode(path, { ...options, clangArguments }, true);
+  const unit = (await import('../source.ts')).sourceUnitOf(path, options);
+  const { bitcode, warnings } = await unit.translateForEmulator(checks);
+  reportDiagnostics(warnings);
+  return bitcode;
 }

@@ -43,6 +43,7 @@ function open(options: EmulatorOptions): Driver {
   const queue = new Queue();
   const machine: Machine = { heap: new Heap(), queue, regions: new Regions(), options };
   return {
+    checks: options.checks ?? true,
     createBuffer: (bytes) => new EmulatedBuffer(machine, bytes),
     createImage: (shape) => new EmulatedImage(machine, shape),
     load: async (request: LoadRequest): Promise<DriverProgram> =>

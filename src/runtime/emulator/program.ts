@@ -174,7 +174,7 @@ export class EmulatedProgram implements DriverProgram {
     const { source, file } = this.#module;
     if (!location) return { file, function: name, ...(position >= 0 && source?.placeOf(position)) };
     const path = location.file.replace(/^(\.\/)+/, '');
-    const text = this.#machine.options.readSource?.(path);
+    const text = (this.#request.readSource ?? this.#machine.options.readSource)?.(path);
     const sourceLine = text?.replace(/^\uFEFF/, '').split(/\r\n?|\n/)[location.line - 1];
     return { ...location, file: path, function: name, ...(sourceLine !== undefined && { sourceLine }) };
   }

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { CudaFolders } from '../front/cuda/clang-arguments.ts';
-import { refuse } from '../support/diagnostic.ts';
+import type { CudaFolders } from '../../front/cuda/clang-arguments.ts';
+import { refuse } from '../../support/diagnostic.ts';
 
 function includeFolders(toolkit: string): string[] | undefined {
   const include = join(toolkit, 'include');
