@@ -1,16 +1,15 @@
 // Compiles a file of any kind that `volute compile` takes, loading only the reader and back end that it needs.
 
-import { resolve } from 'node:path';
 import type { Inspection } from '../api/inspect.ts';
-import { compileJob, type Job, type JobInput } from '../api/pipeline.ts';
+import { compileJob, type Job } from '../api/pipeline.ts';
 import { warningsOf } from '../api/problems.ts';
 import type { SpecValues } from '../api/spirv-input.ts';
 import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
 import { readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
 import type { BackEnd, PassOptions } from '../pipeline/pass.ts';
-import { SOURCE_EXTENSIONS } from '../source/languages.ts';
 import type { Compiled } from '../source/compile-units.ts';
+import { SOURCE_EXTENSIONS } from '../source/languages.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';

@@ -1,11 +1,11 @@
 // Kernel source that a command names.
 import { normalize } from 'node:path';
 import { type Compiled, type CompileIr, compileUnits } from '../source/compile-units.ts';
-import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { languageOf, type SourceLanguage } from '../source/languages.ts';
 import { nodeToolchain, type ToolchainOptions } from '../source/node/toolchain.ts';
 import type { Source } from '../source/translate.ts';
 import { SourceUnit } from '../source/unit.ts';
+import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { withProgress } from './progress.ts';
 
 export type ClangOptions = Omit<ToolchainOptions, 'onProgress'> & Pick<Source, 'clangArguments' | 'kernels'>;

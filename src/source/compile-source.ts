@@ -1,11 +1,11 @@
 // `compileSource`, for any toolchain.
 
-import { compileUnits } from './compile-units.ts';
 import { type CompileOptions, compile } from '../api/compile.ts';
 import { type CompileResult, resultOf } from '../api/result.ts';
 import type { SourceModule } from '../runtime/types.ts';
 import { type Diagnostic, refuse } from '../support/diagnostic.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
+import { compileUnits } from './compile-units.ts';
 import { type Defines, defineFlags } from './defines.ts';
 import { LANGUAGES, languageOf, type SourceLanguage } from './languages.ts';
 import type { MemoryFiles, Toolchain } from './toolchain.ts';

@@ -12,7 +12,10 @@ export type CompileIr = (inputs: readonly Uint8Array[]) => Compiled | Promise<Co
 function placedAtOrigin({ origin, ...diagnostic }: Diagnostic, unit: SourceUnit | undefined): Diagnostic {
   if (!origin) return diagnostic;
   const file = origin.file.replace(/^(\.\/)+/, '');
-  const sourceLine = unit?.readText(file)?.replace(/^\uFEFF/, '').split(/\r?\n/)[origin.line - 1];
+  const sourceLine = unit
+    ?.readText(file)
+    ?.replace(/^\uFEFF/, '')
+    .split(/\r?\n/)[origin.line - 1];
   return { ...diagnostic, ...origin, file, ...(sourceLine && { sourceLine }) };
 }
 
@@ -22,11 +25,19 @@ export async function compileUnits(
   environment: TargetEnvironment,
   compileIr: CompileIr,
 ): Promise<Compiled> {
-  const translateAll = (flags?: readonly string[]): Promise<{ bitcode: Uint8Array; warnings: readonly Diagnostic[] }[]> =>
-    Promise.all(inputs.map((input) => (input instanceof SourceUnit ? input.translateFor(environment, flags) : { bitcode: input, warnings: [] })));
-  const withLines = async (): Promise<Compiled> => compileIr((await translateAll(LINE_TABLES)).map(({ bitcode }) => bitcode));
+  const translateAll = (
+    flags?: readonly string[],
+  ): Promise<{ bitcode: Uint8Array; warnings: readonly Diagnostic[] }[]> =>
+    Promise.all(
+      inputs.map((input) =>
+        input instanceof SourceUnit ? input.translateFor(environment, flags) : { bitcode: input, warnings: [] },
+      ),
+    );
+  const withLines = async (): Promise<Compiled> =>
+    compileIr((await translateAll(LINE_TABLES)).map(({ bitcode }) => bitcode));
   const unit = inputs.find((input) => input instanceof SourceUnit);
-  const placed = (diagnostics: readonly Diagnostic[]): Diagnostic[] => diagnostics.map((each) => placedAtOrigin(each, unit));
+  const placed = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+    diagnostics.map((each) => placedAtOrigin(each, unit));
   const translations = await translateAll();
   const clangWarnings = translations.flatMap(({ warnings }) => warnings);
   let compiled: Compiled;
@@ -34,7 +45,8 @@ export async function compileUnits(
     compiled = await compileIr(translations.map(({ bitcode }) => bitcode));
   } catch (error) {
     if (!(error instanceof VoluteError)) throw error;
-    const again = error.diagnostics.some((each) => each.function) && (await withLines().catch((other: unknown) => other));
+    const again =
+      error.diagnostics.some((each) => each.function) && (await withLines().catch((other: unknown) => other));
     const isPlaced = again instanceof VoluteError && again.diagnostics.some(({ origin }) => origin);
     throw new VoluteError([...(isPlaced ? placed(again.diagnostics) : error.diagnostics), ...clangWarnings]);
   }

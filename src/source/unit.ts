@@ -1,7 +1,4 @@
-// One source file, and the IR that it gives for each use.
-import type { CompileResult } from '../api/result.ts';
 import { Capability } from '../spirv/enums.generated.ts';
-import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 import type { Toolchain } from './toolchain.ts';
 import { type Source, type Translation, translate } from './translate.ts';

@@ -7,7 +7,9 @@ export const WASM_CLANG = '@yowasp/clang';
 /** Where the package keeps clang's own headers. */
 const BUILTIN_HEADERS = '/usr/include';
 /** Host code is parsed against the C and C++ libraries that the package has for WASI. */
-const HOST_LIBRARY = ['cuda_wrappers', 'wasm32-wasip1/c++/v1', 'c++/v1', '.', 'wasm32-wasip1'].map((folder) => `${BUILTIN_HEADERS}/${folder}`);
+const HOST_LIBRARY = ['cuda_wrappers', 'wasm32-wasip1/c++/v1', 'c++/v1', '.', 'wasm32-wasip1'].map(
+  (folder) => `${BUILTIN_HEADERS}/${folder}`,
+);
 const [BITCODE, RULE] = ['volute.bc', 'volute.d'];
 
 export interface WasmClang {

@@ -126,7 +126,8 @@ test('Rollup imports source, watches its headers, and can do without declaration
 });
 
 test('each import has its own defines, and its own types', withClang, async () => {
-  const main = "export { reflection as a } from './k.cl?NAME=first';\nexport { reflection as b } from './k.cl?NAME=second&WIDE';";
+  const main =
+    "export { reflection as a } from './k.cl?NAME=first';\nexport { reflection as b } from './k.cl?NAME=second&WIDE';";
   const kernel = '#ifdef WIDE\n#define int long\n#endif\nkernel void NAME(int n) {}';
   const folder = folderWith({ 'main.js': main, 'k.cl': kernel });
   const { a, b } = await exportsOf(join(folder, 'main.js'), {});

@@ -38,13 +38,26 @@ test('the cache spares clang, and never gives what is out of date', needs('clang
     const args = ['compile', 'k.cl', '-I', 'my include', '-S', '--clang', './clang'];
     return [volute(args, { cwd, env: { VOLUTE_CACHE } }).stdout.match(/\b100\d\b/)[0], read('runs').length];
   };
-  assert.deepEqual([compile(), compile()], [['1001', 1], ['1001', 1]]);
+  assert.deepEqual(
+    [compile(), compile()],
+    [
+      ['1001', 1],
+      ['1001', 1],
+    ],
+  );
   write('my include/value.h', '#define VALUE 1002');
   assert.deepEqual(compile(), ['1002', 2], 'a header changes');
   write('value.h', '#define VALUE 1003');
   assert.deepEqual(compile(), ['1003', 3], 'a header appears that is found first');
   for (const name of readdirSync(cache)) writeFileSync(join(cache, name), 'damaged', { flag: 'r+' });
-  assert.deepEqual([compile(), compile(), compile('off')], [['1003', 4], ['1003', 4], ['1003', 5]]);
+  assert.deepEqual(
+    [compile(), compile(), compile('off')],
+    [
+      ['1003', 4],
+      ['1003', 4],
+      ['1003', 5],
+    ],
+  );
 });
 
 test('--watch compiles again when a header changes, and goes on after an error', needs('clang-22'), async (context) => {
@@ -73,8 +86,14 @@ test('with only Node on PATH, CUDA runs through the WebAssembly clang and the em
   const { cwd, write } = project();
   mkdirSync(join(cwd, 'bin'));
   symlinkSync(process.execPath, join(cwd, 'bin/node'));
-  write('k.cu', '#define HEADER "value.h"\n#include HEADER\n__global__ void k(int *v) { v[threadIdx.x] = VALUE + threadIdx.x; }');
+  write(
+    'k.cu',
+    '#define HEADER "value.h"\n#include HEADER\n__global__ void k(int *v) { v[threadIdx.x] = VALUE + threadIdx.x; }',
+  );
   const env = { PATH: join(cwd, 'bin'), VK_ICD_FILENAMES: '/none', OCL_ICD_VENDORS: '/none' };
-  const { stdout, stderr } = volute(['run', 'k.cu', '-I', 'my include', '--global', '2', '--arg', 'i32[2]'], { cwd, env });
+  const { stdout, stderr } = volute(['run', 'k.cu', '-I', 'my include', '--global', '2', '--arg', 'i32[2]'], {
+    cwd,
+    env,
+  });
   assert.match(stdout, /= 1001, 1002/, stderr);
 });

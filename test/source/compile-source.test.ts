@@ -4,7 +4,10 @@ import { compileSource } from '../../src/source/node/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
 import { needs } from '../support/tools.ts';
 
-const OPTIONS = { defines: { FACTOR: 3, UNUSED: false }, headers: { 'lib/scale.h': '#define SCALE(x) ((x) * FACTOR)' } };
+const OPTIONS = {
+  defines: { FACTOR: 3, UNUSED: false },
+  headers: { 'lib/scale.h': '#define SCALE(x) ((x) * FACTOR)' },
+};
 const BODY = '#include "lib/scale.h"\n#ifdef UNUSED\n#error\n#endif\n';
 const SOURCES = {
   opencl: `${BODY}kernel void k(global int *v) { v[get_global_id(0)] = SCALE(v[get_global_id(0)]); }`,
@@ -45,7 +48,10 @@ test('errors name their place in the text or in a header', needs('clang-22'), as
   const headers = { 'a.h': '\nint broken(' };
   await assert.rejects(compileSource('#include "a.h"\n}', { headers }), /a\.h:2:/);
   const undefinedCall = 'int missing(void);\nkernel void k(global int *v) { *v = missing(); }';
-  await assert.rejects(compileSource(undefinedCall, { target: 'vulkan1.3' }), /kernel\.cl:2:\d+: error: 'missing'.*\n.*\*v = missing/);
+  await assert.rejects(
+    compileSource(undefinedCall, { target: 'vulkan1.3' }),
+    /kernel\.cl:2:\d+: error: 'missing'.*\n.*\*v = missing/,
+  );
   await assert.rejects(compileSource('', { headers: { '../a.h': '' } }), /relative path without/);
   await assert.rejects(compileSource('', { defines: { '-x': 1 } }), /cannot be the name of a macro/);
   await assert.rejects(compileSource('', { language: 'c' }), /no language 'c'/);
@@ -58,9 +64,13 @@ test("the emulator's findings quote text that is only in memory", needs('clang-2
 });
 
 for (const driver of ['vulkan', 'intel']) {
-  test(`a plain inline function that is not inlined has a body on ${driver}`, needsDriver(driver, 'clang-22'), async () => {
-    const text = `__attribute__((noinline)) inline int triple(int x) { return 3 * x; }
+  test(
+    `a plain inline function that is not inlined has a body on ${driver}`,
+    needsDriver(driver, 'clang-22'),
+    async () => {
+      const text = `__attribute__((noinline)) inline int triple(int x) { return 3 * x; }
       kernel void k(global int *v) { v[get_global_id(0)] = triple(v[get_global_id(0)]); }`;
-    assert.deepEqual(await tripled(driver, await compileSource(text)), [3, 6, 9]);
-  });
+      assert.deepEqual(await tripled(driver, await compileSource(text)), [3, 6, 9]);
+    },
+  );
 }
