@@ -99,13 +99,13 @@ public:
   __VOLUTE_DEVICE unsigned num_threads() const { return __popc(__lanes); }
   __VOLUTE_DEVICE unsigned size() const { return num_threads(); }
   __VOLUTE_DEVICE unsigned thread_rank() const { return __laneRank(); }
-  template <class _T> __VOLUTE_DEVICE _T shfl(_T __x, unsigned __rank) const {
+  template <class _T> __VOLUTE_DEVICE _T shfl(const _T &__x, unsigned __rank) const {
     return __volute::shuffle_idx(__lanes, __x, __rank == 0 ? __ffs(__lanes) - 1 : __fns(__lanes, 0, __rank + 1), warpSize);
   }
-  template <class _T> __VOLUTE_DEVICE _T shfl_up(_T __x, unsigned __delta) const {
+  template <class _T> __VOLUTE_DEVICE _T shfl_up(const _T &__x, unsigned __delta) const {
     return shfl(__x, thread_rank() - (__delta <= thread_rank() ? __delta : 0));
   }
-  template <class _T> __VOLUTE_DEVICE _T shfl_down(_T __x, unsigned __delta) const {
+  template <class _T> __VOLUTE_DEVICE _T shfl_down(const _T &__x, unsigned __delta) const {
     return shfl(__x, thread_rank() + (__delta < size() - thread_rank() ? __delta : 0));
   }
 };
@@ -131,7 +131,7 @@ public:
   static __VOLUTE_BOTH constexpr unsigned size() { return __n; }
   static __VOLUTE_DEVICE unsigned thread_rank() { return thread_block::thread_rank() % __n; }
 #define __VOLUTE_TILE_SHUFFLE(name, mode)                                                                              \
-  template <class _T> __VOLUTE_DEVICE _T name(_T __x, int __lane) const { return __volute::shuffle_##mode(__mask(), __x, __lane, __width); }
+  template <class _T> __VOLUTE_DEVICE _T name(const _T &__x, int __lane) const { return __volute::shuffle_##mode(__mask(), __x, __lane, __width); }
   __VOLUTE_TILE_SHUFFLE(shfl, idx) __VOLUTE_TILE_SHUFFLE(shfl_up, up) __VOLUTE_TILE_SHUFFLE(shfl_down, down)
   __VOLUTE_TILE_SHUFFLE(shfl_xor, bfly)
 };

@@ -44,7 +44,7 @@ hipError_t hipInit(...), hipHostMalloc(...), hipHostFree(...), hipMemcpyHtoD(...
 
 // Warp functions without a mask are for the lanes that are active.
 #define __VOLUTE_UNMASKED(name)                                                                                        \
-  template <class _T> __VOLUTE_DEVICE auto name(_T __x, int __lane, int __width = warpSize) -> decltype(name##_sync(0, __x, 0)) { \
+  template <class _T> __VOLUTE_DEVICE auto name(__VOLUTE_UNSET _T __x, int __lane, int __width = warpSize) -> decltype(name##_sync(0, __x, 0)) { \
     return name##_sync(__activemask(), __x, __lane, __width);                                                          \
   }
 __VOLUTE_UNMASKED(__shfl) __VOLUTE_UNMASKED(__shfl_up) __VOLUTE_UNMASKED(__shfl_down) __VOLUTE_UNMASKED(__shfl_xor)

@@ -1,6 +1,14 @@
 // Shuffles, votes, matches and reductions among the lanes of a warp.
 #pragma once
 
+// A lane that only reads from a shuffle often passes it a variable that it never set. Without this, clang takes that
+// path to be impossible, and drops the condition under which the variable is set.
+#if __has_attribute(maybe_undef)
+#define __VOLUTE_UNSET __attribute__((maybe_undef))
+#else
+#define __VOLUTE_UNSET
+#endif
+
 __device__ unsigned __activemask() __VOLUTE_IS("llvm.nvvm.activemask") __attribute__((convergent));
 __VOLUTE_DEVICE void __syncwarp(unsigned __mask = ~0u) { __nvvm_bar_warp_sync(__mask); }
 __VOLUTE_DEVICE int __all_sync(unsigned __mask, int __predicate) { return __nvvm_vote_all_sync(__mask, __predicate); }
@@ -35,7 +43,7 @@ __device__ unsigned match(unsigned, int) __VOLUTE_IS("llvm.nvvm.match.any.sync.i
 
 // Shuffles of any type. The instruction's last operand holds the segments' mask above the last lane that may be read.
 #define __VOLUTE_SHUFFLE(mode, last)                                                                                   \
-  template <class _T> __VOLUTE_DEVICE _T shuffle_##mode(unsigned __mask, _T __x, int __lane, int __width) {            \
+  template <class _T> __VOLUTE_DEVICE _T shuffle_##mode(unsigned __mask, __VOLUTE_UNSET _T __x, int __lane, int __width) { \
     return wordwise(__x, [=](int __word) __attribute__((always_inline, nodebug)) {                                     \
       return __nvvm_shfl_sync_##mode##_i32(__mask, __word, __lane, (warpSize - __width) << 8 | last);                  \
     });                                                                                                                \
@@ -46,7 +54,7 @@ __VOLUTE_SHUFFLE(idx, 31) __VOLUTE_SHUFFLE(bfly, 31) __VOLUTE_SHUFFLE(up, 0) __V
 
 // Overloads, so that small integers and enumerations are promoted; templates, so that only those in use cost time.
 #define __VOLUTE_SHUFFLE_OF(T, name, Lane, mode)                                                                       \
-  template <class _T = T> __VOLUTE_DEVICE T name(unsigned __mask, T __x, Lane __lane, int __width = warpSize) {        \
+  template <class _T = T> __VOLUTE_DEVICE T name(unsigned __mask, __VOLUTE_UNSET T __x, Lane __lane, int __width = warpSize) { \
     return __volute::shuffle_##mode<_T>(__mask, __x, __lane, __width);                                                 \
   }
 #define __VOLUTE_SHUFFLES(T, ...)                                                                                      \

@@ -77,6 +77,27 @@ export const CASES = [
     },
   },
   {
+    name: 'a lane may pass a shuffle a variable that it never set',
+    local: [32],
+    body: `__shared__ unsigned count, second;
+      if (t == 0) count = second = 5;
+      __syncthreads();
+      unsigned base;
+      if (t == 3) base = atomicAdd(&count, 10);
+      unsigned other;
+      if (t == 4) other = atomicAdd(&second, 10);
+      other = cooperative_groups::coalesced_threads().shfl(other, 4);
+      base = __shfl_sync(~0u, base, 3);
+      __syncthreads(); out[t] = base + other + count + second;`,
+    expect: () => 40,
+  },
+  {
+    name: 'a double is shuffled whole',
+    local: [64],
+    body: 'if (t < 32) { double v = t + 1e9; for (int step = 16; step; step /= 2) v += __shfl_xor_sync(~0u, v, step); out[t] = v - 32e9; }',
+    expect: (t) => (t < 32 ? 496 : 0),
+  },
+  {
     name: 'barriers and their counts skip the threads that have returned',
     local: [64],
     body: `__shared__ unsigned s[64];

@@ -15,5 +15,5 @@ export function cudaBitcode(source, level = 2) {
 export function cudaKernels(bodies, level = 2) {
   const kernel = (body, index) =>
     `extern "C" __global__ void k${index}(unsigned *out) { unsigned t = threadIdx.y * blockDim.x + threadIdx.x; ${body} }`;
-  return cudaBitcode(bodies.map(kernel).join('\n'), level);
+  return cudaBitcode(['#include <cooperative_groups.h>', ...bodies.map(kernel)].join('\n'), level);
 }

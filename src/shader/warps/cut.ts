@@ -7,6 +7,7 @@
 //   } while (again);
 //
 // So whatever `meet` builds is reached by all of them, wherever they are in the kernel and whether or not they have left.
+import { isAddressStep } from '../../ir/address.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -29,11 +30,15 @@ export interface Protocol {
   resume(builder: Builder, point: Instruction): Value | null;
 }
 
-/** These are the same in every round, and some cannot be kept in a variable. */
-function isFixed({ op, operands, type }: Instruction): boolean {
-  const isClosed = operands.every(({ kind }) => kind !== 'instruction');
+/**
+ * Whether it gives the same in every round, once those in `fixed` do. Some of these cannot be kept in a variable, and
+ * OpenCL's CPU drivers lose track of a private array whose address is.
+ */
+function isFixed(instruction: Instruction, fixed: ReadonlySet<Value>): boolean {
+  const { op, operands, type } = instruction;
+  if (!operands.every((operand) => operand.kind !== 'instruction' || fixed.has(operand))) return false;
   const isHandle = op === Opcode.Spirv && type.kind === 'target' && operands.every(({ kind }) => kind === 'int');
-  return isHandle || (isClosed && (op === Opcode.Alloca || op === Opcode.BuiltIn));
+  return isHandle || op === Opcode.Alloca || op === Opcode.BuiltIn || isAddressStep(instruction);
 }
 
 /** Leaves in the entry block just what runs before the loop, and gives the block that follows it. */
@@ -42,12 +47,12 @@ function splitEntry(builder: Builder, points: ReadonlySet<Instruction>): Block {
   const [start] = blocks;
   const entry = new Block();
   const length = start.instructions.findIndex((each) => points.has(each) || each === start.terminator);
-  entry.instructions = start.instructions.splice(0, length);
+  const fixed = new Set(start.instructions.slice(0, length));
   for (const block of blocks) {
-    const isHoisted = (instruction: Instruction): boolean => isFixed(instruction) && !points.has(instruction);
-    entry.instructions.push(...block.instructions.filter(isHoisted));
-    block.instructions = block.instructions.filter((instruction) => !isHoisted(instruction));
+    for (const each of block.instructions) if (!points.has(each) && isFixed(each, fixed)) fixed.add(each);
+    block.instructions = block.instructions.filter((each) => !fixed.has(each));
   }
+  entry.instructions = [...fixed];
   blocks.unshift(entry);
   builder.block = entry;
   builder.branch(start);
