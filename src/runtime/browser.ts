@@ -20,6 +20,7 @@ async function findEmulator(choice: DeviceChoice): Promise<Adapters> {
 
 const BROWSER: Platform = {
   apis: { webgpu: (choice: DeviceChoice) => findAdapters(choice, IN_BROWSER), emulator: findEmulator },
+  byName: ['emulator'],
   print: (text: string): void => console.log(text.replace(/\n$/, '')),
 };
 

@@ -10,8 +10,8 @@ import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 export interface Platform {
   /** In order of preference. Each imports its driver when it is called, and refuses where it has no device. */
   readonly apis: Readonly<Partial<Record<Api, (choice: DeviceChoice) => Promise<Adapters>>>>;
-  /** An API that only reaches the devices of the others, and so is tried by itself only where they have none. */
-  readonly lastResort?: Api;
+  /** Those that are tried only when they are named. */
+  readonly byName: readonly string[];
   /** Where the text of printf goes by default. */
   print(text: string): void;
 }
@@ -24,20 +24,19 @@ export interface Survey {
 
 const KINDS_BY_PREFERENCE: readonly DeviceInfo['kind'][] = ['discrete-gpu', 'integrated-gpu', 'other', 'cpu'];
 
-/** Loads each API when the caller gets to it, and the emulator only by name. `failures` gets why one has no device. */
+/** Loads each API when the caller gets to it. `failures` gets why one has no device. */
 async function* adaptersOf(
-  { apis, lastResort }: Platform,
+  { apis, byName }: Platform,
   choice: DeviceChoice,
   failures: VoluteError[],
 ): AsyncIterable<Adapters> {
   const asked = choice.api ?? (choice.gpuDevice && 'webgpu');
-  const chosen = Object.entries(apis).filter(([api]) => (asked ? api === asked : api !== 'emulator'));
+  const chosen = Object.entries(apis).filter(([api]) => (asked ? api === asked : !byName.includes(api)));
   if (chosen.length === 0) {
     const names = Object.keys(apis).map((api) => `'${api}'`);
     refuse(`the API is ${alternatives(names)}, not '${choice.api}'`);
   }
-  for (const [tried, [api, find]] of chosen.entries()) {
-    if (api === lastResort && failures.length < tried) continue;
+  for (const [, find] of chosen) {
     try {
       yield await find(choice);
     } catch (error) {

@@ -24,6 +24,7 @@ export const NODE: Platform = {
     webgpu: async (choice: DeviceChoice) => (await import('./webgpu/in-node.ts')).findAdaptersInNode(choice),
     emulator: async (choice) => (await import('./emulator/adapters.ts')).findAdapters({ readSource, ...choice }),
   },
-  lastResort: 'webgpu',
+  // Dawn reaches only drivers that Vulkan does, and is slow to load. Deno has a WebGPU of its own.
+  byName: 'Deno' in globalThis ? ['emulator'] : ['emulator', 'webgpu'],
   print: (text: string): unknown => process.stdout.write(text),
 };
