@@ -1,0 +1,60 @@
+// WGSL as a file: compiled, reflected and run from the command line, under Node and Deno.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { compile, reflect } from '../../src/index.ts';
+import { example, folderWith, runIn, succeedIn } from '../support/project.ts';
+import { needs, root } from '../support/tools.ts';
+
+const SAXPY = readFileSync(example('saxpy.ll'));
+const { binary, reflection } = compile(SAXPY, { target: 'webgpu' });
+const text = new TextDecoder().decode(binary);
+const VOLUTE = `node ${root}/dist/cli.cjs`;
+const ARGUMENTS = "--global 3 --arg f32=2 --arg 'f32[]=1,2,3' --arg 'f32[]=10,20,30'";
+
+test('a file that an editor has saved again is reflected and run', needs('lavapipe'), () => {
+  const saved = `\ufeff${text.trimEnd().replaceAll('\n', '\r\n')}`;
+  assert.deepEqual(reflect(new TextEncoder().encode(saved)), reflection);
+  const folder = folderWith({ 'saxpy.ll': SAXPY, 'saved.wgsl': saved });
+  const output = succeedIn(
+    folder,
+    `${VOLUTE} compile saxpy.ll --target webgpu; ${VOLUTE} reflect saxpy.wgsl; ${VOLUTE} run saved.wgsl ${ARGUMENTS}`,
+  );
+  assert.match(output, /^WGSL for WebGPU\nFeatures: none\n.*y: f32\[3\] = 12, 24, 36/s);
+});
+
+test('WGSL without its reflection, or on another API, is refused', needs('lavapipe'), () => {
+  const folder = folderWith({
+    'own.wgsl': text.slice(0, text.lastIndexOf('// volute')),
+    'cut.wgsl': text.slice(0, -20),
+    'saxpy.wgsl': text,
+  });
+  for (const [command, message] of [
+    ['reflect own.wgsl', /^own.wgsl: error: .*Volute did not write it/],
+    ['reflect cut.wgsl', /^cut.wgsl: error: .*reflection is damaged/],
+    [`run saxpy.wgsl --api vulkan ${ARGUMENTS}`, /^saxpy.wgsl: error: the module is for WebGPU/m],
+  ]) {
+    const { status, output } = runIn(folder, `${VOLUTE} ${command}`);
+    assert.equal(status, 1);
+    assert.match(output, message);
+  }
+});
+
+test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
+  const folder = folderWith({
+    'traps.ll': readFileSync(new URL('traps.ll', import.meta.url)),
+    'main.js': `import { openDevice } from '${root}/dist/runtime.js';
+      const device = await openDevice({ api: 'webgpu' });
+      const program = await device.load(Deno.readTextFileSync('traps.ll'));
+      for (const kernel of ['constants', 'leaving', 'rounding', 'specialized']) {
+        const out = new Uint32Array(4);
+        await program.launch(kernel, { global: 1 }, [out, 1]);
+        console.log([...out].map((word) => word.toString(16)).join(' '));
+      }
+      await device.dispose();`,
+  });
+  assert.match(
+    succeedIn(folder, `deno run --allow-all --config ${root}/package.json main.js`),
+    /^7f800000 80000000 fffffffd 40000000\n1 71 0 0\n40400000 0 0 0\n2 0 0 0\n/m,
+  );
+});
