@@ -14,6 +14,7 @@ await build({
   entryPoints: {
     index: 'src/index.ts',
     mlir: 'src/api/mlir.ts',
+    webgpu: 'src/api/webgpu.ts',
     runtime: 'src/runtime/index.ts',
     'runtime-browser': 'src/runtime/browser.ts',
     emulator: 'src/runtime/emulator/adapters.ts',

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { withDistances } from '../../src/front/llvm/piece.ts';
 
 export interface Library {
   /** Under src/. It has `cl/library.cl`, and gets `functions.generated.ts`. */
@@ -47,7 +48,7 @@ function compile({ folder, prefix, mad }: Library, width: number, gpu: number, i
   const narrow = /.*\bi(8|16)\b.*/.exec(text);
   if (narrow) throw new Error(`the library must not need 8-bit or 16-bit integers: ${narrow[0]}`);
   const pieces = text.matchAll(/^declare .*?@([\w.]+).*|^define .*?@([\w.]+)[^}]*\}/gm);
-  return new Map([...pieces].map(([piece, declared, defined]) => [declared ?? defined, piece]));
+  return new Map([...pieces].map(([piece, declared, defined]) => [declared ?? defined, withDistances(piece)]));
 }
 
 export function generate(library: Library): void {

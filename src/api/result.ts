@@ -3,7 +3,7 @@ import type { Reflection } from '../target/reflection.ts';
 import { reflect } from '../tools/reflect/index.ts';
 
 export interface CompileResult {
-  /** The SPIR-V module. */
+  /** The SPIR-V module, or for WebGPU the UTF-8 bytes of its WGSL. */
   readonly binary: Uint8Array;
   readonly reflection: Reflection;
   /** Present if some code is compiled, but may not do what its author meant. */

@@ -8,6 +8,7 @@ import { VoluteError } from '../support/diagnostic.ts';
 import type { Reflection } from '../target/reflection.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { reflect } from '../tools/reflect/index.ts';
+import { wgslText } from '../tools/reflect/wgsl.ts';
 import { writeDeclarations } from './declarations.ts';
 import { kernelImportOf } from './kernel-import.ts';
 
@@ -37,9 +38,14 @@ export interface Plugin {
 const NO_EMULATOR = '\0volute:no-emulator';
 
 function moduleText(binary: Uint8Array, reflection: Reflection): string {
+  // WGSL compresses far better as text.
+  const bytes =
+    reflection.api === 'webgpu'
+      ? `new TextEncoder().encode(${JSON.stringify(wgslText(binary))})`
+      : `Uint8Array.from(atob('${Buffer.from(binary).toString('base64')}'), (c) => c.charCodeAt(0))`;
   // JSON.parse, so that a kernel's names stay data.
   return [
-    `export const binary = Uint8Array.from(atob('${Buffer.from(binary).toString('base64')}'), (c) => c.charCodeAt(0));`,
+    `export const binary = ${bytes};`,
     `export const reflection = JSON.parse(${JSON.stringify(JSON.stringify(reflection))});`,
     'export default { binary, reflection };',
   ].join('\n');

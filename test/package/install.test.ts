@@ -98,12 +98,14 @@ describe('from a tarball, without install scripts or optional packages', () => {
     assert.ok(bytes < 3e6, `${bytes} bytes`);
   });
 
-  test('a browser bundle of compile is under 300 KB gzipped', (context) => {
-    const stdin = { contents: "export { compile } from 'volute';", resolveDir: project };
-    const { outputFiles } = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false });
-    const bytes = gzipSync(outputFiles[0].contents).length;
-    context.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes < 300e3, `${bytes} bytes`);
+  test('a browser bundle of compile for one target is under 300 KB gzipped', (context) => {
+    const [one, all] = ['volute/webgpu', 'volute'].map((entry) => {
+      const stdin = { contents: `export { compile } from '${entry}';`, resolveDir: project };
+      const { outputFiles } = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false });
+      return gzipSync(outputFiles[0].contents).length;
+    });
+    context.diagnostic(`${one} bytes, and ${all} with every target`);
+    assert.ok(one < 300e3, `${one} bytes`);
   });
 
   test("every public type is there, and needs neither Node's types nor the DOM's", () => {

@@ -11,6 +11,7 @@ import { needs, root, runTool } from '../support/tools.ts';
 const EXPORTS = {
   '.': 'VoluteError assemble classifySignature compile disassemble lift link reflect validate',
   './mlir': 'compileMlir disassembleToMlir transformMlir',
+  './webgpu': 'compile',
   './runtime': 'FindingsError fromHalf listDevices openDevice toHalf',
   './plugin': 'default',
   './source': 'compileSource',

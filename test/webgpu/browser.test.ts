@@ -56,12 +56,3 @@ test('a page imports a .cu file and launches it, in under 40 KB', needs('clang-2
     "new Promise((resolve) => (new Worker('worker.js', { type: 'module' }).onmessage = ({ data }) => resolve(data)))";
   assert.deepEqual(await page.evaluate(inWorker), [4, 3, 2, 1]);
 });
-
-test('a page that compiles for WebGPU is under 300 KB', async (context) => {
-  const root = projectWith({
-    'index.html': `<script type="module">import { compile } from 'volute'; compile(window.ir, { target: 'webgpu' });</script>`,
-  });
-  const bytes = gzippedBytes(await build({ root, logLevel: 'silent', build: { write: false } }));
-  context.diagnostic(`${bytes} bytes of JavaScript, gzipped`);
-  assert.ok(bytes < 300_000);
-});

@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { compile as compileAlone } from '../../src/api/webgpu.ts';
 import { compile, reflect } from '../../src/index.ts';
-import { example, folderWith, runIn, succeedIn } from '../support/project.ts';
+import { example, folderWith, projectWith, runIn, succeedIn } from '../support/project.ts';
 import { needs, root } from '../support/tools.ts';
 
 const SAXPY = readFileSync(example('saxpy.ll'));
@@ -11,6 +12,11 @@ const { binary, reflection } = compile(SAXPY, { target: 'webgpu' });
 const text = new TextDecoder().decode(binary);
 const VOLUTE = `node ${root}/dist/cli.cjs`;
 const ARGUMENTS = "--global 3 --arg f32=2 --arg 'f32[]=1,2,3' --arg 'f32[]=10,20,30'";
+
+test("the compiler with WebGPU's back end alone gives the same, and refuses other targets", () => {
+  assert.deepEqual(compileAlone(SAXPY), { binary, reflection });
+  assert.throws(() => compileAlone(SAXPY, { target: 'vulkan1.3' }), /needs `compile` from 'volute'/);
+});
 
 test('a file that an editor has saved again is reflected and run', needs('lavapipe'), () => {
   const saved = `\ufeff${text.trimEnd().replaceAll('\n', '\r\n')}`;
@@ -41,9 +47,10 @@ test('WGSL without its reflection, or on another API, is refused', needs('lavapi
 });
 
 test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
-  const folder = folderWith({
+  const folder = projectWith({
+    'package.json': { type: 'module', dependencies: { volute: '*' } },
     'traps.ll': readFileSync(new URL('traps.ll', import.meta.url)),
-    'main.js': `import { openDevice } from '${root}/dist/runtime.js';
+    'main.js': `import { openDevice } from 'volute/runtime';
       const device = await openDevice({ api: 'webgpu' });
       const program = await device.load(Deno.readTextFileSync('traps.ll'));
       for (const kernel of ['constants', 'leaving', 'rounding', 'specialized']) {
@@ -54,7 +61,7 @@ test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
       await device.dispose();`,
   });
   assert.match(
-    succeedIn(folder, `deno run --allow-all --config ${root}/package.json main.js`),
+    succeedIn(folder, 'deno run --allow-all main.js'),
     /^7f800000 80000000 fffffffd 40000000\n1 71 0 0\n40400000 0 0 0\n2 0 0 0\n/m,
   );
 });

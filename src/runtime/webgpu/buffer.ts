@@ -78,7 +78,7 @@ export class WebGpuBuffer implements DriverBuffer {
     const { device } = this.#queue;
     const size = Math.max(SIZE_STEP, roundUp(bytes, SIZE_STEP));
     const limit = device.limits.maxBufferSize;
-    if (size > limit) refuse(`a buffer of ${bytes} bytes is over the device's limit of ${limit} (maxBufferSize)`);
+    if (size > limit) refuse(`cannot allocate ${bytes} bytes: the device's maxBufferSize is ${limit}`);
     return this.#queue.checked(`allocate ${bytes} bytes`, () => device.createBuffer({ size, usage: OWN_USAGE }));
   }
 

@@ -5,8 +5,7 @@ import { builtInGpu, type WebGpuPlatform } from './adapters.ts';
 export const IN_BROWSER: WebGpuPlatform = {
   gpu: async () => builtInGpu() ?? refuse('this browser has no WebGPU, or the page is not in a secure context'),
   compile: async (_, { file }) =>
-    refuse(
-      "in a browser 'load' takes Volute's WGSL; for LLVM IR load compile(ir, { target: device.info.description })",
-      { file },
-    ),
+    refuse("in a browser 'load' takes Volute's WGSL; turn LLVM IR into that with compile from 'volute/webgpu'", {
+      file,
+    }),
 };

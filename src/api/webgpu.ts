@@ -1,0 +1,25 @@
+// `volute/webgpu`: `compile` with the WGSL back end alone, for a page that compiles its own kernels.
+import { WGSL } from '../back/wgsl/index.ts';
+import { isSpirvBinary } from '../spirv/reader.ts';
+import { refuse } from '../support/diagnostic.ts';
+import { reflectWgsl, wgslText } from '../tools/reflect/wgsl.ts';
+import { type CompileInput, type CompileOptions, irJobOf } from './job.ts';
+import { compileJob } from './pipeline.ts';
+import { warningsOf } from './problems.ts';
+import type { CompileResult } from './result.ts';
+
+const FULL = "needs `compile` from 'volute'";
+
+/** As `compile` from 'volute', for LLVM IR alone. The target is 'webgpu', or a WebGPU device's description. */
+export function compile(input: CompileInput | readonly CompileInput[], options: CompileOptions = {}): CompileResult {
+  const job = irJobOf(
+    input,
+    { ...options, target: options.target ?? 'webgpu' },
+    () => WGSL,
+    (each) => (typeof each !== 'string' && isSpirvBinary(each) ? refuse(`SPIR-V input ${FULL}`) : undefined),
+  );
+  if (job.environment.api !== 'webgpu') refuse(`a target other than WebGPU ${FULL}`);
+  const { module, output: binary } = compileJob(job);
+  const warnings = warningsOf(module);
+  return { binary, reflection: reflectWgsl(wgslText(binary), job.file), ...(warnings.length > 0 && { warnings }) };
+}
