@@ -55,6 +55,8 @@ testCases(
       'race',
       `if (t == 0) { __threadfence(); out[1 + blockIdx.x] = 1; if (atomicAdd(out, 1) == 1) out[3] = out[1]; }`,
     ],
+    'a counter that the last one resets': ['', 'if (atomicAdd(out, 1) == 127) *out = 0;'],
+    'a counter that one resets unseen': ['race', 'atomicAdd(out, 1); if (g == 127) *out = 0;'],
     'a lock': ['', lock('out[1] += t')],
     'a store that the lock does not cover': ['race', lock('', 'out[1] += t')],
     'a volatile flag that a later warp sets': [

@@ -110,6 +110,7 @@ export enum Action {
 }
 
 export enum AtomicEffect {
+  /** Not for an update whose result is dropped. */
   Reads = 1,
   Writes = 2,
 }

@@ -76,7 +76,7 @@ export class Checker implements RaceListener, SchedulingObserver {
   }
 
   atomic(site: number, high: number, low: number, size: number, effect: number, scope: Scope, order: number): number {
-    const writes = effect & AtomicEffect.Writes ? Manner.Writes : 0;
+    const writes = effect & AtomicEffect.Writes ? Manner.Writes | (effect & AtomicEffect.Reads ? Manner.Observes : 0) : 0;
     const manner = writes | Manner.Atomic | (scope > Scope.Device && scope !== Scope.QueueFamily ? Manner.Scoped : 0);
     const region = this.#regionFor(site, high, low, size, size, manner);
     if (!region?.history) return region ? low : Address.Refused;

@@ -82,17 +82,20 @@ export class Exchange {
     this.#heap.setWord(result + 4, high);
   }
 
-  /** What is read from a work-item that takes no part is uninitialized. */
+  #pass(from: number, to: number, distance: number): void {
+    this.#setResult(to, distance, this.#read(from, Item.Offer + distance), this.#read(from, Item.Offer + 4 + distance));
+  }
+
+  /** What is read from a work-item that takes no part is zero, and uninitialized. */
   #shuffle(members: readonly number[], first: number): void {
     const distance = this.#shadowDistance;
     for (const index of members) {
       const source = first + this.#read(index, Item.Choice);
       const takesPart = members[source - members[0]] === source || members.includes(source);
-      const from = takesPart ? source : index;
-      this.#setResult(index, 0, this.#read(from, Item.Offer), this.#read(from, Item.Offer + 4));
+      if (takesPart) this.#pass(source, index, 0);
+      else this.#setResult(index, 0, 0, 0);
       if (distance === 0) continue;
-      const shadow = Item.Offer + distance;
-      if (takesPart) this.#setResult(index, distance, this.#read(from, shadow), this.#read(from, shadow + 4));
+      if (takesPart) this.#pass(source, index, distance);
       else this.#setResult(index, distance, -1, -1);
     }
   }

@@ -3,7 +3,7 @@ import type { Block } from './heap.ts';
 
 /** A record is the work-item's serial (0 for none), the time, and the site with these flags below it. */
 export const RECORD = 3;
-export const FLAG_BITS = 4;
+export const FLAG_BITS = 5;
 
 export enum Manner {
   Writes = 1,
@@ -12,6 +12,8 @@ export enum Manner {
   Scoped = 4,
   /** A store that leaves memory as it is. */
   Idle = 8,
+  /** An atomic update whose result is used, as a ticket is. */
+  Observes = 16,
 }
 
 /**

@@ -47,10 +47,11 @@ export class RaceDetector {
       // Work-items often store one value to one place, as to a flag, and no order of those stores is wrong.
       if (writes && !(manner & Manner.Idle) && this.#conflicts(writes, single))
         this.#report(region, address, writes, single);
-      if (updates) this.#checkPair(region, address, updates, pair);
+      if (updates && !this.#hasSeenNewest(updates, pair + RECORD)) this.#checkPair(region, address, updates, pair);
       if (reads && manner & Manner.Writes) this.#checkPair(region, address, reads, pair);
       if (own === writes) this.#record(own, single);
       else this.#recordInPair(own, pair);
+      if (own === updates) this.#record(own, pair + RECORD);
     }
   }
 
@@ -67,6 +68,11 @@ export class RaceDetector {
       if (isInGroup || !((earlier | this.#label) & Manner.Scoped)) return false;
     }
     return this.#isUnordered(table, at);
+  }
+
+  /** Whoever takes the last ticket from a counter may reset it: its own update has come after all the others. */
+  #hasSeenNewest(updates: Int32Array, at: number): boolean {
+    return (updates[at + 2] & Manner.Observes) !== 0 && !this.#isUnordered(updates, at);
   }
 
   #checkPair(region: Region, address: number, table: Int32Array, at: number): void {

@@ -172,6 +172,10 @@ export class Report {
       const start = `${who} ${USES[use]} an uninitialized value`;
       if (source === undefined) return { message: `${start}, from a lane that had none or took no part` };
       if (source === '') return { message: start };
+      // Such a name is a header's own.
+      if ((typeof source === 'string' ? source : source[0].name).startsWith('__')) {
+        return { message: `${start}, from a built-in function such as a shuffle from a lane that takes no part` };
+      }
       if (typeof source !== 'string') {
         const element = elementAt(...source, 4);
         return { ...element, message: `${start}, from ${element.message}` };

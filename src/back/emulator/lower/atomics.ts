@@ -14,7 +14,13 @@ import { callHost, checkedPointer } from '../host-calls.ts';
 import { AtomicEffect } from '../machine.ts';
 
 const ATOMIC = opcodeSet(Opcode.Load, Opcode.Store, Opcode.Fence, Opcode.CmpXchg, Opcode.AtomicRmw, Opcode.Spirv);
-const UPDATE = AtomicEffect.Reads | AtomicEffect.Writes;
+
+interface Context {
+  readonly builder: Builder;
+  readonly checks: boolean;
+  /** Whether anything uses the instruction's result. */
+  readonly isUsed: boolean;
+}
 
 /** SPIR-V's instructions that LLVM has an operation for, with the operand if it is implied. */
 const OPERATIONS = new Map<Op, readonly [AtomicOperation, number?]>([
@@ -29,12 +35,14 @@ class AtomicLowering {
   readonly #builder: Builder;
   readonly #ordering: readonly Operand[];
   readonly #checks: boolean;
+  readonly #isUsed: boolean;
 
   /** `ordering` is the scope and the memory semantics. */
-  constructor(builder: Builder, ordering: readonly Operand[], checks: boolean) {
+  constructor({ builder, checks, isUsed }: Context, ordering: readonly Operand[]) {
     this.#builder = builder;
     this.#ordering = ordering;
     this.#checks = checks;
+    this.#isUsed = isUsed;
   }
 
   fence(): null {
@@ -65,7 +73,7 @@ class AtomicLowering {
   }
 
   #change(pointer: Value, type: Type, next: (old: Value) => Value): Value {
-    const checked = this.#checked(pointer, type, UPDATE);
+    const checked = this.#checked(pointer, type, AtomicEffect.Writes | (this.#isUsed ? AtomicEffect.Reads : 0));
     const old = this.#read(checked, type);
     this.#builder.store(next(old), checked);
     return old;
@@ -95,9 +103,10 @@ function excuseGuesses(expected: Value): void {
   }
 }
 
-function lowerLlvmAtomic(instruction: Instruction, builder: Builder, checks: boolean): Value | null {
+function lowerLlvmAtomic(instruction: Instruction, context: Context): Value | null {
   const { op, subop, type, operands } = instruction;
-  const lowering = new AtomicLowering(builder, scopeAndSemanticsOf(instruction.atomic as Atomicity, builder), checks);
+  const { builder } = context;
+  const lowering = new AtomicLowering(context, scopeAndSemanticsOf(instruction.atomic as Atomicity, builder));
   if (op === Opcode.Fence) return lowering.fence();
   if (op === Opcode.Load) return lowering.load(operands[0], type);
   if (op === Opcode.Store) return lowering.store(operands[1], operands[0]);
@@ -106,12 +115,13 @@ function lowerLlvmAtomic(instruction: Instruction, builder: Builder, checks: boo
   return builder.compose(type, [old, builder.compare(Predicate.Eq, old, operands[1])]);
 }
 
-function lowerSpirvAtomic(instruction: Instruction, builder: Builder, checks: boolean): Value | null | undefined {
+function lowerSpirvAtomic(instruction: Instruction, context: Context): Value | null | undefined {
   const { subop, type, operands } = instruction;
+  const { builder } = context;
   const { constants } = builder;
-  if (subop === Op.MemoryBarrier) return new AtomicLowering(builder, operands, checks).fence();
+  if (subop === Op.MemoryBarrier) return new AtomicLowering(context, operands).fence();
   const [pointer, scope, semantics, value] = operands;
-  const lowering = new AtomicLowering(builder, [scope, semantics], checks);
+  const lowering = new AtomicLowering(context, [scope, semantics]);
   switch (subop) {
     case Op.AtomicLoad:
       return lowering.load(pointer, type);
@@ -133,12 +143,14 @@ function lowerSpirvAtomic(instruction: Instruction, builder: Builder, checks: bo
 }
 
 export function lowerAtomics(module: Module, fn: IrFunction, checks: boolean): void {
+  const used = new Set(fn.blocks.flatMap(({ instructions }) => instructions.flatMap(({ operands }) => operands)));
   rewriteFunction(
     module,
     fn,
     (instruction, builder) => {
-      if (instruction.op === Opcode.Spirv) return lowerSpirvAtomic(instruction, builder, checks);
-      return instruction.atomic && lowerLlvmAtomic(instruction, builder, checks);
+      const context = { builder, checks, isUsed: used.has(instruction) };
+      if (instruction.op === Opcode.Spirv) return lowerSpirvAtomic(instruction, context);
+      return instruction.atomic && lowerLlvmAtomic(instruction, context);
     },
     ATOMIC,
   );

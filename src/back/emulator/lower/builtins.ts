@@ -72,6 +72,7 @@ const REWRITES: Readonly<Partial<Record<Op, Rewrite>>> = {
   },
   [Op.ExpectKHR]: ({ operands }) => operands[0],
   [Op.AssumeTrueKHR]: drop,
+  [Op.SubgroupBlockPrefetchINTEL]: drop,
   [Op.LifetimeStart]: drop,
   [Op.LifetimeStop]: drop,
 };
