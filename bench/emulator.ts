@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { openDevice } from '../dist/runtime.js';
 import { irForEmulator } from '../src/cli/run/emulator.ts';
-import { oclgrindEnvironment, openOclgrind } from '../test/support/oclgrind.ts';
+import { oclgrindEnvironment } from '../test/support/oclgrind.ts';
 import { serve, worker } from '../test/support/worker.ts';
 import { COMPUTE_BOUND } from './gpu/compute-bound.ts';
 import { MEMORY_BOUND } from './gpu/memory-bound.ts';
@@ -41,7 +41,7 @@ async function measure({ name, api, checks }) {
   const path = fileURLToPath(new URL(`gpu/kernels/${name}.cl`, import.meta.url));
   const scale = SCALES[name] * Number(flags.scale) * (checks ? 1 : UNCHECKED_FACTOR);
   const work = { ...MEMORY_BOUND, ...COMPUTE_BOUND }[name](sizesFor(scale));
-  const device = await (api === 'emulator' ? openDevice({ api, checks }) : openOclgrind());
+  const device = await openDevice({ api, checks });
   const program = await (api === 'emulator'
     ? device.load(await irForEmulator(path, undefined, {}, checks))
     : device.loadSource(readFileSync(path, 'utf8'), { buildOptions: '-cl-std=CL1.2' }));
@@ -58,8 +58,7 @@ async function measure({ name, api, checks }) {
   return times;
 }
 
-function inFreshProcess(task) {
-  const env = task.api === 'opencl' ? oclgrindEnvironment(task.checks) : process.env;
+function inFreshProcess(task, env = process.env) {
   const args = [...process.argv.slice(2), '--worker'];
   return worker(fileURLToPath(import.meta.url), { args, env, timeout: 600_000 })(task);
 }
@@ -67,10 +66,11 @@ function inFreshProcess(task) {
 async function compare(checks) {
   console.log(`\n| With ${checks ? 'all' : 'no'} checks | Oclgrind, ms | Emulator, ms | Speed | By CPU time |`);
   console.log('|---|--:|--:|--:|--:|');
+  const oclgrind = oclgrindEnvironment(checks);
   const ratios = { wall: [], cpu: [] };
   for (const name of Object.keys(SCALES).filter((each) => each.match(flags.only))) {
     const ours = await inFreshProcess({ name, api: 'emulator', checks });
-    const peer = await inFreshProcess({ name, api: 'opencl', checks }).catch(() => undefined);
+    const peer = await inFreshProcess({ name, api: 'opencl', checks }, oclgrind).catch(() => undefined);
     if (peer) for (const clock of ['wall', 'cpu']) ratios[clock].push(peer[clock] / ours[clock]);
     const speeds = Object.values(ratios).map((all) => (peer ? `${all.at(-1).toFixed(0)}×` : ''));
     console.log(

@@ -33,7 +33,9 @@ test('a page runs kernels on the emulator, and fetches it only then', needs('chr
   context.after(() => Promise.all([browser.close(), server.close()]));
   const page = await browser.newPage();
   await page.goto(server.resolvedUrls.local[0]);
-  const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map((each) => each.decodedBodySize));
+  const fetched = await page.evaluate(() =>
+    performance.getEntriesByType('resource').map((each) => each.decodedBodySize),
+  );
   assert.ok(fetched.reduce((sum, bytes) => sum + bytes) < 150_000, `the page has fetched ${fetched} bytes`);
   assert.deepEqual(await page.evaluate(() => window.run()), ['12,24,36', 'out-of-bounds']);
 });

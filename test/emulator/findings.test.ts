@@ -141,6 +141,14 @@ testCases(
     ],
     'a part of a sub-group': ['divergence', 'if (t % 3) out[g] = sub_group_reduce_add(t);'],
     'a part of a work-group': ['divergence', 'if (t < 32) out[g] = work_group_reduce_add(t);'],
+    'an index that leaves a member': [
+      'out-of-bounds',
+      'struct { uint a[2], b; } s = {{1, 2}, 3}; out[g] = s.a[t % 3];',
+    ],
+    'rows as one array, and back from the end of one': [
+      '',
+      'uint m[2][2] = {{1, 2}, {3, 4}}; out[g] = (&m[0][0])[t % 4] + (&m[t % 2][in[1]])[-1];',
+    ],
     'neighbouring bytes': ['', 'out[g + 64] = 1; ((global uchar *)out)[g] = t;'],
     'three lanes of four': ['', 'float3 v; v.x = v.y = v.z = t; if (g < 64) ((global float3 *)out)[g] = v;'],
     'a part that is masked off': ['', 'union { uint whole; uchar low; } u; u.low = t; out[g] = u.whole & 255;'],

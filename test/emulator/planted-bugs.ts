@@ -62,6 +62,7 @@ export const ORIGINALS = {
       [LOCAL, '', 'race'],
       ['tile[x][y]', 'tile[x][y + 1]', 'uninitialized'],
       ['tile[x][y]', 'tile[x + 1][y]', 'out-of-bounds'],
+      ['tile[x][y]', 'tile[x / 2][y + 5]', 'out-of-bounds'],
       ['tile[4][5]', 'tile[3][5]', 'out-of-bounds'],
       ['tile[y][x]', 'tile[y][x & 2]', 'race'],
       [LOCAL, `if (x < 3) ${LOCAL}`, 'divergence'],

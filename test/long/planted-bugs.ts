@@ -3,15 +3,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { openDevice } from '../../src/runtime/index.ts';
 import { freshArguments, KERNELS, LAUNCH } from '../emulator/planted-bugs.ts';
 import { emulate, findingsOf, irOf } from '../emulator/support.ts';
-import { oclgrindEnvironment, openOclgrind } from '../support/oclgrind.ts';
+import { oclgrindEnvironment } from '../support/oclgrind.ts';
 import { scratchFolder } from '../support/tools.ts';
 import { serve, worker } from '../support/worker.ts';
 
 /** In a worker: gives the first line of what Oclgrind says. */
 async function reportOf({ name, source, buildOptions }) {
-  const device = await openOclgrind();
+  const device = await openDevice({ api: 'opencl' });
   const program = await device.loadSource(source, { buildOptions });
   await program.launch(name, LAUNCH, freshArguments());
   await device.dispose();

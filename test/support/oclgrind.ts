@@ -1,7 +1,6 @@
 // Oclgrind as an OpenCL driver, for a child process.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDevice } from '../../src/runtime/index.ts';
 import { scratchFolder } from './tools.ts';
 
 /** With `checks`, it also looks for races and uninitialized values. `variables` are more of its settings. */
@@ -9,13 +8,5 @@ export function oclgrindEnvironment(checks, variables = {}) {
   const vendors = scratchFolder();
   writeFileSync(join(vendors, 'oclgrind.icd'), '/usr/lib/oclgrind/liboclgrind-rt-icd.so\n');
   const plugins = checks ? { OCLGRIND_DATA_RACES: '1', OCLGRIND_UNINITIALIZED: '1' } : {};
-  return { ...process.env, OCL_ICD_VENDORS: vendors, ...plugins, ...variables };
-}
-
-/** In the child. Oclgrind's check of uninitialized values crashes if another thread than the first runs a kernel. */
-export async function openOclgrind() {
-  const { cl } = await import('../../src/runtime/opencl/api.ts');
-  const device = await openDevice({ api: 'opencl' });
-  cl.clFinish.async = (queue, done) => done(null, cl.clFinish(queue));
-  return device;
+  return { ...process.env, OCL_ICD_VENDORS: vendors, VOLUTE_CACHE: 'off', ...plugins, ...variables };
 }

@@ -17,6 +17,7 @@ import type { SpecValues } from './lower/spec-constants.ts';
 import {
   checkAccesses,
   checkFaults,
+  checkSubscripts,
   guardDivisions,
   holdLoads,
   inlineCalls,
@@ -50,7 +51,7 @@ export function emulatorBackEnd(checks: boolean, specConstants: SpecValues = {})
       removeUnreached,
       expandConstantExpressions,
       // Before any simplification, which takes a bug for something that cannot happen.
-      ...ifChecked(markUninitialized, checkFaults, holdLoads),
+      ...ifChecked(checkSubscripts, markUninitialized, checkFaults, holdLoads),
       // Once to make callees small, and again for the variables that were passed to them.
       promoteAllocas,
       simplify,

@@ -154,6 +154,8 @@ export interface Host {
   load(site: number, high: number, low: number, size: number, align: number, isVolatile: number): number;
   store(site: number, high: number, low: number, size: number, align: number, isVolatile: number): number;
   atomic(site: number, high: number, low: number, size: number, effect: number, scope: number, order: number): number;
+  /** The index is outside the array of that length, which is a part of a variable or a buffer. */
+  subscript(site: number, high: number, low: number, index: number, length: number): void;
   fence(site: number, scope: number, semantics: number): void;
   fault(site: number, fault: Fault): void;
   /** The origin is the offset in the area that it was loaded from, or the complement of the site that declares its variable. */

@@ -9,6 +9,7 @@ import { isHostVariable } from '../../shader/abi/host-variables.ts';
 import { mathLowering } from '../../shader/math/lower-math.ts';
 import * as accesses from './checks/accesses.ts';
 import * as preparation from './checks/prepare.ts';
+import * as subscripts from './checks/subscripts.ts';
 import * as uninitialized from './checks/uninitialized.ts';
 import { plainEnvironment } from './environment.ts';
 import { isLibraryFunction } from './host-calls.ts';
@@ -86,6 +87,13 @@ export const checkFaults = functionPass(
   ['import-builtins'],
   'The host hears of traps, of unreachable code and of divisions by zero.',
   preparation.checkFaults,
+);
+
+export const checkSubscripts = functionPass(
+  'check-subscripts',
+  ['import-builtins'],
+  'In unoptimized code, the host hears of an index that leaves a row or the array of a member.',
+  subscripts.checkSubscripts,
 );
 
 export const holdLoads = functionPass(

@@ -73,7 +73,7 @@ export function describeVariable({ layout }: Module, variable: GlobalVariable | 
   const count = !isGlobal && variable.operands[0].kind === 'int' ? variable.operands[0].signed : 1;
   const align = Math.max(variable.align, layout.alignOf(type));
   return {
-    name: isGlobal ? sourceName(variable.name) : labelOf(variable),
+    name: isGlobal ? sourceName(variable.name) : labelOf(variable) || sourceName(variable.name),
     slot,
     size: layout.sizeOf(type) * count,
     align,

@@ -126,13 +126,14 @@ class Expander {
   }
 
   /** A `byval` parameter points to a copy of what the argument points to. */
-  private pass(call: Instruction, { id, attributes }: Argument): Value {
+  private pass(call: Instruction, { id, name, attributes }: Argument): Value {
     const { builder, module } = this;
     const argument = call.operands[id];
     const type = attributes.get('byval') ?? call.attributes?.parameters[id]?.get('byval');
     if (typeof type !== 'object') return argument;
     const { types, constants, layout } = module;
     const copy = new Instruction(Opcode.Alloca, types.pointer(0), [constants.i32(1)]);
+    copy.name = name;
     copy.elementType = type;
     copy.align = Math.max(layout.alignOf(type), Number(attributes.get('align') ?? 1));
     this.allocas.push(copy);

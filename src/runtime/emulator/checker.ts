@@ -17,6 +17,13 @@ const HALF_EXCESS = 1 << (EXCESS_BITS - 1);
 /** An address without a tag that is this near to a region has most likely strayed from it. */
 const NEAR = 4096;
 
+/** Where a pointer points. Only one without a tag has its address here. */
+interface Target {
+  readonly region: Region | undefined;
+  readonly offset: number;
+  readonly address?: number;
+}
+
 export interface Checked {
   readonly heap: Heap;
   readonly group: Group;
@@ -76,7 +83,8 @@ export class Checker implements RaceListener, SchedulingObserver {
   }
 
   atomic(site: number, high: number, low: number, size: number, effect: number, scope: Scope, order: number): number {
-    const writes = effect & AtomicEffect.Writes ? Manner.Writes | (effect & AtomicEffect.Reads ? Manner.Observes : 0) : 0;
+    const writes =
+      effect & AtomicEffect.Writes ? Manner.Writes | (effect & AtomicEffect.Reads ? Manner.Observes : 0) : 0;
     const manner = writes | Manner.Atomic | (scope > Scope.Device && scope !== Scope.QueueFamily ? Manner.Scoped : 0);
     const region = this.#regionFor(site, high, low, size, size, manner);
     if (!region?.history) return region ? low : Address.Refused;
@@ -86,6 +94,10 @@ export class Checker implements RaceListener, SchedulingObserver {
     this.races.access(region, region.history, site, low >>> 0, size, manner);
     if (writes) this.#synchronize(low, AtomicEffect.Writes, scope, order);
     return low;
+  }
+
+  subscript(site: number, high: number, low: number, index: number, length: number): void {
+    this.#launch.report.outsideRow(site, this.#targetOf(high, low >>> 0).region?.name, index, length);
   }
 
   fence(scope: Scope, semantics: number): void {
@@ -158,22 +170,28 @@ export class Checker implements RaceListener, SchedulingObserver {
     return this.#examine(site, high, low >>> 0, size, align, manner);
   }
 
+  #targetOf(high: number, low: number): Target {
+    const tag = (high - TAGGED + HALF_EXCESS) >> EXCESS_BITS;
+    if (tag <= 0 || tag >= 2 ** TAG_BITS) {
+      const address = low + 2 ** 32 * high;
+      const [region, offset = 0] = this.locate(address) ?? [];
+      return { region, offset, address };
+    }
+    const region = this.#byTag[tag];
+    const record = region?.kind === 'private' ? this.#heap.word(Address.Item) >>> 0 : 0;
+    const address = low + 2 ** 32 * (high - TAGGED - (tag << EXCESS_BITS));
+    return { region, offset: address - record - (region?.base ?? 0) };
+  }
+
   #examine(site: number, high: number, low: number, size: number, align: number, manner: number): Region | undefined {
     const { report } = this.#launch;
-    const tag = (high - TAGGED + HALF_EXCESS) >> EXCESS_BITS;
-    const isTagged = tag > 0 && tag < 2 ** TAG_BITS;
-    const address = low + 2 ** 32 * (isTagged ? high - TAGGED - (tag << EXCESS_BITS) : high);
-    const tagged = isTagged ? this.#byTag[tag] : undefined;
-    const record = tagged?.kind === 'private' ? this.#heap.word(Address.Item) >>> 0 : 0;
-    const [region, offset = 0] = isTagged
-      ? [tagged, tagged && address - tagged.base - record]
-      : (this.locate(address) ?? []);
+    const { region, offset, address } = this.#targetOf(high, low);
     const isInside = region && offset >= 0 && offset + size <= region.size;
     const isForbidden = region?.isReadOnly && manner & Manner.Writes;
-    if (!region) report.strayPointer(site, manner, isTagged ? undefined : address);
+    if (!region) report.strayPointer(site, manner, address);
     else if (!isInside) report.outOfBounds(site, manner, region, offset, size);
     else if (isForbidden) report.constantWrite(site, region, offset, size);
-    else if (address % align !== 0) report.misaligned(site, manner, region, offset, size, align);
+    else if (low % align !== 0) report.misaligned(site, manner, region, offset, size, align);
     if (isInside && !isForbidden) return region;
     this.#heap.bytes.fill(0, Address.Refused, Address.ShadowSink);
     return undefined;

@@ -1,15 +1,15 @@
 // A module that has been compiled to WebAssembly, with its variables.
 import { compileForEmulator, type EmulatedModule } from '../../api/emulate.ts';
-import type { Site } from '../../back/emulator/compiled.ts';
 import { Address, type Host, LARGEST_SUB_GROUP, type Sweep } from '../../back/emulator/machine.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, ProgramVariable } from '../../target/reflection.ts';
 import type { BoundArgument, DriverKernel, DriverProgram, GroupLimits, Launch, LoadRequest } from '../driver.ts';
-import { type Finding, FindingsError, type SourcePlace } from '../findings.ts';
+import { type Finding, FindingsError } from '../findings.ts';
 import { chooseLocalSize } from '../work-size.ts';
 import { inputOf } from './input.ts';
 import { EmulatedBuffer, type Machine } from './memory.ts';
+import { placedInSource, placeOf } from './places.ts';
 import { printedBytes } from './printf.ts';
 import { Region } from './regions.ts';
 import { type LoadedKernel, Run } from './run.ts';
@@ -47,12 +47,13 @@ export class EmulatedProgram implements DriverProgram {
   static async load(machine: Machine, request: LoadRequest): Promise<EmulatedProgram> {
     const { file = '<input>', kernels } = request;
     const { input, specConstants } = await inputOf(request);
+    const { options } = machine;
     const module = await compileForEmulator(input, {
       file,
       kernels,
-      checks: machine.options.checks ?? true,
+      checks: options.checks ?? true,
       specConstants,
-    });
+    }).catch((error: unknown) => Promise.reject(placedInSource(error, options)));
     const program = new EmulatedProgram(machine, request, module);
     const imports = { host: { ...program.#host() }, machine: { memory: machine.heap.memory } };
     program.#exports = (await WebAssembly.instantiate(module.wasm, imports)).instance.exports;
@@ -68,7 +69,7 @@ export class EmulatedProgram implements DriverProgram {
       entry,
       compiled: kernels[index],
       sweep: this.#exports[index] as Sweep,
-      sources: { sites, placeOf: (site) => this.#placeOf(site) },
+      sources: { sites, placeOf: (site) => placeOf(site, this.#module, options) },
       variables: this.#variables,
       checks: options.checks ?? true,
       followsCuda,
@@ -127,6 +128,7 @@ export class EmulatedProgram implements DriverProgram {
         this.#run.checker.store(site, high, low, size, align, isVolatile),
       atomic: (site, high, low, size, effect, scope, order) =>
         this.#run.checker.atomic(site, high, low, size, effect, scope, order),
+      subscript: (site, high, low, index, length) => this.#run.checker.subscript(site, high, low, index, length),
       fence: (_, scope, semantics) => this.#run.checker.fence(scope, semantics),
       fault: (site, fault) => this.#run.fault(site, fault),
       uninitialized: (site, use, origin) => this.#run.uninitialized(site, use, origin),
@@ -168,14 +170,5 @@ export class EmulatedProgram implements DriverProgram {
         0,
       );
     }
-  }
-
-  #placeOf({ location, position, function: name }: Site): SourcePlace {
-    const { source, file } = this.#module;
-    if (!location) return { file, function: name, ...(position >= 0 && source?.placeOf(position)) };
-    const path = location.file.replace(/^(\.\/)+/, '');
-    const text = (this.#request.readSource ?? this.#machine.options.readSource)?.(path);
-    const sourceLine = text?.replace(/^\uFEFF/, '').split(/\r\n?|\n/)[location.line - 1];
-    return { ...location, file: path, function: name, ...(sourceLine !== undefined && { sourceLine }) };
   }
 }

@@ -35,7 +35,7 @@ const FAULTS: Readonly<Record<Fault, readonly [Finding['kind'], string]>> = {
   [Fault.DivisionByZero]: ['division-by-zero', 'divides by zero'],
   [Fault.StepLimit]: [
     'step-limit',
-    'is still in this loop when its work-group reaches the step limit; it may be endless',
+    'is in a loop that seems endless, since its work-group has reached the step limit; if it does end, raise the limit',
   ],
 };
 
@@ -109,6 +109,15 @@ export class Report {
         message: `out of bounds: ${who} ${verbOf(manner)} ${element.message}, ${where} of its ${extent}`,
       };
     });
+  }
+
+  outsideRow(site: number, variable: string | undefined, index: number, length: number): void {
+    const array = `an array of ${counted(length, 'element')}${variable ? ` within '${variable}'` : ''}`;
+    this.#addHere('out-of-bounds', site, (who) => ({
+      message: `out of bounds: ${who} uses index ${index} in ${array}`,
+      index,
+      ...(variable && { variable }),
+    }));
   }
 
   outsideImage(

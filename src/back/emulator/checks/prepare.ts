@@ -77,20 +77,18 @@ function bitFieldUpdatesIn(fn: IrFunction): Set<Value> {
   return updates;
 }
 
-/** A variable is uninitialized where its life starts, or else where the function's own code does. */
+/** A variable is uninitialized where its life starts, or else from its alloca on. */
 export function markUninitialized(module: Module, fn: IrFunction): void {
   const withLifetime = new Set<Instruction | undefined>();
   forEachInstruction(fn, (call) => withLifetime.add(lifeStartedBy(call)), CALLS);
   const bitFieldUpdates = bitFieldUpdatesIn(fn);
-  const { instructions } = fn.blocks[0];
-  const firstOther = instructions.findIndex((instruction) => allocaBehind(instruction) !== instruction);
+  let made: Instruction | undefined;
   rewriteFunction(module, fn, (instruction, builder) => {
     const unset = (alloca: Instruction): void =>
       storeUnset(builder, alloca, alloca.elementType as Type, sourceName(alloca.name), alloca.align);
     if (instruction.op === Opcode.Alloca) withLabel(instruction, sourceName(instruction.name));
-    if (instruction === instructions[firstOther]) {
-      for (const alloca of instructions.slice(0, firstOther)) if (!withLifetime.has(alloca)) unset(alloca);
-    }
+    if (made && !withLifetime.has(made)) unset(made);
+    made = instruction.op === Opcode.Alloca ? allocaBehind(instruction) : undefined;
     if (bitFieldUpdates.has(instruction)) {
       instruction.operands[0] = callHost(builder, 'settled', instruction.type, [instruction.operands[0]]);
     }

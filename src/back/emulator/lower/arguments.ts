@@ -16,7 +16,7 @@ import { argumentsOf, byValueType } from '../../../shader/abi/describe-arguments
 import { OPENCL_STD } from '../../../spirv/grammar.ts';
 import type { EntryPoint } from '../../../target/reflection.ts';
 import type { CompiledArgument, KernelInterface } from '../compiled.ts';
-import { at, Space, withLabel } from '../host-calls.ts';
+import { at, hostCallOf, Space, withLabel } from '../host-calls.ts';
 import { Address } from '../machine.ts';
 import { elementOf } from '../variables.ts';
 
@@ -63,7 +63,7 @@ function isOnlyRead(argument: Argument, users: ReadonlyMap<Value, readonly Instr
       const { op, subop, type } = user;
       const isVectorLoad = op === Opcode.OpenClStd && OPENCL_STD.nameOf(subop).startsWith('vload');
       if (DERIVATIONS[op] && type.kind === 'pointer') derived.add(user);
-      else if (op !== Opcode.Load && op !== Opcode.ICmp && !isVectorLoad) return false;
+      else if (op !== Opcode.Load && op !== Opcode.ICmp && !isVectorLoad && !hostCallOf(user)) return false;
     }
   }
   return true;
