@@ -22,6 +22,7 @@ export class Ordering {
   readonly #group: Group;
   /** CUDA's fences pair with plain atomic reads. */
   readonly #acquiresFreely: boolean;
+  #groupStart = 0;
   /** When the group last met at a barrier for global memory, and at one for local memory. */
   #globalBarrier = 0;
   #localBarrier = 0;
@@ -30,7 +31,7 @@ export class Ordering {
   /** Whether there has been any release, without which the rest of the fields are zero. */
   #hasReleases = false;
   /** By serial: what the work-item did before this time, it or another has released. */
-  readonly #published = new Int32Array(REMEMBERED);
+  #published = new Int32Array(0);
   #publishedForGroup = 0;
   readonly #fenced: ByScope<Int32Array>;
   readonly #horizons: ByScope<Int32Array>;
@@ -47,12 +48,17 @@ export class Ordering {
     this.#sighted = times();
   }
 
+  /** Whether what was done at that time is ordered for all of the group. Local memory starts anew with each group. */
+  isBehindBarrier(time: number, isLocal: boolean): boolean {
+    return isLocal ? time < this.#localBarrier : time >= this.#groupStart && time < this.#globalBarrier;
+  }
+
   /** Requires another work-item than the one at `index`. */
   isBefore(serial: number, time: number, index: number, isLocal: boolean): boolean {
+    if (this.isBehindBarrier(time, isLocal)) return true;
     const { firstSerial, capacity, grid } = this.#group;
     const other = (serial - firstSerial) | 0;
     const isInGroup = other >= 0 && other < capacity;
-    if (isInGroup ? time < (isLocal ? this.#localBarrier : this.#globalBarrier) : isLocal) return true;
     const lane = other - (index - (index % grid.subGroupSize));
     const seen = isInGroup && lane >= 0 && lane < grid.subGroupSize && this.#seenInSubGroup;
     if (seen && time < seen[index * grid.subGroupSize + lane]) return true;
@@ -76,9 +82,8 @@ export class Ordering {
     this.#releasedAt[0].clear();
   }
 
-  /** Earlier groups' accesses carry earlier times than any that this one's barriers cover. */
   startGroup(): void {
-    this.#globalBarrier = this.#localBarrier = this.now++;
+    this.#groupStart = this.#globalBarrier = this.#localBarrier = ++this.now;
   }
 
   groupBarrier(members: readonly number[], semantics: number): void {
@@ -109,6 +114,7 @@ export class Ordering {
     if (semantics & ACQUIRES) this.#acquire(index);
     if (!(semantics & RELEASES)) return;
     const width = this.#group.grid.subGroupSize;
+    if (!this.#hasReleases) this.#published = new Int32Array(REMEMBERED);
     this.#hasReleases = true;
     this.#fenced[0][index] = ++this.now;
     if (scope <= Scope.Device) this.#fenced[1][index] = this.now;

@@ -33,6 +33,7 @@ export class RaceDetector {
 
   access(region: Region, history: History, site: number, address: number, size: number, manner: number): void {
     const offset = address - history.block.base;
+    if (manner === 0 && size === 4 && this.#readsQuickly(history, site, offset)) return;
     while ((offset | size) & ((1 << history.shift) - 1)) history.refine();
     this.#index = this.#group.running;
     this.#serial = (this.#group.firstSerial + this.#index) | 0;
@@ -53,6 +54,24 @@ export class RaceDetector {
       else this.#recordInPair(own, pair);
       if (own === updates) this.#record(own, pair + RECORD);
     }
+  }
+
+  /** The commonest access: a plain read of a word that was last written, if at all, before the group's last barrier. */
+  #readsQuickly({ shift, writes, reads, updates, isLocal }: History, site: number, offset: number): boolean {
+    if (shift !== 2 || !reads || updates || offset & 3) return false;
+    const ordering = this.#ordering;
+    const single = (offset >>> 2) * RECORD;
+    if (writes && writes[single] !== 0 && !ordering.isBehindBarrier(writes[single + 1], isLocal)) return false;
+    let at = 2 * single;
+    const serial = (this.#group.firstSerial + this.#group.running) | 0;
+    if (reads[at] !== 0 && reads[at] !== serial && !ordering.isBehindBarrier(reads[at + 1], isLocal)) {
+      if (reads[at + 1] !== ordering.now) return false;
+      at += RECORD;
+    }
+    reads[at] = serial;
+    reads[at + 1] = ordering.now;
+    reads[at + 2] = site << FLAG_BITS;
+    return true;
   }
 
   #isUnordered(table: Int32Array, at: number): boolean {
