@@ -107,4 +107,6 @@ export interface DriverKernel {
   /** Does the slow part of the first such launch on another thread. */
   prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void>;
   launch(launch: Launch, args: readonly BoundArgument[]): void;
+  /** For a driver where one launch can fail alone: called at the end of each, and gives the promise that the caller gets. */
+  outcome?(done: Promise<void>): Promise<void>;
 }

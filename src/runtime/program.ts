@@ -126,7 +126,8 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
       checkLocalMemory(entry, launch, bound, driverKernel.limits);
       const runs = !launch.global.includes(0) && !options.signal?.aborted;
       const done = runs ? use(driverKernel, launch, bound) : this.#waits.finish();
-      return options.signal ? optional(untilAborted(done, options)) : done;
+      const wait = options.signal ? optional(untilAborted(done, options)) : done;
+      return driverKernel.outcome?.(wait) ?? wait;
     } finally {
       this.#scope.hostArrays.release();
     }

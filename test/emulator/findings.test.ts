@@ -216,6 +216,17 @@ for (const triple of ['spir64', 'spir']) {
   });
 }
 
+test('the findings of a launch that nobody awaits fail the next wait, once', async () => {
+  await using device = await openDevice({ api: 'emulator' });
+  const program = await device.load(COPY);
+  const [to, from] = [device.buffer(Uint32Array, 1), device.buffer(Uint32Array.of(5))];
+  for (const wait of [() => to.read(), () => device.finish()]) {
+    for (const index of [1, 0]) program.launch('k', { global: 1 }, [to, from, index]);
+    await assert.rejects(wait(), FindingsError);
+    assert.deepEqual([...(await to.read())], [5]);
+  }
+});
+
 test('without checks nothing is found, and a wild access is still an error', async () => {
   const program = await emulate(COPY, { checks: false });
   const launch = (index) => program.launch('k', { global: 1 }, [new Uint32Array(1), new Uint32Array(1), index]);

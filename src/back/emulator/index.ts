@@ -10,6 +10,7 @@ import {
   resolveAliases,
 } from '../../passes/legalize/index.ts';
 import { promoteAllocas, removeDeadCode, simplify } from '../../passes/optimize/index.ts';
+import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd, Pass } from '../../pipeline/pass.ts';
 import type { CompiledProgram } from './compiled.ts';
 import { LEGALITY } from './environment.ts';
@@ -57,6 +58,8 @@ export function emulatorBackEnd(checks: boolean, specConstants: SpecValues = {})
       simplify,
       inlineCalls,
       removeUnreached,
+      // With checks, a trap ends the launch.
+      ...(checks ? [] : [propagateTraps]),
       promoteAllocas,
       simplify,
       // By now each use of an argument names it, which shows whether its buffer is only read.

@@ -48,9 +48,9 @@ function open(options: EmulatorOptions): Driver {
     createImage: (shape) => new EmulatedImage(machine, shape),
     load: async (request: LoadRequest): Promise<DriverProgram> =>
       (await import('./program.ts')).EmulatedProgram.load(machine, request),
-    finish: () => queue.finish(),
+    finish: () => queue.addWait(),
     startTimer: () => queue.startTimer(),
-    close: () => queue.add(() => undefined),
+    close: () => queue.addWait(),
   };
 }
 

@@ -42,7 +42,7 @@ export class EmulatedBuffer implements DriverBuffer {
   read(into: Uint8Array, offset: number): Promise<void> {
     const { heap, queue } = this.#machine;
     const start = this.block.base + offset;
-    return queue.add(() => into.set(heap.bytes.subarray(start, start + into.length)));
+    return queue.addWait(() => into.set(heap.bytes.subarray(start, start + into.length)));
   }
 
   copyFrom({ buffer, offset: from, size }: BufferRange, offset: number): void {

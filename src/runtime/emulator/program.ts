@@ -53,7 +53,7 @@ export class EmulatedProgram implements DriverProgram {
       kernels,
       checks: options.checks ?? true,
       specConstants,
-    }).catch((error: unknown) => Promise.reject(placedInSource(error, options)));
+    }).catch((error: unknown) => Promise.reject(placedInSource(error, request.readSource ?? options.readSource)));
     const program = new EmulatedProgram(machine, request, module);
     const imports = { host: { ...program.#host() }, machine: { memory: machine.heap.memory } };
     program.#exports = (await WebAssembly.instantiate(module.wasm, imports)).instance.exports;
@@ -64,12 +64,13 @@ export class EmulatedProgram implements DriverProgram {
   kernel(entry: EntryPoint): DriverKernel {
     const { kernels, sites, followsCuda } = this.#module;
     const { queue, options } = this.#machine;
+    const { readSource = options.readSource } = this.#request;
     const index = this.entryPoints.indexOf(entry);
     const kernel: LoadedKernel = {
       entry,
       compiled: kernels[index],
       sweep: this.#exports[index] as Sweep,
-      sources: { sites, placeOf: (site) => placeOf(site, this.#module, options) },
+      sources: { sites, placeOf: (site) => placeOf(site, this.#module, readSource) },
       variables: this.#variables,
       checks: options.checks ?? true,
       followsCuda,
@@ -79,6 +80,7 @@ export class EmulatedProgram implements DriverProgram {
     }
     return {
       limits: LIMITS,
+      outcome: (done: Promise<void>): Promise<void> => queue.outcome(done),
       prepare: (): Promise<void> => Promise.resolve(),
       launch: (launch: Launch, args: readonly BoundArgument[]): void => {
         const kept = args.map((argument) => (argument instanceof Uint8Array ? new Uint8Array(argument) : argument));

@@ -4,10 +4,32 @@ import type { Timer } from '../driver.ts';
 /** How long a launch may hold the event loop, unless one work-group takes longer. */
 const SLICE_MILLISECONDS = 50;
 
+/** A promise that knows whether anybody has asked for its result. */
+class Watched extends Promise<undefined> {
+  isHeard = false;
+
+  // biome-ignore lint/suspicious/noThenProperty: it is a promise
+  override then<A = undefined, B = never>(
+    fulfilled?: ((value: undefined) => A | PromiseLike<A>) | null,
+    rejected?: ((reason: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    this.isHeard = true;
+    return super.then(fulfilled, rejected);
+  }
+}
+
+interface Outcome {
+  error?: unknown;
+  promise?: Watched;
+}
+
 export class Queue {
   #last: Promise<unknown> = Promise.resolve();
-  #failure: unknown;
   #busy = 0;
+  /** From `addLaunch` to `outcome`. The waits in between are the launch's own. */
+  #open: Outcome | undefined;
+  /** The first launch that has failed with nobody to hear of it. */
+  #unheard: Outcome | undefined;
 
   add<T>(job: () => T | Promise<T>): Promise<T> {
     const done = this.#last.then(job);
@@ -15,8 +37,22 @@ export class Queue {
     return done;
   }
 
-  /** The launch yields wherever it can pause. What it throws goes to the next `finish`. */
+  /** Nobody need await a launch, and its findings must not be lost: they then fail the next wait. */
+  addWait(job?: () => void): Promise<void> {
+    const isOwn = this.#open !== undefined;
+    return this.add(() => {
+      job?.();
+      if (isOwn) return;
+      const unheard = this.#unheard;
+      this.#unheard = undefined;
+      if (unheard && !unheard.promise?.isHeard) throw unheard.error;
+    });
+  }
+
+  /** The launch yields wherever it can pause. */
   addLaunch(launch: Iterable<void>): void {
+    const outcome: Outcome = {};
+    this.#open = outcome;
     void this.add(async () => {
       let start = performance.now();
       try {
@@ -27,18 +63,25 @@ export class Queue {
           start = performance.now();
         }
       } catch (error) {
-        this.#failure ??= error;
+        outcome.error = error;
+        if (!this.#unheard || this.#unheard.promise?.isHeard) this.#unheard = outcome;
       }
       this.#busy += performance.now() - start;
     });
   }
 
-  finish(): Promise<void> {
-    return this.add(() => {
-      const failure = this.#failure;
-      this.#failure = undefined;
-      if (failure) throw failure;
+  /** See `DriverKernel.outcome`. */
+  outcome(done: Promise<void>): Promise<void> {
+    const outcome = this.#open;
+    this.#open = undefined;
+    if (!outcome) return done;
+    const promise = new Watched((resolve, reject) => {
+      done.then(() => (outcome.error ? reject(outcome.error) : resolve(undefined)), reject);
     });
+    promise.catch(() => undefined);
+    promise.isHeard = false;
+    outcome.promise = promise;
+    return promise;
   }
 
   startTimer(): Timer {

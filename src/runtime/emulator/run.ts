@@ -114,6 +114,7 @@ export class Run implements ImageObserver {
       if (error instanceof WebAssembly.RuntimeError) {
         refuse(`kernel '${entry.name}' went outside the emulator's memory; with checks on, it would say where`);
       }
+      if (error instanceof RangeError) refuse(`kernel '${entry.name}' recurses deeper than the engine's stack allows`);
       if (!(error instanceof Stop)) throw error;
       this.isStopped = true;
     } finally {
