@@ -123,7 +123,7 @@ class WarpArithmetic {
   private isMultiple(value: Value, depth: number): boolean {
     if (value.kind === 'int') return value.value % BigInt(this.size) === 0n;
     const [builtIn, axis] = componentOf(value) ?? [];
-    if (builtIn === BuiltIn.WorkgroupSize) return axis === 0;
+    if (builtIn === BuiltIn.WorkgroupSize || builtIn === BuiltIn.EnqueuedWorkgroupSize) return axis === 0;
     if (value.kind !== 'instruction' || depth === 0) return false;
     const { op, operands } = value;
     const holds = (operand: Value): boolean => this.isMultiple(operand, depth - 1);

@@ -95,7 +95,7 @@ export interface Launch {
   readonly dimensions: number;
   /** Never zero. */
   readonly global: Triple;
-  /** Absent where the driver chooses. */
+  /** Absent where the driver chooses. It need not divide `global`: the last group is then short. */
   readonly local: Triple | undefined;
   readonly offset: Triple;
   readonly pushConstants: Uint8Array | undefined;

@@ -1,8 +1,15 @@
 // The host's side of the kernel ABIs (docs/vulkan-abi.md): a launch as a block of bytes and some constants.
 import { refuse } from '../support/diagnostic.ts';
-import type { EntryPoint, ImplicitArgument, KernelAbi, Triple } from '../target/reflection.ts';
+import {
+  type EntryPoint,
+  type ImplicitArgument,
+  type KernelAbi,
+  PART_CONSTANTS,
+  partSpecIds,
+} from '../target/reflection.ts';
 import type { BoundArgument, BufferRange, DriverMemory, Launch } from './driver.ts';
 import { CHANNEL_TYPES, CHANNELS, type ImageShape } from './image-shape.ts';
+import type { LaunchPart } from './launch-parts.ts';
 
 export interface ModuleMemory {
   /** What a module's kernels share, made when one first asks. Null for program data where the module has none. */
@@ -38,12 +45,16 @@ export class PackedArguments {
       specIds.push(sizeSpecId);
       this.#locals.push(index);
     }
-    this.specIds = specIds;
+    this.specIds = [...specIds, ...partSpecIds(abi.parts)];
   }
 
   /** The values of `specIds`. */
-  specValues(local: Triple, args: readonly BoundArgument[]): readonly number[] {
-    return this.#locals.length === 0 ? local : [...local, ...this.#locals.map((index) => args[index] as number)];
+  specValues({ local, whole }: LaunchPart, args: readonly BoundArgument[]): readonly number[] {
+    if (this.specIds.length === local.length) return local;
+    const ofParts = PART_CONSTANTS.flatMap((constant) =>
+      this.abi.parts?.[constant] ? (whole?.[constant] ?? [0, 0, 0]) : [],
+    );
+    return [...local, ...this.#locals.map((index) => args[index] as number), ...ofParts];
   }
 
   fill(launch: Launch, args: readonly BoundArgument[], startOf?: StartOf): void {

@@ -54,7 +54,7 @@ export function checkedLaunch(entry: EntryPoint, options: AnyLaunchOptions, limi
   const given = options.local === undefined ? entry.workGroupSize : tripleOf('local size', options.local, 1);
   const global = groups === undefined ? tripleOf('global size', extent, 0) : globalOfGroups(entry, groups, given);
   // An OpenCL driver that chose the size would not know of the kernel's own limit.
-  const local = given ?? (entry.maxWorkGroupItems && !global.includes(0) ? chooseLocalSize(global, limits) : undefined);
+  const local = given ?? (entry.maxWorkGroupItems ? chooseLocalSize(global, limits) : undefined);
   if (local) checkLocalSize(entry, local, global, limits);
   const dimensions = Math.max(rankOf(extent), global.findLastIndex((size) => size > 1) + 1);
   if (local?.some((size, axis) => size > 1 && axis >= dimensions)) {
@@ -90,15 +90,25 @@ export function checkLocalMemory(
 }
 
 function largestDivisor(size: number, limit: number): number {
-  let divisor = Math.min(size, Math.floor(limit));
+  let divisor = Math.min(size || 1, Math.floor(limit));
   while (size % divisor !== 0) divisor--;
   return divisor;
 }
 
-export function chooseLocalSize(global: Triple, limits: GroupLimits): Triple {
+function localSizeBy(fit: (size: number, limit: number) => number, global: Triple, limits: GroupLimits): Triple {
   const invocations = Math.min(PREFERRED_INVOCATIONS, limits.invocations);
   const row = Math.max(PREFERRED_ROW, invocations / (global[1] * global[2]));
-  const x = largestDivisor(global[0], Math.min(row, invocations, limits.size[0]));
-  const y = largestDivisor(global[1], Math.min(invocations / x, limits.size[1]));
-  return [x, y, largestDivisor(global[2], Math.min(invocations / (x * y), limits.size[2]))];
+  const x = fit(global[0], Math.min(row, invocations, limits.size[0]));
+  const y = fit(global[1], Math.min(invocations / x, limits.size[1]));
+  return [x, y, fit(global[2], Math.min(invocations / (x * y), limits.size[2]))];
+}
+
+/** It divides the global size. */
+export function chooseLocalSize(global: Triple, limits: GroupLimits): Triple {
+  return localSizeBy(largestDivisor, global, limits);
+}
+
+/** It may leave a short last group. */
+export function fullLocalSize(global: Triple, limits: GroupLimits): Triple {
+  return localSizeBy((size, limit) => Math.min(size, Math.floor(limit)), global, limits);
 }

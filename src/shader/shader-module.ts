@@ -13,11 +13,14 @@ import type {
   ImplicitArgument,
   KernelAbi,
   KernelArgument,
+  LaunchParts,
+  PartConstant,
   PrintfCall,
   ProgramData,
   ProgramVariable,
   Triple,
 } from '../target/reflection.ts';
+import { PART_CONSTANTS } from '../target/reflection.ts';
 import { type AddressModel, addressModelOf } from './memory/address-model.ts';
 
 /** LLVM's address spaces for the storage classes that only shaders have. */
@@ -65,6 +68,8 @@ function fixedWorkGroupSize(fn: IrFunction): Triple | undefined {
   return sizes.length > 0 ? [sizes[0] || 1, sizes[1] || 1, sizes[2] || 1] : undefined;
 }
 
+const SPEC_ID_LIMIT = 2 ** 16;
+
 const KERNEL = new Fact<Kernel>('kernel');
 const PRINTF = new Fact<PrintfCall[]>('printf');
 const PROGRAM_DATA = new Fact<ProgramData | undefined>('program-data');
@@ -83,6 +88,7 @@ export class Kernel {
   block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'blockBinding' | 'implicit'> | undefined = undefined;
   /** With the binding model: the bindings of its buffers. */
   readonly buffers: BufferBinding[] = [];
+  parts: LaunchParts = { readsGroupSize: false };
   localBytes = 0;
   localBytesPerItem: number | undefined = undefined;
   /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
@@ -138,6 +144,7 @@ export class ShaderModule {
   private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
   private readonly takenSpecIds: ReadonlySet<number>;
   private readonly ownSpecIds: number[] = [];
+  private readonly partIds: number[] = [];
 
   constructor(module: Module, environment: TargetEnvironment) {
     this.module = module;
@@ -174,6 +181,21 @@ export class ShaderModule {
   /** The specialization constant for the size of a kernel's nth local argument. */
   localSizeSpecId(ordinal: number): number {
     return this.specId(3 + ordinal);
+  }
+
+  /** From the top of what every API allows, so that the other constants keep their ids. */
+  partSpecIds(constant: PartConstant): Triple {
+    for (let id = (this.partIds.at(-1) ?? SPEC_ID_LIMIT) - 1; this.partIds.length < 3 * PART_CONSTANTS.length; id--) {
+      if (!this.takenSpecIds.has(id)) this.partIds.push(id);
+    }
+    const first = 3 * PART_CONSTANTS.indexOf(constant);
+    return [this.partIds[first], this.partIds[first + 1], this.partIds[first + 2]];
+  }
+
+  /** Such as `groups_x`; nothing for the ABI's other constants, which are sizes and 1 by default, where these are 0. */
+  partConstantName(id: number): string | undefined {
+    const constant = PART_CONSTANTS.find((each) => this.partSpecIds(each).includes(id));
+    return constant && `${constant}_${'xyz'[this.partSpecIds(constant).indexOf(id)]}`;
   }
 
   isAbiSpecId(id: number): boolean {

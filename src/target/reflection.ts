@@ -130,12 +130,29 @@ export interface KernelAbi {
   readonly pointerBits?: 32 | 64;
   /** The 32-bit specialization constants that hold the work-group size. A host always sets them. */
   readonly workGroupSizeSpecIds: Triple;
+  /** Present if a launch can be cut into several dispatches. A host that does not do so can ignore it. */
+  readonly parts?: LaunchParts;
   /** Bytes of local memory that the kernel declares, without its local arguments. */
   readonly localBytes: number;
   /** Further bytes of local memory for each work-item of a group. */
   readonly localBytesPerItem?: number;
   /** What the host writes into the block beside the arguments. Only what the kernel uses is listed. */
   readonly implicit: readonly ImplicitArgument[];
+}
+
+/** What a dispatch is told of the launch that it is part of: its own first group, and the launch's sizes. */
+export const PART_CONSTANTS = ['firstGroup', 'groups', 'globalSize', 'groupSize'] as const;
+
+export type PartConstant = (typeof PART_CONSTANTS)[number];
+
+/** Gives the 32-bit specialization constants of those that the kernel reads. All are zero for a whole launch. */
+export interface LaunchParts extends Readonly<Partial<Record<PartConstant, Triple>>> {
+  /** Whether the kernel asks for the size or the number of its groups. */
+  readonly readsGroupSize: boolean;
+}
+
+export function partSpecIds(parts: LaunchParts | undefined): number[] {
+  return PART_CONSTANTS.flatMap((constant) => parts?.[constant] ?? []);
 }
 
 export interface BufferBinding {

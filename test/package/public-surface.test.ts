@@ -37,7 +37,7 @@ const FLAGS = {
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   reflect: `-o|--output= --json --typescript --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
-  run: `-k|--kernel= --global= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
+  run: `-k|--kernel= --global= --groups= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --no-checks --step-limit= --sub-group-size=
     --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
@@ -139,6 +139,7 @@ test('the reflection of a module for Vulkan', needs('clang-22'), () => {
           blockPassing: 'push',
           implicit,
           workGroupSizeSpecIds: [0, 1, 2],
+          parts: { readsGroupSize: false },
           localBytes: 0,
         },
       },

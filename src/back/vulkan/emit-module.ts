@@ -95,7 +95,9 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   /** One of the kernel ABI's. */
   specConstantId(specId: number): Id {
     return this.once(`spec ${specId}`, () => {
-      const id = this.registry.distinct(Op.SpecConstant, this.registry.intType(32), [1]);
+      const id = this.registry.distinct(Op.SpecConstant, this.registry.intType(32), [
+        this.program.partConstantName(specId) ? 0 : 1,
+      ]);
       this.builder.decorate(id, Decoration.SpecId, specId);
       return id;
     });

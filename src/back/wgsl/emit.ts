@@ -1,4 +1,5 @@
 // The last step of the WGSL back end: functions, entry points and the reflection that the text carries.
+
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { Writer } from '../../pipeline/pass.ts';
@@ -7,6 +8,7 @@ import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { structurize } from '../../shader/structure/structurize.ts';
 import { structurizeUniformly } from '../../shader/warps/prove-uniformity.ts';
 import type { Binding, Reflection } from '../../target/reflection.ts';
+import { partSpecIds } from '../../target/reflection.ts';
 import { KERNEL_HEADING, WGSL_REFLECTION_PREFIX } from '../../target/wgsl-module.ts';
 import { FunctionWriter } from './function-writer.ts';
 import { workGroupSize } from './inputs.ts';
@@ -33,7 +35,7 @@ function kernelText(writer: FunctionWriter, kernel: Kernel): string {
   const exceeded = owner.program.environment.exceededLimit(kernel);
   if (exceeded) unsupported(exceeded);
   // A host sets these whether or not the kernel reads them.
-  for (const id of owner.program.workGroupSizeSpecIds) owner.abiOverride(id);
+  for (const id of [...owner.program.workGroupSizeSpecIds, ...partSpecIds(kernel.parts)]) owner.abiOverride(id);
   for (const { sizeSpecId } of kernel.arguments) if (sizeSpecId !== undefined) owner.abiOverride(sizeSpecId);
   const size = workGroupSize(writer).map(({ text }) => text);
   const entry = `@compute @workgroup_size(${size.join(', ')})\n${functionText(writer)}`;

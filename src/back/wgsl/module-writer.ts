@@ -73,8 +73,9 @@ export class ModuleWriter {
   /** One of the kernel ABI's. */
   abiOverride(id: number): string {
     const axis = this.program.workGroupSizeSpecIds.indexOf(id);
-    const wish = axis >= 0 ? `local_size_${'xyz'[axis]}` : `launch_constant_${id}`;
-    return this.once(id, () => this.declareOverride(id, wish, this.module.constants.i32(1)));
+    const part = this.program.partConstantName(id);
+    const wish = axis >= 0 ? `local_size_${'xyz'[axis]}` : `launch_${part ?? `constant_${id}`}`;
+    return this.once(id, () => this.declareOverride(id, wish, this.module.constants.i32(part ? 0 : 1)));
   }
 
   override(id: number, wish: string, initial: Constant): string {

@@ -3,7 +3,7 @@ import { type Device, loadableTarget } from '../../runtime/device.ts';
 import { openBestDevice } from '../../runtime/discovery.ts';
 import { NODE } from '../../runtime/node-platform.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
-import type { KernelModule, LaunchOptions, LoadOptions } from '../../runtime/types.ts';
+import type { AnyLaunchOptions, KernelModule, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
 import { type EntryPoint, isInitializer } from '../../target/reflection.ts';
 import { reflect } from '../../tools/reflect/index.ts';
@@ -28,6 +28,7 @@ import { readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 const FLAGS = {
   kernel: { value: 'NAME', short: 'k', help: 'The kernel to launch, if the module has several' },
   global: { value: 'N[,N,N]', help: 'Work-items in each dimension' },
+  groups: { value: 'N[,N,N]', help: 'Work-groups in each dimension, in place of --global' },
   local: { value: 'N[,N,N]', help: 'Work-items in a group (default: chosen to suit)' },
   offset: { value: 'N[,N,N]', help: 'The first global id' },
   arg: { value: 'A', multiple: true, help: `The next argument: ${ARGUMENT_FORMS}` },
@@ -44,20 +45,23 @@ const FLAGS = {
 
 type RunFlags = FlagValues<typeof FLAGS>;
 
-function readExtent(flag: 'global' | 'local' | 'offset', flags: RunFlags): number[] | undefined {
+function readExtent(flag: 'global' | 'groups' | 'local' | 'offset', flags: RunFlags): number[] | undefined {
   const text = flags[flag];
   if (text === undefined) return undefined;
   const sizes = text.split(',').map(Number);
-  if (/^\d+(,\d+){0,2}$/.test(text) && (flag === 'offset' || !sizes.includes(0))) return sizes;
+  if (/^\d+(,\d+){0,2}$/.test(text) && (flag !== 'local' || !sizes.includes(0))) return sizes;
   throw new UsageError(
-    `'--${flag}' takes one to three ${flag === 'offset' ? 'whole' : 'positive'} numbers, as 64,64, not '${text}'`,
+    `'--${flag}' takes one to three ${flag === 'local' ? 'positive' : 'whole'} numbers, as 64,64, not '${text}'`,
   );
 }
 
-function readLaunch(flags: RunFlags): LaunchOptions {
-  const global = readExtent('global', flags);
+function readLaunch(flags: RunFlags): AnyLaunchOptions {
+  const [global, groups] = [readExtent('global', flags), readExtent('groups', flags)];
+  const rest = { local: readExtent('local', flags), offset: readExtent('offset', flags) };
+  if (global && groups) throw new UsageError("give either '--global' or '--groups'");
+  if (groups) return { groups, ...rest };
   if (!global) throw new UsageError("'--global' is missing: it gives the number of work-items");
-  return { global, local: readExtent('local', flags), offset: readExtent('offset', flags) };
+  return { global, ...rest };
 }
 
 function readPairs(flag: 'set' | 'spec' | 'save', flags: RunFlags): [string, string][] {

@@ -3,9 +3,9 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, Triple } from '../../target/reflection.ts';
 import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
+import { type LaunchPart, launchParts } from '../launch-parts.ts';
 import type { Handle } from '../native.ts';
 import { PackedArguments } from '../packed-arguments.ts';
-import { chooseLocalSize } from '../work-size.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
@@ -24,9 +24,6 @@ export interface KernelHost extends BindingHost<VulkanBuffer> {
   /** Called after a launch that may print. */
   drainPrintf(): void;
 }
-
-/** Global ids have 32 bits on Vulkan. */
-const ID_LIMIT = 2 ** 32;
 
 export class VulkanKernel implements DriverKernel {
   readonly limits: GroupLimits;
@@ -82,34 +79,32 @@ export class VulkanKernel implements DriverKernel {
     });
   }
 
-  prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {
-    return this.#host.queue.include(
-      this.#pipelines.prepare(this.#block?.specValues(this.#localSize(launch), args) ?? []),
+  async prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {
+    const variants = new Map(
+      this.#partsOf(launch)
+        .map((part) => this.#specValues(part, args))
+        .map((values) => [values.join(), values]),
+    );
+    await Promise.all(
+      [...variants.values()].map((values) => this.#host.queue.include(this.#pipelines.prepare(values))),
     );
   }
 
   launch(launch: Launch, args: readonly BoundArgument[]): void {
-    const { queue } = this.#host;
-    const { global } = launch;
-    const local = this.#localSize(launch);
-    this.#checkRange(launch, local);
+    const parts = this.#partsOf(launch);
     const described = checkedDescriptors(this.#entry, this.#slots, args, this.#host.context.physical.limits);
-    const pipeline = this.#pipelines.get(this.#block?.specValues(local, args) ?? []);
+    // A pipeline that cannot be built must not leave half a launch queued.
+    const pipelines = parts.map((part) => this.#pipelines.get(this.#specValues(part, args)));
     const { abi } = this.#entry;
     const bound = abi?.buffers && new BoundBuffers(this.#host, this.#entry, abi, args);
-    this.#passValues(launch, args, bound);
-    const { commands, descriptors } = queue.nextLaunch();
-    vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
-    if (this.#slots.length > 0) {
-      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, this.#described(described, bound));
-      vk.vkCmdBindDescriptorSets(commands, BIND_POINT_COMPUTE, this.#layout, 0, sets.length, sets, 0, null);
+    try {
+      for (let index = 0; index < parts.length; index++) {
+        this.#passValues(parts[index], args, bound);
+        this.#dispatch(pipelines[index], parts[index].groups, this.#described(described, bound));
+      }
+    } finally {
+      bound?.finish();
     }
-    const constants = this.#pushConstants;
-    if (constants.length > 0) {
-      vk.vkCmdPushConstants(commands, this.#layout, SHADER_STAGE_COMPUTE, 0, constants.length, constants);
-    }
-    vk.vkCmdDispatch(commands, global[0] / local[0], global[1] / local[1], global[2] / local[2]);
-    bound?.finish();
     if (this.#prints) this.#host.drainPrintf();
   }
 
@@ -123,22 +118,29 @@ export class VulkanKernel implements DriverKernel {
     });
   }
 
-  #localSize({ global, local }: Launch): Triple {
-    if (!local && !this.#block)
-      refuse(`shader '${this.#entry.name}' does not show its local size, so it must be given`);
-    return local ?? chooseLocalSize(global, this.limits);
+  #partsOf(launch: Launch): LaunchPart[] {
+    if (!this.#block && launch.offset.some((start) => start > 0)) {
+      refuse(`'${this.#entry.name}' is a shader, which takes no global offset`);
+    }
+    return launchParts(this.#entry, launch, this.limits, this.#host.context.physical.limits.groups);
   }
 
-  #checkRange({ global, offset }: Launch, local: Triple): void {
-    const { groups } = this.#host.context.physical.limits;
-    for (let axis = 0; axis < 3; axis++) {
-      if (global[axis] % local[axis] !== 0) refuse(`the local size ${local} does not divide the global size ${global}`);
-      if (global[axis] / local[axis] > groups[axis]) {
-        refuse(`the global size ${global} in groups of ${local} is over the device's limit of ${groups} groups`);
-      }
-      if (offset[axis] + global[axis] > ID_LIMIT) refuse('on Vulkan a global id must be below 2^32');
-      if (offset[axis] > 0 && !this.#block) refuse(`'${this.#entry.name}' is a shader, which takes no global offset`);
+  #specValues(part: LaunchPart, args: readonly BoundArgument[]): readonly number[] {
+    return this.#block?.specValues(part, args) ?? [];
+  }
+
+  #dispatch(pipeline: Handle, [x, y, z]: Triple, described: readonly BoundArgument[]): void {
+    const { commands, descriptors } = this.#host.queue.nextLaunch();
+    vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
+    if (this.#slots.length > 0) {
+      const sets = descriptors.setsFor(this.#setLayouts, this.#slots, described);
+      vk.vkCmdBindDescriptorSets(commands, BIND_POINT_COMPUTE, this.#layout, 0, sets.length, sets, 0, null);
     }
+    const constants = this.#pushConstants;
+    if (constants.length > 0) {
+      vk.vkCmdPushConstants(commands, this.#layout, SHADER_STAGE_COMPUTE, 0, constants.length, constants);
+    }
+    vk.vkCmdDispatch(commands, x, y, z);
   }
 
   /** What the slots name. */

@@ -3,9 +3,9 @@ import { refuse } from '../../support/diagnostic.ts';
 import type { EntryPoint, KernelAbi, Triple } from '../../target/reflection.ts';
 import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, BufferRange, DriverKernel, GroupLimits, Launch } from '../driver.ts';
+import { type LaunchPart, launchParts } from '../launch-parts.ts';
 import { PackedArguments } from '../packed-arguments.ts';
 import { describeParameter, parametersOf } from '../parameters.ts';
-import { chooseLocalSize } from '../work-size.ts';
 import { roundUp } from './api.ts';
 import type { WebGpuBuffer } from './buffer.ts';
 import { groupLimits } from './describe.ts';
@@ -25,8 +25,6 @@ export interface KernelHost extends BindingHost<WebGpuBuffer> {
 
 type Ranges = readonly BufferRange<WebGpuBuffer>[];
 
-/** Global ids have 32 bits. */
-const ID_LIMIT = 2 ** 32;
 const UNIFORM_ROW = 16;
 
 function checkLimits({ name, bindings, abi }: EntryPoint, limits: GPUSupportedLimits): void {
@@ -50,7 +48,7 @@ export class WebGpuKernel implements DriverKernel {
   readonly #abi: KernelAbi;
   readonly #block: PackedArguments;
   readonly #pipelines: Pipelines;
-  readonly #mostGroups: number;
+  readonly #mostGroups: Triple;
   /** The last launch's, which the next often fits. */
   #bound: { readonly key: readonly unknown[]; readonly group: GPUBindGroup } | undefined;
 
@@ -63,52 +61,51 @@ export class WebGpuKernel implements DriverKernel {
     this.#abi = entry.abi as KernelAbi;
     this.#block = new PackedArguments(entry, this.#abi, host);
     this.#pipelines = new Pipelines(host.queue, host.module.code, entry);
-    this.#mostGroups = limits.maxComputeWorkgroupsPerDimension;
+    const groups = limits.maxComputeWorkgroupsPerDimension;
+    this.#mostGroups = [groups, groups, groups];
   }
 
-  prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {
+  async prepare(launch: Launch, args: readonly BoundArgument[]): Promise<void> {
+    const parts = launchParts(this.#entry, launch, this.limits, this.#mostGroups);
     const images = this.#imagesOf(args);
     const buffers = new BoundBuffers(this.#host, this.#entry, this.#abi, args);
     buffers.finish();
-    const constants = this.#constants(this.#localSize(launch), args);
-    return this.#pipelines.prepare({ merged: this.#mergesOf(buffers.ranges), images, constants });
+    const merged = this.#mergesOf(buffers.ranges);
+    await Promise.all(
+      parts.map((part) => this.#pipelines.prepare({ merged, images, constants: this.#constants(part, args) })),
+    );
   }
 
   launch(launch: Launch, args: readonly BoundArgument[]): void {
     const { queue } = this.#host;
-    const { global, offset } = launch;
-    const local = this.#localSize(launch);
-    if (global.some((size, axis) => offset[axis] + size > ID_LIMIT)) refuse('on WebGPU a global id must be below 2^32');
+    const parts = launchParts(this.#entry, launch, this.limits, this.#mostGroups);
     if (launch.pushConstants?.length) refuse(`'${this.#entry.name}' takes no push constants`);
-    if (global.some((size, axis) => size % local[axis] !== 0 || size / local[axis] > this.#mostGroups))
-      refuse(`the global size ${global} must be at most ${this.#mostGroups} whole groups of ${local}`);
     const images = this.#imagesOf(args);
     const buffers = new BoundBuffers(this.#host, this.#entry, this.#abi, args);
     try {
-      const variant = { merged: this.#mergesOf(buffers.ranges), images, constants: this.#constants(local, args) };
-      const pipeline = this.#pipelines.get(variant);
-      const group = this.#bindGroup(pipeline, variant, buffers.ranges);
-      this.#block.fill(launch, args, (range) => buffers.startOf(range));
-      if (!pipeline.isSound) queue.submit();
-      queue.dispatch(this.#block.bytes, (pass, blockOffset) => {
-        pass.setPipeline(pipeline.pipeline);
-        pass.setBindGroup(0, group, this.#abi.blockBinding === undefined ? [] : [blockOffset]);
-        pass.dispatchWorkgroups(global[0] / local[0], global[1] / local[1], global[2] / local[2]);
-      });
-      if (!pipeline.isSound) queue.submit();
+      const merged = this.#mergesOf(buffers.ranges);
+      for (const part of parts) {
+        const variant = { merged, images, constants: this.#constants(part, args) };
+        const pipeline = this.#pipelines.get(variant);
+        const group = this.#bindGroup(pipeline, variant, buffers.ranges);
+        this.#block.fill(part, args, (range) => buffers.startOf(range));
+        if (!pipeline.isSound) queue.submit();
+        queue.dispatch(this.#block.bytes, (pass, blockOffset) => {
+          pass.setPipeline(pipeline.pipeline);
+          pass.setBindGroup(0, group, this.#abi.blockBinding === undefined ? [] : [blockOffset]);
+          pass.dispatchWorkgroups(...part.groups);
+        });
+        if (!pipeline.isSound) queue.submit();
+      }
     } finally {
       buffers.finish();
     }
     if (this.#abi.implicit.some(({ kind }) => kind === 'printf-buffer')) this.#host.drainPrintf();
   }
 
-  #localSize({ global, local }: Launch): Triple {
-    return local ?? chooseLocalSize(global, this.limits);
-  }
-
-  #constants(local: Triple, args: readonly BoundArgument[]): Variant['constants'] {
+  #constants(part: LaunchPart, args: readonly BoundArgument[]): Variant['constants'] {
     const constants = { ...this.#host.module.constants };
-    for (const [index, value] of this.#block.specValues(local, args).entries())
+    for (const [index, value] of this.#block.specValues(part, args).entries())
       constants[this.#block.specIds[index]] = value;
     return constants;
   }

@@ -13,7 +13,7 @@ function versionOf(
 export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
   const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
   const entryPoints = kernels.flatMap(
-    ({ fn, workGroupSize, arguments: list, block, buffers, localBytes, localBytesPerItem }) =>
+    ({ fn, workGroupSize, arguments: list, block, buffers, parts, localBytes, localBytesPerItem }) =>
       block
         ? [
             {
@@ -21,7 +21,14 @@ export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
               workGroupSize,
               subGroupSize: fn.requires.subGroupSize,
               arguments: list,
-              abi: { ...versionOf(program, buffers), ...block, workGroupSizeSpecIds, localBytes, localBytesPerItem },
+              abi: {
+                ...versionOf(program, buffers),
+                ...block,
+                workGroupSizeSpecIds,
+                parts,
+                localBytes,
+                localBytesPerItem,
+              },
             },
           ]
         : [],

@@ -49,7 +49,7 @@ export function lowerBuiltins(program: ShaderModule, kernel: Kernel): void {
     if (op === Opcode.BuiltIn) {
       const known = workItems.find(({ read }) => read.subop === subop && read.type === instruction.type);
       if (known) return known.value;
-      const value = lowerWorkItem(instruction, prologue.builder, kernel);
+      const value = lowerWorkItem(instruction, prologue.builder, kernel, program);
       workItems.push({ read: instruction, value });
       return value;
     }

@@ -8,7 +8,9 @@ import type { Value } from '../../ir/value.ts';
 import { BuiltIn, GlslStd, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
 import { listOf } from '../../support/arrays.ts';
-import type { Kernel } from '../shader-module.ts';
+import type { PartConstant } from '../../target/reflection.ts';
+import { readSpecConstant } from '../memory/array-layout.ts';
+import type { Kernel, ShaderModule } from '../shader-module.ts';
 
 /** Every lane is an `i32`. */
 export class WorkItem {
@@ -77,12 +79,54 @@ export class WorkItem {
   }
 }
 
-function lanesOf(builtIn: BuiltIn, builder: Builder, kernel: Kernel): Value[] {
+/** What a dispatch sees of the whole launch, of which it may be a part: see `LaunchParts`. */
+class WholeLaunch {
+  private readonly builder: Builder;
+  private readonly kernel: Kernel;
+  private readonly program: ShaderModule;
+
+  constructor(builder: Builder, kernel: Kernel, program: ShaderModule) {
+    this.builder = builder;
+    this.kernel = kernel;
+    this.program = program;
+  }
+
+  read(constant: PartConstant): Value[] {
+    const { builder, kernel } = this;
+    if (kernel.isShader) return [0, 0, 0].map((zero) => builder.constants.i32(zero));
+    const ids = this.program.partSpecIds(constant);
+    kernel.parts = { ...kernel.parts, [constant]: ids };
+    return ids.map((id) => readSpecConstant(builder, id));
+  }
+
+  /** The launch's size is never below a part's, and its constant is zero where there are no parts. */
+  size(constant: PartConstant, own: Value[]): Value[] {
+    if (this.kernel.isShader || (constant === 'groupSize' && this.kernel.workGroupSize)) return own;
+    const whole = this.read(constant);
+    return own.map((size, axis) => this.builder.emit(Opcode.GlslStd, size.type, [size, whole[axis]], GlslStd.UMax));
+  }
+
+  /** The work-items that come before this part's. */
+  skipped(): Value[] {
+    const size = this.read('groupSize');
+    return this.read('firstGroup').map((group, axis) => this.builder.mul(group, size[axis]));
+  }
+}
+
+const OF_GROUP_SIZE: readonly BuiltIn[] = [BuiltIn.WorkgroupSize, BuiltIn.EnqueuedWorkgroupSize, BuiltIn.NumWorkgroups];
+
+function lanesOf(builtIn: BuiltIn, builder: Builder, kernel: Kernel, program: ShaderModule): Value[] {
   const item = new WorkItem(builder, kernel);
+  const launch = new WholeLaunch(builder, kernel, program);
+  const combined = (op: 'add' | 'sub', left: Value[], right: Value[]): Value[] =>
+    left.map((lane, axis) => builder[op](lane, right[axis]));
+  if (OF_GROUP_SIZE.includes(builtIn)) kernel.parts = { ...kernel.parts, readsGroupSize: true };
   if (builtIn >= BuiltIn.SubgroupEqMask && builtIn <= BuiltIn.SubgroupLtMask) return item.read(builtIn, 4);
   switch (builtIn) {
     case BuiltIn.NumWorkgroups:
+      return launch.size('groups', item.read(builtIn));
     case BuiltIn.WorkgroupId:
+      return combined('add', item.read(builtIn), launch.read('firstGroup'));
     case BuiltIn.LocalInvocationId:
       return item.read(builtIn);
     case BuiltIn.LocalInvocationIndex:
@@ -91,17 +135,23 @@ function lanesOf(builtIn: BuiltIn, builder: Builder, kernel: Kernel): Value[] {
     case BuiltIn.SubgroupLocalInvocationId:
       return item.read(builtIn, 1);
     case BuiltIn.WorkgroupSize:
-    case BuiltIn.EnqueuedWorkgroupSize:
       return item.groupSize();
+    case BuiltIn.EnqueuedWorkgroupSize:
+      return launch.size('groupSize', item.groupSize());
     case BuiltIn.GlobalInvocationId:
       return item.globalId();
     case BuiltIn.GlobalOffset:
-      return item.globalOffset();
+      return combined('sub', item.globalOffset(), launch.skipped());
     case BuiltIn.GlobalSize:
-      return item.globalSize();
+      return launch.size('globalSize', item.globalSize());
     case BuiltIn.GlobalLinearId: {
-      const ids = item.read(BuiltIn.GlobalInvocationId).map((id) => builder.resize(id, builder.types.i64));
-      return [item.linear(ids, item.globalSize())];
+      const ids = combined('add', item.read(BuiltIn.GlobalInvocationId), launch.skipped());
+      return [
+        item.linear(
+          ids.map((id) => builder.resize(id, builder.types.i64)),
+          launch.size('globalSize', item.globalSize()),
+        ),
+      ];
     }
     case BuiltIn.WorkDim:
       return [kernel.isShader ? builder.constants.i32(3) : kernel.implicitValue('work-dim', builder.types.i32)];
@@ -116,8 +166,13 @@ function lanesOf(builtIn: BuiltIn, builder: Builder, kernel: Kernel): Value[] {
   }
 }
 
-export function lowerWorkItem({ subop, type }: Instruction, builder: Builder, kernel: Kernel): Value {
-  const lanes = lanesOf(subop, builder, kernel);
+export function lowerWorkItem(
+  { subop, type }: Instruction,
+  builder: Builder,
+  kernel: Kernel,
+  program: ShaderModule,
+): Value {
+  const lanes = lanesOf(subop, builder, kernel, program);
   if (lanes.length !== laneCount(type)) unsupported('a built-in variable has another type');
   return builder.compose(
     type,

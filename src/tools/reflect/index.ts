@@ -17,8 +17,14 @@ import { versionText } from '../../spirv/version.ts';
 import type { Id } from '../../spirv/words.ts';
 import { declaredLists } from '../../target/declared-arguments.ts';
 import { ModuleTypes } from '../../target/module-types.ts';
-import type { EntryPoint, Reflection, SpecConstant, Triple } from '../../target/reflection.ts';
-import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
+import {
+  type EntryPoint,
+  MAX_ITEMS_PREFIX,
+  partSpecIds,
+  type Reflection,
+  type SpecConstant,
+  type Triple,
+} from '../../target/reflection.ts';
 import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
 import { kernelArguments } from './kernel-arguments.ts';
@@ -116,7 +122,11 @@ function specConstants(types: ModuleTypes): SpecConstant[] {
 }
 
 function abiSpecIds({ abi, arguments: list }: EntryPoint): (number | undefined)[] {
-  return [...(abi?.workGroupSizeSpecIds ?? []), ...list.map((argument) => argument.sizeSpecId)];
+  return [
+    ...(abi?.workGroupSizeSpecIds ?? []),
+    ...partSpecIds(abi?.parts),
+    ...list.map((argument) => argument.sizeSpecId),
+  ];
 }
 
 /** A module's entry points, arguments, bindings, specialization constants and requirements. */

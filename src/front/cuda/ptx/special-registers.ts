@@ -15,7 +15,8 @@ import type { Machine } from './operation.ts';
 /** Each block is a cluster of its own. */
 const BY_AXIS: ReadonlyMap<string, BuiltIn> = new Map([
   ['tid', BuiltIn.LocalInvocationId],
-  ['ntid', BuiltIn.WorkgroupSize],
+  // So that `blockIdx * blockDim + threadIdx` holds in a short last block too.
+  ['ntid', BuiltIn.EnqueuedWorkgroupSize],
   ['ctaid', BuiltIn.WorkgroupId],
   ['nctaid', BuiltIn.NumWorkgroups],
   ['clusterid', BuiltIn.WorkgroupId],
