@@ -4,6 +4,7 @@ import { findCallees } from '../front/import/callees.ts';
 import { startReading } from '../front/llvm/read.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import { LANGUAGES, type SourceLanguage } from './languages.ts';
+import { takesStructs } from './takes-structs.ts';
 import type { MemoryFiles, Toolchain } from './toolchain.ts';
 
 export interface Source {
@@ -24,6 +25,8 @@ export interface Translation {
   readonly filesRead: readonly string[];
 }
 
+/** Not `-g`, which gives optimized device code only lines. */
+const DEBUG_TYPES = ['-Xclang', '-debug-info-kind=standalone', '-fdebug-compilation-dir=.'];
 const TO_BITCODE = ['-O2', '-c', '-emit-llvm', '-fno-color-diagnostics'];
 
 /** `file:line:column: severity: message`, each followed by its source line. */
@@ -108,9 +111,12 @@ export async function translate(
   toolchain: Toolchain,
   extraFlags: readonly string[] = [],
 ): Promise<Translation> {
-  const translator = new Translator(source, toolchain, extraFlags);
   const isOffload = source.language === 'cuda' || source.language === 'hip';
-  const outcome = await (isOffload ? translator.offload() : translator.openCl());
+  const withFlags = (flags: readonly string[]): Promise<Translation | VoluteError> =>
+    new Translator(source, toolchain, flags)[isOffload ? 'offload' : 'openCl']();
+  const outcome = await withFlags(extraFlags);
   if (outcome instanceof VoluteError) throw outcome;
-  return outcome;
+  // Debug information would slow every compilation, and only those with structs need it.
+  const typed = takesStructs(outcome.bitcode, source.file) ? await withFlags([...extraFlags, ...DEBUG_TYPES]) : outcome;
+  return typed instanceof VoluteError ? outcome : typed;
 }

@@ -1,5 +1,6 @@
 // Kernels as entry points, and what the module says of its source. Requires the functions to be emitted.
 
+import { structOfArgument } from '../../front/argument-structs.ts';
 import { metadataInt } from '../../ir/annotation.ts';
 import type { GlobalValue, IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -9,6 +10,7 @@ import { Capability, ExecutionMode, ExecutionModel, Op, SourceLanguage } from '.
 import type { Id } from '../../spirv/words.ts';
 import { ELEMENT_TYPE_ATTRIBUTE, ELEMENT_TYPE_LIST } from '../../target/declared-arguments.ts';
 import { MAX_ITEMS_PREFIX } from '../../target/reflection.ts';
+import { structString } from '../../target/struct-layout.ts';
 import type { FunctionFacts, OpenClModuleEmitter } from './emit-module.ts';
 import { emitExecutionModes, executionModesOf, type Mode, statedModes } from './execution-modes.ts';
 
@@ -37,11 +39,15 @@ export function emitSource({ module, builder, facts }: OpenClModuleEmitter): voi
 }
 
 /** The Khronos translator's way to keep what `clGetKernelArgInfo` reports, which drivers and reflection read. */
-function emitArgumentInfo({ builder }: OpenClModuleEmitter, kernel: IrFunction): void {
+function emitArgumentInfo({ builder, module }: OpenClModuleEmitter, kernel: IrFunction): void {
   for (const kind of ['kernel_arg_type', 'kernel_arg_type_qual']) {
     const texts = kernel.metadata.get(kind)?.operands.filter((text) => typeof text === 'string') ?? [];
     if (texts.length !== kernel.arguments.length || texts.every((text) => text === '')) continue;
     builder.string(`${kind}.${kernel.name}.${texts.join()},`);
+  }
+  for (const argument of kernel.arguments) {
+    const struct = structOfArgument(argument, module.layout);
+    if (struct) builder.string(structString(kernel.name, argument.id, struct));
   }
   const hints = kernel.arguments.map(({ attributes }) => attributes.get(ELEMENT_TYPE_ATTRIBUTE) ?? '');
   if (hints.some(Boolean)) builder.string(`${ELEMENT_TYPE_LIST}.${kernel.name}.${hints.join()},`);

@@ -1,5 +1,7 @@
 // Lays a kernel's arguments out in its argument block, and loads them from there: see docs/vulkan-abi.md.
 // Requires that everything which asks for implicit values has run. Guarantees a kernel without parameters.
+
+import { byValueType } from '../../front/argument-structs.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { alignmentAt, alignUp } from '../../ir/layout.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
@@ -13,7 +15,6 @@ import type { KernelAbi, KernelArgument } from '../../target/reflection.ts';
 import { bindAt, type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
 import { nextBinding } from './bindings.ts';
-import { byValueType } from './describe-arguments.ts';
 
 /** What every Vulkan device offers. */
 const PUSH_CONSTANT_BYTES = 128;

@@ -1,24 +1,19 @@
 // What each of a kernel's arguments is to a host. Offsets come later, with the argument block.
+import { byValueType, structOfArgument } from '../../front/argument-structs.ts';
 import { imageShapeOf, isOpaque, SAMPLER } from '../../front/builtins/opaque-types.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { AddressSpace, type TargetType, type Type } from '../../ir/type.ts';
+import { AddressSpace, type TargetType } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
 import { Dim } from '../../spirv/enums.generated.ts';
 import { ELEMENT_TYPE_ATTRIBUTE } from '../../target/declared-arguments.ts';
 import type { ImageDescription, KernelArgument } from '../../target/reflection.ts';
-import { declaredType, withHint } from '../../tools/reflect/kernel-arguments.ts';
+import { declaredType, withHint, withStruct } from '../../tools/reflect/kernel-arguments.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
 import { typeName } from './type-names.ts';
 
 const ACCESS: readonly ImageDescription['access'][] = ['read', 'write', 'read-write'];
 const DIMENSIONS: readonly ImageDescription['dimension'][] = ['1d', '2d', '3d'];
-
-/** The type of a value that is passed through a pointer. */
-export function byValueType({ attributes }: Argument): Type | undefined {
-  const type = attributes.get('byval') ?? attributes.get('byref');
-  return typeof type === 'object' ? type : undefined;
-}
 
 function describe(argument: Argument, name: string, declared: string | undefined, { layout }: Module): KernelArgument {
   const type = byValueType(argument) ?? argument.type;
@@ -56,7 +51,10 @@ export function argumentsOf(
     const spelled = textOf('kernel_arg_base_type', argument) || textOf('kernel_arg_type', argument);
     if (!declaredTypes.has(spelled)) declaredTypes.set(spelled, declaredType(spelled));
     const name = textOf('kernel_arg_name', argument) || argument.name || `arg${argument.id}`;
-    return describe(argument, name, declaredTypes.get(spelled), module);
+    return withStruct(
+      describe(argument, name, declaredTypes.get(spelled), module),
+      structOfArgument(argument, module.layout),
+    );
   });
 }
 

@@ -8,6 +8,7 @@ import { readModule } from '../../spirv/reader.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { declaredLists } from '../../target/declared-arguments.ts';
+import { structsIn } from '../../target/struct-layout.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
@@ -70,8 +71,9 @@ function liftOutline(lifter: Lifter): Map<number, IrFunction> {
   module.functions = [...functions.values()];
   nameGlobals(lifter);
   liftExecutionModes(lifter, kernels);
-  const lists = declaredLists(lifter.all(Op.String).map((at) => spirv.string(at + 2)));
-  for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists);
+  const strings = lifter.all(Op.String).map((at) => spirv.string(at + 2));
+  const [lists, structs] = [declaredLists(strings), structsIn(strings)];
+  for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists, structs);
   describeModule(lifter);
   return functions;
 }

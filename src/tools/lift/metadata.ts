@@ -1,4 +1,5 @@
 // The metadata that OpenCL's tools expect of a module and of each kernel.
+
 import { ACCESS_NAMES, imageShapeOf, openClNamesOf, PIPE } from '../../front/builtins/opaque-types.ts';
 import { type Metadata, type MetadataNode, metadataNode } from '../../ir/annotation.ts';
 import type { IrFunction } from '../../ir/module.ts';
@@ -7,6 +8,7 @@ import type { Argument } from '../../ir/value.ts';
 import { Decoration, Op, SourceLanguage } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { type DeclaredLists, declaredArgumentTypes } from '../../target/declared-arguments.ts';
+import { STRUCT_ATTRIBUTE, type StructFinder } from '../../target/struct-layout.ts';
 import { parametersOf } from './globals.ts';
 import type { Lifter } from './lifter.ts';
 import { openClTypeName } from './signatures.ts';
@@ -42,7 +44,7 @@ function qualifiersOf({ annotations }: Lifter, { type, attributes }: Argument, i
   return qualifiers.filter((qualifier) => qualifier).join(' ');
 }
 
-export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists): void {
+export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists, structs: StructFinder): void {
   const fn = lifter.values[id] as IrFunction;
   const ids = parametersOf(lifter, lifter.spirv.definition(id));
   const describe = (kind: string, entry: (argument: Argument) => Metadata): MetadataNode => {
@@ -63,6 +65,10 @@ export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists): vo
       'kernel_arg_base_type',
       describe('type', (argument) => declared[argument.id] || argumentTypeName(argument)),
     );
+  }
+  for (const argument of lifter.options.recompile ? fn.arguments : []) {
+    const struct = structs(fn.name, argument.id);
+    if (struct) argument.attributes = new Map(argument.attributes).set(STRUCT_ATTRIBUTE, JSON.stringify(struct));
   }
   if (fn.arguments.some(({ name }) => name)) describe('name', ({ name }) => name);
 }

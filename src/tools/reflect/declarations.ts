@@ -1,5 +1,13 @@
 // TypeScript declarations of a module's kernels, so that a launch with the wrong arguments does not compile.
-import type { Binding, EntryPoint, KernelArgument, Reflection } from '../../target/reflection.ts';
+import type {
+  Binding,
+  EntryPoint,
+  KernelArgument,
+  Reflection,
+  StructField,
+  StructLayout,
+} from '../../target/reflection.ts';
+import { structsOf } from './structs.ts';
 
 /** Bytes are left out: a pointer to them is how C takes any memory. */
 const ELEMENT_ARRAYS: Readonly<Record<string, string>> = {
@@ -16,13 +24,53 @@ const ELEMENT_ARRAYS: Readonly<Record<string, string>> = {
 
 const FIXED_TYPES = { local: 'LocalArgument', image: 'DeviceImage', sampler: 'Sampler', opaque: 'never' } as const;
 
-const IMPORTS = ['BufferArgument', 'DeviceImage', 'LocalArgument', 'Sampler', 'StructArgument', 'VectorArgument'];
+const IMPORTS = [
+  'BufferArgument',
+  'DeviceImage',
+  'LocalArgument',
+  'Sampler',
+  'StructArgument',
+  'StructsArgument',
+  'VectorArgument',
+];
 
 /** A tuple's label cannot be one of these. */
 const RESERVED =
   /^(await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$/;
 
-function argumentType({ kind, type, typeIsHint }: KernelArgument): string {
+type StructNamer = (struct: StructLayout) => string;
+
+function keyText(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? name : JSON.stringify(name);
+}
+
+function fieldText({ name, type, struct, lengths = [], inUnion }: StructField, nameOf: StructNamer): string {
+  const [scalar, lanes] = type.split('x');
+  const number = scalar === 'bool' ? 'boolean' : /^[iu]64$/.test(scalar) ? 'number | bigint' : 'number';
+  let text = struct ? nameOf(struct) : lanes ? `[${Array(Number(lanes)).fill(number).join(', ')}]` : number;
+  for (const _ of lengths) text = text.startsWith('number |') ? `(${text})[]` : `${text}[]`;
+  return `  ${keyText(name)}${inUnion ? '?' : ''}: ${text};\n`;
+}
+
+/** Gives each layout a name of its own that no import or type of TypeScript has. */
+function structNamer(structs: readonly StructLayout[]): StructNamer {
+  const taken = new Set([...IMPORTS, 'Kernels', 'KernelModule', 'Reflection']);
+  const names = new Map<string, string>();
+  for (const struct of structs) {
+    const stem = label(struct.name || 'Struct').replace(/^.|Array$/g, (part) =>
+      part.length > 1 ? `${part}_` : part.toUpperCase(),
+    );
+    let name = stem;
+    for (let number = 2; taken.has(name); number++) name = `${stem}${number}`;
+    taken.add(name);
+    names.set(JSON.stringify(struct), name);
+  }
+  return (struct: StructLayout): string => names.get(JSON.stringify(struct)) as string;
+}
+
+function argumentType({ kind, type, typeIsHint, struct }: KernelArgument, nameOf: StructNamer): string {
+  if (struct && kind !== 'local')
+    return `${kind === 'value' ? 'StructArgument' : 'StructsArgument'}<${nameOf(struct)}>`;
   if (typeIsHint) return 'BufferArgument';
   const [, scalar, lanes] = /^([iuf]\d+)(?:x(\d+))?$/.exec(type ?? '') ?? [];
   if (kind === 'buffer') return ELEMENT_ARRAYS[scalar] ? `BufferArgument<${ELEMENT_ARRAYS[scalar]}>` : 'BufferArgument';
@@ -45,9 +93,9 @@ function label(name: string): string {
 }
 
 /** A shader's tuple is its bindings. */
-function parametersOf(entry: EntryPoint): (readonly [name: string, type: string])[] {
+function parametersOf(entry: EntryPoint, nameOf: StructNamer): (readonly [name: string, type: string])[] {
   return entry.executionModel === 'Kernel' || entry.abi
-    ? entry.arguments.map((argument) => [label(argument.name), argumentType(argument)])
+    ? entry.arguments.map((argument) => [label(argument.name), argumentType(argument, nameOf)])
     : entry.bindings.map((binding) => [label(binding.name), bindingType(binding)]);
 }
 
@@ -56,18 +104,22 @@ export function kernelDeclarations({ entryPoints }: Reflection): string {
   const kernels = entryPoints.filter(
     ({ executionModel }) => executionModel === 'Kernel' || executionModel === 'GLCompute',
   );
+  const structs = structsOf(kernels);
+  const nameOf = structNamer(structs);
+  const types = structs.map(
+    (struct) =>
+      `export type ${nameOf(struct)} = {\n${struct.fields.map((field) => fieldText(field, nameOf)).join('')}};\n\n`,
+  );
   const members = kernels.flatMap((entry) => {
     const { name: symbol, sourceName } = entry;
     const isUnique =
       sourceName && kernels.every((other) => other === entry || (other.sourceName ?? other.name) !== sourceName);
-    const keys = (isUnique ? [sourceName, symbol] : [symbol]).map((key) =>
-      /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key),
-    );
-    const tuple = parametersOf(entry).map(([name, type]) => `${name}: ${type}`);
+    const keys = (isUnique ? [sourceName, symbol] : [symbol]).map(keyText);
+    const tuple = parametersOf(entry, nameOf).map(([name, type]) => `${name}: ${type}`);
     return keys.map((key) => `  ${key}: [${tuple.join(', ')}];\n`);
   });
-  const used = new Set(kernels.flatMap(parametersOf).map(([, type]) => type.split('<')[0]));
+  const used = new Set(kernels.flatMap((entry) => parametersOf(entry, nameOf)).map(([, type]) => type.split('<')[0]));
   const names = IMPORTS.filter((name) => used.has(name));
   const imports = names.length > 0 ? `import type { ${names.join(', ')} } from 'volute/runtime';\n\n` : '';
-  return `${imports}export type Kernels = {\n${members.join('')}};\n`;
+  return `${imports}${types.join('')}export type Kernels = {\n${members.join('')}};\n`;
 }

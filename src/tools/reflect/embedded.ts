@@ -6,8 +6,10 @@ import {
   type KernelArgument,
   type ProgramVariable,
 } from '../../target/reflection.ts';
+import { isStructLayout } from '../../target/struct-layout.ts';
 
-function isArgument({ name, kind, type = '' }: KernelArgument): boolean {
+function isArgument({ name, kind, type = '', struct }: KernelArgument): boolean {
+  if (struct !== undefined && !isStructLayout(struct)) return false;
   return (
     typeof name === 'string' && typeof type === 'string' && /^(buffer|local|value|image|sampler|opaque)$/.test(kind)
   );

@@ -25,9 +25,10 @@ import {
   type SpecConstant,
   type Triple,
 } from '../../target/reflection.ts';
+import { structsIn } from '../../target/struct-layout.ts';
 import { bindingsOf } from './bindings.ts';
 import { readEmbedded } from './embedded.ts';
-import { kernelArguments } from './kernel-arguments.ts';
+import { kernelArguments, withStruct } from './kernel-arguments.ts';
 import { exportedVariables } from './variables.ts';
 import { isWgsl, reflectWgsl, wgslText } from './wgsl.ts';
 
@@ -86,6 +87,7 @@ function entryPoints(types: ModuleTypes, strings: readonly string[]): EntryPoint
   const [subGroups, items] = [subGroupSizes(types), itemLimits(strings)];
   const commonSize = builtInSize(types);
   const hasBindings = [...annotations.decorations.keys()].some((id) => annotations.has(id, Decoration.Binding));
+  const structs = structsIn(strings);
   const typeLists = declaredLists(strings);
   return module.all(Op.EntryPoint).map((at) => {
     const [model, entry] = module.operands(at);
@@ -98,7 +100,10 @@ function entryPoints(types: ModuleTypes, strings: readonly string[]): EntryPoint
       ...(workGroupSize && { workGroupSize }),
       ...(subGroups.has(entry) && { subGroupSize: subGroups.get(entry) }),
       ...(items.has(name) && { maxWorkGroupItems: items.get(name) }),
-      arguments: model === ExecutionModel.Kernel ? kernelArguments(types, entry, name, typeLists) : [],
+      arguments:
+        model === ExecutionModel.Kernel
+          ? kernelArguments(types, entry, name, typeLists).map((each, index) => withStruct(each, structs(name, index)))
+          : [],
       bindings: hasBindings ? bindingsOf(types, entry) : [],
     };
   });

@@ -3,7 +3,7 @@ import { Decoration, FunctionParameterAttribute, Op, StorageClass } from '../../
 import type { Id } from '../../spirv/words.ts';
 import { type DeclaredLists, declaredArgumentTypes, ELEMENT_TYPE_LIST } from '../../target/declared-arguments.ts';
 import type { ModuleTypes } from '../../target/module-types.ts';
-import type { KernelArgument } from '../../target/reflection.ts';
+import type { KernelArgument, StructLayout } from '../../target/reflection.ts';
 
 const C_TYPES: ReadonlyMap<string, string> = new Map(
   Object.entries({
@@ -33,6 +33,11 @@ export function declaredType(cType: string): string | undefined {
 export function withHint(argument: KernelArgument, type: unknown): KernelArgument {
   const applies = typeof type === 'string' && type !== '' && argument.kind === 'buffer' && !argument.type;
   return applies ? { ...argument, type, typeIsHint: true } : argument;
+}
+
+/** A pointer to CUDA's `float4` is one to vectors, though the source has a struct. */
+export function withStruct(argument: KernelArgument, struct: StructLayout | undefined): KernelArgument {
+  return struct && (argument.type ?? 'struct') === 'struct' ? { ...argument, type: 'struct', struct } : argument;
 }
 
 function valueArgument(types: ModuleTypes, type: Id, declared: string | undefined): Omit<KernelArgument, 'name'> {

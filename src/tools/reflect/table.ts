@@ -1,5 +1,6 @@
 // Reflection for people to read.
-import type { EntryPoint, KernelArgument, Reflection } from '../../target/reflection.ts';
+import type { EntryPoint, KernelArgument, Reflection, StructField, StructLayout } from '../../target/reflection.ts';
+import { structsOf } from './structs.ts';
 
 type Row = readonly (string | number | undefined)[];
 
@@ -13,9 +14,23 @@ function table(heading: readonly string[], rows: readonly Row[]): string[] {
 }
 
 function argumentRow(argument: KernelArgument, index: number): Row {
-  const { name, kind, type, image, size, offset, binding, sizeSpecId } = argument;
-  const shown = image ? `${image.dimension}${image.arrayed ? ' array' : ''}, ${image.access}` : type;
+  const { name, kind, type, struct, image, size, offset, binding, sizeSpecId } = argument;
+  const shown = image
+    ? `${image.dimension}${image.arrayed ? ' array' : ''}, ${image.access}`
+    : struct?.name
+      ? `struct ${struct.name}`
+      : type;
   return [index, name, kind, shown, size, offset, binding, sizeSpecId];
+}
+
+function fieldRow({ name, type, struct, lengths = [], bits, offset }: StructField): Row {
+  const shown = `${struct?.name ? `struct ${struct.name}` : type}${lengths.map((length) => `[${length}]`).join('')}`;
+  return [name, shown, offset, bits && `${bits.size} from bit ${bits.offset}`];
+}
+
+function structLines({ name, size, alignment, fields }: StructLayout): string[] {
+  const heading = `${`struct ${name}`.trim()}, ${size} bytes, aligned to ${alignment}`;
+  return ['', heading, ...table(['Field', 'Type', 'Offset', 'Bits'], fields.map(fieldRow))];
 }
 
 function entryLines(entry: EntryPoint): string[] {
@@ -51,6 +66,7 @@ export function reflectionTable(reflection: Reflection): string {
           `Extensions: ${extensions.join(', ') || 'none'}`,
         ]),
     ...entryPoints.flatMap(entryLines),
+    ...structsOf(entryPoints).flatMap(structLines),
     ...(variables.length > 0 ? ['', 'Variables'] : []),
     ...table(['Name', 'Type', 'Bytes', 'Offset'], variableRows),
     ...(constants.length > 0 ? ['', 'Specialization constants'] : []),

@@ -1,5 +1,6 @@
 // A kernel's arguments become loads from `Address.Arguments`, and whatever is passed by value becomes a copy.
 
+import { byValueType } from '../../../front/argument-structs.ts';
 import { withSourceName } from '../../../front/builtins/source-names.ts';
 import { metadataInt, metadataOperands } from '../../../ir/annotation.ts';
 import { Builder } from '../../../ir/builder.ts';
@@ -12,7 +13,7 @@ import { unsupported } from '../../../ir/problem.ts';
 import { forEachInstruction } from '../../../ir/rewrite.ts';
 import { AddressSpace, addressSpaceOf, type Type } from '../../../ir/type.ts';
 import type { Argument, Value } from '../../../ir/value.ts';
-import { argumentsOf, byValueType } from '../../../shader/abi/describe-arguments.ts';
+import { argumentsOf } from '../../../shader/abi/describe-arguments.ts';
 import { OPENCL_STD } from '../../../spirv/grammar.ts';
 import type { EntryPoint } from '../../../target/reflection.ts';
 import type { CompiledArgument, KernelInterface } from '../compiled.ts';

@@ -1,9 +1,18 @@
 // Metadata. Records are only noted as they pass; a node is built when something that is kept uses it.
-import { type Attachments, type Metadata, type MetadataNode, metadataNode } from '../../../ir/annotation.ts';
+import {
+  type Attachments,
+  type Metadata,
+  type MetadataNode,
+  metadataInt,
+  metadataNode,
+} from '../../../ir/annotation.ts';
 import { isConstant } from '../../../ir/constant.ts';
+import { IrFunction } from '../../../ir/module.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
+import { noteStructs } from '../debug-structs.ts';
 import { DROPPED_ATTACHMENTS, isDebugName, sourceLocation, sourcePath } from '../normalize.ts';
+import { type DebugRecords, debugNode, TYPE_RECORDS } from './debug-types.ts';
 import type { Reader } from './reader.ts';
 
 enum Code {
@@ -115,6 +124,9 @@ export class MetadataTable {
 
   attach(owner: Annotated, kindNumber: number, number: number): void {
     const kind = this.kinds.get(kindNumber);
+    if (kind === 'dbg' && owner instanceof IrFunction) {
+      noteStructs(this.reader.module, owner, () => debugNode(this.debugRecords(), number + 1));
+    }
     if (kind === 'dbg') owner.location = this.declaredAt(number);
     // Of several of one kind, the first counts.
     else if (kind && !owner.metadata?.has(kind))
@@ -129,6 +141,16 @@ export class MetadataTable {
     if (!this.paths.has(file))
       this.paths.set(file, sourcePath(this.text(file.operands[2]), this.text(file.operands[1])));
     return this.paths.get(file) as string;
+  }
+
+  private debugRecords(): DebugRecords {
+    const at = (reference: number): Entry | undefined => this.entries[reference - 1];
+    return {
+      at,
+      text: (reference) => this.text(reference),
+      constant: (reference) => (at(reference)?.code === Code.Value && metadataInt(this.get(reference - 1))) || 0,
+      tuple: (reference) => (at(reference)?.code === Code.Node ? (at(reference)?.operands ?? []) : []),
+    };
   }
 
   private declaredAt(number: number): SourceLocation | undefined {
@@ -208,7 +230,9 @@ export class MetadataTable {
     if (code === Code.Strings) this.readStrings();
     else if (code === Code.Kind) this.readKind();
     else if (code !== Code.Index && code !== Code.IndexOffset) {
-      this.entries.push(OTHER_CODES_IN_USE.has(code) || FILE_FIELDS[code] ? this.entry(code) : UNUSED_DEBUG_NODE);
+      this.entries.push(
+        OTHER_CODES_IN_USE.has(code) || FILE_FIELDS[code] || TYPE_RECORDS[code] ? this.entry(code) : UNUSED_DEBUG_NODE,
+      );
     }
   }
 }

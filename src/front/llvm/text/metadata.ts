@@ -1,6 +1,8 @@
-// Metadata. A node is read only if something that is kept uses it; of debug info, only source locations are.
+// Metadata. A node is read only if something that is kept uses it; of debug info, only source locations and structs are.
 import { type Attachments, type Metadata, type MetadataNode, metadataNode } from '../../../ir/annotation.ts';
+import { IrFunction } from '../../../ir/module.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
+import { DEBUG_WORDS, type DebugNode, noteStructs } from '../debug-structs.ts';
 import { DROPPED_ATTACHMENTS, sourceLocation, sourcePath } from '../normalize.ts';
 import { parseConstant, parseValueType } from './constants.ts';
 import { type Name, Token } from './lexer.ts';
@@ -129,6 +131,44 @@ function parseLocation(parser: Parser): SourceLocation | undefined {
   });
 }
 
+/** Reads the node that is named or written here, and stays in place. */
+function atNode<T>(parser: Parser, read: () => T): T {
+  return parser.lexer.detour(atNodeReference(parser) ? definitionOf(parser).body : parser.lexer.start, read);
+}
+
+/** A number, or words and numbers between bars. One that is computed at run time counts as 0. */
+function parseDebugNumber({ lexer }: Parser): number {
+  let value = 0;
+  do {
+    const known = Object.hasOwn(DEBUG_WORDS, lexer.word) ? DEBUG_WORDS[lexer.word as keyof typeof DEBUG_WORDS] : 0;
+    value += lexer.is(Token.Integer) ? lexer.number : known;
+    lexer.next();
+  } while (lexer.accept(Token.Bar));
+  return value;
+}
+
+function parseDebugList(parser: Parser): (DebugNode | undefined)[] {
+  const { lexer } = parser;
+  if (!lexer.accept(Token.Bang) || !lexer.accept(Token.LeftBrace)) return [];
+  return lexer.list(Token.RightBrace, () => {
+    const node = debugNodeHere(parser);
+    if (atNodeReference(parser)) lexer.next();
+    else parseMetadata(parser);
+    return node;
+  });
+}
+
+function debugNodeHere(parser: Parser): DebugNode | undefined {
+  const fields = atNode(parser, () => parseFields(parser));
+  if (fields.size === 0) return undefined;
+  return {
+    name: (): string => field(parser, fields, 'name', () => parser.lexer.takeString()) ?? '',
+    number: (name) => field(parser, fields, name, () => parseDebugNumber(parser)) ?? 0,
+    node: (name) => field(parser, fields, name, () => debugNodeHere(parser)),
+    list: (name) => field(parser, fields, name, () => atNode(parser, () => parseDebugList(parser))) ?? [],
+  };
+}
+
 interface Annotated {
   metadata: Attachments | undefined;
   location: SourceLocation | undefined;
@@ -138,6 +178,7 @@ interface Annotated {
 export function parseAttachment(parser: Parser, owner: Annotated): void {
   const { lexer } = parser;
   const kind = String(lexer.takeName(Token.Metadata, 'a metadata attachment'));
+  if (kind === 'dbg' && owner instanceof IrFunction) noteStructs(parser.module, owner, () => debugNodeHere(parser));
   if (kind === 'dbg' && lexer.is(Token.Metadata)) owner.location = parseLocation(parser);
   else if (kind !== 'dbg' && !DROPPED_ATTACHMENTS.has(kind) && !owner.metadata?.has(kind)) {
     owner.metadata = (owner.metadata ?? new Map()).set(kind, parseNode(parser));
