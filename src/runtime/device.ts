@@ -3,7 +3,8 @@
 import { refuse } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
 import { type AnyBuffer, adoptedBuffer, type DeviceBuffer, newBuffer, type StructBuffer } from './buffer.ts';
-import type { Driver, DriverProgram, Timer } from './driver.ts';
+import type { Platform } from './discovery.ts';
+import type { Driver, DriverProgram, LoadRequest, Timer } from './driver.ts';
 import { DeviceImage } from './image.ts';
 import { checkImageData, imageShape } from './image-shape.ts';
 import { initialized, Program } from './program.ts';
@@ -42,7 +43,7 @@ async function timeWork(timer: Timer, work: () => unknown): Promise<number> {
 export class Device {
   readonly info: DeviceInfo;
   readonly #driver: Driver;
-  readonly #print: (text: string) => void;
+  readonly #platform: Platform;
   readonly #waits: Waits;
   readonly #holdings = new Holdings();
   /** Builds that run on another thread, which must end before the device does. */
@@ -51,9 +52,9 @@ export class Device {
   #closed: Promise<void> | undefined;
 
   /** @internal */
-  constructor(info: DeviceInfo, driver: Driver, print: (text: string) => void) {
+  constructor(info: DeviceInfo, driver: Driver, platform: Platform) {
     this.info = info;
-    this.#print = print;
+    this.#platform = platform;
     this.#driver = driver;
     this.#waits = new Waits(driver);
   }
@@ -63,11 +64,20 @@ export class Device {
     input: KernelModule<Kernels> | SourceModule | Uint8Array | string,
     options: LoadOptions = {},
   ): Promise<Program<Kernels>> {
-    const print = this.#waits.guarded(options.print ?? this.#print);
-    if (typeof input !== 'object' || !input || !('emulatorIr' in input))
-      return this.#build(() => this.#driver.load({ ...options, input, print }));
+    const print = this.#waits.guarded(options.print ?? this.#platform.print);
+    if (typeof input !== 'object' || !input || !('emulatorIr' in input)) {
+      const request = { ...options, input, print };
+      const ir = typeof input === 'string' || input instanceof Uint8Array ? input : undefined;
+      return this.#build(async () => (await this.#loadLazily(ir, request)) ?? this.#driver.load(request));
+    }
     const request = { file: input.file, ...options, print, readSource: input.readText };
-    return this.#build(async () => this.#driver.load({ ...request, input: await this.#compile(input) }));
+    return this.#build(async () => {
+      const { description: target } = this.info;
+      const ir = target && this.#driver.loadCompiled ? await input.irFor(target) : undefined;
+      // Only compiling it as source gives an error its place in the source.
+      const lazy = await this.#loadLazily(ir, request).catch(() => undefined);
+      return lazy ?? this.#driver.load({ ...request, input: await this.#compile(input) });
+    });
   }
 
   #compile(source: SourceModule): Promise<KernelModule | Uint8Array> {
@@ -158,6 +168,21 @@ export class Device {
     return this.dispose();
   }
 
+  async #loadLazily(
+    ir: Uint8Array | string | undefined,
+    request: Omit<LoadRequest, 'input'>,
+  ): Promise<DriverProgram | undefined> {
+    const { description: target } = this.info;
+    const load = this.#driver.loadCompiled?.bind(this.#driver);
+    // A specialization constant may be another kernel's.
+    if (!ir || !target || !load || request.kernels || Object.keys(request.specConstants ?? {}).length > 0)
+      return undefined;
+    return this.#platform.loadLazily?.(
+      { ir, file: request.file, loadCompiled: (input) => load({ ...request, input }) },
+      target,
+    );
+  }
+
   /** Disposing the device stops it, since the driver's timer must not outlive the driver. */
   #startTimer(): Timer {
     const timer = this.#driver.startTimer();
@@ -180,7 +205,8 @@ export class Device {
     const build = start().then((built) => {
       if (this.#closed) built.release();
       this.#requireOpen();
-      return initialized(new Program<Kernels>(this.#holdings, this.#driver, this.#waits, built));
+      const program = new Program<Kernels>(this.#holdings, this.#driver, this.#waits, built);
+      return built.entryPoint ? program : initialized(program);
     });
     this.#builds.add(build);
     return build.finally(() => this.#builds.delete(build));

@@ -1,8 +1,9 @@
 // Finds devices through the APIs that a platform offers.
 import { alternatives } from '../support/alternatives.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
+import type { DeviceDescription } from '../target/device-description.ts';
 import { Device } from './device.ts';
-import type { Adapters } from './driver.ts';
+import type { Adapters, DriverProgram, LazyRequest } from './driver.ts';
 import { combineFailures, NoDriverError } from './driver-error.ts';
 import type { Api, DeviceChoice, DeviceInfo } from './types.ts';
 
@@ -12,6 +13,8 @@ export interface Platform {
   readonly apis: Readonly<Partial<Record<Api, (choice: DeviceChoice) => Promise<Adapters>>>>;
   /** Those that are tried only when they are named. */
   readonly byName: readonly string[];
+  /** Where there is a compiler. Gives nothing for an input that is to be loaded whole. */
+  loadLazily?(request: LazyRequest, target: DeviceDescription): Promise<DriverProgram | undefined>;
   /** Where the text of printf goes by default. */
   print(text: string): void;
 }
@@ -92,7 +95,7 @@ export async function openBestDevice(
       }
       if (best?.info.target && best.info.kind.endsWith('gpu')) break;
     }
-    if (best) return new Device(best.info, await best.adapters.open(best.info.index), platform.print);
+    if (best) return new Device(best.info, await best.adapters.open(best.info.index), platform);
     if (found.length === 0) {
       const failure = combineFailures(failures);
       // A driver that only needs a library preloaded is still the better device.

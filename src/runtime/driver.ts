@@ -17,6 +17,8 @@ export interface Driver {
   load(request: LoadRequest): Promise<DriverProgram>;
   /** Present on the emulator: whether it looks for bugs. */
   readonly checks?: boolean;
+  /** Does for a compiled module what `load` does, on this thread. With it, kernels of IR can be compiled at their first launch. */
+  loadCompiled?(request: CompiledRequest): DriverProgram;
   /** Present where the driver has a compiler for OpenCL C. */
   loadSource?(source: string, options: string, file: string | undefined): Promise<DriverProgram>;
   /** Present on WebGPU. From then on work is submitted as it is given. */
@@ -68,10 +70,22 @@ export interface LoadRequest extends LoadOptions {
   readonly print: (text: string) => void;
 }
 
+export interface CompiledRequest extends LoadRequest {
+  readonly input: KernelModule;
+}
+
+export interface LazyRequest {
+  readonly ir: Uint8Array | string;
+  readonly file: string | undefined;
+  loadCompiled(module: KernelModule): DriverProgram;
+}
+
 export type VariableMemory = Pick<DriverMemory, 'write' | 'read'>;
 
 export interface DriverProgram {
   readonly entryPoints: readonly EntryPoint[];
+  /** Present where `entryPoints` would compile every kernel. Such a program has no constructors. */
+  entryPoint?(name: string): EntryPoint;
   readonly variables?: readonly ProgramVariable[];
   /** Called once for each of `variables`, when it is first written or read. */
   variable?(variable: ProgramVariable): VariableMemory;

@@ -51,6 +51,7 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     this.#scope = { holdings, hostArrays: new HostArrays(driver) };
   }
 
+  /** Compiles any kernel that has not been compiled yet. */
   get entryPoints(): readonly EntryPoint[] {
     return this.#program.entryPoints;
   }
@@ -92,7 +93,8 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     kernel: Name,
     parameter: Parameter,
   ): StructType<StructAt<Kernels[Name], Parameter>> {
-    const parameters = parametersOf(findNamed(this.entryPoints, kernel, 'kernel'));
+    this.requireLive('program');
+    const parameters = parametersOf(this.#entryPoint(kernel));
     const index = typeof parameter === 'number' ? parameter : parameters.findIndex(({ name }) => name === parameter);
     const found = parameters[index] ?? refuse(`kernel '${kernel}' has no parameter '${parameter}'`);
     return new StructType(
@@ -140,8 +142,12 @@ export class Program<Kernels extends KernelSignatures = KernelSignatures> extend
     );
   }
 
+  #entryPoint(name: string): EntryPoint {
+    return this.#program.entryPoint?.(name) ?? findNamed(this.entryPoints, name, 'kernel');
+  }
+
   #addKernel(name: string): Kernel {
-    const entry = findNamed(this.entryPoints, name, 'kernel');
+    const entry = this.#entryPoint(name);
     if (entry.executionModel !== 'Kernel' && entry.executionModel !== 'GLCompute') {
       refuse(`'${name}' is a ${entry.executionModel} shader; only kernels and compute shaders can be launched`);
     }

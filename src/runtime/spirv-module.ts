@@ -8,7 +8,7 @@ import { offeredSubGroupSize } from '../target/resource-limits.ts';
 import { reflect } from '../tools/reflect/index.ts';
 import { isWgsl } from '../tools/reflect/wgsl.ts';
 import { loadableTarget } from './device.ts';
-import type { LoadRequest } from './driver.ts';
+import type { CompiledRequest, LoadRequest } from './driver.ts';
 import { specialize } from './specialization.ts';
 import type { DeviceInfo } from './types.ts';
 
@@ -57,9 +57,13 @@ function checkSubGroups(
 }
 
 export async function spirvModuleFor(device: DeviceInfo, request: LoadRequest): Promise<SpirvModule> {
+  return compiledModuleFor(device, { ...request, input: { binary: await binaryOf(request, loadableTarget(device)) } });
+}
+
+export function compiledModuleFor(device: DeviceInfo, request: CompiledRequest): SpirvModule {
   const { file, print } = request;
   const target = loadableTarget(device);
-  const binary = specialize(await binaryOf(request, target), request);
+  const binary = specialize(request.input.binary, request);
   const reflection = reflect(binary, { file });
   checkSuits(target, reflection, file);
   checkSubGroups(target, reflection, file);

@@ -148,6 +148,8 @@ interface LaunchSettings extends WaitOptions {
 export interface SourceModule {
   readonly file: string;
   compile(options: { readonly target: DeviceDescription }): Promise<KernelModule>;
+  /** The bitcode that `compile` starts from; nothing if it also has options that the bitcode does not carry. */
+  irFor(target: DeviceDescription): Promise<Uint8Array | undefined>;
   /** Bitcode with source lines, and unoptimized if it is to be checked. */
   emulatorIr(checks: boolean): Promise<Uint8Array>;
   /** The text of the source or of a header. */

@@ -95,6 +95,10 @@ export function sourceCompiler(toolchainFor: (options: SourceOptions) => Toolcha
       ir: bitcode,
       warnings,
       compile: compileFor,
+      irFor: async (target) =>
+        (extensions ?? options.kernels ?? options.recursionDepth)
+          ? undefined
+          : (await unit.translateFor(resolveTarget({ target }))).bitcode,
       emulatorIr: async (checks) => (await unit.translateForEmulator(checks)).bitcode,
       readText: (path) => unit.readText(path),
     };

@@ -14,10 +14,10 @@ export class ProgramCache {
   readonly #queue: Queue;
   readonly #key: string | undefined;
 
-  constructor(queue: Queue, module: Uint8Array, options: string) {
+  constructor(queue: Queue, module: Uint8Array) {
     const { name, driver } = queue.device.info;
     this.#queue = queue;
-    this.#key = CACHES_ITSELF.test(driver) ? undefined : cacheKey('opencl', name, driver, options, module);
+    this.#key = CACHES_ITSELF.test(driver) ? undefined : cacheKey('opencl', name, driver, module);
   }
 
   /** A program that is yet to be built; nothing where there is no entry, or the driver does not take it. */

@@ -10,13 +10,14 @@ import { OpenClKernel } from './kernel.ts';
 import { ProgramCache } from './program-cache.ts';
 import type { Queue } from './queue.ts';
 import { entryPointOf } from './source-reflection.ts';
+import { probesFor, resolved, typedefOf } from './typedefs.ts';
 import { variableMemory, withAccessors } from './variable-access.ts';
 
 const BUILD_LOG = 0x1183;
 const KERNEL_NAMES = 0x1168;
 
 class OpenClProgram implements DriverProgram {
-  readonly entryPoints: readonly EntryPoint[];
+  entryPoints: readonly EntryPoint[];
   readonly variables: readonly ProgramVariable[] | undefined;
   readonly #copies: DriverBuffer[] = [];
   readonly #queue: Queue;
@@ -60,12 +61,28 @@ class OpenClProgram implements DriverProgram {
   }
 }
 
-async function build(queue: Queue, program: Handle, options: string, file: string | undefined): Promise<void> {
-  const code = await callAsync(cl.clBuildProgram, program, 0, null, options, null, null);
-  if (code === 0) return;
+/** Gives the arguments of each call of clBuildProgram, and takes its result, so that either thread can make the call. */
+type Steps<Result> = Generator<readonly unknown[], Result, number>;
+
+async function onAnotherThread<Result>(steps: Steps<Result>): Promise<Result> {
+  let step = steps.next();
+  while (!step.done) step = steps.next(await callAsync(cl.clBuildProgram, ...step.value));
+  return step.value;
+}
+
+function onThisThread<Result>(steps: Steps<Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next(cl.clBuildProgram(...step.value));
+  return step.value;
+}
+
+/** Gives why it failed, and then releases the program. */
+function* build(queue: Queue, program: Handle, options: string): Steps<string | undefined> {
+  const code = yield [program, 0, null, options, null, null];
+  if (code === 0) return undefined;
   const log = infoText(cl.clGetProgramBuildInfo, program, queue.device.handle, BUILD_LOG);
   cl.clReleaseProgram(program);
-  refuse(`${failureText(code, 'build the program')}${log && `; the driver's log:\n${log}`}`, { file });
+  return `${failureText(code, 'build the program')}${log && `; the driver's log:\n${log}`}`;
 }
 
 /** Before OpenCL 2.1 it is the extension cl_khr_il_program, whose function the loader does not have. */
@@ -85,19 +102,26 @@ function programOfIl({ context, device }: Queue, binary: Uint8Array): Handle {
   );
 }
 
-export async function buildBinary(queue: Queue, module: SpirvModule): Promise<DriverProgram> {
+function* binarySteps(queue: Queue, module: SpirvModule): Steps<DriverProgram> {
   const { reflection, file } = module;
   const binary = reflection.variables ? withAccessors(module.binary) : module.binary;
-  const cache = new ProgramCache(queue, binary, '');
-  let program = cache.restore();
+  const cache = new ProgramCache(queue, binary);
+  const restored = cache.restore();
   // A driver may refuse what another version of it built.
-  if (program) await build(queue, program, '', file).catch(() => (program = undefined));
-  if (!program) {
-    program = programOfIl(queue, binary);
-    await build(queue, program, '', file);
-    cache.store(program);
-  }
+  if (restored && !(yield* build(queue, restored, ''))) return new OpenClProgram(queue, restored, reflection);
+  const program = programOfIl(queue, binary);
+  const failure = yield* build(queue, program, '');
+  if (failure) refuse(failure, { file });
+  cache.store(program);
   return new OpenClProgram(queue, program, reflection);
+}
+
+export function buildBinary(queue: Queue, module: SpirvModule): Promise<DriverProgram> {
+  return onAnotherThread(binarySteps(queue, module));
+}
+
+export function buildBinaryNow(queue: Queue, module: SpirvModule): DriverProgram {
+  return onThisThread(binarySteps(queue, module));
 }
 
 export async function buildSource(
@@ -106,7 +130,23 @@ export async function buildSource(
   options: string,
   file: string | undefined,
 ): Promise<DriverProgram> {
-  const program = create('load the source', clCreate.clCreateProgramWithSource, queue.context, 1, [source], null);
-  await build(queue, program, `-cl-kernel-arg-info ${options}`, file);
-  return new OpenClProgram(queue, program);
+  const attempt = async (text: string): Promise<OpenClProgram | string> => {
+    const program = create('load the source', clCreate.clCreateProgramWithSource, queue.context, 1, [text], null);
+    return (
+      (await onAnotherThread(build(queue, program, `-cl-kernel-arg-info ${options}`))) ??
+      new OpenClProgram(queue, program)
+    );
+  };
+  const built = await attempt(source);
+  if (typeof built === 'string') refuse(built, { file });
+  const names = [...new Set(built.entryPoints.flatMap(({ arguments: list }) => list.flatMap(typedefOf)))];
+  // Where the probes fail, as with a compiler that is not clang, such a value is taken as any bytes.
+  const probed = names.length > 0 ? await attempt(source + probesFor(names)) : '';
+  const answers = typeof probed === 'string' ? [] : probed.entryPoints;
+  if (typeof probed !== 'string') probed.release();
+  built.entryPoints = built.entryPoints.map((entry) => ({
+    ...entry,
+    arguments: entry.arguments.map((argument) => resolved(argument, names, answers)),
+  }));
+  return built;
 }

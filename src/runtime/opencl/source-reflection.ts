@@ -1,10 +1,11 @@
 // The entry point of a kernel that the driver built from source, from the driver's own account of it.
 
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
+import type { EntryPoint, ImageDescription } from '../../target/reflection.ts';
 import { declaredType } from '../../tools/reflect/kernel-arguments.ts';
 import type { Handle } from '../native.ts';
 import { cl, infoNumbers, infoText } from './api.ts';
+import type { SourceArgument } from './typedefs.ts';
 
 const KERNEL_NUM_ARGS = 0x1191;
 const COMPILE_WORK_GROUP_SIZE = 0x11b1;
@@ -17,7 +18,7 @@ const ACCESS: Readonly<Record<number, ImageDescription['access']>> = {
   4514: 'read-write',
 };
 
-function argumentOf(kernel: Handle, index: number): KernelArgument {
+function argumentOf(kernel: Handle, index: number): SourceArgument {
   const name = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.name);
   const typeName = infoText(cl.clGetKernelArgInfo, kernel, index, ARG.typeName);
   const [space] = infoNumbers(cl.clGetKernelArgInfo, kernel, index, ARG.addressQualifier);
@@ -30,7 +31,8 @@ function argumentOf(kernel: Handle, index: number): KernelArgument {
   }
   if (typeName === 'sampler_t') return { name, kind: 'sampler' };
   const kind = space === ADDRESS_LOCAL ? 'local' : space === ADDRESS_PRIVATE ? 'value' : 'buffer';
-  return { name, kind, type: declaredType(typeName) };
+  const type = declaredType(typeName);
+  return { name, kind, type, ...(kind === 'value' && !type && { typedef: typeName }) };
 }
 
 export function entryPointOf(device: Handle, kernel: Handle, name: string): EntryPoint {

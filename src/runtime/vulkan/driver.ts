@@ -1,6 +1,14 @@
-import type { Driver, DriverBuffer, DriverMemory, DriverProgram, LoadRequest, Timer } from '../driver.ts';
+import type {
+  CompiledRequest,
+  Driver,
+  DriverBuffer,
+  DriverMemory,
+  DriverProgram,
+  LoadRequest,
+  Timer,
+} from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
-import { spirvModuleFor } from '../spirv-module.ts';
+import { compiledModuleFor, type SpirvModule, spirvModuleFor } from '../spirv-module.ts';
 import { VulkanBuffer } from './buffer.ts';
 import { Context } from './context.ts';
 import { createImage } from './image.ts';
@@ -30,7 +38,14 @@ export class VulkanDriver implements Driver {
   }
 
   async load(request: LoadRequest): Promise<DriverProgram> {
-    const module = await spirvModuleFor(this.#context.physical.info, request);
+    return this.#programOf(await spirvModuleFor(this.#context.physical.info, request));
+  }
+
+  loadCompiled(request: CompiledRequest): DriverProgram {
+    return this.#programOf(compiledModuleFor(this.#context.physical.info, request));
+  }
+
+  #programOf(module: SpirvModule): DriverProgram {
     checkRunnable(this.#context.physical, module);
     return new VulkanProgram(this.#context, this.#queue, module);
   }

@@ -1,12 +1,13 @@
 import type { DeviceDescription } from '../../target/device-description.ts';
-import type { Driver, DriverProgram, LoadRequest, Timer } from '../driver.ts';
+import { wgslText } from '../../tools/reflect/wgsl.ts';
+import type { CompiledRequest, Driver, DriverProgram, LoadRequest, Timer } from '../driver.ts';
 import type { ImageShape } from '../image-shape.ts';
 import type { DeviceInfo } from '../types.ts';
 import { WebGpuBuffer } from './buffer.ts';
 import { WebGpuImage } from './image.ts';
 import { WebGpuProgram } from './program.ts';
 import { Queue } from './queue.ts';
-import { type Compiler, wgslModuleFor } from './wgsl-module.ts';
+import { type Compiler, moduleOfCode, wgslModuleFor } from './wgsl-module.ts';
 
 export class WebGpuDriver implements Driver {
   readonly #queue: Queue;
@@ -49,6 +50,11 @@ export class WebGpuDriver implements Driver {
       this.#queue,
       await wgslModuleFor(this.#queue.device, this.#target, request, this.#compile),
     );
+  }
+
+  loadCompiled(request: CompiledRequest): DriverProgram {
+    const code = wgslText(request.input.binary);
+    return new WebGpuProgram(this.#queue, moduleOfCode(this.#queue.device, this.#target, request, code));
   }
 
   finish(): Promise<void> {

@@ -56,8 +56,16 @@ export async function wgslModuleFor(
   request: LoadRequest,
   compile: Compiler,
 ): Promise<WgslModule> {
+  return moduleOfCode(device, target, request, await codeOf(request, target, compile));
+}
+
+export function moduleOfCode(
+  device: GPUDevice,
+  target: DeviceDescription,
+  request: LoadRequest,
+  code: string,
+): WgslModule {
   const { file, print, specConstants = {} } = request;
-  const code = await codeOf(request, target, compile);
   const reflection = reflectWgsl(code, file);
   checkSuits(device, target, reflection, file);
   const constants = Object.entries(specConstants).map(([key, value]) => {
