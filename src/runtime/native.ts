@@ -1,6 +1,9 @@
 // Calls into C through koffi. Only the drivers import this, and they are loaded on first use.
-import koffi, { type LibraryHandle, type TypeObject } from 'koffi';
+import type { LibraryHandle, TypeObject } from 'koffi';
 import { refuse } from '../support/diagnostic.ts';
+import { loadKoffi } from './load-koffi.ts';
+
+const koffi = loadKoffi();
 
 /** A pointer or an opaque handle. */
 export type Handle = bigint;

@@ -1,16 +1,15 @@
 // The APIs under Node and Deno. Native code is first loaded here.
 import { readFileSync, statSync } from 'node:fs';
 import { isSpirvBinary } from '../spirv/reader.ts';
-import { refuse } from '../support/diagnostic.ts';
 import { isWgsl } from '../tools/reflect/wgsl.ts';
 import type { Platform } from './discovery.ts';
 import type { Adapters } from './driver.ts';
+import { loadKoffi } from './load-koffi.ts';
 import type { DeviceChoice } from './types.ts';
 
 async function throughKoffi(load: () => Promise<{ findAdapters(): Adapters }>): Promise<Adapters> {
-  await import('koffi').catch((error: Error) =>
-    refuse(`running kernels needs the optional package koffi: run 'npm install koffi' (${error.message})`),
-  );
+  // Before a driver's modules, since a bundle does not run them again once they have failed.
+  loadKoffi();
   return (await load()).findAdapters();
 }
 

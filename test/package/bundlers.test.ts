@@ -52,6 +52,48 @@ test('a Vite project builds and runs, and a wrong launch fails tsc', needs('clan
   assert.match(output, /^main.ts\(7,\d+\): error .*'Int32Array.*'BufferArgument<Float32Array/);
 });
 
+test('a program that esbuild has bundled for Node runs kernels', needs('lavapipe'), () => {
+  const loaded = `import { readFileSync } from 'node:fs';
+    (async () => {
+    const device = await openDevice({ api: 'vulkan' });
+    const program = await device.load(readFileSync('saxpy.ll'));`;
+  const project = projectWith({
+    'saxpy.ll': SAXPY,
+    'main.js': `${launching(loaded, '2, Float32Array.of(1, 2, 3), y')}})();`,
+  });
+  for (const [format, name] of [
+    ['cjs', 'out.cjs'],
+    ['esm', 'out.mjs'],
+  ]) {
+    const script = `esbuild main.js --bundle --platform=node --log-level=warning --format=${format} --outfile=${name}; node ${name}`;
+    assert.equal(succeedIn(project, script), '12, 24, 36\n');
+  }
+});
+
+test("a struct's generated type checks its objects", needs('clang-22'), () => {
+  const project = projectWith({
+    'k.cl': 'typedef struct { float2 at; long id; } Body; kernel void k(global Body *all, Body one, global int *n) {}',
+    'main.ts': `import { openDevice } from 'volute/runtime';
+      import type { Body, Kernels } from './kernels.js';
+      const device = await openDevice();
+      const program = await device.load<Kernels>('');
+      const one: Body = { at: [0, 1], id: 2n };
+      const all = device.buffer(program.structType('k', 0), [one]);
+      export const read: Body[] = await all.read();
+      program.launch('k', { groups: 1, local: 1 }, [all.view(0), one, null]);
+      program.launch('k', { global: 1 }, [[one], new Uint8Array(16), null]);
+      program.launch('k', { global: 1 }, [device.buffer(program.structType('k', 'all'), 1), one, null]);
+      // @ts-expect-error
+      program.launch('k', { global: 1 }, [all, { at: [0, 1] }, null]);
+      // @ts-expect-error
+      program.launch('k', { global: 1 }, [all, one, all]);
+      // @ts-expect-error
+      all.write([{ at: [0, 1, 2], id: 0 }]);`,
+    'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', noEmit: true } },
+  });
+  assert.equal(succeedIn(project, 'volute reflect k.cl --typescript -o kernels.ts; tsc'), '');
+});
+
 test('the types of reflect --typescript check a launch in the same way', () => {
   const loaded = `import type { Kernels } from './kernels.js';
     const device = await openDevice();

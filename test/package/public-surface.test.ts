@@ -171,6 +171,7 @@ test('the reflection of a module with bound buffers', needs('clang-22'), () => {
       { kind: 'stray-flag', offset: 56, binding: 4 },
     ],
     workGroupSizeSpecIds: [0, 1, 2],
+    parts: { readsGroupSize: false },
     localBytes: 0,
   });
 });

@@ -136,7 +136,7 @@ test('run tells refusals from wrong usage', onVulkan, () => {
     ['--kernel saxpy --global 1', ['i32=2', 'f32[1]', 'f32[1]'], 1, /argument 1 \('a'\) .* type f32, but got 'i32=2'/],
     ['--kernel saxpy --global 1', ['f32=2', 'f32=1', 'f32[1]'], 1, /\('x'\) .* takes a buffer, as u32\[16\]/],
     ['--kernel saxpy', [], 2, /'--global' is missing/],
-    ['--kernel saxpy --global 1 --api metal', [], 2, /vulkan or opencl/],
+    ['--kernel saxpy --global 1 --api metal', [], 2, /takes vulkan, opencl/],
   ];
   for (const [words, args, expected, message] of cases) {
     const { status, stderr } = run(words, args);

@@ -5,11 +5,13 @@ import type { DeviceChoice } from '../types.ts';
 import { builtInGpu, findAdapters } from './adapters.ts';
 
 async function dawn(): Promise<GPU> {
-  const { create } = await import('webgpu').catch((error: Error) =>
-    refuse(`WebGPU in Node needs the optional package webgpu: run 'npm install webgpu' (${error.message})`),
-  );
-  // Coarse timestamps protect a browser's user from a page.
-  return create(['disable-dawn-features=timestamp_quantization']);
+  try {
+    // Coarse timestamps protect a browser's user from a page.
+    return (await import('webgpu')).create(['disable-dawn-features=timestamp_quantization']);
+  } catch (error) {
+    const advice = "run 'npm install webgpu', and in a bundle mark it as external";
+    return refuse(`WebGPU in Node needs the optional package webgpu: ${advice} (${(error as Error).message})`);
+  }
 }
 
 export function findAdaptersInNode(choice: DeviceChoice): Promise<Adapters> {
