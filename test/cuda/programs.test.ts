@@ -19,7 +19,7 @@ const programs = memoized((level = '-O2', clang = 'clang-22') =>
 const range = (length) => Array.from({ length }, (_, index) => index);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-for (const driver of [...DRIVERS, 'emulator']) {
+for (const driver of [...DRIVERS, 'webgpu', 'emulator']) {
   const options = needsDriver(driver, 'clang-22');
   const run = async (kernel, args, threads = 1, ir = programs()) =>
     (await launch(driver, ir, args, { kernel, kernels: [kernel], global: threads, local: threads })).map((argument) =>
