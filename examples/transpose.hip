@@ -18,6 +18,6 @@ int main() {
   float *from, *to;
   hipMalloc(&from, size * size * sizeof(float));
   hipMalloc(&to, size * size * sizeof(float));
-  hipLaunchKernelGGL(transpose, dim3(size / TILE, size / TILE), dim3(TILE, TILE), 0, 0, from, to, size);
+  hipLaunchKernelGGL(transpose, dim3(size / TILE, size / TILE), dim3(TILE, TILE), 0, hipStreamDefault, from, to, size);
   return hipDeviceSynchronize() == hipSuccess ? 0 : 1;
 }

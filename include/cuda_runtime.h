@@ -13,6 +13,8 @@
 #define __CUDACC_VER_BUILD__ 0
 #define CUDART_CB
 #define CUDARTAPI
+// A literal, since programs also pass it as a stream.
+#define cudaStreamDefault 0
 
 #include "volute/vector-types.h"
 

@@ -24,6 +24,7 @@ enum { hipHostMallocDefault, hipHostMallocPortable, hipHostMallocMapped, hipHost
 hipError_t hipInit(...), hipHostMalloc(...), hipHostFree(...), hipMemcpyHtoD(...), hipMemcpyDtoH(...), hipMemcpyDtoD(...),
   hipMemcpyWithStream(...);
 
+#define hipStreamDefault 0
 #define HIP_SYMBOL(name) name
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(T, name) extern __shared__ T name[];

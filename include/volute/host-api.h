@@ -106,7 +106,7 @@ extern const _(Stream_t) _(StreamLegacy), _(StreamPerThread);
 enum _(StreamCaptureMode) { _(StreamCaptureModeGlobal), _(StreamCaptureModeThreadLocal), _(StreamCaptureModeRelaxed) };
 enum _(AccessProperty) { _(AccessPropertyNormal), _(AccessPropertyStreaming), _(AccessPropertyPersisting) };
 enum _(StreamAttrID) { _(StreamAttributeAccessPolicyWindow) };
-enum { _(StreamDefault), _(StreamNonBlocking), _(EventDefault) = 0, _(EventBlockingSync), _(EventDisableTiming),
+enum { _(StreamNonBlocking) = 1, _(EventDefault) = 0, _(EventBlockingSync), _(EventDisableTiming),
   _(EventInterprocess) = 4 };
 struct _(AccessPolicyWindow) { void *base_ptr; size_t num_bytes; float hitRatio; _(AccessProperty) hitProp, missProp; };
 union _(StreamAttrValue) { _(AccessPolicyWindow) accessPolicyWindow; };
