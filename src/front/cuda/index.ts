@@ -7,6 +7,7 @@ import { CallingConvention } from '../../ir/opcode.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { entryPointsOf, nvvmAnnotations } from '../dialect.ts';
 import { mapAddressSpaces } from './address-spaces.ts';
+import { warnOfGridBarriers } from './grid-barriers.ts';
 import { lowerInlinePtx } from './ptx/assembly.ts';
 
 export { nvptxLowering } from './intrinsics.ts';
@@ -45,6 +46,7 @@ export function importNvptx(module: Module, environment: TargetEnvironment): voi
   const addressed = addressedGlobals(module);
   module.variables = module.variables.filter((variable) => addressed.has(variable));
   mapAddressSpaces(module);
+  warnOfGridBarriers(module);
   lowerInlinePtx(module, environment);
   module.triple = module.layout.pointerBits() === 32 ? 'spir-unknown-unknown' : 'spir64-unknown-unknown';
 }

@@ -94,7 +94,6 @@ class PointerLowering {
     if (op === Opcode.IntToPtr) return this.fromAddress(builder.resize(operands[0], this.format.type), instruction);
     if (op === Opcode.PtrToInt) return builder.resize(this.addressOf(operands[0]), type);
     if (op === Opcode.ICmp && operands[0].type.kind === 'pointer') return this.lowerComparison(instruction);
-    if (op === Opcode.Call && operands.at(-1)?.kind === 'instruction') unsupported('a shader has no function pointers');
     const count = op === Opcode.Call ? operands.length - 1 : operands.length;
     for (let index = 0; index < count; index++) {
       operands[index] = this.plain(operands[index]);
