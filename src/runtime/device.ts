@@ -97,9 +97,9 @@ export class Device {
   /** Makes a buffer that holds a copy of `data`, or `length` zeros. */
   buffer<T extends TypedArray>(data: T): DeviceBuffer<T>;
   buffer<T extends TypedArray>(type: ArrayType<T>, length: number): DeviceBuffer<T>;
-  buffer<Struct extends object>(
+  buffer<Struct extends object, Given extends Struct>(
     type: StructType<Struct>,
-    dataOrLength: readonly NoInfer<Struct>[] | number,
+    dataOrLength: readonly Given[] | number,
   ): StructBuffer<Struct>;
   buffer(source: TypedArray | ArrayType | StructType<object>, contents?: number | readonly object[]): AnyBuffer {
     this.#requireOpen();

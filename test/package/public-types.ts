@@ -132,3 +132,19 @@ buffer.write(new Float32Array(1), 0);
 image.write(new Float32Array(1));
 export const arrays: runtime.TypedArray[] = [await buffer.read(0, 1), await image.read()];
 await device.finish();
+
+type Body = { mass: number };
+const bodyType: runtime.StructType<Body> = (
+  await device.load<{ move: [all: runtime.StructsArgument<Body>, one: runtime.StructArgument<Body>] }>('')
+).structType('move', 0);
+const bodies: runtime.StructBuffer<Body> = device.buffer(bodyType, [{ mass: 1 }]);
+const waiting: runtime.WaitOptions = { signal: new AbortController().signal };
+bodies.fill({ mass: 2 }, 0, 1);
+bodies.copyFrom(device.buffer(bodyType, 1).view(0, 1), 0);
+export const masses: Body[] = [...(await bodies.read(waiting)), ...bodyType.decode(bodyType.encode([]))];
+export const halves: Float32Array = runtime.fromHalf(await bodies.as(Uint16Array).read(0, 1, waiting));
+buffer.fill(runtime.toHalf([1])[0]);
+await program.launch('kernel', { groups: [1, 1], local: 1, ...waiting } satisfies runtime.GroupLaunchOptions, []);
+await device.finish(waiting);
+export const offsets: number[] | undefined = entry.arguments[0].struct?.fields.map(({ offset }) => offset);
+export const firstGroup: readonly number[] | undefined = entry.abi?.parts?.firstGroup;
