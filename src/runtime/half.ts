@@ -1,4 +1,5 @@
 // `half` data, which JavaScript holds as its bits. Whole tensors pass through here, so there is no BigInt.
+// Results are typed through `slice`, which in any version of TypeScript gives an array with memory of its own.
 
 const SIGN = 0x8000;
 const INFINITY = 0x7c00;
@@ -31,11 +32,11 @@ export function halfValue(bits: number): number {
 }
 
 /** Rounds each number to the nearest `half`, ties to even, and gives the bits that a `half` buffer or image takes. */
-export function toHalf(numbers: ArrayLike<number>): Uint16Array {
+export function toHalf(numbers: ArrayLike<number>): ReturnType<Uint16Array['slice']> {
   return new Uint16Array(numbers.length).map((_, index) => halfBits(numbers[index]));
 }
 
 /** The numbers that `half` bits stand for. */
-export function fromHalf(bits: ArrayLike<number>): Float32Array {
+export function fromHalf(bits: ArrayLike<number>): ReturnType<Float32Array['slice']> {
   return new Float32Array(bits.length).map((_, index) => halfValue(bits[index]));
 }

@@ -118,9 +118,12 @@ export interface KernelModule<Kernels extends KernelSignatures = KernelSignature
 
 export type Extent = number | readonly number[];
 
+/** `AbortSignal`, which a project without the DOM's or Node's types does not have. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Instance } } ? Instance : never;
+
 export interface WaitOptions {
   /** Ends the wait with the signal's reason. Work that has been queued still runs. */
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
 }
 
 export interface LaunchOptions extends LaunchSettings {

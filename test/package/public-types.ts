@@ -138,7 +138,7 @@ const bodyType: runtime.StructType<Body> = (
   await device.load<{ move: [all: runtime.StructsArgument<Body>, one: runtime.StructArgument<Body>] }>('')
 ).structType('move', 0);
 const bodies: runtime.StructBuffer<Body> = device.buffer(bodyType, [{ mass: 1 }]);
-const waiting: runtime.WaitOptions = { signal: new AbortController().signal };
+const waiting: runtime.WaitOptions = { signal: undefined };
 bodies.fill({ mass: 2 }, 0, 1);
 bodies.copyFrom(device.buffer(bodyType, 1).view(0, 1), 0);
 export const masses: Body[] = [...(await bodies.read(waiting)), ...bodyType.decode(bodyType.encode([]))];

@@ -8,6 +8,7 @@ import { EXIT } from '../command.ts';
 import { reportDiagnostics } from '../report.ts';
 
 const MARK = 'VOLUTE_SUPERVISED';
+const ENDINGS: readonly string[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CRASHES: readonly string[] = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGABRT', 'SIGFPE', 'SIGTRAP'];
 
 /** What the child tells of a launch on a CPU. */
@@ -41,6 +42,9 @@ function descriptorsFor(hasInput: boolean): StdioOptions {
 
 /** Runs this command again, and gives its exit status. `input` stands in for standard input. */
 export async function supervise(variables: NodeJS.ProcessEnv = {}, input?: Uint8Array): Promise<number> {
+  // The child would notice that it is alone only when its event loop is free, and not while a driver compiles.
+  const passOn = (signal: NodeJS.Signals): unknown => child.kill(signal);
+  for (const signal of ENDINGS) process.on(signal, passOn);
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     env: { ...process.env, ...variables, [MARK]: '1' },
     stdio: descriptorsFor(input !== undefined),
@@ -51,7 +55,9 @@ export async function supervise(variables: NodeJS.ProcessEnv = {}, input?: Uint8
   });
   child.stdin?.end(input);
   const [status, signal]: (number | NodeJS.Signals)[] = await once(child, 'close');
+  for (const ending of ENDINGS) process.off(ending, passOn);
   if (typeof signal !== 'string') return Number(status);
+  if (ENDINGS.includes(signal)) process.kill(process.pid, signal);
   if (!CRASHES.includes(signal)) return 128 + constants.signals[signal];
   if (!launched) {
     reportDiagnostics([{ severity: 'error', file: 'volute', message: `the driver crashed (${signal})` }]);
