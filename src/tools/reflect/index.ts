@@ -15,6 +15,7 @@ import { capabilityName, enumerants } from '../../spirv/grammar.ts';
 import { readModule } from '../../spirv/reader.ts';
 import { versionText } from '../../spirv/version.ts';
 import type { Id } from '../../spirv/words.ts';
+import { requireBytes } from '../../support/bytes.ts';
 import { declaredLists } from '../../target/declared-arguments.ts';
 import { ModuleTypes } from '../../target/module-types.ts';
 import {
@@ -136,7 +137,7 @@ function abiSpecIds({ abi, arguments: list }: EntryPoint): (number | undefined)[
 
 /** A module's entry points, arguments, bindings, specialization constants and requirements. */
 export function reflect(binary: Uint8Array, { file = '<input>' }: ReflectOptions = {}): Reflection {
-  if (isWgsl(binary)) return reflectWgsl(wgslText(binary), file);
+  if (isWgsl(requireBytes(binary))) return reflectWgsl(wgslText(binary), file);
   const module = readModule(binary, file);
   const types = new ModuleTypes(module, new Annotations(module));
   const strings = module.all(Op.String).map((at) => module.string(at + 2));
