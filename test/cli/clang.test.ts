@@ -52,7 +52,7 @@ test("clang's errors and warnings come with their place", withClang, () => {
   assertEnds(
     volute(['compile', 'a.cl', '--clang-arg=--nonsense'], { cwd }),
     1,
-    /^a.cl: error: clang-\d+ failed: .*--nonsense/,
+    /^a.cl: error: clang failed: .*--nonsense/,
   );
 });
 
@@ -61,15 +61,14 @@ test('what the back end refuses is placed in the source', withClang, () => {
   assertEnds(result, 1, /^undefined.cl:3:\d+: error: .*not defined.*\n {2}\*p = f.*\n +\^\n/);
 });
 
-test('without clang, source is refused with advice and IR still compiles', () => {
+test('without clang on PATH, IR still compiles', () => {
   const env = { PATH: ['none', 'a.ll', cwd].join(delimiter) };
-  assertEnds(volute(['compile', 'a.cl'], { cwd, env }), 1, /^a.cl: error: a .cl file needs clang.*--clang/);
   assertEnds(volute(['compile', 'a.ll'], { cwd, env }), 0, /^$/);
 });
 
 test('--clang outranks VOLUTE_CLANG, which outranks PATH', withClang, () => {
   const env = { VOLUTE_CLANG: 'no-such-clang' };
-  assertEnds(volute(['compile', 'a.cl'], { cwd, env }), 1, /'no-such-clang' could not be run/);
+  assertEnds(volute(['compile', 'a.cl'], { cwd, env }), 1, /'no-such-clang' could not be run.*--clang.*npm install @yowasp\/clang/);
   assertEnds(volute(['compile', 'a.cl', '--clang', 'clang-22'], { cwd, env }), 0, /^$/);
 });
 
