@@ -38,10 +38,10 @@ function commandFor(project, { language, code, line }) {
   return `${language === 'ts' ? 'node --import tsx' : 'node'} ${name}`;
 }
 
-/** A line of `…` stands for any text. */
+/** `…` stands for any text. */
 function assertShows(output, expected, place) {
   let rest = output;
-  for (const part of expected.split(/^ *…\n/m).map((text) => text.trim())) {
+  for (const part of expected.split(/…/).map((text) => text.trim())) {
     assert.ok(rest.includes(part), `${place}: expected\n${part}\nin\n${output}`);
     rest = rest.slice(rest.indexOf(part) + part.length);
   }
