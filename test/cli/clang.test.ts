@@ -68,7 +68,11 @@ test('without clang on PATH, IR still compiles', () => {
 
 test('--clang outranks VOLUTE_CLANG, which outranks PATH', withClang, () => {
   const env = { VOLUTE_CLANG: 'no-such-clang' };
-  assertEnds(volute(['compile', 'a.cl'], { cwd, env }), 1, /'no-such-clang' could not be run.*--clang.*npm install @yowasp\/clang/);
+  assertEnds(
+    volute(['compile', 'a.cl'], { cwd, env }),
+    1,
+    /'no-such-clang' could not be run.*--clang.*npm install @yowasp\/clang/,
+  );
   assertEnds(volute(['compile', 'a.cl', '--clang', 'clang-22'], { cwd, env }), 0, /^$/);
 });
 
