@@ -265,6 +265,7 @@ export const ORIGINALS = {
       out[g] = convert_uint(best);`,
     bugs: [
       ['best = -1', 'best', 'uninitialized'],
+      ['float best = -1', 'float2 v; v.x = 1; float best = normalize(v).x', 'uninitialized'],
       ['weights[2] = {0.5f, 2}', 'weights[2]; weights[0] = 1', 'uninitialized'],
       ['weights[i]', 'weights[i + in[0]]', 'out-of-bounds'],
     ],

@@ -148,3 +148,16 @@ await program.launch('kernel', { groups: [1, 1], local: 1, ...waiting } satisfie
 await device.finish(waiting);
 export const offsets: number[] | undefined = entry.arguments[0].struct?.fields.map(({ offset }) => offset);
 export const firstGroup: readonly number[] | undefined = entry.abi?.parts?.firstGroup;
+
+const emulation: runtime.EmulatorOptions = {
+  checks: true,
+  stepLimit: 1,
+  subGroupSize: 1,
+  readSource: (path: string) => path,
+  onFinding: ({ kind, message, kernel, variable, index }: runtime.Finding) => [kind, message, kernel, variable, index],
+};
+await runtime.openDevice({ api: 'emulator', ...emulation });
+plugin({ emulator: true });
+export function workItemsOf({ findings }: runtime.FindingsError): runtime.WorkItem[] {
+  return findings.flatMap(({ places }) => places.map(({ workItem }: runtime.FindingPlace) => workItem));
+}

@@ -62,11 +62,12 @@ export class Exchange {
     else if (wait.action === Action.Match) this.#match(members, first);
     else if (wait.operation !== GroupOperation.ClusteredReduce) this.#combine(wait, members);
     else {
-      const clusterOf = (index: number): number => Math.floor((index - first) / this.#read(members[0], Item.Choice));
+      const clusterOf = (index: number): number =>
+        Math.floor((index - first) / (this.#read(members[0], Item.Choice) || 1));
       for (const cluster of new Set(members.map(clusterOf))) {
         this.#combine(
           wait,
-          members.filter((index) => Object.is(clusterOf(index), cluster)),
+          members.filter((index) => clusterOf(index) === cluster),
         );
       }
     }

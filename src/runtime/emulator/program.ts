@@ -17,7 +17,8 @@ import { type Exports, WebAssembly } from './webassembly.ts';
 
 const DEFAULT_SUB_GROUP_SIZE = 32;
 const LIMITS: GroupLimits = { invocations: 1024, size: [1024, 1024, 1024], localBytes: 1 << 20 };
-/** So that an endless loop that prints ends before its text fills memory. */
+const HELD_TEXT = 1 << 16;
+/** A call takes about as long as that many instructions. */
 const STEPS_OF_PRINTF = 1000n;
 
 export class EmulatedProgram implements DriverProgram {
@@ -106,12 +107,16 @@ export class EmulatedProgram implements DriverProgram {
     try {
       yield* run.groups();
     } finally {
-      if (this.#printed) this.#request.print(this.#printed);
-      this.#printed = '';
+      this.#flush();
     }
     const { findings, isStopped } = run;
     if (options.onFinding) for (const finding of findings) this.#tell(finding, options.onFinding);
     if (findings.length > 0 && (isStopped || !options.onFinding)) throw new FindingsError(findings);
+  }
+
+  #flush(): void {
+    if (this.#printed) this.#request.print(this.#printed);
+    this.#printed = '';
   }
 
   #tell(finding: Finding, listener: (finding: Finding) => void): void {
@@ -137,6 +142,7 @@ export class EmulatedProgram implements DriverProgram {
       printf: (site, _, format) => {
         const bytes = printedBytes(heap, format >>> 0, this.#module.sites[site].label);
         this.#printed += this.#utf8.decode(bytes, { stream: true });
+        if (this.#printed.length > HELD_TEXT) this.#flush();
         heap.view.setBigInt64(
           Address.StepsLeft,
           heap.view.getBigInt64(Address.StepsLeft, true) - STEPS_OF_PRINTF,

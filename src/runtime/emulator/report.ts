@@ -90,7 +90,7 @@ export class Report {
     this.#group = group;
   }
 
-  /** A read that wins a race finds its memory uninitialized, and a missed barrier causes races: the cause is enough. */
+  /** A read that wins a race finds its memory uninitialized, and the race is then the one to mend. */
   get findings(): Finding[] {
     const all = [...this.#findings.values()];
     const raced = all.filter(({ kind }) => kind === 'race').map(({ variable }) => variable);

@@ -2,7 +2,7 @@
 // branch, an address or a store to a buffer. Requires checked accesses.
 //
 // A value that may have such bits gets a mask of them, and an origin to name in the finding. Memory has a mask for each
-// byte. Aggregates, and the arguments of calls that are not inlined, count as initialized.
+// byte. An aggregate in a register, and the arguments of calls that are not inlined, count as initialized.
 import type { Builder } from '../../../ir/builder.ts';
 import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
@@ -36,10 +36,23 @@ function isSource(instruction: Instruction): boolean {
   return op === Opcode.Load ? addressSpaceOf(operands[0].type) === Space.Shadowed : hostCallOf(instruction) === 'unset';
 }
 
-function passesOn(instruction: Instruction): boolean {
+/** The scalars that were put into an aggregate; a scalar itself. */
+function partsOf(value: Value): Value[] {
+  return value.kind === 'instruction' && value.op === Opcode.InsertValue ? value.operands.flatMap(partsOf) : [value];
+}
+
+/** The values whose uninitialized bits reach the result. The math library takes and gives vectors as aggregates. */
+function inputsOf(instruction: Instruction): readonly Value[] {
+  const { op, operands } = instruction;
   const callee = calledFunction(instruction);
-  if (callee) return isLibraryFunction(callee) || HOST_MATH.includes(hostCallOf(instruction));
-  return instruction.op !== Opcode.Load;
+  const [first] = operands;
+  if (callee) {
+    const isMath = isLibraryFunction(callee) || HOST_MATH.includes(hostCallOf(instruction));
+    return isMath ? operands.flatMap(partsOf) : [];
+  }
+  if (op === Opcode.ExtractValue)
+    return first.kind === 'instruction' && first.op === Opcode.Call ? inputsOf(first) : [];
+  return op === Opcode.Load ? [] : operands;
 }
 
 function hasMask({ type }: Value): boolean {
@@ -53,7 +66,7 @@ function suspectsIn(fn: IrFunction): Set<Value> {
   forEachInstruction(fn, (instruction) => {
     if (!hasMask(instruction)) return;
     if (isSource(instruction)) suspects.add(instruction);
-    for (const operand of passesOn(instruction) ? instruction.operands : []) {
+    for (const operand of inputsOf(instruction)) {
       if (operand.kind === 'instruction' && !users.get(operand)?.push(instruction)) users.set(operand, [instruction]);
     }
   });
@@ -98,7 +111,7 @@ class Tracker {
         origin: builder.select(condition.mask, condition.origin, chosen('origin')),
       };
     }
-    const shadows = operands.flatMap((operand) => this.#shadows.get(operand) ?? []);
+    const shadows = inputsOf(instruction).flatMap((operand) => this.#shadows.get(operand) ?? []);
     const anywhere = (): Value =>
       shadows.map(({ mask }) => this.#everywhere(mask, type)).reduce((all, mask) => builder.or(all, mask));
     const { origin } = shadows.reduce((first, second) => ({
