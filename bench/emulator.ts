@@ -73,11 +73,7 @@ async function compare(checks) {
     const peer = await inFreshProcess({ name, api: 'opencl', checks }, oclgrind).catch(() => undefined);
     if (peer) for (const clock of ['wall', 'cpu']) ratios[clock].push(peer[clock] / ours[clock]);
     const speeds = Object.values(ratios).map((all) => (peer ? `${all.at(-1).toFixed(0)}×` : ''));
-    console.log(
-      `| ${[name, peer?.wall.toFixed(0) ?? 'fails', ours.wall.toFixed(1), ...speeds].join(' | ')} |`,
-      peer?.cpu,
-      ours.cpu,
-    );
+    console.log(`| ${[name, peer?.wall.toFixed(0) ?? 'fails', ours.wall.toFixed(1), ...speeds].join(' | ')} |`);
   }
   const means = Object.values(ratios).map((all) => `${geometricMean(all).toFixed(0)}×`);
   console.log(`| Geometric mean | | | ${means.join(' | ')} |`);
