@@ -15,9 +15,9 @@ export type Inputs = (instruction: Instruction) => readonly Value[] | undefined;
 /** A branch at which work-items may go different ways. Blocks are given by id. */
 export interface Divergence {
   readonly branch: number;
-  /** The blocks that they run apart. */
-  readonly region: ReadonlySet<number>;
-  /** The blocks among those that they all reach, but each in its own round of a loop. */
+  /** Where they are together again; below zero if that is only outside the function. */
+  readonly join: number;
+  /** The blocks before that which they all reach, but each in its own round of a loop. */
   readonly reachedInTurn: readonly number[];
 }
 
@@ -100,7 +100,7 @@ export class Uniformity {
       join = this.joins[join];
       region = this.reach(branch, join);
     }
-    this.divergences.push({ branch, region, reachedInTurn });
+    this.divergences.push({ branch, join, reachedInTurn });
     for (const loop of this.loops.around(branch).filter(goesRound)) this.loopsLeftApart.add(loop);
     for (const block of region) this.apart.add(block);
     for (const block of this.meetingPlaces(branch, region, join)) {

@@ -22,8 +22,8 @@ function mayPair(one: Instruction, other: Instruction): boolean {
 }
 
 /** For each way out of the branch, the blocks that it leads to without going round a loop. */
-function armsOf({ graph }: Uniformity, { branch, region }: Divergence): Set<number>[] {
-  const onward = (from: number): number[] => graph.successors[from].filter((to) => to > from && region.has(to));
+function armsOf({ graph }: Uniformity, { branch, join }: Divergence): Set<number>[] {
+  const onward = (from: number): number[] => graph.successors[from].filter((to) => to > from && to !== join);
   return [...new Set(onward(branch))].map((start) => {
     const arm = new Set([start]);
     for (const block of arm) for (const next of onward(block)) arm.add(next);

@@ -14,6 +14,7 @@ import { FlowGraph, orderBlocks, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction, type Module } from '../../ir/module.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
+import { Unsupported } from '../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Pass } from '../../pipeline/pass.ts';
@@ -137,15 +138,21 @@ function extendLoop(
   registers.promote(fn);
 }
 
-function mayWait(fn: IrFunction): boolean {
-  return fn.blocks.length > 1 && someInstruction(fn, (instruction) => addressWrittenBy(instruction) !== undefined);
+/** Undefined if no loop can wait for a lock, or if they are nested too deep to look into, which OpenCL allows. */
+function loopsToSearch(fn: IrFunction): LoopNest | undefined {
+  if (fn.blocks.length < 2 || !someInstruction(fn, (each) => addressWrittenBy(each) !== undefined)) return undefined;
+  try {
+    return new LoopNest(new FlowGraph(fn).successors);
+  } catch (error) {
+    if (error instanceof Unsupported) return undefined;
+    throw error;
+  }
 }
 
 function extendLocksIn(module: Module, fn: IrFunction): void {
   const seen = new Set<Instruction>();
   // The last lock first, since it may lie in the critical section of one before it.
-  while (mayWait(fn)) {
-    const nest = new LoopNest(new FlowGraph(fn).successors);
+  for (let nest = loopsToSearch(fn); nest; nest = loopsToSearch(fn)) {
     const spins = findSpinLoops(fn, nest);
     const innermost = spins.filter((each) => spins.find(({ poll }) => poll === each.poll) === each);
     const spin = innermost.findLast(
