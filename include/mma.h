@@ -73,15 +73,23 @@ template <class _R, class _Fragment> __VOLUTE_DEVICE __registers<_R, _Fragment> 
   }
 
 // The layouts only say how the operands were loaded, so the product is told the same ones for all.
-#define __VOLUTE_PRODUCT(M, N, K, T, R, D, RD, C, RC, multiply, saturating)                                            \
+#define __VOLUTE_PRODUCT(M, N, K, T, R, D, RD, C, RC, multiply)                                                        \
   template <class _A, class _B>                                                                                        \
   __VOLUTE_DEVICE void mma_sync(fragment<accumulator, M, N, K, D> &__d, const fragment<matrix_a, M, N, K, T, _A> &__a, \
-                                const fragment<matrix_b, M, N, K, T, _B> &__b,                                         \
-                                const fragment<accumulator, M, N, K, C> &__c, bool __saturates = false) {              \
+                                const fragment<matrix_b, M, N, K, T, _B> &__b, const fragment<accumulator, M, N, K, C> &__c) { \
     auto __r = __as<RD>(__d);                                                                                          \
-    if (saturating && __saturates) multiply(__r.__at, __as<R>(__a).__at, __as<R>(__b).__at, __as<RC>(__c).__at, 1, saturating); \
-    else multiply(__r.__at, __as<R>(__a).__at, __as<R>(__b).__at, __as<RC>(__c).__at, 1, 0);                           \
+    multiply(__r.__at, __as<R>(__a).__at, __as<R>(__b).__at, __as<RC>(__c).__at, 1, 0);                                \
     __r.__give(__d);                                                                                                   \
+  }
+// Only integers can saturate.
+#define __VOLUTE_INTEGER_PRODUCT(M, N, T, multiply)                                                                    \
+  __VOLUTE_PRODUCT(M, N, 16, T, int, int, int, int, int, multiply)                                                     \
+  template <class _A, class _B>                                                                                        \
+  __VOLUTE_DEVICE void mma_sync(fragment<accumulator, M, N, 16, int> &__d, const fragment<matrix_a, M, N, 16, T, _A> &__a, \
+                                const fragment<matrix_b, M, N, 16, T, _B> &__b,                                        \
+                                const fragment<accumulator, M, N, 16, int> &__c, bool __saturates) {                   \
+    if (__saturates) multiply(__d.x, __as<int>(__a).__at, __as<int>(__b).__at, __c.x, 1, 1);                           \
+    else mma_sync(__d, __a, __b, __c);                                                                                 \
   }
 
 #define __VOLUTE_SHAPE(M, N, shape)                                                                                    \
@@ -92,21 +100,21 @@ template <class _R, class _Fragment> __VOLUTE_DEVICE __registers<_R, _Fragment> 
   __VOLUTE_ACCUMULATOR(M, N, 16, __half, int, __hmma_##shape##_ld_c_f16, __hmma_##shape##_st_c_f16)                    \
   __VOLUTE_ACCUMULATOR(M, N, 16, float, float, __hmma_##shape##_ld_c_f32, __hmma_##shape##_st_c_f32)                   \
   __VOLUTE_ACCUMULATOR(M, N, 16, int, int, __imma_##shape##_ld_c, __imma_##shape##_st_c_i32)                           \
-  __VOLUTE_PRODUCT(M, N, 16, __half, int, __half, int, __half, int, __hmma_##shape##_mma_f16f16, 1)                    \
-  __VOLUTE_PRODUCT(M, N, 16, __half, int, __half, int, float, float, __hmma_##shape##_mma_f16f32, 1)                   \
-  __VOLUTE_PRODUCT(M, N, 16, __half, int, float, float, __half, int, __hmma_##shape##_mma_f32f16, 1)                   \
-  __VOLUTE_PRODUCT(M, N, 16, __half, int, float, float, float, float, __hmma_##shape##_mma_f32f32, 1)                  \
-  __VOLUTE_PRODUCT(M, N, 16, __nv_bfloat16, int, float, float, float, float, __mma_bf16_##shape##_mma_f32, 0)          \
-  __VOLUTE_PRODUCT(M, N, 16, signed char, int, int, int, int, int, __imma_##shape##_mma_s8, 1)                         \
-  __VOLUTE_PRODUCT(M, N, 16, unsigned char, int, int, int, int, int, __imma_##shape##_mma_u8, 1)
+  __VOLUTE_PRODUCT(M, N, 16, __half, int, __half, int, __half, int, __hmma_##shape##_mma_f16f16)                       \
+  __VOLUTE_PRODUCT(M, N, 16, __half, int, __half, int, float, float, __hmma_##shape##_mma_f16f32)                      \
+  __VOLUTE_PRODUCT(M, N, 16, __half, int, float, float, __half, int, __hmma_##shape##_mma_f32f16)                      \
+  __VOLUTE_PRODUCT(M, N, 16, __half, int, float, float, float, float, __hmma_##shape##_mma_f32f32)                     \
+  __VOLUTE_PRODUCT(M, N, 16, __nv_bfloat16, int, float, float, float, float, __mma_bf16_##shape##_mma_f32)             \
+  __VOLUTE_INTEGER_PRODUCT(M, N, signed char, __imma_##shape##_mma_s8)                                                 \
+  __VOLUTE_INTEGER_PRODUCT(M, N, unsigned char, __imma_##shape##_mma_u8)
 __VOLUTE_SHAPE(16, 16, m16n16k16) __VOLUTE_SHAPE(32, 8, m32n8k16) __VOLUTE_SHAPE(8, 32, m8n32k16)
 
 __VOLUTE_OPERANDS(16, 16, 8, precision::tf32, 4, 4, int, __mma_tf32, )
 __VOLUTE_ACCUMULATOR(16, 16, 8, float, float, __mma_tf32_m16n16k8_ld_c, __mma_m16n16k8_st_c_f32)
-__VOLUTE_PRODUCT(16, 16, 8, precision::tf32, int, float, float, float, float, __mma_tf32_m16n16k8_mma_f32, 0)
+__VOLUTE_PRODUCT(16, 16, 8, precision::tf32, int, float, float, float, float, __mma_tf32_m16n16k8_mma_f32)
 
 __VOLUTE_OPERANDS(8, 8, 4, double, 1, 1, double, __dmma, )
 __VOLUTE_ACCUMULATOR(8, 8, 4, double, double, __dmma_m8n8k4_ld_c, __dmma_m8n8k4_st_c_f64)
-__VOLUTE_PRODUCT(8, 8, 4, double, double, double, double, double, double, __dmma_m8n8k4_mma_f64, 0)
+__VOLUTE_PRODUCT(8, 8, 4, double, double, double, double, double, double, __dmma_m8n8k4_mma_f64)
 } // namespace wmma
 } // namespace nvcuda

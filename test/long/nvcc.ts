@@ -39,7 +39,7 @@ function kept(name: string, source: string, extension: string, make: (path: stri
 }
 
 function sourceOf({ name, kernels }): string {
-  const headers = name === 'wmma' ? '#include <mma.h>\n' : '';
+  const headers = name.endsWith('wmma') ? '#include <mma.h>\n' : '';
   return headers + PRELUDE + kernels.map((kernel) => kernelSource(kernel.name, kernel.cases)).join('');
 }
 

@@ -1,7 +1,7 @@
 // All cases, in families that each make one file of several kernels.
 import type { Case } from './case.ts';
 import { INTRINSIC_CASES, MATH_CASES, SHORT_FLOAT_CASES } from './function-cases.ts';
-import { MATRIX_CASES, WMMA_CASES } from './matrix-cases.ts';
+import { HALF_WMMA_CASES, MATRIX_CASES, WMMA_CASES } from './matrix-cases.ts';
 import * as ptx from './ptx-cases.ts';
 import { WARP_CASES } from './warp-cases.ts';
 
@@ -30,5 +30,6 @@ export const FAMILIES = [
   family('short_float', SHORT_FLOAT_CASES),
   family('warp', WARP_CASES, 6),
   family('matrix', MATRIX_CASES, 2),
+  family('half_wmma', HALF_WMMA_CASES, 1),
   family('wmma', WMMA_CASES, 1),
 ];

@@ -95,16 +95,33 @@ function product(shape: string, input: string, accumulator: string, layouts: str
   return statements(`wmma ${shape} ${input} ${accumulator} ${layouts}`, 'u:u', body);
 }
 
-export const WMMA_CASES = [
+/** With sums of both types, and tiles in the cells of the warp's threads, which are 256 bytes of global memory. */
+const MIXED = `using namespace nvcuda::wmma;
+    __shared__ __align__(32) __half x[2][256]; __half *tile = x[threadIdx.x / 32];
+    *cell = as<unsigned>(__floats2half2_rn(small(a, 0), small(a, 1))) * 0x100000001; __threadfence(); __syncwarp();
+    fragment<matrix_a, 16, 16, 16, __half, row_major> p; fragment<matrix_b, 16, 16, 16, __half, col_major> q;
+    fragment<accumulator, 16, 16, 16, float> wide; fragment<accumulator, 16, 16, 16, __half> narrow;
+    load_matrix_sync(p, (__half *)(cell - lane), 0); load_matrix_sync(q, (__half *)(cell - lane) + 16, 0);
+    fill_fragment(narrow, __half(2)); mma_sync(wide, p, q, narrow); mma_sync(narrow, p, q, wide);
+    store_matrix_sync(tile, narrow, 16, mem_col_major); __syncwarp();
+    return int(tile[lane * 7]);`;
+
+/** Apart from the others, so that a device may multiply them with cooperative matrices. */
+export const HALF_WMMA_CASES = [
   ...['row col row', 'col row col', 'row row col', 'col col row'].map((layouts, index) =>
     product('16,16,16', '__half', index % 2 ? '__half' : 'float', layouts),
   ),
+  statements('wmma with both sums', 'u:u', MIXED),
+];
+
+export const WMMA_CASES = [
   ...['32,8,16', '8,32,16'].flatMap((shape) => [
     product(shape, '__half', 'float', 'row row row'),
     product(shape, '__half', '__half', 'col col col'),
     product(shape, '__nv_bfloat16', 'float', 'row col col'),
     product(shape, 'signed char', 'int', 'col row row'),
   ]),
+  product('16,16,16', '__half', 'float', 'row col row'),
   product('16,16,16', '__nv_bfloat16', 'float', 'col row row'),
   product('16,16,16', 'unsigned char', 'int', 'row col row'),
   product('16,16,8', 'precision::tf32', 'float', 'row row col'),

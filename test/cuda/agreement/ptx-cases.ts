@@ -264,7 +264,7 @@ export const MEMORY_CASES = [
   ),
   onCell('atom.exch.b64 %0, [%3], %2;', 'L:LL'),
   onCell(
-    '.reg .f32 x, y; st.global.v2.f32 [%3], {1.0, 2.0}; atom.global.add.v2.f32 {x, y}, [%3], {%2, 3.0}; ld.v2.f32 {y, x}, [%3]; sub.f32 %0, y, x;',
+    '.reg .f32 x, y; mov.f32 x, 1.0; mov.f32 y, 2.0; st.global.v2.f32 [%3], {x, y}; atom.global.add.v2.f32 {x, y}, [%3], {%2, x}; ld.volatile.v2.f32 {y, x}, [%3]; sub.f32 %0, y, x;',
     'f:Lf',
   ),
   inShared('st.shared.u64 [%3 + 8], %1; atom.shared.add.u32 %0, [%3 + 12], 9; ld.u32 %0, [%4 + 12];', 'u:L'),

@@ -72,9 +72,9 @@ function hardwareSuffices(op: Operation, value: Value): boolean {
   return op.choice('approx', 'full') !== undefined || (scalarBits(value.type) === 64 && isToNearest(op));
 }
 
-/** OpenCL's `native_*` and relaxed divisions promise no accuracy, and Intel's keep 11 bits. A shader has the GPU's own. */
-function hasGpuApproximations({ environment }: Machine): boolean {
-  return !environment.runsKernels;
+/** OpenCL's `native_*` and relaxed divisions promise no accuracy, and lavapipe's `exp2` is 4 ULP off. A GPU's will do. */
+function hasGpuApproximations({ environment: { api, deviceType } }: Machine): boolean {
+  return (api === 'vulkan' || api === 'webgpu') && deviceType !== 'cpu';
 }
 
 const divide: Arithmetic = (op, a, b) => {

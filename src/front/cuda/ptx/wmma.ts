@@ -1,7 +1,6 @@
 // NVVM's `wmma` intrinsics, whose fragments have no documented layout. Where the device has cooperative matrices of the shape, a
 // fragment holds their components, and elsewhere it has the layout of `mma`.
-import { Predicate } from '../../../ir/opcode.ts';
-import { AddressSpace, scalarBits } from '../../../ir/type.ts';
+import { AddressSpace } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { buildWarp, WarpOperation } from '../../../ir/warp.ts';
 import type { Lowering } from '../../import/call.ts';
@@ -67,9 +66,21 @@ function elementPointers(op: Operation, fragment: Fragment, { pointer, stride, i
   return Array.from({ length: fragment.share }, (_, index) => step(start, fragment.originOf(index)));
 }
 
-/** A lane touches elements that others have just written or will read. */
+/** Emulated lanes do not run in step, and one touches elements that others have just written or will read. */
 function synchronize({ builder }: Operation): void {
   buildWarp(builder, WarpOperation.Sync, -1);
+}
+
+function loadElements(op: Operation, fragment: Fragment, placement: Placement): Value[] {
+  synchronize(op);
+  return elementPointers(op, fragment, placement).map((pointer) => op.builder.load(fragment.type.ir, pointer));
+}
+
+function storeElements(op: Operation, [fragment, elements]: Filled, placement: Placement): void {
+  synchronize(op);
+  for (const [at, pointer] of elementPointers(op, fragment, placement).entries())
+    op.builder.store(elements[at], pointer);
+  synchronize(op);
 }
 
 function load(op: Operation): Value[] {
@@ -80,10 +91,9 @@ function load(op: Operation): Value[] {
   const fragment = new Fragment(shape, role, type);
   const placement = placementOf(op, fragment, 1);
   const length = elementCount(fragment);
-  synchronize(op);
   const elements = isCooperative(op, shape, type)
     ? loadMatrix(builder, fragment, placement, length)
-    : elementPointers(op, fragment, placement).map((pointer) => builder.load(type.ir, pointer));
+    : loadElements(op, fragment, placement);
   const repeated = Array.from({ length }, (_, index) => elements[index % elements.length]);
   return fragment.toRegisters(builder, repeated);
 }
@@ -94,23 +104,11 @@ function store(op: Operation): Value[] {
   const type = op.type(SUMS);
   const shape = shapeFor(op, type);
   const [fragment, registers] = held(op, new Fragment(shape, 'c', type), 1);
-  const elements = fragment.toElements(builder, registers);
+  const filled: Filled = [fragment, fragment.toElements(builder, registers)];
   const placement = placementOf(op, fragment, 1 + registers.length);
-  synchronize(op);
-  if (isCooperative(op, shape, type)) storeMatrix(builder, [fragment, elements], placement);
-  else
-    for (const [at, pointer] of elementPointers(op, fragment, placement).entries())
-      builder.store(elements[at], pointer);
-  synchronize(op);
+  if (isCooperative(op, shape, type)) storeMatrix(builder, filled, placement);
+  else storeElements(op, filled, placement);
   return [];
-}
-
-/** CUDA's `satf`: an infinity becomes the largest finite number, and NaN becomes 0. */
-function finite(op: Operation, value: Value): Value {
-  const { builder } = op;
-  const largest = scalarBits(value.type) === 16 ? 65504 : (2 - 2 ** -23) * 2 ** 127;
-  const limited = op.intrinsic('minnum', [op.intrinsic('maxnum', [value, -largest]), largest]);
-  return builder.select(builder.compare(Predicate.FOrd, value, value), limited, 0);
 }
 
 /** The layouts only say how the operands were loaded. */
@@ -127,7 +125,7 @@ function multiply(op: Operation): Value[] {
   const sums = isCooperative(op, shape, types[1])
     ? multiplyMatrices(builder, d, filled())
     : multiplyFragments(op, d, a, b, c);
-  return d.toRegisters(builder, d.type.isFloat && op.has('satfinite') ? sums.map((sum) => finite(op, sum)) : sums);
+  return d.toRegisters(builder, sums);
 }
 
 const ACTIONS = new Map(Object.entries({ load, store, mma: multiply }));
