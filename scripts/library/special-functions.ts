@@ -18,10 +18,10 @@ export function erfcx(x: BigFloat): BigFloat {
   return ONE.div(fraction.mul(ROOT_PI));
 }
 
-/** For an x well inside (0, 1). */
+/** For an x inside (-1, 1). */
 export function erfinv(x: BigFloat): BigFloat {
   let root = big(0);
-  for (let step = 0; step < 14; step++)
+  for (let step = 0; step < 45; step++)
     root = root.add(x.sub(erf(root)).mul(exp(root.square())).mul(ROOT_PI).scale(-1));
   return root;
 }

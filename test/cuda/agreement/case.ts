@@ -9,6 +9,8 @@ export interface Limits {
   where?(...operands: number[]): boolean;
   /** The magnitude up to which float operands are most interesting. */
   reach?: number;
+  /** The true value, which the bound is about. It decides where nvcc's own error may have made the difference. */
+  truth?(...operands: number[]): number;
   /** Set where either zero is right. */
   anyZero?: boolean;
 }

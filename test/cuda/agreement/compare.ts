@@ -1,5 +1,5 @@
 // Compares a case's results with nvcc's.
-import { fractionBits } from '../../../src/ir/float-bits.ts';
+import { encodeFloat, fractionBits } from '../../../src/ir/float-bits.ts';
 import type { Case } from './case.ts';
 import { LETTERS, lanesOf, numberOf, operandsOf } from './operands.ts';
 
@@ -47,6 +47,9 @@ export function compare(each: Case, actual: BigUint64Array, expected: BigUint64A
         operandLanes.some((lanes, at) => lanes.some((bits) => isSubnormal(letters[at], bits)));
       if (!hasSubnormal) verdict.worst = Math.max(verdict.worst, error);
       if (error <= limit(each.ulp)) continue;
+      const truth =
+        each.truth && numbers.every(Number.isFinite) && encodeFloat(LETTERS[result].float, each.truth(...numbers));
+      if (truth && distance(each, ours[lane], truth) <= limit(each.ulp)) continue;
       const shown = (letter, bits, number) =>
         LETTERS[letter].float ? (Object.is(number, -0) ? '-0' : number) : `0x${bits.toString(16)}`;
       const given = numbers.map((number, at) => shown(letters[at], operands[at], number)).join(', ');

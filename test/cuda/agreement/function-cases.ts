@@ -1,6 +1,23 @@
 // The device functions of the headers that one thread carries out alone. The bounds are the CUDA programming guide's.
+import { big } from '../../../scripts/library/big-float.ts';
+import { erfc, sqrt } from '../../../scripts/library/big-functions.ts';
+import * as exact from '../../../scripts/library/special-functions.ts';
+import { MATH_FUNCTIONS } from '../../long/accuracy/functions.ts';
 import { type Case, expand, functions, type Limits, statements } from './case.ts';
 import { LOGARITHM, NEGATABLE } from './ptx-cases.ts';
+
+const TRUTHS = {
+  ...Object.fromEntries(MATH_FUNCTIONS.map(({ name, truth }) => [name, truth])),
+  erfinv: (x) => exact.erfinv(big(x)),
+  erfcx: (x) => exact.erfcx(big(x)),
+  normcdf: (x) => erfc(big(-x).mul(sqrt(big(0.5)))).scale(-1),
+  cyl_bessel_i0: (x) => exact.besselI(0, big(Math.min(Math.abs(x), 800))),
+};
+
+function truthOf(name: string): Limits {
+  const asNumber = (value) => (typeof value === 'number' ? value : value.toNumber());
+  return TRUTHS[name] && { truth: (...operands) => asNumber(TRUTHS[name](...operands)) };
+}
 
 /** The float and the double version; `T` in the signature stands for each. */
 function real(
@@ -11,8 +28,8 @@ function real(
   doubleLimits = limits,
 ): Case[] {
   return expand(patterns).flatMap((name) => [
-    ...functions(`${name}f`, signature.replaceAll('T', 'f'), { ulp: bounds[0], ...limits }),
-    ...functions(name, signature.replaceAll('T', 'd'), { ulp: bounds[1], ...doubleLimits }),
+    ...functions(`${name}f`, signature.replaceAll('T', 'f'), { ulp: bounds[0], ...truthOf(name), ...limits }),
+    ...functions(name, signature.replaceAll('T', 'd'), { ulp: bounds[1], ...truthOf(name), ...doubleLimits }),
   ]);
 }
 
@@ -28,7 +45,9 @@ function withPointer(name: string, signature: string, body: string, bounds = [0,
 }
 
 const farError = (error: number) => ({ reach: 12, absolute: (x) => (Math.abs(x) < 8 ? 0 : error) });
-const ofOrder = (error: number) => ({ reach: 60, absolute: error, ulp: (n) => 2 + 2.5 * Math.min(n, 128) });
+const ofOrder = (error: number, where: Limits['where']) => ({ reach: 60, absolute: error, where });
+/** For a tiny argument, nvcc's `jn` gives NaN where the value is 0. */
+const isNotTiny = (_, x) => x === 0 || !(Math.abs(x) < 1e-6);
 const outside = (from: number, to: number) => ({ reach: 30, where: (x) => !(x > from && x < to) });
 
 export const MATH_CASES = [
@@ -71,7 +90,16 @@ export const MATH_CASES = [
   ...real('lgamma', 'T:T', [6, 4], outside(-10.001, -2.264), outside(-23.0001, -2.2637)),
   ...real('tgamma', 'T:T', [5, 10], { reach: 36 }),
   ...real('j0 j1 y0 y1', 'T:T', [9, 7], farError(2.2e-6), farError(5e-12)),
-  ...real('jn yn', 'T:nT', [], ofOrder(2.2e-6), ofOrder(5e-12)).map((each) => ({
+  ...[
+    ...real('jn', 'T:nT', [], ofOrder(2.2e-6, isNotTiny), ofOrder(5e-12, isNotTiny)),
+    ...real(
+      'yn',
+      'T:nT',
+      [],
+      { reach: 60, absolute: 2.2e-6, ulp: (n) => 2 + 2.5 * Math.min(n, 128) },
+      ofOrder(5e-12, (n, x) => !(x > 0 && x < 1.5 * n)),
+    ),
+  ].map((each) => ({
     ...each,
     // The time grows with the order.
     body: each.body.replace('(a,', '(min(a, 128),'),

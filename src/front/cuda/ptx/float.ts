@@ -13,13 +13,11 @@ import type { InstructionTable, Machine, Operation, Semantics } from './operatio
 
 type Arithmetic = (op: Operation, ...operands: Value[]) => Value;
 
-/** An instruction with the usual modifiers. A shader's approximation leaves `.ftz` to the GPU, to stay as fast. */
+/** An instruction with the usual modifiers. */
 function instruction(count: number, arithmetic: Arithmetic): Semantics {
   return (op) => {
-    const isNative = op.choice('approx', 'full') && hasGpuApproximations(op.machine) && op.types[0]?.name === 'f32';
-    const flush = (value: Value): Value => (op.has('ftz') && isNative ? value : flushIfAsked(op, value));
-    const result = arithmetic(op, ...op.values(count, op.type(FLOAT).ir).map(flush));
-    return saturateIfAsked(op, rectifyIfAsked(op, flush(result)));
+    const operands = op.values(count, op.type(FLOAT).ir).map((value) => flushIfAsked(op, value));
+    return saturateIfAsked(op, rectifyIfAsked(op, flushIfAsked(op, arithmetic(op, ...operands))));
   };
 }
 
@@ -86,12 +84,18 @@ const divide: Arithmetic = (op, a, b) => {
 const squareRoot: Arithmetic = (op, a) =>
   hardwareSuffices(op, a) ? op.intrinsic('sqrt', [a]) : exactly(op, 'rounded_sqrt', [a]);
 
+/** A GPU's own approximations of floats take subnormals for zero, so `.ftz` need not slow them down. */
 function approximation(accurate: OpenClStd, native = accurate): Semantics {
-  return instruction(1, (op, value) => {
+  const compute = (op: Operation, opcode: OpenClStd, value: Value): Value =>
+    inFloats(op, [value], (lanes) => openClStd(op.builder, opcode, lanes));
+  const flushing = instruction(1, (op, value) => compute(op, accurate, value));
+  return (op) => {
     op.required('approx');
-    const opcode = hasGpuApproximations(op.machine) ? native : accurate;
-    return inFloats(op, [value], (lanes) => openClStd(op.builder, opcode, lanes));
-  });
+    const { ir } = op.type(FLOAT);
+    if (!hasGpuApproximations(op.machine) || scalarBits(ir) === 64) return flushing(op);
+    op.has('ftz');
+    return compute(op, native, op.value(0, ir));
+  };
 }
 
 /** -0 is below +0, and a NaN is ignored unless `.NaN` spreads it. `.xorsign.abs` compares magnitudes. */

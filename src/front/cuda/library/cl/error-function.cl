@@ -18,8 +18,11 @@ real erfcx(real x) {
   return x < 0 ? times_exp_of_square(2, x, 1) - result : x == 0 ? 1 : result;
 }
 
+// Near zero, OpenCL's bound lets more through than CUDA's.
+real erfc(real x) { return fabs(x) < 0.5f ? 1 - __opencl_erf(x) : __opencl_erfc(x); }
+
 real normcdf(real x) {
-  if (!(x < -1)) return 0.5f * __opencl_erfc(-x * ROOT_HALF);
+  if (!(x < -1)) return 0.5f * erfc(-x * ROOT_HALF);
   return times_exp_of_square(0.5f * erfcx(-x * ROOT_HALF), x, -0.5f);
 }
 

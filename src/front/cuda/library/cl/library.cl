@@ -9,7 +9,7 @@
 
 // Each is the OpenCL.std instruction of that name.
 __attribute__((const)) real __opencl_exp(real), __opencl_log(real), __opencl_log1p(real), __opencl_sin(real),
-    __opencl_cos(real), __opencl_erfc(real), __opencl_cbrt(real);
+    __opencl_cos(real), __opencl_erf(real), __opencl_erfc(real), __opencl_cbrt(real);
 
 #include "rounding.cl"
 #include "integer.cl"
