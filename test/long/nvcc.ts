@@ -1,8 +1,9 @@
 // Builds the same CUDA source with nvcc and with Volute, and compares the results of each device function and PTX
 // instruction on edge and random operands. Exits 1 if any differ by more than CUDA's stated bound.
-//   nvcc.ts [--api vulkan|opencl] [--only REGEXP] [--cuda-path DIR] [--folder DIR] [--build] [--subnormals]
+//   nvcc.ts [--api vulkan|opencl] [--only REGEXP] [--cuda-path DIR] [--folder DIR] [--build] [--record] [--subnormals]
 // The folder keeps what nvcc and clang build and what nvcc's programs give, by the hash of the source. So `--build` can
 // run on a machine with the compilers, the rest on one with an H100, and the comparison again on any device.
+// `--record` writes the sample that `npm test` compares with, and `--subnormals` names the cases that flush them.
 
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -16,6 +17,7 @@ import { cudaFolders } from '../../src/source/node/cuda-folders.ts';
 import { compare } from '../cuda/agreement/compare.ts';
 import { FAMILIES } from '../cuda/agreement/groups.ts';
 import { BLOCK, hostSource, inputOf, kernelSource, PRELUDE } from '../cuda/agreement/program.ts';
+import { writeRecording } from '../cuda/agreement/recording.ts';
 
 const SAMPLES = 1024;
 
@@ -26,6 +28,7 @@ const { values: options } = parseArgs({
     'cuda-path': { type: 'string' },
     folder: { type: 'string', default: '.tools/nvcc' },
     build: { type: 'boolean' },
+    record: { type: 'boolean' },
     subnormals: { type: 'boolean' },
   },
 });
@@ -101,7 +104,19 @@ async function compareFamily(device, family): Promise<boolean> {
   return agreeing.length === verdicts.length;
 }
 
+function record(): void {
+  const results = new Map();
+  for (const family of FAMILIES) {
+    const all = nvccResults(family);
+    for (const [index, each] of family.kernels.flatMap(({ cases }) => cases).entries()) {
+      results.set(each, all.subarray(index * SAMPLES));
+    }
+  }
+  writeRecording(results);
+}
+
 mkdirSync(options.folder, { recursive: true });
+if (options.record) record();
 using device = options.build ? undefined : await openDevice({ api: options.api });
 if (device) console.log(`${device.info.name}, ${device.info.driver}`);
 for (const family of FAMILIES.filter(({ name }) => name.match(options.only))) {

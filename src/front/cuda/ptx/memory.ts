@@ -1,8 +1,9 @@
 // PTX's loads, stores, copies and address conversions.
+import { baseOf } from '../../../ir/address.ts';
 import { buildIfElse, buildLoop } from '../../../ir/control.ts';
 import type { Atomicity, Instruction } from '../../../ir/instruction.ts';
 import { Flag, Opcode, Ordering, Predicate } from '../../../ir/opcode.ts';
-import { AddressSpace, isBool, type Type } from '../../../ir/type.ts';
+import { AddressSpace, addressSpaceOf, isBool, type Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { InstructionTable, Operation } from './operation.ts';
@@ -150,6 +151,9 @@ function isInSpace(op: Operation): Value {
   const pointer = op.pointer(0, AddressSpace.Generic);
   if (op.choice('const', 'param')) return builder.constants.bool(false);
   const space = op.lookUp(SPACES);
+  const origin = addressSpaceOf(baseOf(pointer).type);
+  // A driver with one flat memory, as Intel's for CPUs, finds every pointer in every space.
+  if (origin !== AddressSpace.Generic) return builder.constants.bool(origin === space);
   const type = builder.types.pointer(space);
   const cast = builder.spirv(Op.GenericCastToPtrExplicit, type, [pointer, STORAGE_CLASSES[space] as StorageClass]);
   return builder.compare(Predicate.Ne, cast, builder.constants.zero(type));

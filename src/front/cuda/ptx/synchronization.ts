@@ -103,12 +103,15 @@ function trap({ builder }: Operation): Value {
   return builder.call(declareIntrinsic(module, 'llvm.trap', types.function(types.void, [])), []);
 }
 
-/** What follows goes to a block that nothing reaches. */
+/** Behind a branch that is always taken, since passes require what follows to be reachable. */
 function exit(op: Operation): Value[] {
   const { builder } = op;
   if (!builder.fn.isKernel) op.refuse('only a kernel can end its thread, so this function must be inlined');
+  const [leaving, next] = [new Block(), new Block()];
+  builder.branchIf(builder.constants.bool(true), leaving, next);
+  builder.enter(leaving);
   builder.ret();
-  builder.enter(new Block());
+  builder.enter(next);
   return [];
 }
 
