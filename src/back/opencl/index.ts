@@ -21,6 +21,7 @@ import {
   splitLongConstants,
   writeAddressesLate,
 } from './prepare/index.ts';
+import { disguiseNegations } from './prepare/negations.ts';
 import { placePrintfStrings } from './prepare/printf.ts';
 import { limitSynchronization } from './prepare/synchronization.ts';
 import { inlineGroupFunctions, lowerOpenClWarps } from './prepare/warps.ts';
@@ -49,6 +50,8 @@ export const OPENCL: BackEnd = {
     extendSpinLocks,
     lowerOpenClWarps,
     limitSynchronization,
+    // Emulated warps bring barriers of their own.
+    disguiseNegations,
     // Converting an argument may put a boolean in memory, so this comes before types are legalized.
     matchCalls,
     removeFreezes,
