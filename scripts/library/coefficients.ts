@@ -38,6 +38,11 @@ function log2Erfc(t: BigFloat): Sample {
   return [exact.log(value).div(LN2), value];
 }
 
+/** P in `1 / gamma(1 + r) - 1 = r P(r)`. The error is relative to that difference, which lgamma has near its zeros. */
+function reciprocalGamma(r: BigFloat): Sample {
+  return tail(ONE.div(exact.tgamma(r.add(1))).sub(1), big(0), r);
+}
+
 /** P in `lgamma(x) = stirlingLead(x) + P(1 / x^2) / x`, for a small absolute error. */
 function stirlingTail(z: BigFloat): Sample {
   const x = ONE.div(sqrt(z));
@@ -59,7 +64,7 @@ function approximations(double: boolean): Record<string, Approximation> {
     ERF: { from: 0, to: 1, tolerance: 1, sample: (z) => tail(exact.erf(sqrt(z)), sqrt(z), sqrt(z)) },
     ERFC: { from: -1, to: double ? 0.81 : 0.55, tolerance: 1, sample: scaledErfc },
     LOG2_ERFC: { from: 0, to: 3, sample: log2Erfc },
-    RECIPROCAL_GAMMA: { from: -0.5, to: 0.5, sample: (r) => tail(ONE.div(exact.tgamma(r.add(1))), ONE, r) },
+    RECIPROCAL_GAMMA: { from: -0.5, to: 0.5, tolerance: 0.6, sample: reciprocalGamma },
     STIRLING: { from: 0, to: 1 / 64, sample: stirlingTail },
   };
 }

@@ -46,8 +46,8 @@ function withPointer(name: string, signature: string, body: string, bounds = [0,
 
 const farError = (error: number) => ({ reach: 12, absolute: (x) => (Math.abs(x) < 8 ? 0 : error) });
 const ofOrder = (error: number, where: Limits['where']) => ({ reach: 60, absolute: error, where });
-/** For a tiny argument, nvcc's `jn` gives NaN where the value is 0. */
-const isNotTiny = (_, x) => x === 0 || !(Math.abs(x) < 1e-6);
+/** For a tiny argument or zero, nvcc's `jn` gives NaN where the value is 0. */
+const isNotTiny = (_, x) => !(Math.abs(x) < 1e-6);
 const outside = (from: number, to: number) => ({ reach: 30, where: (x) => !(x > from && x < to) });
 
 export const MATH_CASES = [
@@ -97,7 +97,7 @@ export const MATH_CASES = [
       'T:nT',
       [],
       { reach: 60, absolute: 2.2e-6, ulp: (n) => 2 + 2.5 * Math.min(n, 128) },
-      ofOrder(5e-12, (n, x) => !(x > 0 && x < 1.5 * n)),
+      ofOrder(5e-12, (n, x) => !(x >= 0 && x < 1.5 * n)),
     ),
   ].map((each) => ({
     ...each,
