@@ -16,5 +16,7 @@ generate({
   prefix: 'volute.cuda',
   mad: (width) => `llvm.fmuladd.f${width}`,
   variants: [0],
+  // Else a mask on a float's bits becomes `fabs`, which may flush a subnormal.
+  flags: ['-Xclang', '-no-implicit-float'],
   coefficients: cudaCoefficientsHeader,
 });

@@ -16,6 +16,8 @@ export interface Library {
   mad(width: number): string;
   /** The values of GPU to compile with. */
   variants: number[];
+  /** For clang, besides the usual ones. */
+  flags?: string[];
   coefficients(width: number): string;
 }
 
@@ -36,10 +38,15 @@ function inSource(path: string): string {
 }
 
 /** Each function that is defined or declared, by its name. */
-function compile({ folder, prefix, mad }: Library, width: number, gpu: number, includes: string): Map<string, string> {
+function compile(
+  { folder, prefix, mad, flags = [] }: Library,
+  width: number,
+  gpu: number,
+  includes: string,
+): Map<string, string> {
   const options = [`-DWIDTH=${width}`, `-DGPU=${gpu}`, '-I', includes, '-I', inSource('shader/math/cl')];
   const source = inSource(`${folder}/cl/library.cl`);
-  const text = execFileSync('clang-22', [...CLANG_FLAGS, ...options, source], { encoding: 'utf8' })
+  const text = execFileSync('clang-22', [...CLANG_FLAGS, ...flags, ...options, source], { encoding: 'utf8' })
     .replace(NOISE, '')
     .replace(/@llvm\.fma\.f\d+/g, `@${mad(width)}`)
     .replace(/@(?!llvm\.)(\w+)/g, `@${prefix}.$1.f${width}`)

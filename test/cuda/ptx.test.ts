@@ -32,7 +32,8 @@ const PROGRAM = `
     %r4 = bitcast <2 x half> %pair to i32
     %r5 = call i32 asm "", "=r,0"(i32 %n)
     %sum = call float @llvm.nvvm.add.rp.f(float 1.0, float 0x3CB0000000000000)
-    %r6 = bitcast float %sum to i32
+    %cut = call float @llvm.nvvm.fadd.f32(float %sum, float 0x3E78000000000000, i32 0)
+    %r6 = bitcast float %cut to i32
     %r7 = call i32 @llvm.nvvm.prmt.f4e(i32 50462976, i32 117835012, i32 %n)
     %r8 = call i32 @llvm.nvvm.atomic.max.gen.i.cta.i32.p1(ptr addrspace(1) %out, i32 %n)
     ${[0, 1, 2, 3, 4, 5, 6, 7, 8].map((at) => `call void asm sideeffect "st.global.u32 [$0+4*${at}], $1;", "l,r"(ptr addrspace(1) %out, i32 %r${at})`).join('\n')}
@@ -41,6 +42,7 @@ const PROGRAM = `
     call void @llvm.nvvm.exit()`;
 
 const INTRINSICS = `declare float @llvm.nvvm.add.rp.f(float, float)
+  declare float @llvm.nvvm.fadd.f32(float, float, i32)
   declare i32 @llvm.nvvm.prmt.f4e(i32, i32, i32)
   declare i32 @llvm.nvvm.atomic.max.gen.i.cta.i32.p1(ptr addrspace(1), i32)
   declare void @llvm.nvvm.exit()`;

@@ -72,9 +72,18 @@ function bitcode(family): Uint8Array {
   const files = readdirSync('include', { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const headers = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8')).sort();
   const source = sourceOf(family);
-  const flags = cudaArguments(cudaFolders(family.name, cudaPath));
+  const flags = () => cudaArguments(cudaFolders(family.name, cudaPath));
   const path = kept(family.name, source + headers + Boolean(cudaPath), '.bc', (path) =>
-    execFileSync('clang-22', [...flags, '-w', '-O2', '-c', '-emit-llvm', sourceFile(family.name, source), '-o', path]),
+    execFileSync('clang-22', [
+      ...flags(),
+      '-w',
+      '-O2',
+      '-c',
+      '-emit-llvm',
+      sourceFile(family.name, source),
+      '-o',
+      path,
+    ]),
   );
   return readFileSync(path);
 }

@@ -117,6 +117,18 @@ function findLeadingOne(sign: string, bits: string): Lowering {
   return (call) => asInstruction(`bfind${isSet(call, 1) ? '.shiftamt' : ''}.${sign}${bits}`, () => [call.arg(0)])(call);
 }
 
+/** LLVM's numbering of rounding modes. */
+const ROUNDINGS = ['rz', 'rn', 'rp', 'rm'];
+
+/** The newest intrinsics have their rounding mode as a last argument. */
+function withRoundingArgument(name: string, rest: string): Lowering {
+  return (call) => {
+    const mode = call.arg(2);
+    const rounding = (mode.kind === 'int' && ROUNDINGS[mode.signed]) || call.refuse('its rounding mode is unknown');
+    return asInstruction(typed(`${name}.${rounding}`, rest), () => call.args.slice(0, 2))(call);
+  };
+}
+
 function copyAsync(mnemonic: string, bytes: string): Lowering {
   return asInstruction(mnemonic, ({ args, builder }) => args.toSpliced(2, 0, builder.constants.i32(Number(bytes))));
 }
@@ -131,6 +143,7 @@ const OTHERS: readonly (readonly [name: RegExp, lowering: (...groups: string[]) 
   [/^read\.ptx\.sreg\.(.*)$/, specialRegister],
   [/^wmma\.(.*)$/, wmmaLowering],
   [/^(stmatrix\..*\.b16)(?:\.p\w+)?$/, (name) => asInstruction(name, (call) => [call.arg(0), call.args.slice(1)])],
+  [/^f(add|mul)(\..*)$/, withRoundingArgument],
   [/^reflect$/, () => zero],
   [/^ld[gu]\.global\./, () => cachedLoad],
   [/^idp2a\.([su])\.([su])$/, dotOfHalves],

@@ -14,9 +14,9 @@ const TRUTHS = {
   cyl_bessel_i0: (x) => exact.besselI(0, big(Math.min(Math.abs(x), 800))),
 };
 
-function truthOf(name: string): Limits {
+function truthOf(name: string, signature: string): Limits {
   const asNumber = (value) => (typeof value === 'number' ? value : value.toNumber());
-  return TRUTHS[name] && { truth: (...operands) => asNumber(TRUTHS[name](...operands)) };
+  return signature[0] === 'T' && TRUTHS[name] && { truth: (...operands) => asNumber(TRUTHS[name](...operands)) };
 }
 
 /** The float and the double version; `T` in the signature stands for each. */
@@ -28,8 +28,16 @@ function real(
   doubleLimits = limits,
 ): Case[] {
   return expand(patterns).flatMap((name) => [
-    ...functions(`${name}f`, signature.replaceAll('T', 'f'), { ulp: bounds[0], ...truthOf(name), ...limits }),
-    ...functions(name, signature.replaceAll('T', 'd'), { ulp: bounds[1], ...truthOf(name), ...doubleLimits }),
+    ...functions(`${name}f`, signature.replaceAll('T', 'f'), {
+      ulp: bounds[0],
+      ...truthOf(name, signature),
+      ...limits,
+    }),
+    ...functions(name, signature.replaceAll('T', 'd'), {
+      ulp: bounds[1],
+      ...truthOf(name, signature),
+      ...doubleLimits,
+    }),
   ]);
 }
 

@@ -35,11 +35,9 @@ export function flushIfAsked(op: Operation, value: Value): Value {
   return builder.bitcast(builder.select(isTiny, builder.and(bits, sign), bits), value.type);
 }
 
-/** Under `.relu`, nothing is negative. Lane by lane, since NVIDIA's driver mixes up the lanes of a pair of bfloats. */
+/** Under `.relu`, nothing is negative. */
 export function rectifyIfAsked(op: Operation, value: Value): Value {
-  const { builder } = op;
-  const rectify = ([lane]: Value[]): Value => builder.select(builder.compare(Predicate.FUgt, lane, 0), lane, 0);
-  return op.has('relu') ? builder.mapLanes(value.type, [value], rectify) : value;
+  return op.has('relu') ? op.builder.select(op.builder.compare(Predicate.FUgt, value, 0), value, 0) : value;
 }
 
 /** Under `.sat`, a value is limited to [0, 1], and NaN gives 0. */

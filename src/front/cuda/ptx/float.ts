@@ -17,7 +17,7 @@ type Arithmetic = (op: Operation, ...operands: Value[]) => Value;
 function instruction(count: number, arithmetic: Arithmetic): Semantics {
   return (op) => {
     const operands = op.values(count, op.type(FLOAT).ir).map((value) => flushIfAsked(op, value));
-    return saturateIfAsked(op, rectifyIfAsked(op, flushIfAsked(op, arithmetic(op, ...operands))));
+    return saturateIfAsked(op, flushIfAsked(op, arithmetic(op, ...operands)));
   };
 }
 
@@ -47,8 +47,9 @@ function inFloats({ builder }: Operation, operands: Value[], compute: (lanes: Va
 export const fusedMultiplyAdd: Arithmetic = (op, a, b, c) => {
   if (!isToNearest(op)) return exactly(op, 'rounded_fma', [a, b, c]);
   const hasHalves = op.machine.environment.allowsCapability(Capability.Float16);
-  if (scalarBits(a.type) >= 32 || (hasHalves && !isBFloat(a.type))) return op.intrinsic('fma', [a, b, c]);
-  return inFloats(op, [a, b, c], (lanes) => callLibrary(op.builder, 'short_fma', lanes));
+  if (scalarBits(a.type) >= 32 || (hasHalves && !isBFloat(a.type)))
+    return rectifyIfAsked(op, op.intrinsic('fma', [a, b, c]));
+  return inFloats(op, [a, b, c], (lanes) => rectifyIfAsked(op, callLibrary(op.builder, 'short_fma', lanes)));
 };
 
 const add: Arithmetic = (op, a, b) =>

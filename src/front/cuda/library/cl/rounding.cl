@@ -1,4 +1,4 @@
-// Arithmetic and conversions under any rounding mode. They work in integers, so subnormals are kept on every device.
+// Arithmetic and conversions under any rounding mode. They work in integers, where no device flushes subnormals.
 
 enum { NEAREST_EVEN, TOWARD_ZERO, UP, DOWN, NEAREST_AWAY, TO_ODD };
 
