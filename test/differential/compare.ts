@@ -65,6 +65,7 @@ function runOnDevice(launch, programs) {
     kernel: program.kernel,
     items: program.shape,
     args: [blankOutput(program), program.input],
+    leavesMask: program.pairsAnywhere,
   }));
   return launch({ text: moduleText(programs), launches });
 }

@@ -30,7 +30,12 @@ async function run(device, binary, launches) {
   if (launches.length === 0) return;
   const program = await device.load(binary());
   try {
-    for (const { kernel, items, args } of launches) await program.launch(kernel, { global: items, local: items }, args);
+    for (const { kernel, items, args, leavesMask } of launches) {
+      await program.launch(kernel, { global: items, local: items }, args).catch((error) => {
+        // The emulator is meant to report lanes that go on past an operation whose mask names them.
+        if (!leavesMask || !error.findings?.every(({ kind }) => kind === 'divergence')) throw error;
+      });
+    }
   } finally {
     program.dispose();
   }
