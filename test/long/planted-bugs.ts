@@ -22,7 +22,8 @@ async function reportOf({ name, source, buildOptions }) {
 if (process.argv[2] === '--worker') serve(reportOf);
 else {
   const log = join(scratchFolder(), 'log');
-  const env = oclgrindEnvironment(true, { OCLGRIND_LOG: log });
+  // By default it falls silent after a process's first 1,000 reports.
+  const env = oclgrindEnvironment(true, { OCLGRIND_LOG: log, OCLGRIND_MAX_ERRORS: '1000000000' });
   const oclgrind = worker(fileURLToPath(import.meta.url), { args: ['--worker'], env });
   const program = await emulate(irOf('bugs.cl', KERNELS.map(({ source }) => source).join('')), { stepLimit: 1e6 });
   const totals = { bugs: 0, emulator: 0, oclgrind: 0, missed: 0, sound: 0, falseAlarms: 0 };
