@@ -1,4 +1,4 @@
-// Checks that imports go one way, and that only the top layers know Node. docs/architecture.md has the picture.
+// Checks that imports go one way, between folders and between files, and that only the top layers know Node. docs/architecture.md has the picture.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 
@@ -55,3 +55,25 @@ for (const file of files.map((name) => join('src', name))) {
     process.exitCode = 1;
   }
 }
+
+/** The files that a file needs at run time: an import of types alone leaves nothing in the output. */
+function valueImports(file) {
+  const imports = readFileSync(file, 'utf8').matchAll(/^(?:import|export) (?!type )([^;]*?)from '(\.[^']*\.ts)'/gm);
+  return [...imports]
+    .filter(([, names]) => !/^\{(\s*type [^,}]*,?)*\s*\}/.test(names))
+    .map(([, , specifier]) => join(dirname(file), specifier));
+}
+
+const finished = new Set();
+
+function findCircles(file, path) {
+  if (path.includes(file)) {
+    console.error(`these import one another: ${path.slice(path.indexOf(file)).join(', ')}`);
+    process.exitCode = 1;
+  } else if (!finished.has(file)) {
+    for (const imported of valueImports(file)) findCircles(imported, [...path, file]);
+    finished.add(file);
+  }
+}
+
+for (const name of files) findCircles(join('src', name), []);

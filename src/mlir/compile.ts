@@ -17,7 +17,7 @@ import { updateVce } from './passes/update-vce.ts';
 import { repairShader } from './repair/index.ts';
 import { serialize } from './serialize/module.ts';
 import { operationOffsetAt } from './serialize/offsets.ts';
-import { parseModule } from './text/operation-parser.ts';
+import { parseModule } from './text/parse-module.ts';
 import { verify } from './verify/index.ts';
 
 export interface CompileMlirOptions {

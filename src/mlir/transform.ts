@@ -7,7 +7,7 @@ import { findAll, type Operation } from './ir/operation.ts';
 import { targetEnvironmentOf } from './ir/target.ts';
 import { lowerAbiAttributes } from './passes/lower-abi.ts';
 import { updateVce } from './passes/update-vce.ts';
-import { parseModule } from './text/operation-parser.ts';
+import { parseModule } from './text/parse-module.ts';
 import { printOperation } from './text/printer.ts';
 import { verify } from './verify/index.ts';
 

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { allDefinitions } from '../../src/mlir/dialect/index.ts';
 import { disassembleToMlir } from '../../src/mlir/index.ts';
 import { serialize } from '../../src/mlir/serialize/module.ts';
-import { parseModule } from '../../src/mlir/text/operation-parser.ts';
+import { parseModule } from '../../src/mlir/text/parse-module.ts';
 import { needs, runTool } from '../support/tools.ts';
 import { SAMPLES } from './samples.ts';
 import { mlirOpt, print, SPLIT, squeeze } from './support.ts';

@@ -4,6 +4,7 @@ import { type AppliedDecoration, NO_MEMBER } from '../../spirv/annotations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { LIMITS } from '../../support/limits.ts';
+import { structDecoration } from '../ir/attribute-text.ts';
 import { numberOf } from '../ir/attributes.ts';
 import { imageTraits } from '../ir/type-text.ts';
 import {
@@ -51,10 +52,9 @@ function readStruct({ source, id, words, type }: Declaration): Type {
     if (!byMember.get(applied.member)?.push(applied)) byMember.set(applied.member, [applied]);
   }
   const decorationsOf = (member: number): StructDecoration[] =>
-    decorationValues(source, byMember.get(member) ?? []).map(([decoration, value]) => ({
-      decoration,
-      value: value.kind === 'unit' ? undefined : value,
-    }));
+    decorationValues(source, byMember.get(member) ?? []).map(([decoration, value]) =>
+      structDecoration(decoration, value.kind === 'unit' ? undefined : value),
+    );
   const isOffset = ({ decoration }: StructDecoration): boolean => decoration === Decoration.Offset;
   const lists = Array.from(words, (_, index) => decorationsOf(index));
   const hasOffsets = lists.every((list) => list.some(isOffset));

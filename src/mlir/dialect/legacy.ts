@@ -2,11 +2,12 @@
 import { OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
 import { Version } from '../../spirv/version.ts';
-import { attributeText, quote } from '../ir/attribute-text.ts';
+import { attributeText } from '../ir/attribute-text.ts';
 import { type Attributes, elementsOf, enumAttribute, textOf } from '../ir/attributes.ts';
 import type { OpDefinition, OpFamily } from '../ir/definition.ts';
 import { ENUMS } from '../ir/enums.ts';
 import { fail } from '../ir/failure.ts';
+import { quote } from '../ir/name-text.ts';
 import { type Operation, walk } from '../ir/operation.ts';
 import { scalarOf } from '../ir/types.ts';
 import { ONE_TYPE } from './rules.ts';

@@ -1,9 +1,12 @@
 // Attributes as MLIR writes them.
+
 import { versionText } from '../../spirv/version.ts';
 import { type Attribute, type AttributeOf, elementsOf, fieldsOf, integerValue, RECORDS } from './attributes.ts';
 import { ENUMS } from './enums.ts';
 import { floatText } from './floats.ts';
+import { nameText, quote, symbolText } from './name-text.ts';
 import { typeText } from './type-text.ts';
+import type { StructDecoration } from './types.ts';
 import { isBool, scalarOf, shapeOf, type Type } from './types.ts';
 
 /** Whether a number shows its type: always, unless it is the default one, or never. */
@@ -16,22 +19,6 @@ const DEFAULT_LIMITS: readonly string[] = [
   'max_compute_workgroup_size = [128 : i32, 128 : i32, 64 : i32]',
   'subgroup_size = 32',
 ];
-
-export function quote(text: string): string {
-  const escapeBytes = (run: string): string =>
-    Array.from(new TextEncoder().encode(run), (byte) => `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(
-      '',
-    );
-  return `"${text.replaceAll('\\', '\\\\').replace(/[^ !#-~]+/g, escapeBytes)}"`;
-}
-
-function nameText(name: string): string {
-  return /^[A-Za-z_][\w$.]*$/.test(name) ? name : quote(name);
-}
-
-export function symbolText(name: string): string {
-  return `@${nameText(name)}`;
-}
 
 function numberText(type: Type, bits: bigint): string {
   if (type.kind === 'float') return floatText(type, bits);
@@ -120,4 +107,8 @@ export function attributeText(attribute: Attribute, suffix: TypeSuffix = 'typed'
     case 'other':
       return attribute.text;
   }
+}
+
+export function structDecoration(decoration: StructDecoration['decoration'], value?: Attribute): StructDecoration {
+  return { decoration, value, valueText: value && attributeText(value, 'bare') };
 }

@@ -1,8 +1,8 @@
 // Types as MLIR writes them.
 import { Dim } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
-import { attributeText, quote, symbolText } from './attribute-text.ts';
 import { ENUMS, type Enumeration, snakeCase } from './enums.ts';
+import { quote, symbolText } from './name-text.ts';
 import type { Size, StructDecoration, StructType, Type, TypeShape } from './types.ts';
 
 type Speller = (child: Type) => string;
@@ -26,8 +26,8 @@ function strideText(stride: number | undefined): string {
   return stride ? `, stride=${stride}` : '';
 }
 
-function decorationText({ decoration, value }: StructDecoration): string {
-  return `${ENUMS.Decoration.nameOf(decoration)}${value ? `=${attributeText(value, 'bare')}` : ''}`;
+function decorationText({ decoration, valueText }: StructDecoration): string {
+  return `${ENUMS.Decoration.nameOf(decoration)}${valueText ? `=${valueText}` : ''}`;
 }
 
 function structText({ name, members, decorations }: Omit<StructType, keyof Type>, spell: Speller): string {

@@ -15,6 +15,8 @@ export interface Identity {
 export interface StructDecoration {
   readonly decoration: number;
   readonly value?: Attribute;
+  /** The value as a type's text has it. */
+  readonly valueText?: string;
 }
 
 export interface StructMember {

@@ -1,4 +1,5 @@
 // Reads MLIR's own attributes, and hands those of the dialect to spirv-attributes.ts.
+
 import {
   type Attribute,
   type Attributes,
@@ -9,64 +10,14 @@ import {
   UNIT,
   widthOf,
 } from '../ir/attributes.ts';
-import { note } from '../ir/failure.ts';
-import { floatBits } from '../ir/floats.ts';
 import { cite } from '../ir/type-text.ts';
 import { DYNAMIC, floatType, I1, I64, isBool, product, scalarOf, shapeOf, type Type } from '../ir/types.ts';
+import { type Literal, literalBits, parseDenseArray, parseLiteral } from './literals.ts';
 import type { Parser } from './parser.ts';
 import { parseSpirvAttribute } from './spirv-attributes.ts';
 import { startsType } from './type-parser.ts';
 
-/** A number whose type comes later. */
-interface Literal {
-  readonly text: string;
-  readonly isNegative: boolean;
-  readonly offset: number;
-}
-
-const LITERAL = /0x[\dA-Fa-f]+|\d+(?:\.\d*(?:[eE][+-]?\d+)?)?|(?:true|false)\b/y;
 const KEPT_AS_TEXT = /(?:affine_map|affine_set|strided|loc)\b/y;
-
-function parseLiteral(parser: Parser): Literal {
-  const isNegative = parser.accept('-');
-  const offset = parser.at;
-  const text = parser.match(LITERAL) ?? parser.fail('expected constant integer or floating point value');
-  return { text, isNegative, offset };
-}
-
-function floatLiteralBits(parser: Parser, { text, isNegative, offset }: Literal, type: Type): bigint {
-  if (text.includes('.')) {
-    const bits = floatBits(type, isNegative ? -Number(text) : Number(text));
-    return bits ?? parser.fail(`give a constant of type ${cite(type)} as hexadecimal bits`, offset);
-  }
-  if (!text.startsWith('0x')) {
-    const hint = note(offset, 'add a trailing dot to make the literal a float');
-    parser.fail('unexpected decimal integer literal for a floating point value', offset, hint);
-  }
-  if (isNegative) parser.fail('hexadecimal float literal should not have a leading minus', offset);
-  const bits = parser.toBigInt(text);
-  return bits >> BigInt(widthOf(type)) ? parser.fail('hexadecimal float constant out of range for type', offset) : bits;
-}
-
-function literalBits(parser: Parser, literal: Literal, type: Type): bigint {
-  const { text, isNegative, offset } = literal;
-  if (text === 'true' || text === 'false') {
-    return isBool(type)
-      ? BigInt(text === 'true')
-      : parser.fail("expected i1 type for 'true' or 'false' values", offset);
-  }
-  if (type.kind === 'float') return floatLiteralBits(parser, literal, type);
-  if (text.includes('.')) parser.fail('floating point value not valid for specified type', offset);
-  if (type.kind !== 'integer' && type.key !== 'index')
-    parser.fail('integer literal not valid for specified type', offset);
-  const sign = type.kind === 'integer' ? type.sign : 's';
-  if (isNegative && sign === 'u') parser.fail('negative integer literal not valid for unsigned integer type', offset);
-  const value = isNegative ? -parser.toBigInt(text) : parser.toBigInt(text);
-  const width = widthOf(type);
-  const kept = isNegative || sign === 's' ? BigInt.asIntN(width, value) : BigInt.asUintN(width, value);
-  if (kept !== value) parser.fail('integer constant out of range for attribute', offset);
-  return BigInt.asUintN(width, value);
-}
 
 /** A number with its type, or of the given type without it. */
 export function parseNumber(parser: Parser, knownType?: Type): Attribute {
@@ -134,12 +85,6 @@ function parseDense(parser: Parser, start: number): Attribute {
     type,
     literals.map((literal) => literalBits(parser, literal, element)),
   );
-}
-
-/** Numbers of a known type, up to a closing token. */
-export function parseDenseArray(parser: Parser, element: Type, closer: string): Attribute {
-  const elements = parser.listUntil(closer, () => literalBits(parser, parseLiteral(parser), element));
-  return { kind: 'denseArray', element, elements };
 }
 
 function parseEntry(parser: Parser, entries: Attributes): void {

@@ -1,7 +1,6 @@
 // Reads an operation's custom form as its syntax lays it out, then works out the types that the form leaves out.
 
 import { builtinKindOf, fixedTypeOf } from '../dialect/constraints.ts';
-import { attributeText } from '../ir/attribute-text.ts';
 import {
   type Attribute,
   arrayAttribute,
@@ -17,6 +16,7 @@ import { cite } from '../ir/type-text.ts';
 import { I32, type Type } from '../ir/types.ts';
 import { parseDictionary, parseNumber } from './attribute-parser.ts';
 import { DIRECTIVES } from './directives.ts';
+import { parseQuotedEnumerant } from './enumerants.ts';
 import type { Argument } from './operation-parser.ts';
 import type { Parser, Use } from './parser.ts';
 import { parseEnumAttribute } from './spirv-attributes.ts';
@@ -50,15 +50,6 @@ function parseTypes(parser: Parser, draft: Draft, name: string): Type[] {
     parser.fail(`invalid kind of type specified: expected builtin.${kind}, but found ${cite(type)}`, start);
   }
   return [type];
-}
-
-export function parseQuotedEnumerant(parser: Parser, name: string, enumeration: Enumeration): Attribute {
-  const start = parser.at;
-  const text = parser.attribute();
-  if (text.kind !== 'string') return parser.fail(`expected ${name} attribute specified as string`, start);
-  const value = enumeration.parse(text.value);
-  if (value === undefined) parser.fail(`invalid ${name} attribute specification: ${attributeText(text)}`, start);
-  return enumAttribute(enumeration, value);
 }
 
 function parseBareEnumerant(parser: Parser, name: string, enumeration: Enumeration): Attribute {

@@ -1,7 +1,8 @@
 // Writes an operation's custom form as its syntax lays it out.
-import { attributeText, dictionaryText, symbolText } from '../ir/attribute-text.ts';
+import { attributeText, dictionaryText } from '../ir/attribute-text.ts';
 import { type Attribute, elementsOf } from '../ir/attributes.ts';
 import type { OpDefinition } from '../ir/definition.ts';
+import { symbolText } from '../ir/name-text.ts';
 import type { Operation, Value } from '../ir/operation.ts';
 import { DIRECTIVES } from './directives.ts';
 import type { Printer } from './printer.ts';

@@ -2,14 +2,16 @@
 
 import { MemoryAccess } from '../../spirv/enums.generated.ts';
 import { createOperation } from '../dialect/index.ts';
-import { attributeText, quote } from '../ir/attribute-text.ts';
+import { attributeText } from '../ir/attribute-text.ts';
 import { denseAttribute, integerAttribute, numberOf, typeOfValue, widthOf } from '../ir/attributes.ts';
 import { ENUMS } from '../ir/enums.ts';
+import { quote } from '../ir/name-text.ts';
 import type { Operation, Successor } from '../ir/operation.ts';
 import { typeText } from '../ir/type-text.ts';
 import { I32, type PointerType, pointerType, scalarOf, type Type, vectorType } from '../ir/types.ts';
 import { parseNumber } from './attribute-parser.ts';
-import { type Draft, parseQuotedEnumerant } from './custom-parser.ts';
+import type { Draft } from './custom-parser.ts';
+import { parseQuotedEnumerant } from './enumerants.ts';
 import { FUNCTION_DIRECTIVES } from './function-syntax.ts';
 import { keepAsText } from './host-code.ts';
 import { parseGenericForm, parseRegion } from './operation-parser.ts';

@@ -2,11 +2,10 @@
 import { createOperation, definitionOf } from '../dialect/index.ts';
 import { isLegacyName } from '../dialect/legacy.ts';
 import { entriesOf, numbersOf } from '../ir/attributes.ts';
-import { type Block, type Operation, Region } from '../ir/operation.ts';
+import type { Block, Operation, Region } from '../ir/operation.ts';
 import type { Type } from '../ir/types.ts';
 import { parseDictionary } from './attribute-parser.ts';
-import { parseCustomForm } from './custom-parser.ts';
-import { type ParseOptions, Parser, type Use } from './parser.ts';
+import type { Parser, Use } from './parser.ts';
 
 export interface Argument {
   readonly use: Use;
@@ -134,7 +133,7 @@ function parseNamedOperation(parser: Parser): Operation {
     parser.fail(`custom op '${name}' is unknown${advice}`, start);
   }
   parser.isLegacy ||= isLegacyName(name);
-  return parseCustomForm(parser, createOperation(name, start));
+  return parser.customForm(parser, createOperation(name, start));
 }
 
 function parseResultGroup(parser: Parser): { use: Use; count: number } {
@@ -143,7 +142,7 @@ function parseResultGroup(parser: Parser): { use: Use; count: number } {
   return count < 1 ? parser.fail('expected named operation to have at least 1 result', use.offset) : { use, count };
 }
 
-function parseOperation(parser: Parser): Operation {
+export function parseOperation(parser: Parser): Operation {
   const start = parser.at;
   const groups = parser.next === '%' ? parser.list(() => parseResultGroup(parser)) : [];
   if (groups.length > 0) parser.expect('=', ' after SSA name');
@@ -161,20 +160,4 @@ function parseOperation(parser: Parser): Operation {
     }
   }
   return op;
-}
-
-/** Gives a builtin.module: the one that the text is, or one around its operations. It is not yet verified. */
-export function parseModule(text: string, options: ParseOptions): Operation {
-  const parser = new Parser(text, options);
-  const top = createOperation('builtin.module', 0);
-  parser.inRegion(top.addRegion(new Region()), (region) => {
-    const block = region.append();
-    while (parser.next !== '') {
-      if (parser.next === '#' || parser.next === '!') parser.defineAlias();
-      else block.append(parseOperation(parser));
-    }
-  });
-  parser.checkAllDefined();
-  const [only] = top.body;
-  return top.body.length === 1 && only.name === top.name ? Object.assign(only, { block: undefined }) : top;
 }

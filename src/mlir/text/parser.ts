@@ -2,7 +2,7 @@
 import { attributeText } from '../ir/attribute-text.ts';
 import type { Attribute, AttributeOf } from '../ir/attributes.ts';
 import { note } from '../ir/failure.ts';
-import { Block, type Region, Value } from '../ir/operation.ts';
+import { Block, type Operation, type Region, Value } from '../ir/operation.ts';
 import { cite, typeText } from '../ir/type-text.ts';
 import { type StructType, same, type Type } from '../ir/types.ts';
 import { parseAttribute } from './attribute-parser.ts';
@@ -31,6 +31,8 @@ const KNOWN_DIALECTS: readonly string[] = ['spirv', 'builtin', 'func', 'gpu', 'a
 /** Each use of an alias counts as its text, so that aliases of aliases cannot fill memory. */
 const mostAliasExpansion = (text: string): number => Math.min(2 ** 20 + 64 * text.length, 2 ** 28);
 
+export type CustomFormParser = (parser: Parser, op: Operation) => Operation;
+
 export class Parser extends Scanner {
   readonly options: ParseOptions;
   readonly typeAliases = new Map<string, Type>();
@@ -44,8 +46,12 @@ export class Parser extends Scanner {
   private readonly values = new Map<string, { value: Value; offset: number }>();
   private readonly scopes: RegionScope[] = [];
 
-  constructor(text: string, options: ParseOptions) {
+  /** Custom forms hold regions and regions hold operations, so one of the two is handed in. */
+  readonly customForm: CustomFormParser;
+
+  constructor(text: string, options: ParseOptions, customForm: CustomFormParser) {
     super(text);
+    this.customForm = customForm;
     this.options = options;
   }
 

@@ -1,6 +1,7 @@
 // Writes a verified operation tree as text, in custom or generic form.
-import { attributeText, dictionaryText, quote } from '../ir/attribute-text.ts';
+import { attributeText, dictionaryText } from '../ir/attribute-text.ts';
 import type { Attribute } from '../ir/attributes.ts';
+import { quote } from '../ir/name-text.ts';
 import type { Block, Operation, Region, Successor, Value } from '../ir/operation.ts';
 import { resultsText, typeText } from '../ir/type-text.ts';
 import { I32, type Type } from '../ir/types.ts';

@@ -11,7 +11,7 @@ import {
 import { ENUMS, type Enumeration, enumerationTitled } from '../ir/enums.ts';
 import { Failure } from '../ir/failure.ts';
 import { I32 } from '../ir/types.ts';
-import { parseDenseArray } from './attribute-parser.ts';
+import { parseDenseArray } from './literals.ts';
 import type { Parser } from './parser.ts';
 
 const CLIENT_APIS = 'Metal OpenCL Vulkan WebGPU';

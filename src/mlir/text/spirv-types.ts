@@ -1,6 +1,8 @@
 // Reads `!spirv.…` types.
+
 import { Dim, Op } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
+import { structDecoration } from '../ir/attribute-text.ts';
 import { ENUMS, type Enumeration, snakeCase } from '../ir/enums.ts';
 import { cite, imageTraits, spellType } from '../ir/type-text.ts';
 import {
@@ -18,7 +20,7 @@ import {
   type TypeShape,
 } from '../ir/types.ts';
 import type { Parser } from './parser.ts';
-import { parseRankedShape, parseShape } from './type-parser.ts';
+import { parseRankedShape, parseShape } from './shapes.ts';
 
 /** MLIR 22 stops at 4 lanes here. Kernels also keep vectors of 8 and 16 in memory, and point at void and at functions. */
 function elementProblem(type: Type): string | undefined {
@@ -152,7 +154,7 @@ function parseDecoration(parser: Parser): StructDecoration {
   const start = parser.at;
   const name = parser.word();
   const decoration = ENUMS.Decoration.parse(name) ?? parser.fail(`unknown attribute: '${name}'`, start);
-  return { decoration, value: parser.accept('=') ? parser.attribute() : undefined };
+  return structDecoration(decoration, parser.accept('=') ? parser.attribute() : undefined);
 }
 
 function sorted(decorations: StructDecoration[]): StructDecoration[] {

@@ -1,7 +1,9 @@
 // Reads MLIR's own types, and hands those of the dialect to spirv-types.ts.
+
 import { LIMITS } from '../../support/limits.ts';
-import { DYNAMIC, excessOf, floatType, functionType, integerType, isNumber, makeType, type Type } from '../ir/types.ts';
+import { excessOf, floatType, functionType, integerType, isNumber, makeType, type Type } from '../ir/types.ts';
 import type { Parser } from './parser.ts';
+import { parseRankedShape, parseShape } from './shapes.ts';
 import { parseSpirvType } from './spirv-types.ts';
 
 const FLOAT_NAME = /^(?:f(16|32|64|80|128)|bf(16)|tf(32)|f([468])E\dM\d\w*)$/;
@@ -10,24 +12,6 @@ const TYPE_WORD = /^([su]?i\d+|index|none|vector|tensor|memref|complex|tuple)$/;
 export function startsType(parser: Parser): boolean {
   const word = parser.peekWord() ?? '';
   return parser.next === '!' || parser.next === '(' || TYPE_WORD.test(word) || FLOAT_NAME.test(word);
-}
-
-/** Sizes such as `4x?x`, each followed by its `x`. */
-export function parseShape(parser: Parser, allowsDynamic: boolean): number[] {
-  const shape: number[] = [];
-  for (let size = parser.match(/\d+|\?/y); size; size = parser.match(/\d+|\?/y)) {
-    if (size === '?' && !allowsDynamic) parser.fail('expected static shape', parser.previousEnd - 1);
-    if (Number(size) > Number.MAX_SAFE_INTEGER) parser.fail('invalid dimension', parser.previousEnd);
-    if (shape.push(size === '?' ? DYNAMIC : Number(size)) > LIMITS.nesting) parser.fail('too many dimensions');
-    if (!parser.match(/x/y)) parser.expected("'x' in dimension list");
-  }
-  return shape;
-}
-
-/** Nothing for `*x`. */
-export function parseRankedShape(parser: Parser): number[] | undefined {
-  if (!parser.accept('*')) return parseShape(parser, true);
-  return parser.match(/x/y) ? undefined : parser.expected("'x' in dimension list");
 }
 
 function parseVector(parser: Parser): Type {

@@ -6,7 +6,7 @@ import type { Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { FunctionLifter, Handlers } from './body.ts';
 import { liftAsCall } from './builtin-calls.ts';
-import { constituentsOf } from './constants.ts';
+import { constituentsOf } from './constant-parts.ts';
 import { continuedOperands } from './types.ts';
 
 /** The type that the indices from operand `from` on lead to. */

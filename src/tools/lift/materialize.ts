@@ -5,7 +5,7 @@ import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import type { FunctionLifter } from './body.ts';
 import { liftAsCall } from './builtin-calls.ts';
-import { constituentsOf, specValueOf } from './constants.ts';
+import { constituentsOf, specValueOf } from './constant-parts.ts';
 import { callMangled, plain } from './signatures.ts';
 
 function specConstant(step: FunctionLifter): Value {

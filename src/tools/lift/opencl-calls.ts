@@ -1,13 +1,14 @@
 // Core instructions as OpenCL C's builtins, by the rows of the table that importing uses. Each function here gives
 // undefined where OpenCL C cannot say what the instruction does.
+
 import { hasBoolResult, isBoolOperand } from '../../front/builtins/booleans.ts';
 import type { Builtin, Form } from '../../front/builtins/table.ts';
 import { Predicate } from '../../ir/opcode.ts';
 import { isBool, laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
-import { isIdUse } from '../../spirv/module.ts';
 import type { FunctionLifter, Handler } from './body.ts';
+import { constantAt } from './literal-operands.ts';
 import { liftImageAccess } from './opencl-images.ts';
 import { liftAtomic, liftBarrier } from './opencl-synchronization.ts';
 import { argumentAt, type CallArgument, callMangled, callNamed, openClTypeName, plain } from './signatures.ts';
@@ -38,14 +39,6 @@ function liftConversion(step: FunctionLifter, [from, to]: readonly boolean[]): V
   if (!name || !openClTypeName(step.value(0).type, from) || /^b/.test(name)) return undefined;
   const postfix = step.op >= Op.SatConvertSToU ? '_sat' : conversionPostfix(step);
   return callMangled(step, `convert_${name}${postfix}`, step.type, [argumentAt(step, 0, from)]);
-}
-
-/** The value of a literal or a constant operand. */
-export function constantAt(step: FunctionLifter, index: number): number | undefined {
-  if (index >= step.count) return undefined;
-  if (!isIdUse(step.spirv.kinds[step.first + index])) return step.word(index);
-  const value = step.value(index);
-  return value.kind === 'int' ? value.signed : undefined;
 }
 
 function argumentsFrom(step: FunctionLifter, from: number, isUnsigned: (index: number) => boolean): CallArgument[] {

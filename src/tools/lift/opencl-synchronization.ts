@@ -13,7 +13,7 @@ import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, Scope } from '../../spirv/enums.generated.ts';
 import type { FunctionLifter } from './body.ts';
-import { constantAt } from './opencl-calls.ts';
+import { constantAt } from './literal-operands.ts';
 import { argumentAt, type CallArgument, callMangled, plain } from './signatures.ts';
 
 interface Ordering {
