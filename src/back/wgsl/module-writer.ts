@@ -43,7 +43,7 @@ export class ModuleWriter {
   }
 
   functionName(fn: IrFunction): string {
-    return this.once(fn, () => this.addName(identifierFor(fn.name, 'function_')));
+    return this.once(fn, () => this.addName(identifierFor(fn.name.replaceAll('.', '_'), 'function_')));
   }
 
   typeName(type: Type): string {

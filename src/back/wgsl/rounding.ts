@@ -102,3 +102,9 @@ export function invitesFolding({ op, flags, operands: [left, right] }: Instructi
   if (op === Opcode.FSub || op === Opcode.FDiv) return left === right;
   return (op === Opcode.FMul || op === Opcode.FAdd) && isZero(right);
 }
+
+/** The arm of a select that is also compared. NVIDIA makes `x > 4 ? 4 : x` a minimum, which loses a NaN. */
+export function comparedArm({ flags, operands: [condition, ...arms] }: Instruction): Value | undefined {
+  if (flags & Flag.NoNaNs || !isOperation(condition, Opcode.FCmp)) return undefined;
+  return arms.every((arm) => condition.operands.includes(arm)) ? arms.find((arm) => !isConstant(arm)) : undefined;
+}
