@@ -29,8 +29,8 @@ function evaluate(constant: Constant, layout: DataLayout, locate: Locate): Sum {
   if (constant.kind === 'float') return { value: constant.bits, bases: 0 };
   if (constant.kind === 'variable') return { value: BigInt(locate(constant)), bases: 1 };
   if (constant.kind === 'alias') return evaluate(constant.aliasee, layout, locate);
-  if (constant.kind === 'function') return unsupported('Vulkan has no function pointers');
-  if (constant.kind === 'composite') return unsupported('this initializer casts a vector, which Vulkan cannot do');
+  if (constant.kind === 'function') return unsupported('a shader has no function pointers');
+  if (constant.kind === 'composite') return unsupported('this initializer casts a vector, which a shader cannot do');
   if (constant.kind !== 'expression') return { value: 0n, bases: 0 };
   const { op, operands } = constant;
   const [left, right] = operands.map((operand) => evaluate(operand, layout, locate));

@@ -59,7 +59,7 @@ export const findShaderKernels: Pass = {
   start({ module }): undefined {
     for (const fn of module.functions.filter(isComputeShader)) fn.callingConvention = CallingConvention.SpirKernel;
     if (!module.definitions.some((fn) => fn.isKernel)) {
-      unsupported('the module has no kernel or compute shader, and Vulkan has no libraries');
+      unsupported('the module has no kernel or compute shader, and only OpenCL has libraries');
     }
   },
 };

@@ -147,7 +147,7 @@ const refusal = (body, header = '') => {
 
 test('what Vulkan cannot express is refused at its line', () => {
   const dynamic = '%a = alloca i32, i32 %n\n%p = getelementptr i32, ptr %a, i32 %n\nstore volatile i32 1, ptr %p';
-  assert.throws(refusal(dynamic), /k\.ll:\d+:\d+: error: Vulkan has no private arrays of run-time length/);
+  assert.throws(refusal(dynamic), /k\.ll:\d+:\d+: error: a shader has no private arrays of run-time length/);
   assert.throws(
     refusal('call spir_func void @f()', 'declare spir_func void @f()'),
     /k\.ll:4:1: error: 'f' is declared but not defined/,

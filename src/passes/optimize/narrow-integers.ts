@@ -36,6 +36,13 @@ class Narrowing {
     const { op, type, operands } = instruction;
     const { i32, i64 } = builder.types;
     if (op === Opcode.Phi || op === Opcode.ZExt || op === Opcode.SExt) return undefined;
+    // So that the upper word of a counter is not carried around its loop.
+    for (const [index, operand] of operands.entries()) {
+      const isWidePhi = operand.kind === 'instruction' && operand.op === Opcode.Phi && operand.type === i64;
+      if (!isWidePhi || !this.fit([operand], UNSIGNED_WORD)) continue;
+      operands[index] = builder.resize(builder.resize(operand, i32), i64);
+      this.originals.set(operands[index], operand);
+    }
     const takesWide = operands.length > 0 && operands.every((operand) => operand.type === i64);
     let result = takesWide ? this.onWords(instruction, builder) : undefined;
     if (!result && type === i64 && this.fit([instruction], UNSIGNED_WORD)) {

@@ -65,7 +65,7 @@ export function describeArguments({ module, declaredTypes }: ShaderModule, kerne
   kernel.arguments = argumentsOf(module, fn, declaredTypes).map((description, index) => {
     const { type } = fn.arguments[index];
     if (description.kind === 'opaque')
-      unsupported(`Vulkan has no kernel arguments of type ${(type as TargetType).name}`);
+      unsupported(`a shader has no kernel arguments of type ${(type as TargetType).name}`);
     return description.image ? Object.assign(description, { binding: images++ }) : description;
   });
 }

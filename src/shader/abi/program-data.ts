@@ -88,7 +88,7 @@ class DataSegment {
     const { name, initializer, type, valueType } = variable;
     const { layout } = this.module;
     if (type.addressSpace === AddressSpace.Local) unsupported(`an initializer holds the address of local '${name}'`);
-    if (!initializer) unsupported(`'${name}' is declared but not defined, and Vulkan does not link modules`);
+    if (!initializer) unsupported(`'${name}' is declared but not defined, and only OpenCL links modules`);
     if (this.offsetOf(variable) + layout.sizeOf(valueType) > data.bytes.length) {
       unsupported(`program-scope variables are over the limit of ${LIMITS.programDataBytes} bytes`);
     }

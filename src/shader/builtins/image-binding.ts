@@ -110,7 +110,7 @@ export class ImageBinding {
   /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
   private handle({ scalar, extension }: TexelKind): Value {
     const { program, kernel, argument, shape } = this;
-    if (shape.isMultisampled) unsupported('multisampled images are not supported on Vulkan');
+    if (shape.isMultisampled) unsupported('multisampled images are not supported in a shader');
     const isSigned = this.isSignInType && extension === ImageOperands.SignExtend;
     return this.once(isSigned ? 'signed' : scalar.kind, (builder) => {
       const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];

@@ -90,7 +90,7 @@ export class Images {
     const candidates = known
       ? [known]
       : this.bindings.filter(({ argument }) => argument.type === this.formerTypes.get(image));
-    if (candidates.length === 0) unsupported('on Vulkan an image must be an argument of the kernel');
+    if (candidates.length === 0) unsupported('in a shader an image must be an argument of the kernel');
     const choose = ([binding, ...others]: readonly ImageBinding[]): Value[] => {
       const apply = (): Value[] => applyToImage(instruction, binding, builder);
       if (others.length === 0) return apply();
@@ -132,14 +132,14 @@ export class Images {
 function accessImage(instruction: Instruction, texel: TexelKind, image: ImageBinding, builder: Builder): Value[] {
   const { subop, operands, type } = instruction;
   const details = operands.slice(subop === Op.ImageWrite ? 4 : 3);
-  if (!details.every(isZero)) unsupported('mipmapped images are not supported on Vulkan');
+  if (!details.every(isZero)) unsupported('mipmapped images are not supported in a shader');
   const coordinates = operands[1];
   if (subop === Op.ImageWrite) {
     image.write(builder, coordinates, convertTexel(builder, operands[2], builder.types.vector(texel.scalar, 4)), texel);
     return [];
   }
   if (subop === Op.ImageRead) return [convertTexel(builder, image.read(builder, coordinates, texel), type)];
-  if (!isSampledImage(operands[0])) unsupported('on Vulkan a sampled image must be made where it is used');
+  if (!isSampledImage(operands[0])) unsupported('in a shader a sampled image must be made where it is used');
   return [
     convertTexel(builder, new Sampling(builder, image, operands[0].operands[1], texel).sample(coordinates), type),
   ];
@@ -169,6 +169,6 @@ function applyToImage(instruction: Instruction, image: ImageBinding, builder: Bu
     case Op.ImageQueryLevels:
       return [builder.constants.of(type, 1)];
     default:
-      return unsupported('this image instruction is not supported on Vulkan');
+      return unsupported('this image instruction is not supported in a shader');
   }
 }

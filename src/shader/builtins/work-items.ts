@@ -162,7 +162,7 @@ function lanesOf(builtIn: BuiltIn, builder: Builder, kernel: Kernel, program: Sh
     case BuiltIn.NumEnqueuedSubgroups:
       return item.read(BuiltIn.NumSubgroups, 1);
     default:
-      return unsupported(`a Vulkan compute shader has no ${enumerants(OperandKind.BuiltIn).nameOf(builtIn)} variable`);
+      return unsupported(`a compute shader has no ${enumerants(OperandKind.BuiltIn).nameOf(builtIn)} variable`);
   }
 }
 

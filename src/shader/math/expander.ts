@@ -141,7 +141,7 @@ export class Expander {
   call(name: string, ...operands: Value[]): Value {
     const widened = mapped(operands, (operand) => this.widen(operand));
     const bits = scalarBits(widened[0].type);
-    if (bits > 64) unsupported(`${name} of a ${bits}-bit float is not available on Vulkan`);
+    if (bits > 64) unsupported(`${name} of a ${bits}-bit float is not available in a shader`);
     return this.builder.call(this.library.link(name, bits), widened);
   }
 

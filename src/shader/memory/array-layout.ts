@@ -21,7 +21,7 @@ const LARGEST_ARRAY_BYTES = 2 ** 30;
 function sizeOfRoot(root: Root, { layout }: Module): number {
   if (root.kind === 'variable') return layout.sizeOf(root.valueType);
   const [count] = root.operands;
-  if (count.kind !== 'int') return unsupported('Vulkan has no private arrays of run-time length');
+  if (count.kind !== 'int') return unsupported('a shader has no private arrays of run-time length');
   return layout.sizeOf(root.elementType as Type) * Number(count.value);
 }
 

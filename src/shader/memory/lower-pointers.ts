@@ -246,7 +246,7 @@ class PointerLowering {
   private addressOf(pointer: Value): Value {
     const { builder } = this;
     const { format } = this;
-    if (pointer.kind === 'function') unsupported('Vulkan has no function pointers');
+    if (pointer.kind === 'function') unsupported('a shader has no function pointers');
     const group = this.groupOf(pointer);
     if (!group)
       return (pointer.kind === 'instruction' && this.integers[pointer.id]) || builder.constants.zero(format.type);
