@@ -53,7 +53,7 @@ test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
     'main.js': `import { openDevice } from 'volute/runtime';
       const device = await openDevice({ api: 'webgpu' });
       const program = await device.load(Deno.readTextFileSync('traps.ll'));
-      for (const kernel of ['constants', 'leaving', 'rounding', 'specialized']) {
+      for (const kernel of ['constants', 'leaving', 'rounding', 'specialized', 'sized']) {
         const out = new Uint32Array(4);
         await program.launch(kernel, { global: 1 }, [out, 1]);
         console.log([...out].map((word) => word.toString(16)).join(' '));
@@ -62,6 +62,6 @@ test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
   });
   assert.match(
     succeedIn(folder, 'deno run --allow-all main.js'),
-    /^7f800000 80000000 fffffffd 40000000\n1 71 0 0\n40400000 0 0 0\n2 0 0 0\n/m,
+    /^7f800000 80000000 fffffffd 40000000\n1 71 0 0\n40400000 0 0 0\n2 0 0 0\nffffffff 0 0 0\n/m,
   );
 });

@@ -91,5 +91,19 @@ define spir_kernel void @specialized(ptr addrspace(1) %out, i32 %n) {
   ret void
 }
 
+; Arithmetic on the group's size, which is an override.
+define spir_kernel void @sized(ptr addrspace(1) %out, i32 %n) {
+  %wide = call i64 @_Z14get_local_sizej(i32 0)
+  %size = trunc i64 %wide to i32
+  %less = add i32 %size, -2
+  %sum = add i32 %less, %n
+  %product = mul i32 %sum, %less
+  store i32 %less, ptr addrspace(1) %out
+  %p1 = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %product, ptr addrspace(1) %p1
+  ret void
+}
+
+declare i64 @_Z14get_local_sizej(i32)
 declare float @llvm.minnum.f32(float, float)
 declare i32 @_Z20__spirv_SpecConstantii(i32, i32)

@@ -109,8 +109,8 @@ export class FunctionWriter {
     return values;
   }
 
-  /** Evaluates it here, as a value that is no constant. */
-  bind({ text }: Expression, wish = '', keyword: 'let' | 'var' = 'let'): Expression {
+  /** Evaluates it here, as a value that is no constant. wgpu folds through a `let`, and then may refuse the result. */
+  bind({ text, isConstant }: Expression, wish = '', keyword: 'let' | 'var' = isConstant ? 'var' : 'let'): Expression {
     const name = this.addName(wish);
     this.line(`${keyword} ${name} = ${text};`);
     return named(name);

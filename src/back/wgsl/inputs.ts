@@ -23,7 +23,7 @@ export function workGroupSize({ owner, kernel }: FunctionWriter): Expression[] {
 
 /** Like a constant, an override would make WGSL refuse an operation that overflows. */
 function boundSize(writer: FunctionWriter): Expression {
-  return writer.bind(call('vec3u', ...workGroupSize(writer)), 'workgroup_size');
+  return writer.bind(call('vec3u', ...workGroupSize(writer)), 'workgroup_size', 'var');
 }
 
 function subGroupCount(writer: FunctionWriter): Expression {
@@ -58,7 +58,11 @@ const writeOverride: Write = (writer, { subop, operands, decorations, name }) =>
   const id = decorations?.[0].operands[0];
   if (typeof id !== 'number') return unsupported('WGSL has no specialization constant of this type');
   const initial = (operands[0] as Constant | undefined) ?? owner.module.constants.bool(subop === Op.SpecConstantTrue);
-  return writer.bind(named(owner.program.isAbiSpecId(id) ? owner.abiOverride(id) : owner.override(id, name, initial)));
+  return writer.bind(
+    named(owner.program.isAbiSpecId(id) ? owner.abiOverride(id) : owner.override(id, name, initial)),
+    '',
+    'var',
+  );
 };
 
 export const OVERRIDE_WRITERS: Readonly<Partial<Record<Op, Write>>> = {
