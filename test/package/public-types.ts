@@ -3,6 +3,7 @@ import * as volute from 'volute';
 import * as mlir from 'volute/mlir';
 import plugin, { type PluginOptions } from 'volute/plugin';
 import * as runtime from 'volute/runtime';
+import { compile as compileForWebGpu } from 'volute/webgpu';
 
 const file = 'name';
 const description: volute.DeviceDescription = {
@@ -160,4 +161,11 @@ await runtime.openDevice({ api: 'emulator', ...emulation });
 plugin({ emulator: true });
 export function workItemsOf({ findings }: runtime.FindingsError): runtime.WorkItem[] {
   return findings.flatMap(({ places }) => places.map(({ workItem }: runtime.FindingPlace) => workItem));
+}
+
+export async function onWebGpu(gpuDevice: object, gpuBuffer: object): Promise<unknown[]> {
+  const device = await openDevice({ api: 'webgpu', gpuDevice: gpuDevice as Device['gpuDevice'] });
+  const { entryPoints } = await device.load(compileForWebGpu('', { target: device.info.description }));
+  const shared = device.adopt(gpuBuffer as DeviceBuffer['gpuBuffer'], Float32Array);
+  return [entryPoints[0].wgslName, shared.gpuBuffer, shared.byteOffset, device.image({ width: 1 }).gpuTexture];
 }

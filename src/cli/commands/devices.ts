@@ -10,7 +10,8 @@ import { relaunchFor } from '../run/relaunch.ts';
 const EMULATOR_NOTE = "'volute run' still works without a driver, in the emulator";
 
 function deviceText({ api, index, name, kind, driver, version, target, description }: DeviceInfo): string {
-  const supports = description ? `${target} (SPIR-V up to ${description.spirvVersion})` : 'none: it loads no SPIR-V';
+  const format = api === 'webgpu' ? 'WGSL' : `SPIR-V up to ${description?.spirvVersion}`;
+  const supports = description ? `${target} (${format})` : 'none: it loads no SPIR-V';
   return `${api} ${index}: ${name}\n  kind:   ${kind}\n  driver: ${driver}, API version ${version}\n  target: ${supports}\n`;
 }
 

@@ -6,8 +6,11 @@ import { builtInGpu, findAdapters } from './adapters.ts';
 
 async function dawn(): Promise<GPU> {
   try {
-    // Coarse timestamps protect a browser's user from a page.
-    return (await import('webgpu')).create(['disable-dawn-features=timestamp_quantization']);
+    // These protect a browser's user from a page. The checks on indices and loops slow some kernels by over half.
+    return (await import('webgpu')).create([
+      'enable-dawn-features=disable_robustness',
+      'disable-dawn-features=timestamp_quantization',
+    ]);
   } catch (error) {
     const advice = "run 'npm install webgpu', and in a bundle mark it as external";
     return refuse(`WebGPU in Node needs the optional package webgpu: ${advice} (${(error as Error).message})`);
