@@ -35,6 +35,11 @@ test('kernels are accepted, and their mutations refused as by spirv-val', needs(
   assertAgrees(kernelModules(), 'spv1.6'),
 );
 
+test('cooperative matrices and debug information are checked as by spirv-val', needs('glslang', 'spirv-val'), () => {
+  assertAgrees([{ name: 'tiles', binary: shaderModule('tiles.comp') }], 'vulkan1.3');
+  assertAgrees([{ name: 'histogram', binary: shaderModule('histogram.comp', ['-gV']) }], 'vulkan1.3');
+});
+
 function assertRefused(binary, message, instruction, options = {}) {
   const [error, ...others] = validate(binary, options);
   assert.match(error?.message ?? 'accepted', message);

@@ -165,7 +165,7 @@ export const ARITHMETIC_RULES: Rules = [
   [
     [Op.MatrixTimesScalar],
     signature(
-      MATRIX,
+      is('a matrix', (type) => type.op === Op.TypeMatrix || type.isCooperativeMatrix),
       SAME,
       is("of the result's component type", (type, result) => type === result.element.scalar),
     ),

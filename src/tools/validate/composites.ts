@@ -103,6 +103,11 @@ function checkConstituents(context: Context, at: number): void {
   const type = context.resultType(at);
   const parts = constituentsOf(context, at);
   if (type.holds & Holds.Unchecked) return;
+  if (type.isCooperativeMatrix) {
+    if (parts.length !== 1 || context.valueTypes[parts[0]] !== type.element)
+      context.fail(at, `a cooperative matrix is made of one value of type %${type.element.id}`);
+    return;
+  }
   if (!type.isComposite) context.fail(at, `%${type.id} is not a composite type`);
   const joinsVectors = type.op === Op.TypeVector && context.module.opcode(at) === Op.CompositeConstruct;
   let count = 0;

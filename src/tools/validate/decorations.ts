@@ -91,13 +91,7 @@ const PLACEMENTS: readonly Placement[] = [
     allows: isVariable,
   },
   {
-    decorations: [
-      Decoration.Constant,
-      Decoration.Index,
-      Decoration.Binding,
-      Decoration.DescriptorSet,
-      Decoration.InputAttachmentIndex,
-    ],
+    decorations: [Decoration.Index, Decoration.Binding, Decoration.DescriptorSet, Decoration.InputAttachmentIndex],
     expected: 'a variable',
     onMembers: false,
     allows: isVariable,

@@ -169,5 +169,5 @@ export function checkExtendedInstruction(context: Context, at: number): void {
   if (signatures) {
     const plain = OPENCL_INTEGER_NAMES.test(entry.name) ? ON_INTEGERS : ON_FLOATS;
     checkSignature(context, at, signatures.get(entry.name) ?? plain, at + 5);
-  } else if (name.endsWith('.DebugInfo.100')) checkDebugInfo(context, at, set, entry.name);
+  } else if (/\.DebugInfo\.\d+$/.test(name)) checkDebugInfo(context, at, set, entry.name);
 }

@@ -1,6 +1,7 @@
 // Checks a module against the SPIR-V specification and a target. Each step relies on those before it.
 // docs/spirv-tools.md lists the rules that are not checked.
-import { Op, OperandKind } from '../../spirv/enums.generated.ts';
+
+import { Capability, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import { anyExtendedSet } from '../../spirv/extended-sets.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import { readModule } from '../../spirv/reader.ts';
@@ -11,6 +12,7 @@ import { checkBlockLayouts } from './block-layout.ts';
 import { COMPOSITE_RULES } from './composites.ts';
 import { Context, type Rule, type Rules } from './context.ts';
 import { checkControlFlow } from './control-flow.ts';
+import { cooperativeMatrixRules } from './cooperative-matrices.ts';
 import { checkDecorations, DECORATION_RULES } from './decorations.ts';
 import { checkEntryPoints } from './entry-points.ts';
 import { checkExtendedInstruction } from './extended.ts';
@@ -48,8 +50,8 @@ const MAY_HAVE_SCOPE: readonly OperandKind[] = [
   OperandKind.ImageOperands,
 ];
 
-function rulesOf(op: Op): Rule[] {
-  const rules = RULES.filter(([ops]) => ops.includes(op)).map(([, rule]) => rule);
+function rulesOf(op: Op, all: Rules): Rule[] {
+  const rules = all.filter(([ops]) => ops.includes(op)).map(([, rule]) => rule);
   if (instructionOf(op).operands.some(({ kind }) => kind === OperandKind.MemoryAccess)) rules.unshift(checkAlignments);
   return instructionOf(op).operands.some(({ kind }) => MAY_HAVE_SCOPE.includes(kind))
     ? [...rules, checkScopesAndSemantics]
@@ -58,13 +60,15 @@ function rulesOf(op: Op): Rule[] {
 
 function checkInstructions(context: Context): void {
   const { module } = context;
+  const hasMatrices = context.has(Capability.CooperativeMatrixKHR) || context.has(Capability.CooperativeMatrixNV);
+  const all = hasMatrices ? [...cooperativeMatrixRules(), ...RULES] : RULES;
   const rulesByOpcode = new Map<Op, Rule[]>();
   for (let index = 0; index < module.instructions.length; index++) {
     const at = module.instructions[index];
     const op = module.opcode(at);
     let rules = rulesByOpcode.get(op);
     if (!rules) {
-      rules = rulesOf(op);
+      rules = rulesOf(op, all);
       rulesByOpcode.set(op, rules);
     }
     if (op === Op.Function || op === Op.FunctionEnd) context.currentFunction = op === Op.Function ? at : 0;

@@ -4,6 +4,7 @@ import { declaresType } from '../../spirv/grammar.ts';
 import { describeMissing } from '../../spirv/needs.ts';
 import { LIMITS } from '../../support/limits.ts';
 import type { Context } from './context.ts';
+import { declareCooperativeMatrix } from './cooperative-matrices.ts';
 import { Holds, Type, UNKNOWN_LENGTH } from './type.ts';
 
 type Declare = (context: Context, at: number, type: Type) => void;
@@ -222,6 +223,8 @@ const DECLARATIONS: Readonly<Partial<Record<Op, Declare>>> = {
   [Op.TypePointer]: declarePointer,
   [Op.TypeUntypedPointerKHR]: declarePointer,
   [Op.TypeFunction]: declareFunction,
+  [Op.TypeCooperativeMatrixKHR]: declareCooperativeMatrix,
+  [Op.TypeCooperativeMatrixNV]: declareCooperativeMatrix,
   [Op.TypeImage]: declareImage,
   [Op.TypeSampledImage]: declareSampledImage,
 };

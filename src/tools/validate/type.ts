@@ -8,7 +8,7 @@ export enum Holds {
   Opaque = 2,
   RuntimeArray = 4,
   Pointer = 8,
-  /** A type of an extension whose rules are not checked, such as a cooperative matrix. */
+  /** A type of an extension whose rules are not checked, such as a tensor. */
   Unchecked = 16,
   Int8 = 32,
   Int16 = 64,
@@ -25,7 +25,7 @@ export class Type {
   readonly op: Op;
   /** The words after the result id. */
   readonly operands: Uint32Array;
-  /** A vector's component; any other type's is itself. */
+  /** The component of a vector or a cooperative matrix; any other type's is itself. */
   scalar: Type = this;
   /** What a vector, matrix, array or pointer is of, an image's sampled type, a sampled image's image, a function's result. */
   element: Type = this;
@@ -66,8 +66,18 @@ export class Type {
     return this.op === Op.TypeArray || this.op === Op.TypeRuntimeArray;
   }
 
+  get isCooperativeMatrix(): boolean {
+    return this.op === Op.TypeCooperativeMatrixKHR || this.op === Op.TypeCooperativeMatrixNV;
+  }
+
   get isComposite(): boolean {
-    return this.isArray || this.op === Op.TypeStruct || this.op === Op.TypeVector || this.op === Op.TypeMatrix;
+    return (
+      this.isArray ||
+      this.isCooperativeMatrix ||
+      this.op === Op.TypeStruct ||
+      this.op === Op.TypeVector ||
+      this.op === Op.TypeMatrix
+    );
   }
 
   /** A pointer's. */
