@@ -1,7 +1,7 @@
 // Structured control flow for passes that expand one instruction into several blocks.
 import type { Builder } from './builder.ts';
 import { Block } from './module.ts';
-import { Predicate } from './opcode.ts';
+import { Opcode, Predicate } from './opcode.ts';
 import type { Value } from './value.ts';
 
 /** Each arm gives the same number of values; the result is their phis. */
@@ -25,6 +25,39 @@ export function buildIfElse(
   });
   builder.enter(merge);
   return first.map((value, index) => builder.phi(value.type, [value, second[index]], [...ends]));
+}
+
+export interface Case {
+  readonly key: number;
+  build(): Value[];
+}
+
+/** The last case is also for any other key. Each gives the same number of values; the result is their phis. */
+export function buildSwitch(builder: Builder, key: Value, cases: readonly Case[]): Value[] {
+  if (cases.length === 1) return cases[0].build();
+  const starts = cases.map(() => new Block());
+  const merge = new Block();
+  const keys = cases.slice(0, -1).map((one) => builder.operand(one.key, key.type));
+  builder.emit(Opcode.Switch, builder.types.void, [key, ...keys]).targets = [
+    ...starts.slice(-1),
+    ...starts.slice(0, -1),
+  ];
+  const ends: Block[] = [];
+  const results = cases.map((one, index) => {
+    builder.enter(starts[index]);
+    const values = one.build();
+    ends.push(builder.block);
+    builder.branch(merge);
+    return values;
+  });
+  builder.enter(merge);
+  return results[0].map(({ type }, index) =>
+    builder.phi(
+      type,
+      results.map((values) => values[index]),
+      [...ends],
+    ),
+  );
 }
 
 export function buildIf(builder: Builder, condition: Value, body: () => void): void {

@@ -1,6 +1,6 @@
 // Checks a launch's arguments against reflection, and puts them in the form that drivers take.
 import { refuse } from '../support/diagnostic.ts';
-import type { Binding, EntryPoint, KernelArgument } from '../target/reflection.ts';
+import { type Binding, descriptorsOf, type EntryPoint, type KernelArgument } from '../target/reflection.ts';
 import { AnyBuffer } from './buffer.ts';
 import { describeValue } from './describe-value.ts';
 import type { BoundArgument } from './driver.ts';
@@ -47,16 +47,10 @@ export function isShader(entry: EntryPoint): boolean {
   return entry.executionModel !== 'Kernel' && entry.abi === undefined;
 }
 
-/** A shader's bindings in the order of its arguments. Variables that alias one binding count once. */
-export function orderedBindings(entry: EntryPoint): Binding[] {
-  const distinct = new Map(entry.bindings.map((binding) => [`${binding.set} ${binding.binding}`, binding]));
-  return [...distinct.values()].sort((a, b) => a.set - b.set || a.binding - b.binding);
-}
-
 /** A kernel's parameters, or a shader's bindings seen as parameters. */
 export function parametersOf(entry: EntryPoint): readonly KernelArgument[] {
   if (!isShader(entry)) return entry.arguments;
-  return orderedBindings(entry).map(({ name, set, binding, kind }) => ({
+  return descriptorsOf(entry).map(({ name, set, binding, kind }) => ({
     name: name || `set ${set}, binding ${binding}`,
     kind: BINDING_KINDS[kind] ?? 'opaque',
     ...(kind.endsWith('texel-buffer') && { image: { dimension: 'buffer', arrayed: false, access: 'read-write' } }),

@@ -100,6 +100,8 @@ export interface Binding {
   readonly name: string;
   readonly set: number;
   readonly binding: number;
+  /** For an array of descriptors: how many, or 0 if the module does not say. */
+  readonly count?: number;
   readonly kind:
     | 'storage-buffer'
     | 'uniform-buffer'
@@ -262,4 +264,17 @@ export const INITIALIZER = 'volute.initialize';
  */
 export function isInitializer(name: string): boolean {
   return name.startsWith(INITIALIZER) || /^_GLOBAL__(sub_)?I_/.test(name);
+}
+
+/** A shader's arguments: its descriptors in order, of which an array has several. Variables that alias count once. */
+export function descriptorsOf({ bindings }: EntryPoint): (Binding & { readonly element: number })[] {
+  const distinct = new Map(bindings.map((binding) => [`${binding.set} ${binding.binding}`, binding]));
+  return [...distinct.values()]
+    .sort((a, b) => a.set - b.set || a.binding - b.binding)
+    .flatMap((binding) =>
+      Array.from({ length: binding.count ?? 1 }, (_, element) => {
+        const name = binding.count ? `${binding.name}[${element}]` : binding.name;
+        return { ...binding, name, element };
+      }),
+    );
 }

@@ -100,9 +100,14 @@ test('a module that the device cannot run is refused', needsDriver('vulkan', 'in
     '#extension GL_ARB_shader_clock : require\nlayout(binding = 0) buffer B { uvec2 t; }; void main() { t = clock2x32ARB(); }',
   );
   await assert.rejects(opencl.load(plain), refusal(/the module is for Vulkan, and the device was opened on OpenCL/));
-  const several = shader('layout(binding = 0) buffer B { int n; } all[2]; void main() { all[1].n = 1; }');
+  const several = shader(
+    '#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) buffer B { int n; } all[]; void main() { all[all[0].n].n = 1; }',
+  );
   const invalid = assemble(disassemble(plain).replace(/OpStore (\S+) \S+/, 'OpStore $1 $1'));
-  await assert.rejects(vulkan.load(several), refusal(/'all' is an array of descriptors/));
+  await assert.rejects(
+    vulkan.load(several),
+    refusal(/'all' is an array of descriptors without a length|RuntimeDescriptorArray/),
+  );
   await assert.rejects(vulkan.load(invalid), refusal(/OpStore/));
   await assert.rejects(vulkan.load(clock), refusal(/needs ShaderClockKHR/));
   await assert.rejects(vulkan.load(plain, { specConstants: { cuont: 1 } }), refusal(/did you mean 'count'/));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { testDevice } from '../support/launch.ts';
 import { runTool } from '../support/tools.ts';
 import { compileValid, ON_VULKAN, run } from './support.ts';
 
@@ -73,5 +74,50 @@ for (const level of ['-O0', '-O2']) {
     const args = [Uint32Array.of(0, 0x0102, 0, 0xff000001), new Uint32Array(2), new Uint32Array(1)];
     const [, found, counter] = await run(ir, args, { global: 4 });
     assert.deepEqual([found.sort((a, b) => a - b), counter], [[8003, 31256], [2]]);
+  });
+}
+
+for (const level of ['-O0', '-O2']) {
+  test(`arrays of resources, their lengths, and buffers chosen by each thread at ${level}`, ON_VULKAN, async () => {
+    const ir = irOf(
+      `struct Triple { uint parts[3]; };
+      [[vk::binding(0)]] StructuredBuffer<Triple> tables[3];
+      [[vk::binding(1)]] RWStructuredBuffer<uint> even;
+      [[vk::binding(2)]] RWStructuredBuffer<uint> odd;
+      [[vk::binding(3)]] RWByteAddressBuffer bytes;
+      AppendStructuredBuffer<uint> queues[2] : register(u4);
+      [[vk::binding(6)]] RWBuffer<float> texels[2];
+      [numthreads(3, 1, 1)]
+      void main(uint3 thread : SV_DispatchThreadID) {
+        uint count, stride, size, width;
+        tables[thread.x].GetDimensions(count, stride);
+        bytes.GetDimensions(size);
+        texels[thread.x & 1].GetDimensions(width);
+        RWStructuredBuffer<uint> target = even, other = odd;
+        for (uint turn = 0; turn < thread.x; turn++) { RWStructuredBuffer<uint> was = target; target = other; other = was; }
+        target[thread.x] = 1000 * count + 10 * tables[thread.x][count - 1].parts[2] + uint(texels[thread.x & 1][width - 1]);
+        if (thread.x == 2) other[0] = size;
+        if (thread.x > 0) queues[thread.x - 1].Append(tables[0][0].parts[thread.x]);
+      }`,
+      level,
+    );
+    const [{ bindings }] = compileValid(ir).reflection.entryPoints;
+    assert.deepEqual(bindings.filter(({ binding }) => binding === 0).at(-1).count, 3);
+    const device = await testDevice('vulkan');
+    const tables = [3, 6, 9].map((length) => Uint32Array.from({ length }, (_, index) => index + 1));
+    const words = (...lengths) => lengths.map((length) => new Uint32Array(length));
+    const texels = [
+      [1, 2],
+      [3, 4, 5],
+    ].map((row) => {
+      const options = { width: row.length, buffer: true };
+      return device.image(options, Float32Array.from(row.flatMap((value) => [value, 0, 0, 0])));
+    });
+    const results = await run(ir, [...tables, ...words(3, 3, 5, 1, 1, 1, 1), ...texels], { global: 3 });
+    assert.deepEqual(results.slice(3, 5), [
+      [1032, 0, 3092],
+      [20, 2065, 0],
+    ]);
+    assert.deepEqual(results.slice(6, 10), [[2], [3], [1], [1]]);
   });
 }

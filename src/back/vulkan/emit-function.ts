@@ -6,6 +6,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../ir/module.ts';
 import { isTerminator } from '../../ir/opcode.ts';
 import type { Argument, Value } from '../../ir/value.ts';
+import { ARRAY_ELEMENT } from '../../shader/builtins/shader-bindings.ts';
 import type { Body, If, Repeat, Switch } from '../../shader/structure/statements.ts';
 import { type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
@@ -55,7 +56,14 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     if (value.kind !== 'variable') return super.outerId(value);
     const id = this.owner.variableId(value);
     this.variables.add(id);
-    return id;
+    const element = ARRAY_ELEMENT.get(value);
+    if (!element) return id;
+    return this.body.value(
+      Op.AccessChain,
+      this.owner.descriptorPointerType(value),
+      id,
+      this.owner.registry.u32(element.index),
+    );
   }
 
   /** Says whether the last block is left open. */

@@ -5,6 +5,7 @@ import type { GlobalVariable } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, type ArrayType, scalarBits, type Type } from '../../ir/type.ts';
 import { SIGNED_IMAGE } from '../../shader/builtins/image-binding.ts';
+import { ARRAY_ELEMENT } from '../../shader/builtins/shader-bindings.ts';
 import { NARROW_BUFFER_ACCESS } from '../../shader/memory/address-model.ts';
 import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
 import { ModuleBuilder } from '../../spirv/builder.ts';
@@ -59,6 +60,11 @@ export class VulkanModuleEmitter extends ModuleEmitter {
 
   variableId(variable: GlobalVariable): Id {
     return this.made.get(variable) ?? this.declare(variable);
+  }
+
+  /** The type of a pointer to the one descriptor that the variable stands for. */
+  descriptorPointerType(variable: GlobalVariable): Id {
+    return this.registry.pointerType(STORAGE_CLASSES[variable.type.addressSpace], this.storedType(variable));
   }
 
   markCoherent(variable: GlobalVariable): void {
@@ -122,10 +128,23 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     return id;
   }
 
+  /** The variables for the elements of one array of descriptors are all that array. */
   private declare(variable: GlobalVariable): Id {
-    const { name, type, initializer, decorations } = variable;
+    const stored = this.storedType(variable);
+    const count = ARRAY_ELEMENT.get(variable)?.count;
+    const place = variable.decorations?.map(({ operands }) => operands);
+    const id = count
+      ? this.once(`descriptors ${place} ${stored}`, () =>
+          this.declareAs(variable, this.registry.arrayType(stored, count)),
+        )
+      : this.declareAs(variable, stored);
+    this.made.set(variable, id);
+    return id;
+  }
+
+  private declareAs({ name, type, initializer, decorations }: GlobalVariable, stored: Id): Id {
     const storage = STORAGE_CLASSES[type.addressSpace];
-    const pointer = this.registry.pointerType(storage, this.storedType(variable));
+    const pointer = this.registry.pointerType(storage, stored);
     const id = this.builder.globalVariable(
       pointer,
       storage,
@@ -133,7 +152,6 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     );
     if (name) this.builder.name(id, name);
     if (decorations) applyDecorations(this, id, decorations);
-    this.made.set(variable, id);
     return id;
   }
 

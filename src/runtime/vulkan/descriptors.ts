@@ -6,7 +6,9 @@ import { check, create, LAYOUT_GENERAL, SHADER_STAGE_COMPUTE, Struct, vk, vkTry 
 import type { VulkanBuffer } from './buffer.ts';
 
 /** A binding, and the index of the argument that fills it. */
-export interface Slot extends Pick<Binding, 'set' | 'binding' | 'kind'> {
+export interface Slot extends Pick<Binding, 'set' | 'binding' | 'kind' | 'count'> {
+  /** In an array of descriptors. */
+  readonly element?: number;
   readonly argument: number;
 }
 
@@ -53,8 +55,13 @@ export function createSetLayouts(device: Handle, slots: readonly Slot[]): BigUin
   const length = slots.reduce((count, { set }) => Math.max(count, set + 1), 0);
   return BigUint64Array.from({ length }, (_, index) => {
     const bindings = slots
-      .filter(({ set, kind }) => set === index && DESCRIPTORS[kind])
-      .map(({ binding, kind }) => ({ binding, type: DESCRIPTORS[kind].type, count: 1, stages: SHADER_STAGE_COMPUTE }));
+      .filter(({ set, kind, element }) => set === index && !element && DESCRIPTORS[kind])
+      .map(({ binding, kind, count = 1 }) => ({
+        binding,
+        type: DESCRIPTORS[kind].type,
+        count,
+        stages: SHADER_STAGE_COMPUTE,
+      }));
     const info = Struct.DescriptorSetLayoutCreateInfo({
       count: bindings.length,
       bindings: Struct.DescriptorSetLayoutBinding(bindings),
@@ -86,6 +93,7 @@ export class DescriptorCache {
       return {
         set: sets[slot.set],
         binding: slot.binding,
+        element: slot.element ?? 0,
         count: 1,
         type,
         [form]: DESCRIPTOR_INFO[form](targets[index]),

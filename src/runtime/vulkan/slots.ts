@@ -1,8 +1,8 @@
 // The descriptors of an entry point, and the device's limits on them, which no driver checks.
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint } from '../../target/reflection.ts';
+import { descriptorsOf, type EntryPoint } from '../../target/reflection.ts';
 import type { BoundArgument, BufferRange } from '../driver.ts';
-import { describeParameter, orderedBindings, parametersOf } from '../parameters.ts';
+import { describeParameter, parametersOf } from '../parameters.ts';
 import type { Slot } from './descriptors.ts';
 import type { VulkanImage } from './image.ts';
 import type { Limits } from './physical-device.ts';
@@ -16,7 +16,7 @@ const COUNTED_AS = [
 
 /** The storage buffers of ABI 2 and then the argument block count as further arguments. */
 export function slotsOf(entry: EntryPoint): Slot[] {
-  if (!entry.abi) return orderedBindings(entry).map((binding, argument) => ({ ...binding, argument }));
+  if (!entry.abi) return descriptorsOf(entry).map((binding, argument) => ({ ...binding, argument }));
   const { buffers = [], blockBinding } = entry.abi;
   const further: Pick<Slot, 'binding' | 'kind'>[] = buffers.map(({ binding }) => ({ binding, kind: 'storage-buffer' }));
   if (blockBinding !== undefined) further.push({ binding: blockBinding, kind: 'uniform-buffer' });

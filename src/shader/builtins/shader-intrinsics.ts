@@ -4,11 +4,13 @@ import { callArguments, calledFunction, type Instruction } from '../../ir/instru
 import type { Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { rewriteFunction } from '../../ir/rewrite.ts';
+import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn, GlslStd, GroupOperation, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
+import { separateBufferPointers } from './resource-pointers.ts';
+import { Bindings } from './shader-bindings.ts';
 import { Resources } from './shader-resources.ts';
 import { buildBarrier } from './work-groups.ts';
 
@@ -158,25 +160,27 @@ export function hasShaderIntrinsics({ functions }: Module): boolean {
 }
 
 export function lowerShaderIntrinsics(program: ShaderModule, { fn }: Kernel): void {
-  const resources = new Resources(program);
-  const requests = new Set<Instruction>();
-  rewriteFunction(program.module, fn, (instruction) => {
-    if (resources.request(instruction, intrinsicName(instruction) ?? '')) requests.add(instruction);
-    return undefined;
-  });
+  const bindings = new Bindings(program);
+  const resources = new Resources(program, bindings);
+  rewriteFunction(
+    program.module,
+    fn,
+    (instruction) => void bindings.request(instruction, intrinsicName(instruction) ?? ''),
+  );
   if (program.module.problems.length > 0) return;
-  resources.assignBindings();
+  bindings.assign();
+  resources.numberHandles(fn);
   rewriteFunction(program.module, fn, (instruction, builder) => {
     if (instruction.op === Opcode.Load || instruction.op === Opcode.Store)
       return resources.access(instruction, builder);
     const name = intrinsicName(instruction);
     if (name === undefined) return undefined;
     const args = callArguments(instruction);
-    if (requests.has(instruction)) return resources.bind(instruction);
+    if (name.startsWith('resource.getdimensions.')) return resources.dimensions(instruction, builder);
     if (name === 'resource.updatecounter') return resources.updateCounter(instruction, builder);
     if (name === 'resource.getpointer') return resources.pointer(instruction, builder);
     if (name === 'resource.load.typedbuffer' || name === 'resource.store.typedbuffer') {
-      return resources.texel(builder, resources.variableOf(args[0]), args[1], instruction.type, args[2]);
+      return resources.texel(builder, args[0], args[1], instruction.type, args[2]);
     }
     if (!Object.hasOwn(INTRINSICS, name)) unsupported(`the shader intrinsic ${PREFIX}${name} is not supported`);
     const types = [...args, ...(instruction.type.kind === 'void' ? [] : [instruction])].map(({ type }) => type);
@@ -186,4 +190,10 @@ export function lowerShaderIntrinsics(program: ShaderModule, { fn }: Kernel): vo
     return INTRINSICS[name](builder, args, instruction.type);
   });
   resources.resolveConstantMembers(fn);
+  separateBufferPointers(program.module, fn);
+  forEachInstruction(fn, (instruction) => {
+    if (!instruction.operands.some((operand) => resources.isTexelPointer(operand))) return;
+    const message = 'a pointer into an image can only be loaded from or stored to';
+    program.module.problems.push({ message, global: fn, instruction });
+  });
 }

@@ -1,113 +1,103 @@
-// The buffers and images of a shader in LLVM's own flavour, as bound variables.
+// The uses of a shader's buffers and images, in LLVM's own flavour. Where the resource is chosen at run time, the code
+// branches to each that it may be, which needs no feature of the device.
 import { metadataOperands } from '../../ir/annotation.ts';
 import type { Builder } from '../../ir/builder.ts';
+import { isConstant } from '../../ir/constant.ts';
+import { buildSwitch } from '../../ir/control.ts';
 import { callArguments, type Instruction } from '../../ir/instruction.ts';
 import { isPadding } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction } from '../../ir/module.ts';
-import { AtomicOperation, Opcode, Ordering } from '../../ir/opcode.ts';
+import { AtomicOperation, Opcode, Ordering, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
+import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import { AddressSpace, laneCount, scalarOf, type TargetType, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { Op, StorageClass } from '../../spirv/enums.generated.ts';
-import { bytesOfConstant } from '../constant-bytes.ts';
-import { bindAt, type ShaderModule, ShaderSpace } from '../shader-module.ts';
+import { Dim, Op } from '../../spirv/enums.generated.ts';
+import { type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
+import type { Bindings, Resource } from './shader-bindings.ts';
 
-/** A call that gives a handle. Without a binding of its own, it takes the first that its set has free, in `order`. */
-interface Request {
-  readonly call: Instruction;
-  readonly set: number;
-  binding?: number;
-  readonly order?: number;
-}
-
-/** By intrinsic: where its arguments have each number. */
-const REQUESTS: Readonly<Record<string, { set: number; binding?: number; order?: number; count?: number }>> = {
-  'resource.handlefrombinding': { set: 0, binding: 1, count: 2 },
-  'resource.handlefromimplicitbinding': { order: 0, set: 1, count: 2 },
-  'resource.counterhandlefrombinding': { set: 1, binding: 2 },
-  'resource.counterhandlefromimplicitbinding': { order: 1, set: 2 },
-};
-
-function requestOf(call: Instruction, name: string): Request {
-  const numberAt = (position: number | undefined): number | undefined => {
-    if (position === undefined) return undefined;
-    const value = call.operands[position];
-    return value?.kind === 'int' && value.signed >= 0 ? value.signed : unsupported('a binding must be a constant');
-  };
-  const { set, binding, order, count } = REQUESTS[name];
-  if ((numberAt(count) ?? 1) !== 1) unsupported('an array of resources is not supported');
-  return { call, set: numberAt(set) as number, binding: numberAt(binding), order: numberAt(order) };
+function isHandle(type: Type): boolean {
+  return type.kind === 'target' && /^spirv\.(VulkanBuffer|(Signed)?Image)$/.test(type.name);
 }
 
 export class Resources {
   private readonly program: ShaderModule;
-  private readonly requests: Request[] = [];
-  private readonly variables = new Map<string, GlobalVariable>();
-  /** What each dropped call stood for: a resource's variable, and for a pointer into an image, the texel's index. */
-  private readonly handles = new Map<Value, { readonly variable: GlobalVariable; readonly index?: Value }>();
+  private readonly bindings: Bindings;
+  /** What each handle that is known only at run time may be. */
+  private readonly choices = new Map<Value, readonly Resource[]>();
+  /** The handle and the texel's index that each dropped pointer into an image stood for. */
+  private readonly texels = new Map<Value, readonly Value[]>();
   /** By the global in which clang keeps a constant buffer's handle. */
   private readonly constantBuffers = new Map<Value, GlobalVariable>();
 
-  constructor(program: ShaderModule) {
+  constructor(program: ShaderModule, bindings: Bindings) {
     this.program = program;
+    this.bindings = bindings;
   }
 
-  /** Says whether the intrinsic is one that gives a handle. */
-  request(call: Instruction, name: string): boolean {
-    if (Object.hasOwn(REQUESTS, name)) this.requests.push(requestOf(call, name));
-    return Object.hasOwn(REQUESTS, name);
-  }
-
-  /** Once all requests are known. */
-  assignBindings(): void {
-    const taken = new Set(this.requests.map(({ set, binding }) => `${set} ${binding}`));
-    const byOrder = new Map<number | undefined, number>();
-    for (const request of this.requests.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))) {
-      if (request.binding !== undefined) continue;
-      let free = 0;
-      while (taken.has(`${request.set} ${free}`)) free++;
-      request.binding = byOrder.get(request.order) ?? free;
-      byOrder.set(request.order, request.binding);
-      taken.add(`${request.set} ${request.binding}`);
-    }
-  }
-
-  bind(call: Instruction): null {
-    const { set, binding = 0 } = this.requests.find((request) => request.call === call) as Request;
-    const type = call.type as TargetType;
-    const isBuffer = type.name === 'spirv.VulkanBuffer' && type.types.length === 1;
-    if (!isBuffer && !/^spirv\.(Signed)?Image$/.test(type.name)) unsupported('a resource must be a buffer or an image');
-    const key = `${set} ${binding} ${type.id}`;
-    if (!this.variables.has(key)) {
-      const bufferSpace = type.literals[0] === StorageClass.Uniform ? ShaderSpace.Uniform : ShaderSpace.StorageBuffer;
-      const space = isBuffer ? bufferSpace : AddressSpace.Constant;
-      const made = this.program.addVariable(this.nameOf(call), space, isBuffer ? type.types[0] : type);
-      this.variables.set(key, bindAt(made, set, binding));
-    }
-    this.handles.set(call, { variable: this.variables.get(key) as GlobalVariable });
-    return null;
-  }
-
-  /** A counter is named after its buffer. */
-  private nameOf(call: Instruction): string {
-    const args = callArguments(call);
-    const owner = this.handles.get(args[0])?.variable;
-    if (owner) return `${owner.name}.counter`;
-    const label = args[args.length - 1];
-    const initializer = label.kind === 'variable' ? label.initializer : undefined;
-    const text = initializer && bytesOfConstant(initializer, this.program.module.layout);
-    return new TextDecoder().decode(text).split('\0')[0];
+  /** Makes each handle its resource's number, which can pass through phis, selects and memory. */
+  numberHandles(fn: IrFunction): void {
+    const { module } = this.program;
+    const { i32 } = module.types;
+    rewriteFunction(module, fn, (instruction, builder) => {
+      const handle = this.bindings.handleOf(instruction, builder);
+      // A fresh value, since the index may be that of other arrays too.
+      const number =
+        handle?.number.kind === 'int' ? handle.number : handle && builder.emit(Opcode.Freeze, i32, [handle.number]);
+      if (handle && number?.kind === 'instruction') this.choices.set(number, handle.choices);
+      return number;
+    });
+    forEachInstruction(fn, (instruction) => {
+      const { op, type, operands } = instruction;
+      instruction.operands = operands.map((operand) =>
+        isConstant(operand) && isHandle(operand.type) ? module.constants.poison(i32) : operand,
+      );
+      if (!isHandle(type) || op === Opcode.Call) return;
+      this.choices.set(
+        instruction,
+        this.bindings.resources.filter((resource) => resource.type === type),
+      );
+      instruction.type = i32;
+    });
   }
 
   /** Gives the count from before. */
-  updateCounter(call: Instruction, builder: Builder): Value {
+  updateCounter(call: Instruction, builder: Builder): Value | null {
     const [handle, step] = callArguments(call);
-    const operands = [this.variableOf(handle), builder.resize(step, call.type, true)];
-    const update = builder.emit(Opcode.AtomicRmw, call.type, operands, AtomicOperation.Add);
-    update.atomic = { ordering: Ordering.Monotonic, failureOrdering: Ordering.Monotonic, scope: 'device' };
-    update.align = 4;
-    return update;
+    return this.withResource(builder, handle, (variable) => {
+      const operands = [variable, builder.resize(step, call.type, true)];
+      const update = builder.emit(Opcode.AtomicRmw, call.type, operands, AtomicOperation.Add);
+      update.atomic = { ordering: Ordering.Monotonic, failureOrdering: Ordering.Monotonic, scope: 'device' };
+      update.align = 4;
+      return update;
+    });
+  }
+
+  /** The elements of a buffer, or the texels of an image on each axis. */
+  dimensions({ operands: [handle], type }: Instruction, builder: Builder): Value | null {
+    return this.withResource(builder, handle, (variable) => {
+      const { valueType } = variable;
+      if (valueType.kind === 'array') return this.bufferLength(builder, variable, valueType.element);
+      if (valueType.kind !== 'target') return unsupported('only an array or an image has dimensions');
+      const image = builder.load(valueType, variable);
+      const [dim, , , , sampled] = valueType.literals;
+      return sampled === 1 && dim !== Dim.Buffer
+        ? builder.spirv(Op.ImageQuerySizeLod, type, [image, 0])
+        : builder.spirv(Op.ImageQuerySize, type, [image]);
+    });
+  }
+
+  /** Asks through a variable of words at the same binding, since the type of the buffer's own is not settled yet. */
+  private bufferLength(builder: Builder, buffer: GlobalVariable, element: Type): Value {
+    const { types, layout } = builder.module;
+    const words = this.program.addVariable(buffer.name, ShaderSpace.StorageBuffer, types.array(types.i32, 0));
+    words.decorations = buffer.decorations;
+    words.facts = buffer.facts;
+    const count = builder.spirv(Op.ArrayLength, types.i32, [words, 0]);
+    const stride = layout.sizeOf(element) || unsupported("the buffer's elements have no size");
+    const isWhole = stride % 4 === 0;
+    return builder.binary(Opcode.UDiv, builder.mul(count, isWhole ? 1 : 4), isWhole ? stride / 4 : stride);
   }
 
   /** clang declares each member of a constant buffer as a global of its own, and lists them in `!hlsl.cbs`. */
@@ -133,11 +123,19 @@ export class Resources {
 
   pointer(call: Instruction, builder: Builder): Value | null {
     const [handle, index] = callArguments(call);
-    const variable = this.variableOf(handle);
-    if (variable.type.addressSpace === AddressSpace.Constant) {
-      this.handles.set(call, { variable, index });
+    const choices = this.choicesOf(handle);
+    if (choices[0].variable.type.addressSpace === AddressSpace.Constant) {
+      this.texels.set(call, [handle, index]);
       return null;
     }
+    return choices
+      .map(({ variable }) => this.elementOf(builder, variable, index))
+      .reduce((others, element, place) =>
+        builder.select(builder.compare(Predicate.Eq, handle, choices[place].number), element, others),
+      );
+  }
+
+  private elementOf(builder: Builder, variable: GlobalVariable, index: Value | undefined): Value {
     const { valueType } = variable;
     const isMember = valueType.kind === 'struct' && index?.kind === 'int' && index.value < valueType.members.length;
     if (index && !isMember && (valueType.kind !== 'array' || index.type.kind !== 'int')) {
@@ -150,18 +148,26 @@ export class Resources {
 
   /** A load or store through a pointer into an image, or the store of a constant buffer's handle. */
   access({ op, operands, type }: Instruction, builder: Builder): Value | null | undefined {
-    const stored = op === Opcode.Store && operands[1].kind === 'variable' && this.handles.get(operands[0]);
-    if (stored) {
-      this.constantBuffers.set(operands[1], stored.variable);
+    const pointer = operands[op === Opcode.Load ? 0 : 1];
+    if (op === Opcode.Store && pointer.kind === 'variable' && isHandle(pointer.valueType)) {
+      this.constantBuffers.set(pointer, this.choicesOf(operands[0])[0].variable);
       return null;
     }
-    const { variable, index } = this.handles.get(operands[op === Opcode.Load ? 0 : 1]) ?? {};
-    if (!variable || !index) return undefined;
-    return this.texel(builder, variable, index, type, op === Opcode.Store ? operands[0] : undefined);
+    const [handle, index] = this.texels.get(pointer) ?? [];
+    return index && this.texel(builder, handle, index, type, op === Opcode.Store ? operands[0] : undefined);
   }
 
-  /** Writes the value, or without one reads. An image always moves four lanes. */
-  texel(builder: Builder, variable: GlobalVariable, index: Value, type: Type, value?: Value): Value | null {
+  isTexelPointer(value: Value): boolean {
+    return this.texels.has(value);
+  }
+
+  /** Writes the value, or without one reads. */
+  texel(builder: Builder, handle: Value, index: Value, type: Type, value?: Value): Value | null {
+    return this.withResource(builder, handle, (variable) => this.moveTexel(builder, variable, index, type, value));
+  }
+
+  /** An image always moves four lanes. */
+  private moveTexel(builder: Builder, variable: GlobalVariable, index: Value, type: Type, value?: Value): Value | null {
     const image = builder.load(variable.valueType, variable);
     const four = builder.types.vector(scalarOf(value?.type ?? type), 4);
     if (value) {
@@ -181,7 +187,19 @@ export class Resources {
     return builder.compose(type, builder.members(read).slice(0, laneCount(type)));
   }
 
-  variableOf(handle: Value): GlobalVariable {
-    return this.handles.get(handle)?.variable ?? unsupported('a resource must be used straight from its binding');
+  private choicesOf(handle: Value): readonly Resource[] {
+    const choices =
+      handle.kind === 'int'
+        ? this.bindings.resources.slice(handle.signed, handle.signed + 1)
+        : this.choices.get(handle);
+    return choices?.length ? choices : unsupported('this handle comes from no binding');
+  }
+
+  private withResource(builder: Builder, handle: Value, use: (variable: GlobalVariable) => Value | null): Value | null {
+    const cases = this.choicesOf(handle).map(({ number, variable }) => ({
+      key: number,
+      build: (): Value[] => [use(variable) ?? []].flat(),
+    }));
+    return buildSwitch(builder, handle, cases)[0] ?? null;
   }
 }

@@ -123,13 +123,14 @@ export class ArrayLayout {
         program.launchLengths.set(variable, { fixedBytes: this.fixedBytes, sizes, align: this.launchAlign });
       return variable;
     }
-    if (roots.length > 1) unsupported('a pointer may reach either of two bound buffers, which Vulkan cannot express');
+    if (roots.length > 1) unsupported('a pointer into a bound buffer cannot be kept in memory');
     const variable = program.addVariable(
       root.name,
       space === Space.Private ? ShaderSpace.Private : root.type.addressSpace,
       type,
     );
     variable.decorations = root.decorations;
+    variable.facts = root.facts;
     variable.isConstant = root.isConstant;
     if (space === Space.Private) {
       variable.initializer = module.constants.composite(type, tableElements(root, this.element, length, module));

@@ -14,6 +14,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import { isAggregate, type Type, type TypeTable } from '../../ir/type.ts';
 import { resolve, type Value } from '../../ir/value.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 import type { ShaderModule } from '../shader-module.ts';
 import { AddressFormat } from './address-format.ts';
@@ -89,6 +90,7 @@ class PointerLowering {
     const { op, type, operands } = instruction;
     if (addressOperand(instruction) >= 0) return this.lowerAccess(instruction);
     if (op === Opcode.Alloca) return null;
+    if (op === Opcode.Spirv && instruction.subop === Op.ArrayLength) return undefined;
     if (op === Opcode.Phi) return type.kind === 'pointer' || isAggregate(type) ? this.lowerPhi(instruction) : undefined;
     if (derivesPointer(instruction)) return this.lowerDerived(instruction);
     if (op === Opcode.IntToPtr) return this.fromAddress(builder.resize(operands[0], this.format.type), instruction);

@@ -73,13 +73,41 @@ function isGlobal(op: Op): boolean {
   return COPIED[op] === undefined && !REWRITTEN.includes(op) && instructionOf(op).class !== OpClass.Annotation;
 }
 
-function copyDescriptions(unit: Unit, output: ModuleBuilder, keepsLinkage: boolean, dropped: ReadonlySet<Id>): void {
+/** For each name of an entry point or a symbol, the first module that defines it. */
+function ownersOfNames(units: readonly Unit[]): Map<string, Unit> {
+  const namesOf = ({ module, annotations, kept }: Unit): string[] => [
+    ...module.all(Op.EntryPoint).map((at) => module.string(at + 3)),
+    ...[...annotations.decorations.keys()].flatMap((id) => {
+      const linkage = kept.has(id) && annotations.find(id, Decoration.LinkageAttributes);
+      return linkage ? module.string(linkage.parameters) : [];
+    }),
+  ];
+  return new Map(units.toReversed().flatMap((unit) => namesOf(unit).map((name) => [name, unit] as const)));
+}
+
+/** Intel's driver takes two functions or variables with one OpName for the same, so only one module keeps a name. */
+function mayBeNamed(unit: Unit, at: number, owners: Map<string, Unit>): boolean {
+  const { module, code } = unit;
+  const [id, name] = [module.words[at + 1], module.string(at + 2)];
+  const op = module.opcodeOf(id);
+  if (op !== Op.Function && (op !== Op.Variable || module.definition(id) > code[0])) return true;
+  if (!owners.has(name)) owners.set(name, unit);
+  return owners.get(name) === unit;
+}
+
+function copyDescriptions(
+  unit: Unit,
+  output: ModuleBuilder,
+  keepsLinkage: boolean,
+  dropped: ReadonlySet<Id>,
+  owners: Map<string, Unit>,
+): void {
   const { module, annotations, kept } = unit;
   for (const at of unit.head) {
     const op = module.opcode(at);
     const section = COPIED[op];
     if (section === undefined || (section === Section.Names && !kept.has(module.words[at + 1]))) continue;
-    if (op === Op.Name && unit.unnamed.has(module.words[at + 1])) continue;
+    if (op === Op.Name && !mayBeNamed(unit, at, owners)) continue;
     if (section === Section.ExecutionModes && dropped.has(unit.outputId(module.words[at + 1]))) continue;
     output.section(section).effectList(op, unit.translate(at));
   }
@@ -120,14 +148,11 @@ function writeEntryPoints(units: readonly Unit[], output: ModuleBuilder, referen
       const [model, stated] = [module.words[at + 1], module.string(at + 3)];
       const isTaken = owners.has(`${model} ${stated}`);
       if (isTaken && unit.mergeable.has(stated)) {
-        unit.unnamed.add(module.words[at + 2]);
         dropped.add(unit.outputId(module.words[at + 2]));
         continue;
       }
       // Each module's constructors must run.
       const name = isTaken && isInitializer(stated) ? `${stated}.${owners.size}` : stated;
-      // Intel's driver calls a kernel by its OpName.
-      if (name !== stated) unit.unnamed.add(module.words[at + 2]);
       const other = owners.get(`${model} ${name}`);
       if (other !== undefined)
         refuse(`the entry point '${name}' is defined here and also in ${other}`, { file: module.file });
@@ -187,6 +212,7 @@ export function link(binaries: readonly Uint8Array[], { files = [], library = fa
   for (const adapter of adapted) writeAdapter(adapter, output, references);
   globals.write(output);
   const dropped = writeEntryPoints(units, output, references);
-  for (const unit of units) copyDescriptions(unit, output, keepsLinkage, dropped);
+  const owners = ownersOfNames(units);
+  for (const unit of units) copyDescriptions(unit, output, keepsLinkage, dropped, owners);
   return output.finish();
 }

@@ -19,8 +19,6 @@ export class Unit {
   readonly ids: Uint32Array;
   /** The ids whose own definitions are in the output. The others stand for something defined elsewhere. */
   readonly kept = new Set<Id>();
-  /** Kernels whose name is another module's now. */
-  readonly unnamed = new Set<Id>();
   private readonly output: ModuleBuilder;
 
   constructor(module: SpirvModule, output: ModuleBuilder) {

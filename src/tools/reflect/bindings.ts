@@ -61,7 +61,8 @@ function bindingOf(types: ModuleTypes, variable: Id): Binding[] {
   const set = annotations.value(variable, Decoration.DescriptorSet) ?? 0;
   // A GLSL block without an instance name is known by the name of its type.
   const name = annotations.nameOf(variable) || annotations.nameOf(type) || `binding${set}_${binding}`;
-  return [{ name, set, binding, kind: kindOf(types, storage, type) }];
+  const length = module.opcodeOf(pointee) === Op.TypeArray ? types.valueOf(types.operandsOf(pointee)[1]) : 0;
+  return [{ name, set, binding, kind: kindOf(types, storage, type), ...(isArray && { count: Number(length ?? 0) }) }];
 }
 
 /** In order of set and binding. */

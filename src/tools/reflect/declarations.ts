@@ -1,11 +1,12 @@
 // TypeScript declarations of a module's kernels, so that a launch with the wrong arguments does not compile.
-import type {
-  Binding,
-  EntryPoint,
-  KernelArgument,
-  Reflection,
-  StructField,
-  StructLayout,
+import {
+  type Binding,
+  descriptorsOf,
+  type EntryPoint,
+  type KernelArgument,
+  type Reflection,
+  type StructField,
+  type StructLayout,
 } from '../../target/reflection.ts';
 import { structsOf } from './structs.ts';
 
@@ -96,7 +97,7 @@ function label(name: string): string {
 function parametersOf(entry: EntryPoint, nameOf: StructNamer): (readonly [name: string, type: string])[] {
   return entry.executionModel === 'Kernel' || entry.abi
     ? entry.arguments.map((argument) => [label(argument.name), argumentType(argument, nameOf)])
-    : entry.bindings.map((binding) => [label(binding.name), bindingType(binding)]);
+    : descriptorsOf(entry).map((binding) => [label(binding.name), bindingType(binding)]);
 }
 
 /** The text of a TypeScript module that exports `Kernels`, the argument tuple of each kernel by name. */

@@ -2,10 +2,10 @@
 // that. A choice among values that are not at hand everywhere, such as results of calls, stays as it is.
 import { IMAGE, isOpaque, SAMPLER } from '../../../front/builtins/opaque-types.ts';
 import type { Builder } from '../../../ir/builder.ts';
-import { buildIfElse } from '../../../ir/control.ts';
+import { buildSwitch } from '../../../ir/control.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
-import { isTerminator, Opcode, opcodeSet, Predicate } from '../../../ir/opcode.ts';
+import { isTerminator, Opcode, opcodeSet } from '../../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction } from '../../../ir/rewrite.ts';
 import type { Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -66,7 +66,13 @@ function branchOnChoices(module: Module, fn: IrFunction): void {
   const partsOf = (value: Value): Value[] => (isSpirv(value, Op.SampledImage) ? value.operands : [value]);
   const useWith = (use: Instruction, builder: Builder, settled: ReadonlyMap<Value, Value>): Value[] => {
     const open = use.operands.flatMap(partsOf).find((value) => options.has(value) && !settled.has(value));
-    if (open) return choose(use, builder, settled, open, options.get(open) as Value[]);
+    if (open) {
+      const cases = (options.get(open) as Value[]).map((option) => ({
+        key: all.indexOf(option),
+        build: (): Value[] => useWith(use, builder, new Map(settled).set(open, option)),
+      }));
+      return buildSwitch(builder, open, cases);
+    }
     const rebuilt = (value: Value): Value => {
       const isCheap = isSpirv(value, Op.SampledImage) || isSpirv(value, Op.ConstantSampler);
       if (isCheap) return builder.append(value.copy(value.type, value.operands.map(rebuilt)));
@@ -74,18 +80,6 @@ function branchOnChoices(module: Module, fn: IrFunction): void {
     };
     const result = builder.append(use.copy(use.type, use.operands.map(rebuilt)));
     return use.type.kind === 'void' ? [] : [result];
-  };
-  const choose = (
-    use: Instruction,
-    builder: Builder,
-    settled: ReadonlyMap<Value, Value>,
-    open: Value,
-    [first, ...others]: Value[],
-  ): Value[] => {
-    const takeFirst = (): Value[] => useWith(use, builder, new Map(settled).set(open, first));
-    if (others.length === 0) return takeFirst();
-    const isFirst = builder.compare(Predicate.Eq, open, all.indexOf(first));
-    return buildIfElse(builder, isFirst, takeFirst, () => choose(use, builder, settled, open, others));
   };
   rewriteFunction(module, fn, (use, builder) => {
     if (options.has(use) || !use.operands.flatMap(partsOf).some((value) => options.has(value))) return undefined;
