@@ -1,7 +1,8 @@
 import { Verifier } from '../analysis/verify/index.ts';
 import { ModuleWriter } from '../front/llvm/print/module.ts';
+import { writeBitcode } from '../front/llvm/write/module.ts';
 import { numberValues } from '../ir/rewrite.ts';
-import { startLifting } from '../tools/lift/index.ts';
+import { liftModule, startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
 
 export interface LiftOptions {
@@ -32,6 +33,19 @@ export function liftToBytes(
   verifier.verifyGlobals();
   throwProblems(module);
   return writer.finish();
+}
+
+/** As `lift`, but gives bitcode that LLVM 17 to 22 read. */
+export function liftToBitcode(
+  binary: Uint8Array,
+  { file = '<input>', builtins, specConstants }: LiftOptions = {},
+): Uint8Array {
+  const module = liftModule(binary, file, { builtins, specConstants });
+  const verifier = new Verifier(module);
+  for (const fn of module.definitions) verifier.verifyFunction(fn);
+  verifier.verifyGlobals();
+  throwProblems(module);
+  return writeBitcode(module);
 }
 
 /** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */

@@ -13,7 +13,7 @@ import {
 import { checkedAlignment } from '../normalize.ts';
 import type { Reader } from './reader.ts';
 
-enum Form {
+export enum Form {
   Flag = 0,
   Number = 1,
   Key = 3,

@@ -14,8 +14,8 @@ import type { MetadataTable } from './metadata.ts';
 import { Operands } from './operands.ts';
 import type { Reader } from './reader.ts';
 
-const VALUE_NAME = 1;
-const BLOCK_NAME = 2;
+export const VALUE_NAME = 1;
+export const BLOCK_NAME = 2;
 
 function isSkipped(code: number): boolean {
   return code >= FunctionCode.BlockAddressUsers

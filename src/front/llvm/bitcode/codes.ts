@@ -11,6 +11,7 @@ export enum BlockId {
   AttributeGroups = 10,
   Constants = 11,
   Function = 12,
+  Identification = 13,
   ValueNames = 14,
   Metadata = 15,
   Attachments = 16,
@@ -104,6 +105,10 @@ export function castOpcode(code: number): Opcode {
   return CASTS[code] ?? unsupported(`unknown cast ${code}`);
 }
 
+export function castCode(op: Opcode): number {
+  return CASTS.indexOf(op);
+}
+
 /** Float operations share the numbers of the signed integer ones. */
 const FLOAT_OPERATIONS = [Opcode.FAdd, Opcode.FSub, Opcode.FMul, undefined, Opcode.FDiv, undefined, Opcode.FRem];
 
@@ -114,12 +119,22 @@ export function binaryOpcode(code: number, type: Type): Opcode {
   );
 }
 
+export function binaryCode(op: Opcode): number {
+  return FLOAT_OPERATIONS.includes(op) ? FLOAT_OPERATIONS.indexOf(op) : op - Opcode.Add;
+}
+
 /** The meaning of an operation's optional bits depends on the operation. */
 export function decodeFlags(op: Opcode, bits: number): number {
   const kept = KEPT_FLAGS[op];
   if (kept === Flag.Fast) return bits & 1 ? Flag.Fast : (bits * (Flag.NoNaNs >> 1)) & Flag.Fast;
   if (kept & Flag.NoSignedWrap) return bits & kept;
   return bits & 1 ? kept : 0;
+}
+
+export function encodeFlags(op: Opcode, flags: number): number {
+  const kept = KEPT_FLAGS[op];
+  if (kept === Flag.Fast) return (flags & kept) / (Flag.NoNaNs >> 1);
+  return kept & Flag.NoSignedWrap ? flags & kept : Number((flags & kept) !== 0);
 }
 
 export function checkedPredicate(code: number): Predicate {

@@ -15,7 +15,7 @@ import { skipRange } from './attributes.ts';
 import { binaryOpcode, castOpcode, checkedPredicate, decodeFlags } from './codes.ts';
 import type { Extent, Reader } from './reader.ts';
 
-enum Code {
+export enum ConstantCode {
   SetType = 1,
   Null = 2,
   Undef = 3,
@@ -89,11 +89,11 @@ function readFloat(reader: Reader, type: FloatType): Constant {
 }
 
 /** A number of a vector type is in every lane. */
-function readNumber(reader: Reader, type: Type, code: Code): Constant {
+function readNumber(reader: Reader, type: Type, code: ConstantCode): Constant {
   const scalar = scalarOf(type);
   let lane: Constant;
-  if (scalar.kind === 'float' && code === Code.Float) lane = readFloat(reader, scalar);
-  else if (scalar.kind === 'int' && code !== Code.Float) lane = readInteger(reader, scalar, code === Code.WideInteger);
+  if (scalar.kind === 'float' && code === ConstantCode.Float) lane = readFloat(reader, scalar);
+  else if (scalar.kind === 'int' && code !== ConstantCode.Float) lane = readInteger(reader, scalar, code === ConstantCode.WideInteger);
   else return wrongType(type);
   return scalar === type ? lane : reader.constants.splat(type, lane);
 }
@@ -170,74 +170,74 @@ function cast(reader: Reader, type: Type): Recipe {
   return { kind: 'recipe', type, operands: [typedOperand(reader)], build };
 }
 
-function address(reader: Reader, type: Type, code: Code): Recipe {
+function address(reader: Reader, type: Type, code: ConstantCode): Recipe {
   const elementType = reader.type();
-  const hasFlags = code !== Code.PlainAddress && code !== Code.InBoundsAddress;
-  const flags = decodeFlags(Opcode.GetElementPtr, hasFlags ? reader.next() : Number(code === Code.InBoundsAddress));
-  if (code === Code.AddressWithRange) skipRange(reader, reader.next());
+  const hasFlags = code !== ConstantCode.PlainAddress && code !== ConstantCode.InBoundsAddress;
+  const flags = decodeFlags(Opcode.GetElementPtr, hasFlags ? reader.next() : Number(code === ConstantCode.InBoundsAddress));
+  if (code === ConstantCode.AddressWithRange) skipRange(reader, reader.next());
   const operands = [typedOperand(reader), ...reader.list(() => typedOperand(reader))];
   return expression(reader, type, Opcode.GetElementPtr, operands, { elementType, flags });
 }
 
-function readExpression(reader: Reader, type: Type, code: Code): Recipe {
+function readExpression(reader: Reader, type: Type, code: ConstantCode): Recipe {
   const next = (): number => reader.next();
   switch (code) {
-    case Code.Cast:
+    case ConstantCode.Cast:
       return cast(reader, type);
-    case Code.Binary: {
+    case ConstantCode.Binary: {
       const op = binaryOpcode(next(), type);
       return expression(reader, type, op, [next(), next()], { flags: decodeFlags(op, reader.optional()) });
     }
-    case Code.Unary:
+    case ConstantCode.Unary:
       return expression(reader, type, Opcode.FNeg, [typedOperand(reader)]);
-    case Code.Select:
+    case ConstantCode.Select:
       return expression(reader, type, Opcode.Select, [next(), next(), next()]);
-    case Code.ExtractElement:
+    case ConstantCode.ExtractElement:
       return expression(reader, type, Opcode.ExtractElement, [typedOperand(reader), typedOperand(reader)]);
-    case Code.InsertElement:
+    case ConstantCode.InsertElement:
       return expression(reader, type, Opcode.InsertElement, [next(), next(), typedOperand(reader)]);
-    case Code.Shuffle:
-    case Code.ResizingShuffle:
-      reader.skip(Number(code === Code.ResizingShuffle));
+    case ConstantCode.Shuffle:
+    case ConstantCode.ResizingShuffle:
+      reader.skip(Number(code === ConstantCode.ResizingShuffle));
       return expression(reader, type, Opcode.ShuffleVector, [next(), next(), next()]);
-    case Code.Compare: {
+    case ConstantCode.Compare: {
       const operands = [typedOperand(reader), next()];
       const subop = checkedPredicate(next());
       return expression(reader, type, subop >= Predicate.Eq ? Opcode.ICmp : Opcode.FCmp, operands, { subop });
     }
-    case Code.PlainAddress:
-    case Code.InBoundsAddress:
-    case Code.AddressWithRangeIndex:
-    case Code.AddressWithRange:
-    case Code.Address:
+    case ConstantCode.PlainAddress:
+    case ConstantCode.InBoundsAddress:
+    case ConstantCode.AddressWithRangeIndex:
+    case ConstantCode.AddressWithRange:
+    case ConstantCode.Address:
       return address(reader, type, code);
-    case Code.LocalEquivalent:
-    case Code.NoCfi:
+    case ConstantCode.LocalEquivalent:
+    case ConstantCode.NoCfi:
       return { kind: 'recipe', type, operands: [typedOperand(reader)], build: ([global]) => global };
     default:
-      return unsupported(code === Code.BlockAddress ? BLOCK_ADDRESS : `unknown kind of constant ${code}`);
+      return unsupported(code === ConstantCode.BlockAddress ? BLOCK_ADDRESS : `unknown kind of constant ${code}`);
   }
 }
 
-function readConstant(reader: Reader, type: Type, code: Code): Value | Recipe {
+function readConstant(reader: Reader, type: Type, code: ConstantCode): Value | Recipe {
   switch (code) {
-    case Code.Null:
+    case ConstantCode.Null:
       return reader.constants.zero(type);
-    case Code.Undef:
+    case ConstantCode.Undef:
       return reader.constants.undef(type);
-    case Code.Poison:
+    case ConstantCode.Poison:
       return reader.constants.poison(type);
-    case Code.Integer:
-    case Code.WideInteger:
-    case Code.Float:
+    case ConstantCode.Integer:
+    case ConstantCode.WideInteger:
+    case ConstantCode.Float:
       return readNumber(reader, type, code);
-    case Code.String:
-    case Code.TerminatedString:
-    case Code.Data:
-      return readData(reader, type, code === Code.TerminatedString);
-    case Code.Aggregate:
+    case ConstantCode.String:
+    case ConstantCode.TerminatedString:
+    case ConstantCode.Data:
+      return readData(reader, type, code === ConstantCode.TerminatedString);
+    case ConstantCode.Aggregate:
       return aggregate(reader, type);
-    case Code.InlineAsm:
+    case ConstantCode.InlineAsm:
       return readInlineAsm(reader, type);
     default:
       return readExpression(reader, type, code);
@@ -287,7 +287,7 @@ export function readConstants(reader: Reader): void {
   let type: Type = reader.types.i32;
   while (reader.nextRecord()) {
     const { code } = reader.stream;
-    if (code === Code.SetType) type = reader.valueType();
+    if (code === ConstantCode.SetType) type = reader.valueType();
     else entries.push(readConstant(reader, type, code));
   }
   for (let index = 0; index < entries.length; index++) {

@@ -16,7 +16,7 @@ import type { Reader } from './reader.ts';
 
 const NO_INDICES: readonly number[] = [];
 const CONVENTION_MASK = 0x3ff;
-const CALL_HAS_FLAGS = 1 << 17;
+export const CALL_HAS_FLAGS = 1 << 17;
 
 function withFlags(reader: Reader, instruction: Instruction): Instruction {
   if (reader.remaining > 0) instruction.flags = decodeFlags(instruction.op, reader.next());

@@ -15,7 +15,7 @@ import { DROPPED_ATTACHMENTS, isDebugName, sourceLocation, sourcePath } from '..
 import { type DebugRecords, debugNode, TYPE_RECORDS } from './debug-types.ts';
 import type { Reader } from './reader.ts';
 
-enum Code {
+export enum MetadataCode {
   Value = 2,
   Node = 3,
   Name = 4,
@@ -36,17 +36,17 @@ enum Code {
 
 /** Where a debug record names its file. The line, if it has one, comes next. */
 const FILE_FIELDS: Readonly<Record<number, number>> = {
-  [Code.Subprogram]: 4,
-  [Code.LexicalBlock]: 2,
-  [Code.LexicalBlockFile]: 2,
-  [Code.GlobalVariable]: 4,
+  [MetadataCode.Subprogram]: 4,
+  [MetadataCode.LexicalBlock]: 2,
+  [MetadataCode.LexicalBlockFile]: 2,
+  [MetadataCode.GlobalVariable]: 4,
 };
-const OTHER_CODES_IN_USE: ReadonlySet<Code> = new Set([
-  Code.Value,
-  Code.Node,
-  Code.DistinctNode,
-  Code.File,
-  Code.GlobalExpression,
+const OTHER_CODES_IN_USE: ReadonlySet<MetadataCode> = new Set([
+  MetadataCode.Value,
+  MetadataCode.Node,
+  MetadataCode.DistinctNode,
+  MetadataCode.File,
+  MetadataCode.GlobalExpression,
 ]);
 
 interface Entry {
@@ -89,13 +89,13 @@ export class MetadataTable {
     const names: string[] = [];
     while (reader.nextRecord()) {
       const { code } = reader.stream;
-      if (code === Code.Name) names[later.length] = reader.text();
-      else if (code === Code.NamedNode || code === Code.GlobalAttachments) later.push(this.entry(code));
+      if (code === MetadataCode.Name) names[later.length] = reader.text();
+      else if (code === MetadataCode.NamedNode || code === MetadataCode.GlobalAttachments) later.push(this.entry(code));
       else this.readRecord(code);
     }
     this.moduleCount = this.entries.length;
     later.forEach(({ code, operands }, index) => {
-      if (code === Code.NamedNode) this.addNamed(names[index] ?? '', operands);
+      if (code === MetadataCode.NamedNode) this.addNamed(names[index] ?? '', operands);
       else this.attachToGlobal(operands);
     });
     this.buildNodes();
@@ -116,8 +116,8 @@ export class MetadataTable {
   /** A function's own value is read as null. */
   get(number: number): Metadata {
     const { code, operands } = this.entryAt(number);
-    if (code === Code.Strings) return this.text(number + 1);
-    if (code !== Code.Value) return this.node(number);
+    if (code === MetadataCode.Strings) return this.text(number + 1);
+    if (code !== MetadataCode.Value) return this.node(number);
     const value = this.reader.valueAt(operands[1]);
     return value && isConstant(value) ? value : null;
   }
@@ -137,7 +137,7 @@ export class MetadataTable {
   fileOf(scopeReference: number): string {
     const scope = this.entries[scopeReference - 1];
     const file = scope && this.entries[scope.operands[FILE_FIELDS[scope.code]] - 1];
-    if (file?.code !== Code.File) return '';
+    if (file?.code !== MetadataCode.File) return '';
     if (!this.paths.has(file))
       this.paths.set(file, sourcePath(this.text(file.operands[2]), this.text(file.operands[1])));
     return this.paths.get(file) as string;
@@ -148,21 +148,21 @@ export class MetadataTable {
     return {
       at,
       text: (reference) => this.text(reference),
-      constant: (reference) => (at(reference)?.code === Code.Value && metadataInt(this.get(reference - 1))) || 0,
-      tuple: (reference) => (at(reference)?.code === Code.Node ? (at(reference)?.operands ?? []) : []),
+      constant: (reference) => (at(reference)?.code === MetadataCode.Value && metadataInt(this.get(reference - 1))) || 0,
+      tuple: (reference) => (at(reference)?.code === MetadataCode.Node ? (at(reference)?.operands ?? []) : []),
     };
   }
 
   private declaredAt(number: number): SourceLocation | undefined {
     const entry = this.entryAt(number);
-    const reference = entry.code === Code.GlobalExpression ? entry.operands[1] : number + 1;
+    const reference = entry.code === MetadataCode.GlobalExpression ? entry.operands[1] : number + 1;
     const { code, operands } = this.entries[reference - 1] ?? UNUSED_DEBUG_NODE;
     return sourceLocation(this.fileOf(reference), operands[FILE_FIELDS[code] + 1], 0);
   }
 
   private text(reference: number): string {
     const entry = this.entries[reference - 1];
-    return entry?.code === Code.Strings ? this.reader.decode(this.reader.bytes.subarray(...entry.operands)) : '';
+    return entry?.code === MetadataCode.Strings ? this.reader.decode(this.reader.bytes.subarray(...entry.operands)) : '';
   }
 
   private entryAt(number: number): Entry {
@@ -176,8 +176,8 @@ export class MetadataTable {
     const entry = this.entryAt(number);
     const node = metadataNode([]);
     nodes.set(number, node);
-    if (entry.code === Code.Node || entry.code === Code.DistinctNode) this.unbuilt.push([node, entry]);
-    else if (entry.code === Code.Value) this.unbuilt.push([node, { code: Code.Node, operands: [number + 1] }]);
+    if (entry.code === MetadataCode.Node || entry.code === MetadataCode.DistinctNode) this.unbuilt.push([node, entry]);
+    else if (entry.code === MetadataCode.Value) this.unbuilt.push([node, { code: MetadataCode.Node, operands: [number + 1] }]);
     return node;
   }
 
@@ -219,7 +219,7 @@ export class MetadataTable {
     const count = reader.next();
     let start = blobStart + reader.unsigned();
     for (const length of reader.stream.vbrList(blobStart, count)) {
-      this.entries.push({ code: Code.Strings, operands: [start, start + length] });
+      this.entries.push({ code: MetadataCode.Strings, operands: [start, start + length] });
       start += length;
     }
     if (start > blobEnd) unsupported('metadata strings run past their end');
@@ -227,9 +227,9 @@ export class MetadataTable {
 
   /** Any record that is not known to be something else is a debug node, and takes a number. */
   private readRecord(code: number): void {
-    if (code === Code.Strings) this.readStrings();
-    else if (code === Code.Kind) this.readKind();
-    else if (code !== Code.Index && code !== Code.IndexOffset) {
+    if (code === MetadataCode.Strings) this.readStrings();
+    else if (code === MetadataCode.Kind) this.readKind();
+    else if (code !== MetadataCode.Index && code !== MetadataCode.IndexOffset) {
       this.entries.push(
         OTHER_CODES_IN_USE.has(code) || FILE_FIELDS[code] || TYPE_RECORDS[code] ? this.entry(code) : UNUSED_DEBUG_NODE,
       );

@@ -14,7 +14,7 @@ import { MetadataTable } from './metadata.ts';
 import type { Reader } from './reader.ts';
 import { readTypes } from './types.ts';
 
-enum Code {
+export enum ModuleCode {
   Version = 1,
   Triple = 2,
   DataLayout = 3,
@@ -28,7 +28,7 @@ enum Code {
 }
 
 /** Since LLVM 5, names are in a string table. */
-const VERSION = 2;
+export const VERSION = 2;
 
 export class ModuleReader {
   private readonly reader: Reader;
@@ -97,21 +97,21 @@ export class ModuleReader {
     else if (id === BlockId.SyncScopes) while (reader.nextRecord()) reader.syncScopes.push(reader.text());
   }
 
-  private readRecord(code: Code): void {
+  private readRecord(code: ModuleCode): void {
     const { reader } = this;
     const { module } = reader;
-    if (code === Code.Function) this.readFunction();
-    else if (code === Code.Variable) this.readVariable();
-    else if (code === Code.Alias) this.readAlias();
-    else if (code === Code.IndirectFunction) unsupported(INDIRECT_FUNCTION);
-    else if (code === Code.SectionName) this.sections.push(reader.text());
-    else if (code === Code.SourceFileName) module.sourceFileName = reader.text();
-    else if (code === Code.Assembly) module.assembly = reader.text();
-    else if (code === Code.Triple || code === Code.DataLayout) {
-      if (code === Code.Triple) module.triple = reader.text();
+    if (code === ModuleCode.Function) this.readFunction();
+    else if (code === ModuleCode.Variable) this.readVariable();
+    else if (code === ModuleCode.Alias) this.readAlias();
+    else if (code === ModuleCode.IndirectFunction) unsupported(INDIRECT_FUNCTION);
+    else if (code === ModuleCode.SectionName) this.sections.push(reader.text());
+    else if (code === ModuleCode.SourceFileName) module.sourceFileName = reader.text();
+    else if (code === ModuleCode.Assembly) module.assembly = reader.text();
+    else if (code === ModuleCode.Triple || code === ModuleCode.DataLayout) {
+      if (code === ModuleCode.Triple) module.triple = reader.text();
       else this.layout = reader.text();
       setLayout(module, this.layout);
-    } else if (code === Code.Version && reader.next() !== VERSION)
+    } else if (code === ModuleCode.Version && reader.next() !== VERSION)
       unsupported('it is of an unknown version; use LLVM 14 or later');
   }
 

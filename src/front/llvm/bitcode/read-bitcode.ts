@@ -8,7 +8,7 @@ import { ModuleReader } from './module.ts';
 import { Reader } from './reader.ts';
 
 /** As little-endian words. */
-const MAGIC = 0xdec04342;
+export const MAGIC = 0xdec04342;
 const WRAPPER_MAGIC = 0x0b17c0de;
 const MAGIC_BITS = 32;
 

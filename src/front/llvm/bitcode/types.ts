@@ -6,7 +6,7 @@ import { SCALABLE_VECTOR } from '../normalize.ts';
 import { checkedAddressSpace, checkedType, checkNesting } from '../type-checks.ts';
 import type { Reader } from './reader.ts';
 
-enum TypeCode {
+export enum TypeCode {
   Count = 1,
   Opaque = 6,
   Integer = 7,
@@ -22,13 +22,13 @@ enum TypeCode {
   Byte = 27,
 }
 
-const SIMPLE_TYPES: Readonly<Record<number, SimpleType['kind']>> = {
+export const SIMPLE_TYPES: Readonly<Record<number, SimpleType['kind']>> = {
   2: 'void',
   5: 'label',
   16: 'metadata',
   22: 'token',
 };
-const FLOAT_TYPES: Readonly<Record<number, FloatFormat>> = {
+export const FLOAT_TYPES: Readonly<Record<number, FloatFormat>> = {
   3: 'float',
   4: 'double',
   10: 'half',

@@ -53,7 +53,7 @@ function printAlias(printer: Printer, alias: GlobalAlias): string {
 }
 
 /** A predecessor is listed once for each edge. */
-function incomingEdges(fn: IrFunction): Map<Block, Block[]> {
+export function incomingEdges(fn: IrFunction): Map<Block, Block[]> {
   const edges = new Map(fn.blocks.map((block): [Block, Block[]] => [block, []]));
   for (const block of fn.blocks) {
     if (block.instructions.length > 0) for (const target of block.successors) edges.get(target)?.push(block);

@@ -26,13 +26,17 @@ export class Namespace {
   private readonly taken = new Map<string, number>();
   private nextNumber = 0;
 
-  /** The name that is wanted, with a suffix if that is taken; a number if none is wanted. */
+  /** As text writes it; a number if no name is wanted. */
   claim(wanted: string): string | number {
-    if (wanted === '') return this.nextNumber++;
+    return wanted === '' ? this.nextNumber++ : printName(this.unique(wanted));
+  }
+
+  /** The name that is wanted, with a suffix if that is taken. */
+  unique(wanted: string): string {
     let name = wanted;
     let suffix = this.taken.get(wanted) ?? 0;
     while (this.taken.has(name)) name = `${wanted}.${++suffix}`;
     this.taken.set(name, 0).set(wanted, suffix);
-    return printName(name);
+    return name;
   }
 }
