@@ -108,3 +108,12 @@ kernel void sub_groups(global ulong *out) {
   out[i] = sub_group_reduce_add(wide) == (ulong)size * (size + 1) / 2 * 0x100000000ul - size;
   out[i] += sub_group_broadcast(wide, 1) + (ulong)sub_group_reduce_max(get_sub_group_local_id() + 0.5) - size;
 }
+
+kernel void search(global int *out, global const int *in, global atomic_uint *word) {
+  int i = get_global_id(0), at = 0, found;
+  do found = in[at++]; while (found < 10 * i);
+  uint seen = 0;
+  while (!atomic_compare_exchange_strong_explicit(word, &seen, seen + 1, memory_order_relaxed, memory_order_relaxed)) {}
+  out[seen + 4] = 1;
+  out[i] = found;
+}

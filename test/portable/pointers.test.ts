@@ -149,6 +149,11 @@ check('sub-groups add and exchange types that the device lacks', async ({ launch
   assert.deepEqual(new Set(out), new Set([0x1ffffffffn]));
 });
 
+check('lanes keep what they loaded when they leave a loop at different times', async ({ launch }) => {
+  const [out] = await launch('search', [new Int32Array(8), ints(1, 11, 22, 33), ints(0)], { global: 4, local: 4 });
+  assert.deepEqual(out, [1, 11, 22, 33, 1, 1, 1, 1]);
+});
+
 check('printf has a binding of its own', async ({ launch, printed }) => {
   await launch('print', [BigInt64Array.of(-(10n ** 12n))]);
   assert.equal(printed.join(''), '-1000000000000 0.250 bound\n');
