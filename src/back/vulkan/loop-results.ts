@@ -40,7 +40,10 @@ class LoopResults {
 
   isLostAt(value: Value, { id }: Block): boolean {
     const home = this.fleeting.get(value);
-    return home !== undefined && this.nest.around(home).some((loop) => !this.nest.holds(loop, id) && !this.isLeftTogether(loop));
+    return (
+      home !== undefined &&
+      this.nest.around(home).some((loop) => !this.nest.holds(loop, id) && !this.isLeftTogether(loop))
+    );
   }
 
   /** Its one way out is at its one way back, on a condition that is the same for all. */
@@ -49,7 +52,10 @@ class LoopResults {
     if (!fn.isKernel || together.has(loop)) return together.get(loop) ?? false;
     const endsRound = ({ successors }: Block): boolean =>
       successors.some(({ id }) => !nest.holds(loop, id) || loop.entries.includes(id));
-    const ends = nest.blocksOf(loop).map((id) => fn.blocks[id]).filter(endsRound);
+    const ends = nest
+      .blocksOf(loop)
+      .map((id) => fn.blocks[id])
+      .filter(endsRound);
     this.uniformity ??= new Uniformity(fn, workGroupInputs(fn));
     const [condition] = ends[0].terminator.operands;
     together.set(loop, ends.length === 1 && (!condition || this.uniformity.isUniform(condition)));

@@ -7,7 +7,11 @@ export const command = defineCommand({
   usage: 'IN.spv [-o OUT.ll|OUT.bc]',
   example: 'volute lift kernel.spv -o kernel.ll --builtins spirv',
   flags: {
-    output: { short: 'o', value: 'FILE', help: 'Where to write: bitcode if it ends in .bc, else text (default: standard output)' },
+    output: {
+      short: 'o',
+      value: 'FILE',
+      help: 'Where to write: bitcode if it ends in .bc, else text (default: standard output)',
+    },
     builtins: { value: 'NAMES', help: "opencl (the default) for OpenCL C's names, or spirv for __spirv_* calls" },
     'spec-const': { value: 'ID=VALUE', multiple: true, help: "A spec constant's value, in place of its default" },
   },

@@ -93,7 +93,8 @@ function readNumber(reader: Reader, type: Type, code: ConstantCode): Constant {
   const scalar = scalarOf(type);
   let lane: Constant;
   if (scalar.kind === 'float' && code === ConstantCode.Float) lane = readFloat(reader, scalar);
-  else if (scalar.kind === 'int' && code !== ConstantCode.Float) lane = readInteger(reader, scalar, code === ConstantCode.WideInteger);
+  else if (scalar.kind === 'int' && code !== ConstantCode.Float)
+    lane = readInteger(reader, scalar, code === ConstantCode.WideInteger);
   else return wrongType(type);
   return scalar === type ? lane : reader.constants.splat(type, lane);
 }
@@ -173,7 +174,10 @@ function cast(reader: Reader, type: Type): Recipe {
 function address(reader: Reader, type: Type, code: ConstantCode): Recipe {
   const elementType = reader.type();
   const hasFlags = code !== ConstantCode.PlainAddress && code !== ConstantCode.InBoundsAddress;
-  const flags = decodeFlags(Opcode.GetElementPtr, hasFlags ? reader.next() : Number(code === ConstantCode.InBoundsAddress));
+  const flags = decodeFlags(
+    Opcode.GetElementPtr,
+    hasFlags ? reader.next() : Number(code === ConstantCode.InBoundsAddress),
+  );
   if (code === ConstantCode.AddressWithRange) skipRange(reader, reader.next());
   const operands = [typedOperand(reader), ...reader.list(() => typedOperand(reader))];
   return expression(reader, type, Opcode.GetElementPtr, operands, { elementType, flags });

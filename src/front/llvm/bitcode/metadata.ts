@@ -148,7 +148,8 @@ export class MetadataTable {
     return {
       at,
       text: (reference) => this.text(reference),
-      constant: (reference) => (at(reference)?.code === MetadataCode.Value && metadataInt(this.get(reference - 1))) || 0,
+      constant: (reference) =>
+        (at(reference)?.code === MetadataCode.Value && metadataInt(this.get(reference - 1))) || 0,
       tuple: (reference) => (at(reference)?.code === MetadataCode.Node ? (at(reference)?.operands ?? []) : []),
     };
   }
@@ -162,7 +163,9 @@ export class MetadataTable {
 
   private text(reference: number): string {
     const entry = this.entries[reference - 1];
-    return entry?.code === MetadataCode.Strings ? this.reader.decode(this.reader.bytes.subarray(...entry.operands)) : '';
+    return entry?.code === MetadataCode.Strings
+      ? this.reader.decode(this.reader.bytes.subarray(...entry.operands))
+      : '';
   }
 
   private entryAt(number: number): Entry {
@@ -177,7 +180,8 @@ export class MetadataTable {
     const node = metadataNode([]);
     nodes.set(number, node);
     if (entry.code === MetadataCode.Node || entry.code === MetadataCode.DistinctNode) this.unbuilt.push([node, entry]);
-    else if (entry.code === MetadataCode.Value) this.unbuilt.push([node, { code: MetadataCode.Node, operands: [number + 1] }]);
+    else if (entry.code === MetadataCode.Value)
+      this.unbuilt.push([node, { code: MetadataCode.Node, operands: [number + 1] }]);
     return node;
   }
 

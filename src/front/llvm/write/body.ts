@@ -6,7 +6,7 @@ import { unsupported } from '../../../ir/problem.ts';
 import type { FunctionType, Type } from '../../../ir/type.ts';
 import type { Value } from '../../../ir/value.ts';
 import { BLOCK_NAME, VALUE_NAME } from '../bitcode/body.ts';
-import { BlockId, binaryCode, castCode, FunctionCode as Code, encodeFlags } from '../bitcode/codes.ts';
+import { BlockId, binaryCode, FunctionCode as Code, castCode, encodeFlags } from '../bitcode/codes.ts';
 import { CALL_HAS_FLAGS } from '../bitcode/instructions.ts';
 import { OPCODE_NAMES } from '../keywords.ts';
 import { incomingEdges } from '../print/module.ts';
@@ -85,7 +85,8 @@ export class BodyWriter {
     const { metadata } = this.tables;
     const entries = this.fn.metadata.size > 0 ? [record(ATTACHMENT, metadata.attachments(this.fn.metadata))] : [];
     this.instructions.forEach((instruction, number) => {
-      if (instruction.metadata?.size) entries.push(record(ATTACHMENT, [number, ...metadata.attachments(instruction.metadata)]));
+      if (instruction.metadata?.size)
+        entries.push(record(ATTACHMENT, [number, ...metadata.attachments(instruction.metadata)]));
     });
     return { id: BlockId.Attachments, entries };
   }
@@ -154,9 +155,20 @@ export class BodyWriter {
         return record(Code.Alloca, [this.type(elementType), ...count, align | ALLOCA_HAS_TYPE, ...space]);
       }
       case Opcode.Load:
-        return record(details.atomic ? Code.AtomicLoad : Code.Load, [...this.typed(first), this.type(type), align, isVolatile, ...atomicity]);
+        return record(details.atomic ? Code.AtomicLoad : Code.Load, [
+          ...this.typed(first),
+          this.type(type),
+          align,
+          isVolatile,
+          ...atomicity,
+        ]);
       case Opcode.Store:
-        return record(details.atomic ? Code.AtomicStore : Code.Store, [...this.typed(second, first), align, isVolatile, ...atomicity]);
+        return record(details.atomic ? Code.AtomicStore : Code.Store, [
+          ...this.typed(second, first),
+          align,
+          isVolatile,
+          ...atomicity,
+        ]);
       case Opcode.GetElementPtr:
         return record(Code.GetElementPtr, [encodeFlags(op, flags), this.type(elementType), ...this.typed(...operands)]);
       case Opcode.Fence:
@@ -165,7 +177,14 @@ export class BodyWriter {
         return record(Code.AtomicRmw, [...this.typed(first, second), subop, isVolatile, ...atomicity, align]);
       case Opcode.CmpXchg: {
         const onFailure = [(details.atomic as Atomicity).failureOrdering, Number((flags & Flag.Weak) !== 0)];
-        return record(Code.CmpXchg, [...this.typed(first, second), this.relative(third), isVolatile, ...atomicity, ...onFailure, align]);
+        return record(Code.CmpXchg, [
+          ...this.typed(first, second),
+          this.relative(third),
+          isVolatile,
+          ...atomicity,
+          ...onFailure,
+          align,
+        ]);
       }
       default:
         return unsupported(`'${OPCODE_NAMES[op] ?? 'a builtin'}' cannot be written as bitcode`);
@@ -200,7 +219,12 @@ export class BodyWriter {
       case Opcode.FCmp:
         return record(Code.Compare, [...pair(), instruction.subop, ...flagsOf(instruction)]);
       case Opcode.Select:
-        return record(Code.Select, [...this.typed(second), this.relative(third), ...this.typed(first), ...flagsOf(instruction)]);
+        return record(Code.Select, [
+          ...this.typed(second),
+          this.relative(third),
+          ...this.typed(first),
+          ...flagsOf(instruction),
+        ]);
       case Opcode.ExtractElement:
         return record(Code.ExtractElement, this.typed(first, second));
       case Opcode.InsertElement:
@@ -209,7 +233,10 @@ export class BodyWriter {
         return record(Code.ShuffleVector, [...pair(), this.relative(this.tables.constants.mask(indices))]);
       case Opcode.ExtractValue:
       case Opcode.InsertValue:
-        return record(op === Opcode.InsertValue ? Code.InsertValue : Code.ExtractValue, [...this.typed(...operands), ...indices]);
+        return record(op === Opcode.InsertValue ? Code.InsertValue : Code.ExtractValue, [
+          ...this.typed(...operands),
+          ...indices,
+        ]);
       case Opcode.Call:
         return this.call(instruction);
       default:

@@ -23,7 +23,10 @@ export function encodeSigned(value: bigint): bigint {
 function integer(bits: number, value: bigint): BitRecord {
   if (bits <= 64) return record(Code.Integer, [encodeSigned(BigInt.asIntN(bits, value))]);
   const word = (index: number): bigint => encodeSigned(BigInt.asIntN(64, value >> BigInt(64 * index)));
-  return record(Code.WideInteger, Array.from({ length: Math.ceil(bits / 64) }, (_, index) => word(index)));
+  return record(
+    Code.WideInteger,
+    Array.from({ length: Math.ceil(bits / 64) }, (_, index) => word(index)),
+  );
 }
 
 function float(width: number, bits: bigint): BitRecord {
@@ -94,7 +97,10 @@ export class ConstantWriter {
         return float(value.type.bits, value.bits);
       case 'composite':
         if (value instanceof PackedArray) return record(Code.Data, [...value.packed]);
-        return record(Code.Aggregate, value.elements.map((element) => this.number(element)));
+        return record(
+          Code.Aggregate,
+          value.elements.map((element) => this.number(element)),
+        );
       case 'expression':
         return this.expression(value);
       case 'asm': {

@@ -34,7 +34,9 @@ export class MetadataWriter {
   }
 
   number(metadata: NonNullable<Metadata>): number {
-    return typeof metadata === 'string' ? this.strings.of(metadata) : this.strings.all.length + this.others.of(metadata);
+    return typeof metadata === 'string'
+      ? this.strings.of(metadata)
+      : this.strings.all.length + this.others.of(metadata);
   }
 
   /** A kind and a node for each. */
@@ -44,17 +46,25 @@ export class MetadataWriter {
   }
 
   /** `owners` are the globals that have no body to hold their attachments. Comes after all bodies are written. */
-  blocks(named: ReadonlyMap<string, MetadataNode[]>, owners: readonly (Constant & { metadata: Attachments })[]): BitBlock[] {
+  blocks(
+    named: ReadonlyMap<string, MetadataNode[]>,
+    owners: readonly (Constant & { metadata: Attachments })[],
+  ): BitBlock[] {
     const entries = [
       ...(this.strings.all.length > 0 ? [this.stringRecord()] : []),
       ...this.others.all.map((metadata) => this.definition(metadata)),
       ...[...named].flatMap(([name, nodes]) => [
         record(Code.Name, bytesOf(name)),
-        record(Code.NamedNode, nodes.map((node) => this.number(node))),
+        record(
+          Code.NamedNode,
+          nodes.map((node) => this.number(node)),
+        ),
       ]),
       ...owners
         .filter(({ metadata }) => metadata.size > 0)
-        .map((owner) => record(Code.GlobalAttachments, [this.constants.number(owner), ...this.attachments(owner.metadata)])),
+        .map((owner) =>
+          record(Code.GlobalAttachments, [this.constants.number(owner), ...this.attachments(owner.metadata)]),
+        ),
     ];
     const kinds = this.kinds.all.map((kind, number) => record(Code.Kind, [number, ...bytesOf(kind)]));
     return [
@@ -71,7 +81,10 @@ export class MetadataWriter {
     if (metadata.kind !== 'node')
       return record(Code.Value, [this.types.number(metadata.type), this.constants.number(metadata)]);
     const code = metadata.operands[0] === metadata ? Code.DistinctNode : Code.Node;
-    return record(code, metadata.operands.map((operand) => this.reference(operand)));
+    return record(
+      code,
+      metadata.operands.map((operand) => this.reference(operand)),
+    );
   }
 
   /** A blob of lengths, then of the strings' bytes. */

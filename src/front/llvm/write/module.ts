@@ -25,11 +25,21 @@ function defaults(count: number): number[] {
 }
 
 /** `name` is its place and length in the string table. */
-function globalRecord({ types, constants, attributes, sections }: Tables, global: GlobalValue, name: number[]): BitRecord {
+function globalRecord(
+  { types, constants, attributes, sections }: Tables,
+  global: GlobalValue,
+  name: number[],
+): BitRecord {
   const linkage = linkageCode(global.linkage);
   const { addressSpace } = global.type;
   if (global.kind === 'alias')
-    return record(Code.Alias, [...name, types.number(global.valueType), addressSpace, constants.number(global.aliasee), linkage]);
+    return record(Code.Alias, [
+      ...name,
+      types.number(global.valueType),
+      addressSpace,
+      constants.number(global.aliasee),
+      linkage,
+    ]);
   const section = sections.of(global.section);
   // LLVM's reader looks up the pointer's type, so it must be in the table.
   types.number(global.type);

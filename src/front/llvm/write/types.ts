@@ -40,7 +40,10 @@ export class TypeWriter {
         return record(TypeCode.Pointer, [type.addressSpace]);
       case 'vector':
       case 'array':
-        return record(type.kind === 'array' ? TypeCode.Array : TypeCode.Vector, [type.length, this.number(type.element)]);
+        return record(type.kind === 'array' ? TypeCode.Array : TypeCode.Vector, [
+          type.length,
+          this.number(type.element),
+        ]);
       case 'struct': {
         const named = type.opaque ? TypeCode.Opaque : TypeCode.NamedStruct;
         const code = type.name === undefined ? TypeCode.LiteralStruct : named;
