@@ -31,6 +31,17 @@ function blocksOf(text) {
   });
 }
 
+/** As GitHub makes them from headings. */
+function anchorsOf(file) {
+  const prose = readFileSync(file, 'utf8').replace(FENCED, '');
+  return [...prose.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
 function commandFor(project, { language, code, line }) {
   if (language === 'sh') return `${SHELL_PRELUDE}\n${code}`;
   const name = `block-${line}.${language}`;
@@ -74,11 +85,11 @@ for (const page of [...markdownIn('.'), ...markdownIn('docs')]) {
   const blocks = blocksOf(text);
 
   test(`${page}: its links, npm scripts and marks exist`, () => {
-    for (const [, path] of text
-      .replace(FENCED, '')
-      .replace(/`.*?`/g, '')
-      .matchAll(/\]\((?!\w+:)([^)#]+)/g)) {
-      assert.ok(existsSync(join(root, dirname(page), path)), `no file ${path}`);
+    const prose = text.replace(FENCED, '').replace(/`.*?`/g, '');
+    for (const [, path, anchor] of prose.matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]+))?/g)) {
+      const file = path ? join(root, dirname(page), path) : join(root, page);
+      assert.ok(existsSync(file), `no file ${path}`);
+      if (anchor) assert.ok(anchorsOf(file).includes(anchor), `no heading ${path}#${anchor}`);
     }
     for (const [, name] of text.matchAll(/npm run (?:-\S+ )*([a-z][\w:-]*\w)/g))
       assert.ok(name in scripts, `no script ${name}`);
