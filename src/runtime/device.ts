@@ -64,6 +64,7 @@ export class Device {
     input: KernelModule<Kernels> | SourceModule | Uint8Array | string,
     options: LoadOptions = {},
   ): Promise<Program<Kernels>> {
+    if (isThenable(input)) refuse("'load' was given a promise; await it first");
     const print = this.#waits.guarded(options.print ?? this.#platform.print);
     if (typeof input !== 'object' || !input || !('emulatorIr' in input)) {
       const request = { ...options, input, print };
@@ -90,7 +91,7 @@ export class Device {
     return this.#build(
       () =>
         this.#driver.loadSource?.(source, options.buildOptions ?? '', options.file) ??
-        refuse('only an OpenCL driver builds source; for another, turn it into LLVM IR with clang and load that'),
+        refuse('only an OpenCL driver builds source; for another, load the result of compileSource'),
     );
   }
 

@@ -84,6 +84,7 @@ export async function openBestDevice(
   choice: DeviceChoice,
   mayEmulate = !choice.api && !choice.gpuDevice,
 ): Promise<Device> {
+  if (typeof choice === 'string') refuse(`a device is chosen with an object, as { api: '${choice}' }`);
   const failures: VoluteError[] = [];
   const found: Adapters[] = [];
   try {

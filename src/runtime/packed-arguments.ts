@@ -6,6 +6,7 @@ import {
   type KernelAbi,
   PART_CONSTANTS,
   partSpecIds,
+  shownName,
 } from '../target/reflection.ts';
 import type { BoundArgument, BufferRange, DriverMemory, Launch } from './driver.ts';
 import { CHANNEL_TYPES, CHANNELS, type ImageShape } from './image-shape.ts';
@@ -33,7 +34,8 @@ export class PackedArguments {
   readonly #locals: number[] = [];
 
   constructor(entry: EntryPoint, abi: KernelAbi, memory: ModuleMemory) {
-    if (abi.version > 2) refuse(`kernel '${entry.name}' has ABI version ${abi.version}, which needs a newer Volute`);
+    if (abi.version > 2)
+      refuse(`kernel '${shownName(entry)}' has ABI version ${abi.version}, which needs a newer Volute`);
     this.bytes = new Uint8Array(Math.ceil(abi.blockSize / 4) * 4);
     this.abi = abi;
     this.#view = new DataView(this.bytes.buffer);

@@ -1,6 +1,6 @@
 // Checks a launch's arguments against reflection, and puts them in the form that drivers take.
 import { refuse } from '../support/diagnostic.ts';
-import { type Binding, descriptorsOf, type EntryPoint, type KernelArgument } from '../target/reflection.ts';
+import { type Binding, descriptorsOf, type EntryPoint, type KernelArgument, shownName } from '../target/reflection.ts';
 import { AnyBuffer } from './buffer.ts';
 import { describeValue } from './describe-value.ts';
 import type { BoundArgument } from './driver.ts';
@@ -188,7 +188,8 @@ export function checkArgumentCount(kernel: string, parameters: readonly KernelAr
   if (given === parameters.length) return;
   const names = parameters.map(({ name }, index) => name || `#${index + 1}`);
   const list = names.length === 0 ? 'no arguments' : `${names.length} (${names.join(', ')})`;
-  const missing = given < names.length ? `: '${names[given]}' is missing` : '';
+  const meaning = parameters[given]?.kind === 'local' ? ', a size of local memory,' : '';
+  const missing = given < names.length ? `: '${names[given]}'${meaning} is missing` : '';
   refuse(`wrong number of arguments: kernel '${kernel}' takes ${list}, but got ${given}${missing}`);
 }
 
@@ -197,11 +198,14 @@ export type ArgumentBinder = (args: readonly unknown[], scope: BindingScope) => 
 /** The result of each call is overwritten by the next, so that a launch allocates little. */
 export function argumentBinder(entry: EntryPoint): ArgumentBinder {
   const parameters = parametersOf(entry);
-  const subjects = parameters.map((parameter, index) => describeParameter(entry.name, parameter, index));
+  const kernel = shownName(entry);
+  const subjects = parameters.map((parameter, index) => describeParameter(kernel, parameter, index));
   const binders = parameters.map((parameter, index) => binderOf(parameter, entry, subjects[index]));
   const bound: BoundArgument[] = parameters.map(() => null);
   return (args: readonly unknown[], scope: BindingScope): readonly BoundArgument[] => {
-    checkArgumentCount(entry.name, parameters, args.length);
+    if (!Array.isArray(args))
+      refuse(`the arguments of kernel '${kernel}' go in one array, in the order of its parameters`);
+    checkArgumentCount(kernel, parameters, args.length);
     for (let index = 0; index < binders.length; index++) {
       const argument = binders[index].bind(args[index], scope);
       if (argument === undefined) {

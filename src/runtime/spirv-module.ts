@@ -3,7 +3,7 @@
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse, VoluteError } from '../support/diagnostic.ts';
 import type { DeviceDescription } from '../target/device-description.ts';
-import type { Reflection } from '../target/reflection.ts';
+import { type Reflection, shownName } from '../target/reflection.ts';
 import { offeredSubGroupSize } from '../target/resource-limits.ts';
 import { reflect } from '../tools/reflect/index.ts';
 import { isWgsl } from '../tools/reflect/wgsl.ts';
@@ -51,7 +51,7 @@ function checkSubGroups(
   const unmet = entryPoints.find(({ subGroupSize: size }) => size && offeredSubGroupSize(limits, size) !== size);
   if (!unmet) return;
   refuse(
-    `kernel '${unmet.name}' needs sub-groups of ${unmet.subGroupSize}, which ${name} lacks; compile it for this device, and they are emulated`,
+    `kernel '${shownName(unmet)}' needs sub-groups of ${unmet.subGroupSize}, which ${name} lacks; compile it for this device, and they are emulated`,
     { file },
   );
 }

@@ -1,6 +1,7 @@
 // Checks the sizes of a launch, and chooses a work-group size where none is given.
 import { refuse } from '../support/diagnostic.ts';
-import type { EntryPoint, Triple } from '../target/reflection.ts';
+import { type EntryPoint, shownName, type Triple } from '../target/reflection.ts';
+import { describeValue } from './describe-value.ts';
 import type { BoundArgument, GroupLimits, Launch } from './driver.ts';
 import { bytesOf } from './scalars.ts';
 import type { AnyLaunchOptions, Extent } from './types.ts';
@@ -13,14 +14,14 @@ function tripleOf(name: string, extent: Extent, minimum: number, absent: number 
   const sizes = typeof extent === 'number' ? [extent] : extent;
   const valid = (size: number): boolean => Number.isSafeInteger(size) && size >= minimum;
   if (!Array.isArray(sizes) || sizes.length < 1 || sizes.length > 3 || !sizes.every(valid)) {
-    refuse(`the ${name} must be one to three integers of at least ${minimum}, not '${extent}'`);
+    refuse(`the ${name} must be one to three integers of at least ${minimum}, not ${describeValue(extent)}`);
   }
   return [sizes[0], sizes[1] ?? absent, sizes[2] ?? absent];
 }
 
 function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits: GroupLimits): void {
   const required = entry.workGroupSize;
-  const fail = (reason: string): never => refuse(`the local size ${local} of kernel '${entry.name}' ${reason}`);
+  const fail = (reason: string): never => refuse(`the local size ${local} of kernel '${shownName(entry)}' ${reason}`);
   for (let axis = 0; axis < 3; axis++) {
     if (required && local[axis] !== required[axis]) fail(`is not the ${required} that it requires`);
     if (local[axis] > limits.size[axis]) fail(`is over the device's limit of ${limits.size}`);
@@ -33,8 +34,8 @@ function checkLocalSize(entry: EntryPoint, local: Triple, global: Triple, limits
   }
 }
 
-function globalOfGroups({ name }: EntryPoint, groups: Extent, local: Triple | undefined): Triple {
-  if (!local) refuse(`a launch of kernel '${name}' by its groups needs a local size`);
+function globalOfGroups(entry: EntryPoint, groups: Extent, local: Triple | undefined): Triple {
+  if (!local) refuse(`a launch of kernel '${shownName(entry)}' by its groups needs a local size`);
   const counts = tripleOf('number of groups', groups, 0);
   return tripleOf(
     'global size',
@@ -58,7 +59,7 @@ export function checkedLaunch(entry: EntryPoint, options: AnyLaunchOptions, limi
   if (local) checkLocalSize(entry, local, global, limits);
   const dimensions = Math.max(rankOf(extent), global.findLastIndex((size) => size > 1) + 1);
   if (local?.some((size, axis) => size > 1 && axis >= dimensions)) {
-    refuse(`the local size ${local} of kernel '${entry.name}' has more dimensions than the global size`);
+    refuse(`the local size ${local} of kernel '${shownName(entry)}' has more dimensions than the global size`);
   }
   const offset = tripleOf('global offset', options.offset ?? 0, 0, 0);
   if (offset.some((start, axis) => start > 0 && axis >= dimensions)) {
@@ -85,7 +86,9 @@ export function checkLocalMemory(
     if (entry.arguments[index].kind === 'local') bytes += args[index] as number;
   }
   if (bytes > limits.localBytes) {
-    refuse(`kernel '${entry.name}' needs ${bytes} bytes of local memory, and the device has ${limits.localBytes}`);
+    refuse(
+      `kernel '${shownName(entry)}' needs ${bytes} bytes of local memory, and the device has ${limits.localBytes}`,
+    );
   }
 }
 

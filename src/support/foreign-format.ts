@@ -39,3 +39,9 @@ export function foreignFormat(bytes: Uint8Array, wanted?: string): string | unde
   const kind = SIGNATURES.find(([signature]) => signature.test(hexadecimal))?.[1];
   return kind && `the file is ${wanted ? kind.replace(/not LLVM IR.*/, `not ${wanted}`) : kind}`;
 }
+
+/** A guess, for advice alone. IR's comments start with a semicolon, and may quote the source. */
+export function looksLikeKernelSource(bytes: Uint8Array): boolean {
+  const head = new TextDecoder().decode(bytes.subarray(0, 1 << 16));
+  return /^[^;\n]*\b(__global__|(__)?kernel void)\b/m.test(head);
+}

@@ -256,6 +256,11 @@ export function isCompilersOwn(name: string): boolean {
   return /^(__|llvm\.|_ZZ|_Z[GT]|$)/.test(name);
 }
 
+/** What messages call a kernel: a C++ kernel's symbol would mean little to its author. */
+export function shownName({ name, sourceName }: EntryPoint): string {
+  return sourceName ?? name;
+}
+
 export const INITIALIZER = 'volute.initialize';
 
 /**

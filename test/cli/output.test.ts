@@ -25,6 +25,13 @@ test("the default output is the input's name in the current folder", () => {
   assert.deepEqual(readFileSync(join(cwd, 'a.b.spv')), SAXPY_BINARY);
 });
 
+test('an output named .wgsl gets WGSL, unless a target is named', () => {
+  const cwd = folderWith({ 'a.ll': SAXPY });
+  assertEnds(shell('volute compile a.ll -o a.wgsl && volute compile a.ll --target opencl -o b.wgsl', cwd), 0, /^$/);
+  assert.match(readFileSync(join(cwd, 'a.wgsl'), 'utf8'), /@compute/);
+  assert.deepEqual(readFileSync(join(cwd, 'b.wgsl')), SAXPY_BINARY);
+});
+
 test('commands chain through standard streams', () => {
   const cwd = folderWith({ 'a.ll': SAXPY, 'bad.ll': BROKEN });
   const result = shell('cat a.ll | volute compile - | volute dis - | volute as - -o - | volute reflect - --json', cwd);

@@ -150,7 +150,8 @@ async function referenceNames() {
     const options = { args: ['--source'], driver: 'intel', fromSource: true, report() {} };
     writeFileSync(path, `${(await runAll(piglitNames().map(piglitProgram), options)).join('\n')}\n`);
   }
-  return linesOf(path);
+  // This one writes past its buffers, and so crashes piglit's own runner.
+  return linesOf(path).filter((name) => !name.endsWith('/clz-optimizations.cl'));
 }
 
 async function selectPrograms() {

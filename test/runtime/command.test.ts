@@ -51,6 +51,7 @@ test('a malformed argument is wrong usage', async () => {
     'local[0]': /size in bytes/,
     'sampler=cubic': /nearest or linear/,
     '2.5': /is written as f32=2.5/,
+    3: /is written as f32=2.5/,
   };
   for (const [text, message] of Object.entries(cases)) await assert.rejects(parseArgument(text), { message });
 });

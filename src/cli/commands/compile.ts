@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
 import { defineCommand, UsageError } from '../command.ts';
 import { FRONT_END_FLAGS, readFrontEndFlags } from '../compile-flags.ts';
+import { extensionOf } from '../input-kind.ts';
 import { readSpecConstFlags } from '../spec-const-flag.ts';
 import { givesWgsl, readTargetFlags, TARGET_FLAGS } from '../target-flags.ts';
 
@@ -32,7 +33,8 @@ export const command = defineCommand({
     if (inputs.length === 0) throw new UsageError('no input file given');
     if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs))
       throw new UsageError(`--jobs takes a positive number, not '${jobs}'`);
-    const target = await readTargetFlags(flags);
+    const impliedTarget = extensionOf(output ?? '') === '.wgsl' ? 'webgpu' : undefined;
+    const target = await readTargetFlags({ ...flags, target: flags.target ?? impliedTarget });
     const { 'print-after': printed, 'verify-each': verifyEach, 'time-passes': timePasses } = flags;
     const printAfter = printed && (await (await import('../pass-flags.ts')).readPassNames(printed, target, ['all']));
     const options = {

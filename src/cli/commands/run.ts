@@ -5,7 +5,7 @@ import { NODE } from '../../runtime/node-platform.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
 import type { AnyLaunchOptions, KernelModule, LoadOptions } from '../../runtime/types.ts';
 import { isSpirvBinary } from '../../spirv/reader.ts';
-import { type EntryPoint, isInitializer } from '../../target/reflection.ts';
+import { type EntryPoint, isInitializer, shownName } from '../../target/reflection.ts';
 import { reflect } from '../../tools/reflect/index.ts';
 import { isWgsl } from '../../tools/reflect/wgsl.ts';
 import { defineCommand, EXIT, type FlagValues, singleInput, UsageError } from '../command.ts';
@@ -114,7 +114,7 @@ async function launch(
     path,
     array: variables.get(key) ?? savedArray(key, names, given),
   }));
-  await announceLaunch(file, entry.name, device.info);
+  await announceLaunch(file, shownName(entry), device.info);
   await program.launch(
     entry.name,
     readLaunch(flags),

@@ -95,7 +95,8 @@ export async function parseArgument(text: string): Promise<GivenArgument> {
     return { text, kind: 'array', array: readNpy(await readInput(path), path), channelType: normalizedType(prefix) };
   const [, name, extents, values] = /^(\w+)(?:\[(|\d+(?:,\d+)*)\])?(?:=(.*))?$/s.exec(text) ?? [];
   const items = values ? values.split(',') : [];
-  if (name === undefined) malformed(text, `an argument is written as ${ARGUMENT_FORMS}`);
+  // A type starts with a letter, so this is a bare number.
+  if (name === undefined || /^\d/.test(name)) malformed(text, `an argument is written as ${ARGUMENT_FORMS}`);
   if (name === 'sampler' && extents === undefined) return { text, kind: 'other', value: parseSampler(text, items) };
   if (name !== 'local') return parseTyped(text, name, extents, items);
   if (!(Number(extents) > 0) || values !== undefined)

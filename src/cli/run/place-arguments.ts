@@ -11,7 +11,7 @@ import {
 import { bytesOf, parseValueType } from '../../runtime/scalars.ts';
 import type { Argument, Channels, ChannelType, ImageOptions } from '../../runtime/types.ts';
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, ImageDescription, KernelArgument } from '../../target/reflection.ts';
+import { type EntryPoint, type ImageDescription, type KernelArgument, shownName } from '../../target/reflection.ts';
 import { reportDiagnostics } from '../report.ts';
 import type { GivenArgument } from './argument-text.ts';
 import type { ShapedArray } from './npy.ts';
@@ -81,7 +81,7 @@ function place(
   index: number,
   given: GivenArgument,
 ): PlacedArgument {
-  const subject = describeParameter(entry.name, parameter, index);
+  const subject = describeParameter(shownName(entry), parameter, index);
   const { kind } = parameter;
   if (given.kind === 'other') {
     const { value } = given;
@@ -105,6 +105,6 @@ function place(
 
 export function placeArguments(device: Device, entry: EntryPoint, given: readonly GivenArgument[]): PlacedArgument[] {
   const parameters = parametersOf(entry);
-  checkArgumentCount(entry.name, parameters, given.length);
+  checkArgumentCount(shownName(entry), parameters, given.length);
   return parameters.map((parameter, index) => place(device, entry, parameter, index, given[index]));
 }

@@ -1,8 +1,8 @@
 // The way in for LLVM IR, as text or as bitcode.
 
 import { type IrFunction, Module } from '../../ir/module.ts';
-import { refuse } from '../../support/diagnostic.ts';
-import { foreignFormat } from '../../support/foreign-format.ts';
+import { refuse, VoluteError } from '../../support/diagnostic.ts';
+import { foreignFormat, looksLikeKernelSource } from '../../support/foreign-format.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { SourceText } from '../../support/source-text.ts';
 import { type Bodies, isBitcode, readBitcode } from './bitcode/read-bitcode.ts';
@@ -58,7 +58,13 @@ export function startReading(input: string | Uint8Array, file: string, options: 
   const source = new SourceText(input, module.file);
   const foreign = foreignFormat(source.bytes);
   if (foreign) refuse(foreign, { file });
-  readText(source, module);
+  try {
+    readText(source, module);
+  } catch (error) {
+    if (!(error instanceof VoluteError) || !looksLikeKernelSource(source.bytes)) throw error;
+    const message = "this looks like kernel source, which goes through clang; in the library, call 'compileSource'";
+    throw new VoluteError([...error.diagnostics, { severity: 'note', file, message }]);
+  }
   restorePassState(module);
   return wholeInput(module);
 }

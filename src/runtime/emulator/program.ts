@@ -3,7 +3,7 @@ import { compileForEmulator, type EmulatedModule } from '../../api/emulate.ts';
 import { Address, type Host, LARGEST_SUB_GROUP, type Sweep } from '../../back/emulator/machine.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, ProgramVariable } from '../../target/reflection.ts';
+import { type EntryPoint, type ProgramVariable, shownName } from '../../target/reflection.ts';
 import type { BoundArgument, DriverKernel, DriverProgram, GroupLimits, Launch, LoadRequest } from '../driver.ts';
 import { type Finding, FindingsError } from '../findings.ts';
 import { chooseLocalSize } from '../work-size.ts';
@@ -77,7 +77,9 @@ export class EmulatedProgram implements DriverProgram {
       followsCuda,
     };
     if ((entry.subGroupSize ?? 0) > LARGEST_SUB_GROUP) {
-      refuse(`kernel '${entry.name}' requires larger sub-groups than the emulator's limit of ${LARGEST_SUB_GROUP}`);
+      refuse(
+        `kernel '${shownName(entry)}' requires larger sub-groups than the emulator's limit of ${LARGEST_SUB_GROUP}`,
+      );
     }
     return {
       limits: LIMITS,

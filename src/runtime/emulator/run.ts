@@ -2,7 +2,7 @@
 import type { CompiledKernel, Element } from '../../back/emulator/compiled.ts';
 import { Address, Fault, Item, type Sweep, Use } from '../../back/emulator/machine.ts';
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint } from '../../target/reflection.ts';
+import { type EntryPoint, shownName } from '../../target/reflection.ts';
 import type { BoundArgument, BufferRange } from '../driver.ts';
 import type { Finding } from '../findings.ts';
 import { imageBytes } from '../image-shape.ts';
@@ -112,9 +112,10 @@ export class Run implements ImageObserver {
       }
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) {
-        refuse(`kernel '${entry.name}' went outside the emulator's memory; with checks on, it would say where`);
+        refuse(`kernel '${shownName(entry)}' went outside the emulator's memory; with checks on, it would say where`);
       }
-      if (error instanceof RangeError) refuse(`kernel '${entry.name}' recurses deeper than the engine's stack allows`);
+      if (error instanceof RangeError)
+        refuse(`kernel '${shownName(entry)}' recurses deeper than the engine's stack allows`);
       if (!(error instanceof Stop)) throw error;
       this.isStopped = true;
     } finally {

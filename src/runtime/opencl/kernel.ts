@@ -1,5 +1,5 @@
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint } from '../../target/reflection.ts';
+import { type EntryPoint, shownName } from '../../target/reflection.ts';
 import type { BoundArgument, BufferRange, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import type { Handle } from '../native.ts';
 import { describeParameter } from '../parameters.ts';
@@ -52,7 +52,7 @@ export class OpenClKernel implements DriverKernel {
   }
 
   #describe(index: number): string {
-    return describeParameter(this.#entry.name, this.#entry.arguments[index], index);
+    return describeParameter(shownName(this.#entry), this.#entry.arguments[index], index);
   }
 
   /** A buffer may move for this, so it comes before any argument is set. */
@@ -82,10 +82,10 @@ export class OpenClKernel implements DriverKernel {
     const code = cl.clEnqueueNDRangeKernel(queue, this.#handle, dimensions, ...sizes, 0, null, event);
     if (code === INVALID_WORK_GROUP_SIZE && local?.some((size, axis) => global[axis] % size !== 0)) {
       refuse(
-        `the local size ${local} does not divide the global size ${global}, and ${device.info.name} cannot run kernel '${this.#entry.name}' with a short last group`,
+        `the local size ${local} does not divide the global size ${global}, and ${device.info.name} cannot run kernel '${shownName(this.#entry)}' with a short last group`,
       );
     }
-    if (code !== 0) check(code, `launch kernel '${this.#entry.name}'`);
+    if (code !== 0) check(code, `launch kernel '${shownName(this.#entry)}'`);
     if (!event) return;
     for (const events of timedEvents) {
       cl.clRetainEvent(event[0]);

@@ -1,6 +1,6 @@
 // Launches an entry point: a kernel with our ABI, or a plain compute shader whose arguments are its bindings.
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, Triple } from '../../target/reflection.ts';
+import { type EntryPoint, shownName, type Triple } from '../../target/reflection.ts';
 import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import { type LaunchPart, launchParts } from '../launch-parts.ts';
@@ -54,7 +54,7 @@ export class VulkanKernel implements DriverKernel {
     } else this.#pushConstants = this.#block?.bytes ?? new Uint8Array(physical.limits.pushConstantBytes);
     const size = this.#pushConstants.length;
     if (size > physical.limits.pushConstantBytes) {
-      refuse(`kernel '${entry.name}' needs ${size} bytes of push constants; compile it for this device's target`);
+      refuse(`kernel '${shownName(entry)}' needs ${size} bytes of push constants; compile it for this device's target`);
     }
     this.#slots = slotsOf(entry);
     checkSlots(entry, this.#slots, physical.limits);
@@ -120,7 +120,7 @@ export class VulkanKernel implements DriverKernel {
 
   #partsOf(launch: Launch): LaunchPart[] {
     if (!this.#block && launch.offset.some((start) => start > 0)) {
-      refuse(`'${this.#entry.name}' is a shader, which takes no global offset`);
+      refuse(`'${shownName(this.#entry)}' is a shader, which takes no global offset`);
     }
     return launchParts(this.#entry, launch, this.limits, this.#host.context.physical.limits.groups);
   }
@@ -153,7 +153,7 @@ export class VulkanKernel implements DriverKernel {
     const given = launch.pushConstants;
     const room = this.#block ? 0 : this.#pushConstants.length;
     if (given && given.length > room) {
-      refuse(`'${this.#entry.name}' takes up to ${room} bytes of push constants, but got ${given.length}`);
+      refuse(`'${shownName(this.#entry)}' takes up to ${room} bytes of push constants, but got ${given.length}`);
     }
     if (!this.#block) {
       this.#pushConstants.fill(0).set(given ?? []);

@@ -1,6 +1,6 @@
 // The descriptors of an entry point, and the device's limits on them, which no driver checks.
 import { refuse } from '../../support/diagnostic.ts';
-import { descriptorsOf, type EntryPoint } from '../../target/reflection.ts';
+import { descriptorsOf, type EntryPoint, shownName } from '../../target/reflection.ts';
 import type { BoundArgument, BufferRange } from '../driver.ts';
 import { describeParameter, parametersOf } from '../parameters.ts';
 import type { Slot } from './descriptors.ts';
@@ -71,7 +71,7 @@ export function checkedDescriptors(
   for (const { kind, argument } of slots) {
     if (argument >= args.length) continue;
     const fault = faultOf(kind, args[argument], limits);
-    if (fault) refuse(`${describeParameter(entry.name, parametersOf(entry)[argument], argument)} ${fault}`);
+    if (fault) refuse(`${describeParameter(shownName(entry), parametersOf(entry)[argument], argument)} ${fault}`);
     const range = args[argument] as BufferRange;
     if (kind !== 'uniform-buffer' || range.size <= limits.uniformBufferBytes) continue;
     described = described.with(argument, { ...range, size: limits.uniformBufferBytes });

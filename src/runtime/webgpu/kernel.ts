@@ -1,6 +1,6 @@
 // Launches a kernel of ABI 2: see docs/webgpu-abi.md.
 import { refuse } from '../../support/diagnostic.ts';
-import type { EntryPoint, KernelAbi, Triple } from '../../target/reflection.ts';
+import { type EntryPoint, type KernelAbi, shownName, type Triple } from '../../target/reflection.ts';
 import { type BindingHost, BoundBuffers } from '../bound-buffers.ts';
 import type { BoundArgument, BufferRange, DriverKernel, GroupLimits, Launch } from '../driver.ts';
 import { type LaunchPart, launchParts } from '../launch-parts.ts';
@@ -27,7 +27,8 @@ type Ranges = readonly BufferRange<WebGpuBuffer>[];
 
 const UNIFORM_ROW = 16;
 
-function checkLimits({ name, bindings, abi }: EntryPoint, limits: GPUSupportedLimits): void {
+function checkLimits(entry: EntryPoint, limits: GPUSupportedLimits): void {
+  const { bindings, abi } = entry;
   const countOf = (kind: string): number => bindings.filter((binding) => binding.kind === kind).length;
   const needs = [
     ['maxStorageBuffersPerShaderStage', abi?.buffers?.length ?? 0, 'buffers; compile it for this device'],
@@ -37,7 +38,7 @@ function checkLimits({ name, bindings, abi }: EntryPoint, limits: GPUSupportedLi
   ] as const;
   for (const [limit, need, what] of needs) {
     if (need > limits[limit])
-      refuse(`the device's ${limit} is ${limits[limit]}, and kernel '${name}' has ${need} ${what}`);
+      refuse(`the device's ${limit} is ${limits[limit]}, and kernel '${shownName(entry)}' has ${need} ${what}`);
   }
 }
 
@@ -79,7 +80,7 @@ export class WebGpuKernel implements DriverKernel {
   launch(launch: Launch, args: readonly BoundArgument[]): void {
     const { queue } = this.#host;
     const parts = launchParts(this.#entry, launch, this.limits, this.#mostGroups);
-    if (launch.pushConstants?.length) refuse(`'${this.#entry.name}' takes no push constants`);
+    if (launch.pushConstants?.length) refuse(`'${shownName(this.#entry)}' takes no push constants`);
     const images = this.#imagesOf(args);
     const buffers = new BoundBuffers(this.#host, this.#entry, this.#abi, args);
     try {
@@ -118,7 +119,7 @@ export class WebGpuKernel implements DriverKernel {
       const { access } = description;
       const image = args[index] as WebGpuImage;
       const fail = (reason: string): never =>
-        refuse(`${describeParameter(entry.name, parametersOf(entry)[index], index)} ${reason}`);
+        refuse(`${describeParameter(shownName(entry), parametersOf(entry)[index], index)} ${reason}`);
       if (access !== 'read' && !image.allows(access)) {
         const verb = access === 'write' ? 'write' : 'both read and write';
         fail(`is written, and the device cannot ${verb} ${image.shape.channels} images of ${image.shape.type}`);
@@ -165,7 +166,7 @@ export class WebGpuKernel implements DriverKernel {
         resource: { buffer: queue.blocks, size: roundUp(blockSize || 1, UNIFORM_ROW) },
       });
     }
-    const group = queue.checked(`bind the arguments of '${this.#entry.name}'`, () =>
+    const group = queue.checked(`bind the arguments of '${shownName(this.#entry)}'`, () =>
       queue.device.createBindGroup({ layout, entries }),
     );
     this.#bound = { key, group };

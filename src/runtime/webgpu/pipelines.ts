@@ -1,6 +1,6 @@
 // A kernel's pipelines: one for each way that its buffers coincide, its images' formats, and its constants.
 import { refuse, type VoluteError } from '../../support/diagnostic.ts';
-import type { EntryPoint, ImageDescription, KernelAbi } from '../../target/reflection.ts';
+import { type EntryPoint, type ImageDescription, type KernelAbi, shownName } from '../../target/reflection.ts';
 import { COMPUTE_STAGE } from './api.ts';
 import type { WebGpuImage } from './image.ts';
 import type { Queue } from './queue.ts';
@@ -101,7 +101,7 @@ export class Pipelines {
   }
 
   get #action(): string {
-    return `build kernel '${this.#entry.name}'`;
+    return `build kernel '${shownName(this.#entry)}'`;
   }
 
   #descriptor(variant: Variant): GPUComputePipelineDescriptor {

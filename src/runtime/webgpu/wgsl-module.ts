@@ -1,7 +1,7 @@
 // What WebGPU makes of the input of `Device.load`: Volute's WGSL, checked against the device.
 import { refuse } from '../../support/diagnostic.ts';
 import type { DeviceDescription } from '../../target/device-description.ts';
-import type { Reflection } from '../../target/reflection.ts';
+import { type Reflection, shownName } from '../../target/reflection.ts';
 import { offeredSubGroupSize } from '../../target/resource-limits.ts';
 import { isWgsl, reflectWgsl, wgslText } from '../../tools/reflect/wgsl.ts';
 import type { LoadRequest } from '../driver.ts';
@@ -45,7 +45,7 @@ function checkSuits(
     ({ subGroupSize: size }) => size && offeredSubGroupSize(limits, size) !== size,
   );
   if (unmet)
-    refuse(`kernel '${unmet.name}' needs sub-groups of ${unmet.subGroupSize}, which ${name} lacks; ${advice}`, {
+    refuse(`kernel '${shownName(unmet)}' needs sub-groups of ${unmet.subGroupSize}, which ${name} lacks; ${advice}`, {
       file,
     });
 }

@@ -1,4 +1,5 @@
 // The reflection that Volute's WGSL carries in its last line.
+import { withSourceName } from '../../front/builtins/source-names.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import type { Reflection } from '../../target/reflection.ts';
 import { WGSL_REFLECTION_PREFIX } from '../../target/wgsl-module.ts';
@@ -25,11 +26,16 @@ export function reflectWgsl(text: string, file: string | undefined): Reflection 
     text.slice(start + 1 + WGSL_REFLECTION_PREFIX.length).split('\n')[0],
     file,
   ) as Reflection;
-  const { entryPoints, extensions, capabilities, specConstants } = reflection;
+  const { entryPoints, extensions, capabilities, specConstants, variables } = reflection;
   const isWhole =
     [extensions, capabilities, specConstants].every(Array.isArray) &&
     entryPoints.every(
       ({ abi, bindings, wgslName }) => abi && Array.isArray(bindings) && text.includes(`\nfn ${wgslName}(`),
     );
-  return isWhole ? reflection : refuse("the module's embedded reflection is damaged", { file });
+  if (!isWhole) refuse("the module's embedded reflection is damaged", { file });
+  return {
+    ...reflection,
+    entryPoints: entryPoints.map(withSourceName),
+    ...(variables && { variables: variables.map(withSourceName) }),
+  };
 }
