@@ -96,8 +96,8 @@ test('a module that the device cannot run is refused', needsDriver('vulkan', 'in
   const plain = shader(
     'layout(constant_id = 0) const int count = 1; layout(binding = 0) buffer B { int n; }; void main() { n = count; }',
   );
-  const clock = shader(
-    '#extension GL_ARB_shader_clock : require\nlayout(binding = 0) buffer B { uvec2 t; }; void main() { t = clock2x32ARB(); }',
+  const vendors = shader(
+    '#extension GL_NV_shader_sm_builtins : require\nlayout(binding = 0) buffer B { uint n; }; void main() { n = gl_SMIDNV; }',
   );
   await assert.rejects(opencl.load(plain), refusal(/the module is for Vulkan, and the device was opened on OpenCL/));
   const several = shader(
@@ -109,7 +109,7 @@ test('a module that the device cannot run is refused', needsDriver('vulkan', 'in
     refusal(/'all' is an array of descriptors without a length|RuntimeDescriptorArray/),
   );
   await assert.rejects(vulkan.load(invalid), refusal(/OpStore/));
-  await assert.rejects(vulkan.load(clock), refusal(/needs ShaderClockKHR/));
+  await assert.rejects(vulkan.load(vendors), refusal(/needs ShaderSMBuiltinsNV/));
   await assert.rejects(vulkan.load(plain, { specConstants: { cuont: 1 } }), refusal(/did you mean 'count'/));
   await assert.rejects(vulkan.load(plain, { specConstants: { count: 0.5 } }), refusal(/type i32, but got 0.5/));
   await assert.rejects(vulkan.load(plain.subarray(0, 90)), { name: 'VoluteError' });
