@@ -34,7 +34,15 @@ export const OPENCL_SYNCHRONIZATION = [
 
 export const OPENCL_1_2_FEATURES: readonly string[] = ['atomic_scope_device', 'fence_order_seq_cst'];
 
-const COMMON = [...atWidths('shaderSignedZeroInfNanPreserveFloat'), ...LOCAL_ATOMICS, ...OPENCL_SYNCHRONIZATION];
+/** The capability stands for the sub-group's clock, and for rotating a whole sub-group. */
+const FURTHER_FORMS = ['shaderDeviceClock', 'shaderSubgroupRotateClustered'];
+
+const COMMON = [
+  ...atWidths('shaderSignedZeroInfNanPreserveFloat'),
+  ...LOCAL_ATOMICS,
+  ...FURTHER_FORMS,
+  ...OPENCL_SYNCHRONIZATION,
+];
 
 /** Many devices cannot keep subnormals, so a module for a preset does not ask for that. */
 export const PRESET_FEATURES: readonly string[] = [

@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { floatControlsOf } from '../../src/runtime/vulkan/float-controls.ts';
+import { compile } from '../../src/index.ts';
+import { floatFeaturesOf } from '../../src/runtime/vulkan/float-controls.ts';
+import { checkRunnable } from '../../src/runtime/vulkan/module-check.ts';
 import { lazy } from '../runtime/support.ts';
 import { needs } from '../support/tools.ts';
 import { irOf, validAssembly } from './support.ts';
@@ -61,10 +63,11 @@ test('a float mode is requested for each width that has it', TOOLS, () => {
 
 test('widths that share a setting get a mode only if all of them have it', () => {
   const denormals = (independence, ...flags) =>
-    floatControlsOf(Uint32Array.of(independence, 1, 0, 0, 0, ...flags)).features;
+    floatFeaturesOf(Uint32Array.of(independence, 1, 0, 0, 0, ...flags), [16, 32, 64]);
   assert.deepEqual(denormals(1, 1, 1, 0), ['shaderDenormPreserveFloat16', 'shaderDenormPreserveFloat32']);
   assert.deepEqual(denormals(0, 1, 1, 0), ['shaderDenormPreserveFloat32']);
   assert.deepEqual(denormals(2, 1, 1, 0), []);
+  assert.equal(floatFeaturesOf(Uint32Array.of(2, 1, 0, 0, 0, 1, 1, 0), [16, 32]).length, 2, 'without doubles');
 });
 
 test('with float controls 2 every instruction is strict, but for what its flags allow', TOOLS, () => {
@@ -116,7 +119,88 @@ test('atomics on local memory need features of their own', TOOLS, () => {
     }`;
   const adds = (features) => count(assemblyFor(ir('fadd', 'float', '1.0'), [], { features }), 'OpAtomicFAddEXT');
   assert.deepEqual([adds([]), adds(['shaderSharedFloat32AtomicAdd'])], [1, 2]);
-  assert.throws(() => assemblyFor(ir('add', 'i64', 1), [], { features: [] }), /:3:\d+: .*shaderSharedInt64Atomics/);
+  const wide = (text) => count(assemblyFor(text, [], { features: [] }), 'OpAtomic\\w+ %ulong');
+  assert.equal(wide(ir('add', 'i64', 1)), 0);
+  assert.equal(wide(ir('add', 'i64', 1).replace('addrspace(3) @sum', 'addrspace(1) %out')), 2);
+});
+
+test('a stored module is refused for what its capabilities do not show', TOOLS, () => {
+  const ir = irOf(`kernel void k(global double *x, global long *sum) {
+    local atomic_long total;
+    x[0] *= x[1];
+    *sum = atomic_fetch_add_explicit(&total, *sum, memory_order_relaxed);
+  }`);
+  const load = (target, features) =>
+    checkRunnable(
+      { features: { allows: () => true }, info: { name: 'Pebble', description: { features } } },
+      compile(ir, { target }),
+    );
+  const needed = ['shaderSignedZeroInfNanPreserveFloat64', 'shaderRoundingModeRTEFloat64', 'shaderSharedInt64Atomics'];
+  for (const target of ['vulkan1.3', 'vulkan1.4']) {
+    load(target, needed);
+    const message = `the module needs ${needed.join(', ')}, which Pebble lacks; compile it for this device`;
+    assert.throws(() => load(target, []), { message: new RegExp(message) });
+  }
+});
+
+test('floats are strict by default only if the device keeps NaNs at every width', TOOLS, () => {
+  const features = ['shaderSignedZeroInfNanPreserveFloat32'];
+  assert.deepEqual(modesIn(assemblyFor(floats(), [], { features })), ['SignedZeroInfNanPreserve 32']);
+});
+
+test('lanes that share an arm with a sub-group operation switch on one value', TOOLS, () => {
+  const ir = (operation) =>
+    irOf(`kernel void k(global int *x) {
+      size_t id = get_local_id(0);
+      switch (x[id]) {
+        case 1: case 50: case 900: x[id] = ${operation}; break;
+        case 7: x[id + 64] = 3; break;
+        case 8: x[id + 128] ^= 5;
+      }
+    }`);
+  const cases = (operation) => /OpSwitch.*/.exec(assemblyFor(ir(operation), []))[0].match(/ \d+/g).length;
+  assert.deepEqual([cases('x[id + 9]'), cases('sub_group_non_uniform_reduce_add(x[id])')], [5, 3]);
+});
+
+test("a work-group's clock is the device's, which needs a feature of its own", TOOLS, () => {
+  const ir = `define spir_kernel void @k(ptr addrspace(1) %out) {
+    %time = call spir_func i64 @_Z21clock_read_work_groupv()
+    store i64 %time, ptr addrspace(1) %out
+    ret void
+  }
+  declare spir_func i64 @_Z21clock_read_work_groupv()`;
+  const clock = ['ShaderClockKHR', 'SPV_KHR_shader_clock'];
+  assert.match(assemblyFor(ir, clock), /OpReadClockKHR %ulong %uint_1/);
+  assert.throws(() => assemblyFor(ir, clock, { features: [] }), /:2:\d+: .*shaderDeviceClock/);
+});
+
+test('lane masks and rotations of clusters are emulated on a device without them', TOOLS, () => {
+  const masks = irOf('kernel void k(global uint4 *x) { *x = get_sub_group_lt_mask(); }');
+  assert.doesNotMatch(validAssembly(masks, 'vulkan-portable', 'vulkan1.1'), /SubgroupLtMask/);
+  const rotation = irOf('kernel void k(global int *x) { *x = sub_group_clustered_rotate(*x, 1, 4); }');
+  const rotates = (features) =>
+    count(
+      assemblyFor(rotation, ['GroupNonUniformRotateKHR', 'SPV_KHR_subgroup_rotate'], { features }),
+      'OpGroup\\w+Rotate',
+    );
+  assert.deepEqual([rotates([]), rotates(['shaderSubgroupRotateClustered'])], [0, 1]);
+});
+
+test('a storage image says what is never done to it, and that it may be passed twice', TOOLS, () => {
+  const ir =
+    irOf(`kernel void k(write_only image2d_t a, read_write image2d_t b, read_write image2d_t c, write_only image2d_t d) {
+    write_imagef(a, (int2)(0), read_imagef(b, (int2)(0)));
+    write_imagef(c, (int2)(get_image_width(d)), read_imagef(c, (int2)(0)));
+  }`);
+  const assembly = assemblyFor(ir, []);
+  const said = (index) =>
+    [...assembly.matchAll(new RegExp(`%arg${index} (Non\\w+|Aliased)`, 'g'))].map(([, word]) => word).join();
+  assert.deepEqual([0, 1, 2, 3].map(said), [
+    'NonReadable,Aliased',
+    'NonWritable,Aliased',
+    'Aliased',
+    'NonReadable,NonWritable,Aliased',
+  ]);
 });
 
 const handOver = lazy(() =>

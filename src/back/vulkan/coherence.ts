@@ -1,6 +1,7 @@
 // Which accesses other work-items must be able to see. The Vulkan memory model is told at each access, and GLSL's
 // by the Coherent decoration on what is accessed. Without either, no barrier or atomic orders an access.
 import type { Instruction } from '../../ir/instruction.ts';
+import type { GlobalVariable } from '../../ir/module.ts';
 import { Flag } from '../../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -22,9 +23,14 @@ export function isShared({ orderedStorage }: Emitter, { flags }: Instruction, po
 }
 
 /** `derived` is an element's pointer or a loaded image. */
+function sourceOf(derived: Value): GlobalVariable | undefined {
+  const source = derived.kind === 'instruction' ? derived.operands[0] : derived;
+  return source.kind === 'variable' ? source : undefined;
+}
+
 function markSourceCoherent({ owner }: Emitter, derived: Value): void {
-  const variable = derived.kind === 'instruction' ? derived.operands[0] : derived;
-  if (variable.kind === 'variable') owner.markCoherent(variable);
+  const variable = sourceOf(derived);
+  if (variable) owner.markCoherent(variable);
 }
 
 /** The pointer that a load or store goes through. */
@@ -46,7 +52,10 @@ export function accessedPointer(emitter: Emitter, access: Instruction, pointer: 
 
 /** Prepares a read or write of a storage image for its emission. */
 export function shareTexel(emitter: Emitter, { subop, operands }: Instruction): void {
-  const { module, program } = emitter.owner;
+  const { owner } = emitter;
+  const { module, program } = owner;
+  const variable = sourceOf(operands[0]);
+  if (variable) owner.storageImages.noteAccess(owner.variableId(variable), subop);
   if (!(emitter.orderedStorage & MemorySemantics.ImageMemory)) return;
   if (!program.hasMemoryModel) {
     markSourceCoherent(emitter, operands[0]);

@@ -1,5 +1,6 @@
 // Writes one function from its statements, as SPIR-V's selections and loops.
 
+import { executionScopeOf } from '../../analysis/convergence.ts';
 import { isAboutUnrolling, loopControlOf } from '../../analysis/loop-hints.ts';
 import type { ConstantInt } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -7,7 +8,7 @@ import type { Block, IrFunction } from '../../ir/module.ts';
 import { isTerminator } from '../../ir/opcode.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { ARRAY_ELEMENT } from '../../shader/builtins/shader-bindings.ts';
-import type { Body, If, Repeat, Switch } from '../../shader/structure/statements.ts';
+import { type Body, bodiesOf, type If, type Repeat, type Switch } from '../../shader/structure/statements.ts';
 import { type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { FunctionEmitter } from '../spirv/function-emitter.ts';
@@ -18,6 +19,19 @@ import type { VulkanModuleEmitter } from './emit-module.ts';
 interface Target {
   readonly label: Id;
   isReached: boolean;
+}
+
+function needsLanesTogether(body: Body): boolean {
+  return body.some((statement) =>
+    statement.kind === 'code'
+      ? statement.block.instructions.some((instruction) => executionScopeOf(instruction) !== undefined)
+      : bodiesOf(statement).some(needsLanesTogether),
+  );
+}
+
+/** Lanes that come to one arm with different values need not be together there, even under maximal reconvergence. */
+function mayPartLanesOfAnArm({ arms }: Switch): boolean {
+  return arms.some(({ cases, body }, index) => (index === 0 || cases.length > 1) && needsLanesTogether(body));
 }
 
 export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> {
@@ -112,7 +126,9 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     );
   }
 
-  private emitSwitch({ selector, arms }: Switch): boolean {
+  private emitSwitch(statement: Switch): boolean {
+    const { selector, arms } = statement;
+    if (mayPartLanesOfAnArm(statement)) return this.emitSwitchOnArm(statement);
     const id = this.id(selector);
     const wordsOf = (value: Value): number[] =>
       this.owner.registry.literalWords(this.typeOf(value), (value as ConstantInt).value);
@@ -122,6 +138,22 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
         const targets = arms.flatMap(({ cases }, arm) => cases.flatMap((value) => [...wordsOf(value), starts[arm]]));
         this.body.effectList(Op.Switch, [id, starts[0], ...targets]);
       },
+    );
+  }
+
+  private emitSwitchOnArm({ selector, arms }: Switch): boolean {
+    const { body, owner } = this;
+    const [bool, word] = [owner.typeId(owner.module.types.i1), owner.registry.intType(32)];
+    let number = owner.registry.u32(0);
+    for (const [arm, { cases }] of arms.entries()) {
+      for (const value of cases) {
+        const isCase = body.value(Op.IEqual, bool, this.id(selector), this.id(value));
+        number = body.value(Op.Select, word, isCase, owner.registry.u32(arm), number);
+      }
+    }
+    return this.emitSelection(
+      arms.map((arm) => arm.body),
+      (starts) => body.effectList(Op.Switch, [number, ...starts.flatMap((start, arm) => [arm, start]).slice(1)]),
     );
   }
 

@@ -187,6 +187,14 @@ function checkLocalAtomic({ owner }: Emitter, atomic: Instruction): void {
     unsupported('a 64-bit atomic on local memory needs shaderSharedInt64Atomics, which the target lacks');
 }
 
+/** Vulkan has no clock of the work-group's, for which the device's serves. */
+function adaptClock({ owner }: Emitter, { operands }: Instruction): void {
+  if (operands[0].kind === 'int' && operands[0].signed === Scope.Subgroup) return;
+  if (!owner.program.environment.hasFeature('shaderDeviceClock'))
+    unsupported('a clock beyond the sub-group needs shaderDeviceClock, which the target lacks');
+  operands[0] = owner.module.constants.i32(Scope.Device);
+}
+
 function emitSpirv(emitter: Emitter, instruction: Instruction): void {
   const { subop, decorations } = instruction;
   const { owner } = emitter;
@@ -197,6 +205,7 @@ function emitSpirv(emitter: Emitter, instruction: Instruction): void {
   }
   if (namesSubGroupScope(instruction)) owner.needs.requireCapability(Capability.GroupNonUniform, 'sub-group scope');
   if (isAtomic(instruction)) checkLocalAtomic(emitter, instruction);
+  if (subop === Op.ReadClockKHR) adaptClock(emitter, instruction);
   const isTexelAccess = subop === Op.ImageFetch || subop === Op.ImageRead || subop === Op.ImageWrite;
   (isTexelAccess ? emitTexelAccess : isMatrixAccess(instruction) ? emitMatrixAccess : emitCanonical)(
     emitter,

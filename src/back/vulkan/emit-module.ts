@@ -9,19 +9,13 @@ import { ARRAY_ELEMENT } from '../../shader/builtins/shader-bindings.ts';
 import { NARROW_BUFFER_ACCESS } from '../../shader/memory/address-model.ts';
 import { type LaunchLength, type ShaderModule, ShaderSpace } from '../../shader/shader-module.ts';
 import { ModuleBuilder } from '../../spirv/builder.ts';
-import {
-  AddressingModel,
-  BuiltIn,
-  Capability,
-  Decoration,
-  MemoryModel,
-  Op,
-  StorageClass,
-} from '../../spirv/enums.generated.ts';
+import { AddressingModel, BuiltIn, Decoration, MemoryModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { applyDecorations } from '../spirv/decorations.ts';
 import { ModuleEmitter } from '../spirv/module-emitter.ts';
+import { canBeStrictByDefault } from './execution-modes.ts';
 import { signedImageType } from './signed-images.ts';
+import { isStorageImage, StorageImages } from './storage-images.ts';
 
 const STORAGE_CLASSES: Readonly<Record<number, StorageClass>> = {
   [AddressSpace.Private]: StorageClass.Function,
@@ -40,6 +34,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   readonly floatTypes = new Map<number, Id>();
   /** Whether its floats are strict by default, so that an instruction names its freedoms and not their absence. */
   readonly hasFastMathDefault: boolean;
+  readonly storageImages = new StorageImages();
   private readonly made = new Map<unknown, Id>();
 
   constructor(program: ShaderModule) {
@@ -48,7 +43,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     const memory = program.hasMemoryModel ? MemoryModel.Vulkan : MemoryModel.GLSL450;
     super(program.module, new ModuleBuilder(program.environment, addressing, memory));
     this.program = program;
-    this.hasFastMathDefault = !program.kernels[0].isShader && this.needs.canUseCapability(Capability.FloatControls2);
+    this.hasFastMathDefault = !program.kernels[0].isShader && canBeStrictByDefault(this.needs, program.environment);
   }
 
   pointerTo(pointee: Type, addressSpace: number): Id {
@@ -142,7 +137,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     return id;
   }
 
-  private declareAs({ name, type, initializer, decorations }: GlobalVariable, stored: Id): Id {
+  private declareAs({ name, type, valueType, initializer, decorations }: GlobalVariable, stored: Id): Id {
     const storage = STORAGE_CLASSES[type.addressSpace];
     const pointer = this.registry.pointerType(storage, stored);
     const id = this.builder.globalVariable(
@@ -152,6 +147,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     );
     if (name) this.builder.name(id, name);
     if (decorations) applyDecorations(this, id, decorations);
+    if (isStorageImage(valueType)) this.storageImages.add(id);
     return id;
   }
 

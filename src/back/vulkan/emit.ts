@@ -46,6 +46,7 @@ function emitEntryPoint(emitter: VulkanModuleEmitter, kernel: Kernel, bodies: Re
   requestReconvergence(emitter, fn);
   if (isShader) return;
   emitter.workGroupSizeId();
+  emitter.storageImages.noteKernel(bodies.get(fn)?.variables ?? []);
   requestFloatModes(emitter, fn);
 }
 
@@ -82,6 +83,7 @@ export class VulkanWriter implements Writer<Uint8Array> {
       for (const fn of callees) if (!this.bodies.has(fn)) this.writeFunction(fn);
     if (emitter.module.problems.length > 0) return new Uint8Array();
     for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, this.bodies));
+    emitter.storageImages.decorate(emitter.builder);
     if (!kernels[0].isShader) embedReflection(emitter);
     return emitter.builder.finish();
   }

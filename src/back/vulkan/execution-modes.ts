@@ -1,8 +1,19 @@
 // The execution modes that give a kernel LLVM's floats and its sub-groups, as far as the target has them.
 import type { IrFunction } from '../../ir/module.ts';
 import { Capability, ExecutionMode, OperandKind } from '../../spirv/enums.generated.ts';
+import type { Needs } from '../../spirv/needs.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
 import { FLOAT_WIDTHS, type WidthFeature } from '../../target/features.ts';
 import type { VulkanModuleEmitter } from './emit-module.ts';
+
+/** A device that cannot keep NaNs at some width takes no fast-math mode there that keeps them. */
+export function canBeStrictByDefault(needs: Needs, environment: TargetEnvironment): boolean {
+  const keepsNaNs = (width: number): boolean => environment.hasFeature(`shaderSignedZeroInfNanPreserveFloat${width}`);
+  const widths = FLOAT_WIDTHS.filter(
+    (width) => width === 32 || environment.allowsCapability(width === 16 ? Capability.Float16 : Capability.Float64),
+  );
+  return needs.canUseCapability(Capability.FloatControls2) && widths.every(keepsNaNs);
+}
 
 function requestForWidths(
   emitter: VulkanModuleEmitter,

@@ -20,7 +20,7 @@ function sourceOf(pointer: Value): Value | undefined {
   return pointer.op === Opcode.AddrSpaceCast ? pointer.operands[0] : undefined;
 }
 
-class NamedSpaces extends SpaceInference {
+export class NamedSpaces extends SpaceInference {
   constructor(fn: IrFunction) {
     super(fn);
     this.settle();

@@ -14,16 +14,20 @@ const FIRST_FLAG = 2;
 /** By VkShaderFloatControlsIndependence: the widths that share one setting. */
 const TIED: readonly (readonly number[])[] = [[16, 64], [], FLOAT_WIDTHS];
 
-export function floatControlsOf(members: Uint32Array): { capabilities: string[]; features: string[] } {
-  const supported = MODES.map(([mode, independence], row) => {
-    const widths: number[] = FLOAT_WIDTHS.filter((_, column) => members[FIRST_FLAG + 3 * row + column]);
+function widthsWith(members: Uint32Array, row: number): number[] {
+  return FLOAT_WIDTHS.filter((_, column) => members[FIRST_FLAG + 3 * row + column]);
+}
+
+export function floatCapabilitiesOf(members: Uint32Array): string[] {
+  return MODES.filter((_, row) => widthsWith(members, row).length > 0).map(([mode]) => mode);
+}
+
+/** `present` are the widths that the device has floats of. */
+export function floatFeaturesOf(members: Uint32Array, present: readonly number[]): string[] {
+  return MODES.flatMap(([mode, independence], row) => {
+    const widths = widthsWith(members, row);
     const tied = independence === undefined ? [] : (TIED[members[independence]] ?? FLOAT_WIDTHS);
-    const hasAllTied = tied.every((width) => widths.includes(width));
-    const usable = widths.filter((width) => hasAllTied || !tied.includes(width));
-    return { mode, widths, features: usable.map((width) => `shader${mode}Float${width}`) };
-  });
-  return {
-    capabilities: supported.filter(({ widths }) => widths.length > 0).map(({ mode }) => mode),
-    features: supported.flatMap(({ features }) => features).filter((name) => FEATURES.includes(name)),
-  };
+    const hasAllTied = tied.every((width) => widths.includes(width) || !present.includes(width));
+    return widths.filter((width) => hasAllTied || !tied.includes(width)).map((width) => `shader${mode}Float${width}`);
+  }).filter((name) => FEATURES.includes(name));
 }

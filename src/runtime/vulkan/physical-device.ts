@@ -1,13 +1,14 @@
 // What a Vulkan device is and what it can do, read before it is opened.
 
 import type { DeviceDescription } from '../../target/device-description.ts';
+import { FLOAT_WIDTHS } from '../../target/features.ts';
 import type { Triple } from '../../target/reflection.ts';
 import type { GroupLimits } from '../driver.ts';
 import { cString, type Handle } from '../native.ts';
 import type { DeviceInfo } from '../types.ts';
 import { vk } from './api.ts';
 import { type Features, HEADER_WORDS, queryFeatures, structChain } from './features.ts';
-import { floatControlsOf } from './float-controls.ts';
+import { floatCapabilitiesOf, floatFeaturesOf } from './float-controls.ts';
 import { queryMatrices } from './matrices.ts';
 import { querySizeControl, type SizeControl } from './sub-groups.ts';
 
@@ -141,12 +142,12 @@ export function describeDevice(instance: Handle, handle: Handle, index: number):
   if (minor === OLDEST_MINOR) chain[OLDEST_PROPERTY_STRUCTS - 1].fill(0, 2, HEADER_WORDS);
   if (usable) vk.vkGetPhysicalDeviceProperties2(handle, chain[0]);
   const [subgroupSize, , operations] = subgroups;
-  const floats = floatControlsOf(floatControls);
   const features = queryFeatures(handle, Math.max(minor, 1), [
     ...ALWAYS,
     ...SUBGROUP_CAPABILITIES.filter((_, bit) => operations & (1 << bit)).map((name) => `GroupNonUniform${name}`),
-    ...floats.capabilities,
+    ...floatCapabilitiesOf(floatControls),
   ]);
+  const floatWidths = FLOAT_WIDTHS.filter((width) => width === 32 || features.allows(`Float${width}`));
   const sizeControl = querySizeControl(handle, features);
   const limits = limitsOf(core, maintenance);
   const name = textAt(core, AT.name);
@@ -157,7 +158,7 @@ export function describeDevice(instance: Handle, handle: Handle, index: number):
     spirvVersion: SPIRV_VERSIONS[Math.min(minor, NEWEST_MINOR)],
     capabilities: features.capabilities,
     extensions: features.extensions,
-    features: [...floats.features, ...features.listed],
+    features: [...floatFeaturesOf(floatControls, floatWidths), ...features.listed],
     name,
     vendor: VENDORS.get(core[AT.vendorId]),
     deviceType: kind,

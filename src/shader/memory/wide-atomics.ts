@@ -1,6 +1,7 @@
 // 64-bit atomics for a target without them, from 32-bit ones on the two words. Requires an inlined kernel.
 
 import { accessedType, isAtomic } from '../../analysis/accesses.ts';
+import { NamedSpaces } from '../../front/import/generic-pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse, buildLoop } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -33,6 +34,11 @@ function areBlindSums(fn: IrFunction, atomics: ReadonlySet<Value>): boolean {
     (atomics.has(instruction) && !SUMS.includes(instruction.subop)) ||
     instruction.operands.some((operand) => atomics.has(operand));
   return !someInstruction(fn, sees);
+}
+
+function mayTouchLocalMemory(fn: IrFunction, atomics: ReadonlySet<Instruction>): boolean {
+  const spaces = new NamedSpaces(fn);
+  return [...atomics].some(({ operands: [pointer] }) => spaces.of(pointer) !== AddressSpace.Global);
 }
 
 function addByWords(atomic: Instruction, builder: Builder): null {
@@ -89,10 +95,12 @@ function updateLocked(atomic: Instruction, builder: Builder, kernel: Kernel): Va
 
 export function splitWideAtomics({ module, environment }: ShaderModule, kernel: Kernel): void {
   const { fn, isShader } = kernel;
-  if (isShader || environment.allowsCapability(Capability.Int64Atomics)) return;
-  const atomics = new Set<Value>();
+  const hasBufferAtomics = environment.allowsCapability(Capability.Int64Atomics);
+  if (isShader || (hasBufferAtomics && environment.hasFeature('shaderSharedInt64Atomics'))) return;
+  const atomics = new Set<Instruction>();
   forEachInstruction(fn, (atomic) => isWideAtomic(atomic) && atomics.add(atomic), CORE_INSTRUCTIONS);
-  if (atomics.size === 0) return;
+  // One cell must not be updated in both ways, so a local one takes all the kernel's others with it.
+  if (atomics.size === 0 || (hasBufferAtomics && !mayTouchLocalMemory(fn, atomics))) return;
   const needsLocks = !areBlindSums(fn, atomics);
   const split = (atomic: Instruction, builder: Builder): Value | null | undefined => {
     if (!atomics.has(atomic)) return undefined;

@@ -10,7 +10,7 @@ import { someInstruction } from '../../ir/rewrite.ts';
 import { scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import { WARP_SIZE, WarpOperation } from '../../ir/warp.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
-import { Capability, Op, Scope } from '../../spirv/enums.generated.ts';
+import { BuiltIn, Capability, Op, Scope } from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
 import { Version } from '../../spirv/version.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
@@ -58,8 +58,12 @@ function takesEmulatedType(environment: TargetEnvironment, { type, operands }: I
 function isLacking(environment: TargetEnvironment, instruction: Instruction): boolean {
   if (!concernsSubGroup(instruction)) return false;
   if (!environment.allowsCapability(Capability.GroupNonUniform)) return true;
-  const { op, subop } = instruction;
+  const { op, subop, operands } = instruction;
   if (subop === (op === Opcode.Warp ? WarpOperation.Sync : Op.ControlBarrier)) return !environment.hasSubGroupBarriers;
+  const isLaneMask = op === Opcode.BuiltIn && subop >= BuiltIn.SubgroupEqMask;
+  if (isLaneMask) return !environment.allowsCapability(Capability.GroupNonUniformBallot);
+  const rotatesClusters = op === Opcode.Spirv && subop === Op.GroupNonUniformRotateKHR && operands.length > 3;
+  if (rotatesClusters && !environment.hasFeature('shaderSubgroupRotateClustered')) return true;
   const isCore = op === Opcode.Spirv && INSTRUCTIONS.nameOf(nonUniformOf(subop)).startsWith('OpGroupNonUniform');
   return isCore && (!hasInstruction(environment, nonUniformOf(subop)) || takesEmulatedType(environment, instruction));
 }
