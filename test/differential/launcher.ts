@@ -11,9 +11,8 @@ const WITHHELD = { lesser: { opencl: ['Float16', 'Vector16'], vulkan: LESSER_SHA
 const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 
 const [driver, variant] = process.argv[2].split('-');
-const api =
-  { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu', emulator: 'emulator' }[driver] ??
-  'opencl';
+const APIS = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu', emulator: 'emulator' };
+const api = APIS[variant] ?? APIS[driver] ?? 'opencl';
 const opened = openDevice({ api, checks: variant !== 'unchecked' });
 
 /**

@@ -9,7 +9,7 @@ import { isTerminator } from '../../ir/opcode.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { ARRAY_ELEMENT } from '../../shader/builtins/shader-bindings.ts';
 import { type Body, bodiesOf, type If, type Repeat, type Switch } from '../../shader/structure/statements.ts';
-import { type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
+import { BuiltIn, type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { FunctionEmitter } from '../spirv/function-emitter.ts';
 import { EMITTERS } from './emit-instructions.ts';
@@ -101,8 +101,9 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     return instructions.length === 0 || !isTerminator(instructions[instructions.length - 1].op);
   }
 
-  private emitLoop({ body: statements, hints }: Repeat): boolean {
+  private emitLoop({ body: statements, hints, hasSecondExit }: Repeat): boolean {
     const { body } = this;
+    const never = hasSecondExit ? this.hiddenFalse() : 0;
     const [header, start, continuing, merge] = [this.newTarget(), this.newTarget(), this.newTarget(), this.newTarget()];
     this.branchTo(header);
     this.label(header.label);
@@ -110,13 +111,23 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
       isAboutUnrolling(control) &&
       this.owner.needs.canUseEnumerant(OperandKind.LoopControl, control, this.owner.needs.version);
     body.effectList(Op.LoopMerge, [merge.label, continuing.label, ...loopControlOf(hints, isAvailable)]);
-    this.branchTo(start);
+    if (hasSecondExit) body.effect(Op.BranchConditional, never, merge.label, start.label);
+    else this.branchTo(start);
     this.loops.push(merge);
     this.emitArm(start.label, statements, continuing);
     this.loops.pop();
     this.label(continuing.label);
     this.branchTo(header);
     return this.enter(merge);
+  }
+
+  private hiddenFalse(): Id {
+    const { body, owner } = this;
+    const { types } = owner.module;
+    const variable = owner.inputId(BuiltIn.LocalInvocationIndex, types.i32);
+    this.variables.add(variable);
+    const index = body.value(Op.Load, owner.typeId(types.i32), variable);
+    return body.value(Op.INotEqual, owner.typeId(types.i1), index, index);
   }
 
   private emitIf({ condition, whenTrue, whenFalse }: If): boolean {

@@ -68,7 +68,7 @@ export class VulkanWriter implements Writer<Uint8Array> {
     const { emitter } = this;
     const { module, program } = emitter;
     emitter.attempt(fn, () => {
-      const statements = structurize(module, fn);
+      const statements = structurize(module, fn, program.environment);
       const body = new VulkanFunctionEmitter(emitter, fn, program.kernelOf(fn)?.orderedStorage ?? 0);
       body.emitBody(statements);
       this.bodies.set(fn, { variables: body.variables, callees: body.callees });

@@ -5,7 +5,6 @@ import { SHADER_PASSES } from '../../shader/index.ts';
 import { adaptSynchronization } from '../../shader/passes.ts';
 import { shaderModuleOf } from '../../shader/shader-module.ts';
 import { VulkanWriter } from './emit.ts';
-import { shelveLoopResults } from './loop-results.ts';
 
 export const VULKAN: BackEnd = {
   passes: [
@@ -13,7 +12,6 @@ export const VULKAN: BackEnd = {
     ...SHADER_PASSES,
     // Lowering a pointer may add atomics, for a part of a word.
     adaptSynchronization,
-    shelveLoopResults,
   ],
   addedFunctions: 'last',
   survivesRefusals: false,

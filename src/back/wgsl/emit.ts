@@ -60,7 +60,9 @@ export class WgslWriter implements Writer<Uint8Array> {
     const kernel = owner.program.kernelOf(fn);
     owner.attempt(fn, undefined, () => {
       if (kernel?.isShader) unsupported('only kernels are compiled to WGSL, and this is a compute shader');
-      const body = kernel ? structurizeUniformly(owner.program, kernel) : structurize(owner.module, fn);
+      const body = kernel
+        ? structurizeUniformly(owner.program, kernel)
+        : structurize(owner.module, fn, owner.program.environment);
       const writer = new FunctionWriter(owner, fn, body);
       writeStatements(writer, body);
       if (kernel) this.kernels.set(fn, { text: kernelText(writer, kernel), bindings: writer.resources.bindings });

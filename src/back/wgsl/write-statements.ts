@@ -84,12 +84,14 @@ class StatementWriter {
     if (leaving) writer.line(`if ${leaving.text} { break; }`);
   }
 
-  private writeLoop({ body }: Repeat): void {
+  private writeLoop({ body, hasSecondExit }: Repeat): void {
+    const zero = hasSecondExit && this.writer.hiddenZero().text;
     const outer = this.leaving;
     this.leaving = undefined;
     this.nest('loop', () => {
       // WGSL refuses a loop that shows no way out.
       if (!breaks(body)) this.writer.line('if false { break; }');
+      if (zero) this.writer.line(`if ${zero} != ${zero} { break; } // Keeps the loop's results on SwiftShader.`);
       this.write(body);
     });
     this.leaving = outer;

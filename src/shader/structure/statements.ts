@@ -34,6 +34,8 @@ export interface Repeat {
   readonly body: Body;
   /** The loop's `llvm.loop` metadata. */
   hints: MetadataNode | undefined;
+  /** Whether each round starts with a `break` that is never taken: see second-exits.ts. */
+  readonly hasSecondExit: boolean;
 }
 
 /** Leaves the innermost loop, from within a switch too. */

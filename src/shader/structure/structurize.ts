@@ -12,8 +12,10 @@ import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { listOf, mapped } from '../../support/arrays.ts';
 import type { Graph } from '../../support/graph.ts';
+import type { TargetEnvironment } from '../../target/environment.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
 import { keepValuesInScope, Variables } from './scopes.ts';
+import { findSecondExits } from './second-exits.ts';
 import type { Body, Repeat } from './statements.ts';
 
 /** SPIR-V's universal limit. */
@@ -47,6 +49,7 @@ class Structurizer {
   private readonly variables: Variables;
   private readonly blocks: readonly Block[];
   private readonly graph: Graph;
+  private readonly secondExits: ReadonlySet<number>;
   private readonly flags = new Map<Step, Value>();
   private readonly entrySelectors = new Map<number, Value>();
   /** By source block, then by target block: what the target's phis get. */
@@ -56,7 +59,8 @@ class Structurizer {
   private body: Body = [];
   private depth = 0;
 
-  constructor(module: Module, fn: IrFunction) {
+  constructor(module: Module, fn: IrFunction, environment: TargetEnvironment | undefined) {
+    this.secondExits = environment ? findSecondExits(fn, environment) : new Set();
     this.graph = new FlowGraph(fn).successors;
     this.blocks = fn.blocks;
     this.phiStores = mapped(fn.blocks, () => undefined);
@@ -151,7 +155,7 @@ class Structurizer {
   /** Gives the loop's exit selector. */
   private writeLoop(loop: Loop): Value | undefined {
     const open: OpenLoop = {
-      statement: { kind: 'loop', body: [], hints: undefined },
+      statement: { kind: 'loop', body: [], hints: undefined, hasSecondExit: this.secondExits.has(loop.entries[0]) },
       exitSelector: this.selectorFor(loop.exits),
       entrySelector: this.entrySelectors.get(loop.entries[0]),
     };
@@ -236,6 +240,8 @@ class Structurizer {
 }
 
 /** Leaves the function with the blocks of the `code` statements, in order. May throw Unsupported. */
-export function structurize(module: Module, fn: IrFunction): Body {
-  return fn.blocks.length === 1 ? [{ kind: 'code', block: fn.blocks[0] }] : new Structurizer(module, fn).run();
+export function structurize(module: Module, fn: IrFunction, environment?: TargetEnvironment): Body {
+  return fn.blocks.length === 1
+    ? [{ kind: 'code', block: fn.blocks[0] }]
+    : new Structurizer(module, fn, environment).run();
 }

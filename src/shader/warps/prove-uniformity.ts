@@ -140,11 +140,11 @@ function agreeOn(builder: Builder, slot: GlobalVariable, before: Code, choice: C
 
 /** `structurize` for a kernel that has been through `convergeBarriers`, so that those conditions are uniform in fact. */
 export function structurizeUniformly(program: ShaderModule, kernel: Kernel): Body {
-  const { module } = program;
+  const { module, environment } = program;
   const { fn } = kernel;
-  if (!someInstruction(fn, concernsWorkGroup)) return structurize(module, fn);
+  if (!someInstruction(fn, concernsWorkGroup)) return structurize(module, fn, environment);
   mergeReturns(module, fn);
-  const body = structurize(module, fn);
+  const body = structurize(module, fn, environment);
   const decisive = new Set<Statement>();
   findDecisive(body, false, false, decisive);
   const doubts = new Doubts(body, decisive);
