@@ -46,20 +46,27 @@ test('WGSL without its reflection, or on another API, is refused', needs('lavapi
   }
 });
 
-test('on SwiftShader lanes keep their sums when they leave a loop at different times', needs('swiftshader', 'clang-22'), () => {
-  const folder = folderWith({
-    'rows.cl': `kernel void rows(global int *out, global const int *x) {
+test(
+  'on SwiftShader lanes keep their sums when they leave a loop at different times',
+  needs('swiftshader', 'clang-22'),
+  () => {
+    const folder = folderWith({
+      'rows.cl': `kernel void rows(global int *out, global const int *x) {
       int id = get_global_id(0), sum = 0;
       for (int i = 0; i < x[id]; i++) sum += x[i];
       out[id] = sum;
     }`,
-  });
-  const run = `${VOLUTE} run rows.wgsl --global 4 --local 4 --arg 'i32[4]' --arg 'i32[]=1,4,2,3'`;
-  assert.match(
-    succeedIn(folder, `${VOLUTE} compile rows.cl --target webgpu; VK_ICD_FILENAMES=${findTool('swiftshader')} ${run}`),
-    /out: i32\[4\] = 1, 10, 5, 7/,
-  );
-});
+    });
+    const run = `${VOLUTE} run rows.wgsl --global 4 --local 4 --arg 'i32[4]' --arg 'i32[]=1,4,2,3'`;
+    assert.match(
+      succeedIn(
+        folder,
+        `${VOLUTE} compile rows.cl --target webgpu; VK_ICD_FILENAMES=${findTool('swiftshader')} ${run}`,
+      ),
+      /out: i32\[4\] = 1, 10, 5, 7/,
+    );
+  },
+);
 
 test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
   const folder = projectWith({
