@@ -2,7 +2,7 @@ import { Verifier } from '../analysis/verify/index.ts';
 import { ModuleWriter } from '../front/llvm/print/module.ts';
 import { writeBitcode } from '../front/llvm/write/module.ts';
 import { numberValues } from '../ir/rewrite.ts';
-import { liftModule, startLifting } from '../tools/lift/index.ts';
+import { type LiftOptions as LifterOptions, liftModule, startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
 
 export interface LiftOptions {
@@ -14,13 +14,12 @@ export interface LiftOptions {
   readonly specConstants?: ReadonlyMap<number, string | number | bigint | boolean>;
 }
 
+type FileLiftOptions = LifterOptions & Pick<LiftOptions, 'file'>;
+
 /** The IR as ASCII bytes. */
-export function liftToBytes(
-  binary: Uint8Array,
-  { file = '<input>', builtins, specConstants }: LiftOptions = {},
-): Uint8Array {
+export function liftToBytes(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
   // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
-  const { module, bodies } = startLifting(binary, file, { builtins, specConstants });
+  const { module, bodies } = startLifting(binary, file, options);
   const verifier = new Verifier(module);
   const writer = new ModuleWriter(module, { expectedBytes: binary.length * 3 });
   for (const fn of bodies) {
@@ -36,11 +35,8 @@ export function liftToBytes(
 }
 
 /** As `lift`, but gives bitcode that LLVM 17 to 22 read. */
-export function liftToBitcode(
-  binary: Uint8Array,
-  { file = '<input>', builtins, specConstants }: LiftOptions = {},
-): Uint8Array {
-  const module = liftModule(binary, file, { builtins, specConstants });
+export function liftToBitcode(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
+  const module = liftModule(binary, file, options);
   const verifier = new Verifier(module);
   for (const fn of module.definitions) verifier.verifyFunction(fn);
   verifier.verifyGlobals();
@@ -49,6 +45,6 @@ export function liftToBitcode(
 }
 
 /** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */
-export function lift(binary: Uint8Array, options: LiftOptions = {}): string {
-  return new TextDecoder().decode(liftToBytes(binary, options));
+export function lift(binary: Uint8Array, { file, builtins, specConstants }: LiftOptions = {}): string {
+  return new TextDecoder().decode(liftToBytes(binary, { file, builtins, specConstants }));
 }

@@ -25,6 +25,8 @@ export interface FileOptions extends TargetChoice, ClangOptions, PassOptions, In
   /** Further files, which are linked with the one that is compiled. */
   readonly linked?: readonly string[];
   readonly specConstants?: SpecValues;
+  /** Changes to the checked module, before any pass sees it. */
+  readonly edit?: Job['prepare'];
 }
 
 /** IR of this size takes a noticeable time. */
@@ -68,7 +70,8 @@ export async function loadJob(path: string, inputs: readonly Uint8Array[], optio
     kernels: options.kernels,
     recursionDepth: options.recursionDepth,
     backEnd: await loadBackEnd(environment),
-    prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : undefined,
+    prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : options.edit,
+    keepsAuxData: options.keepsAuxData,
     allowUnknownIntrinsics: options.allowUnknownIntrinsics,
   };
 }

@@ -28,6 +28,11 @@ export function keepInputs(paths: readonly string[]): void {
   }
 }
 
+/** For the one command that must work in place. */
+export function releaseInput(path: string): void {
+  kept.delete(identityOf(() => statOf(path)) ?? '');
+}
+
 export function checkNotInput(output: string): void {
   const input = output === '-' ? undefined : kept.get(identityOf(() => statOf(output)) ?? '');
   if (input !== undefined) throw new UsageError(`the output would replace ${input}`);

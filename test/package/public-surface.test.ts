@@ -30,7 +30,9 @@ const FLAGS = {
   lift: '-o|--output= --builtins= --spec-const=…',
   link: '-o|--output= --library',
   'llvm-spirv': `-o|--output= -r|--reverse --spirv-ext=… --spirv-max-version= --spirv-allow-unknown-intrinsics=
-    --spirv-target-env= --spirv-tools-dis --version`,
+    --spirv-target-env= --spirv-tools-dis --version --spirv-fp-contract= --spirv-mem2reg --spirv-preserve-auxdata
+    --spirv-lower-const-expr --spirv-replace-fmuladd-with-ocl-mad --spirv-text --to-text --spirv-builtin-format=
+    --spirv-gen-kernel-arg-name-md --spec-const= --spec-const-info`,
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
   opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=

@@ -1,6 +1,7 @@
 // The last step of the OpenCL back end: kernels as they come, then the other functions and the entry points.
 import type { IrFunction } from '../../ir/module.ts';
 import type { Compilation, Writer } from '../../pipeline/pass.ts';
+import { emitAuxData } from './aux-data.ts';
 import { emitFunction } from './emit-function.ts';
 import { OpenClModuleEmitter } from './emit-module.ts';
 import { emitEntryPoints, emitSource } from './entry-points.ts';
@@ -15,6 +16,7 @@ export class OpenClWriter implements Writer<Uint8Array> {
   private readonly survey: Survey;
   private readonly emitter: OpenClModuleEmitter;
   private readonly isWhole: boolean;
+  private readonly keepsAuxData: boolean;
   /** Passes may add functions and variables while kernels are written. */
   private knownFunctions: number;
   private knownVariables: number;
@@ -22,6 +24,7 @@ export class OpenClWriter implements Writer<Uint8Array> {
   constructor(compilation: Compilation) {
     const { module, environment } = compilation;
     this.isWhole = needsWholeSurvey(compilation);
+    this.keepsAuxData = compilation.options.keepsAuxData ?? false;
     this.knownFunctions = module.functions.length;
     this.knownVariables = module.variables.length;
     this.survey = new Survey(module);
@@ -44,7 +47,9 @@ export class OpenClWriter implements Writer<Uint8Array> {
     const { emitter } = this;
     const { module, references } = emitter;
     references.settle();
-    for (const fn of module.functions) if (isOther(fn) && (!fn.isDeclaration || references.isUsed(fn))) this.write(fn);
+    const kept = module.functions.filter((fn) => !fn.isDeclaration || references.isUsed(fn));
+    for (const fn of kept) if (isOther(fn)) this.write(fn);
+    if (this.keepsAuxData) emitAuxData(emitter, kept);
     refuseCycles(emitter);
     emitEntryPoints(emitter);
     emitSource(emitter);

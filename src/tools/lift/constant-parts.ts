@@ -24,11 +24,18 @@ function parseSpecValue({ module: { constants } }: Lifter, type: Type, text: str
   return fits ? constants.int(type, value) : undefined;
 }
 
+export function constantOfBits({ module: { constants } }: Lifter, type: Type, bits: bigint): Constant {
+  if (isBool(type)) return constants.bool(bits !== 0n);
+  if (type.kind === 'float') return constants.floatFromBits(type, BigInt.asUintN(type.bits, bits));
+  return type.kind === 'int' ? constants.int(type, bits) : unsupported('this constant must be a number');
+}
+
 /** The value that the options give this spec constant, if any. */
 export function specValueOf(lifter: Lifter, id: Id, type: Type): Constant | undefined {
   const specId = lifter.annotations.value(id, Decoration.SpecId);
   const given = specId === undefined ? undefined : lifter.options.specConstants?.get(specId);
   if (given === undefined) return undefined;
+  if (typeof given === 'object') return constantOfBits(lifter, type, given.bits);
   const text = Object.is(given, -0) ? '-0' : String(given);
   return parseSpecValue(lifter, type, text) ?? unsupported(`spec constant ${specId} cannot have the value '${text}'`);
 }

@@ -5,15 +5,14 @@ import { unsupported } from '../../ir/problem.ts';
 import { isAggregate, memberCount, memberType, type Type } from '../../ir/type.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { LIMITS } from '../../support/limits.ts';
-import { constituentsOf, specValueOf } from './constant-parts.ts';
+import { constantOfBits, constituentsOf, specValueOf } from './constant-parts.ts';
 import type { Lifter } from './lifter.ts';
 import { evaluateSpecConstantOp } from './spec-operations.ts';
 import { isSized } from './types.ts';
 
-function fromWords({ module: { constants } }: Lifter, type: Type, words: Uint32Array): Constant {
+function fromWords(lifter: Lifter, type: Type, words: Uint32Array): Constant {
   const bits = words.reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
-  if (type.kind === 'float') return constants.floatFromBits(type, BigInt.asUintN(type.bits, bits));
-  return type.kind === 'int' ? constants.int(type, bits) : unsupported('this constant must be a number');
+  return constantOfBits(lifter, type, bits);
 }
 
 function composite(lifter: Lifter, at: number, type: Type): Constant {

@@ -9,6 +9,7 @@ import { refuse } from '../../support/diagnostic.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { declaredLists } from '../../target/declared-arguments.ts';
 import { structsIn } from '../../target/struct-layout.ts';
+import { liftAuxData } from './aux-data.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
@@ -75,6 +76,7 @@ function liftOutline(lifter: Lifter): Map<number, IrFunction> {
   const [lists, structs] = [declaredLists(strings), structsIn(strings)];
   for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists, structs);
   describeModule(lifter);
+  if (lifter.options.readsAuxData) liftAuxData(lifter);
   return functions;
 }
 

@@ -15,16 +15,26 @@ import type { SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
 import { mergeableNames } from '../../target/mergeable.ts';
 
+/** A spec constant's value as its bits, whatever its type. */
+export interface SpecBits {
+  readonly bits: bigint;
+}
+
 export interface LiftOptions {
   /** How builtins are named: as in OpenCL C where it has them (the default), or all as `__spirv_…`. */
   readonly builtins?: 'opencl' | 'spirv';
   /** Values by SpecId, as numbers, `true` or `false`. The other spec constants take their defaults. */
-  readonly specConstants?: ReadonlyMap<number, string | number | bigint | boolean>;
+  readonly specConstants?: ReadonlyMap<number, string | number | bigint | boolean | SpecBits>;
   /**
    * For IR that is to be compiled again: spec constants stay open unless a type or an initializer depends on one, and
    * kernel metadata holds only the types that the source declared.
    */
   readonly recompile?: boolean;
+  /** Whether built-in variables stay globals, where their loads otherwise become calls. */
+  readonly keepsBuiltInVariables?: boolean;
+  /** Whether a kernel has `kernel_arg_name` even where no argument has a name. */
+  readonly listsEmptyNames?: boolean;
+  readonly readsAuxData?: boolean;
   /** A module to share types and constants with. */
   readonly sibling?: Module;
 }

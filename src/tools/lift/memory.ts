@@ -55,7 +55,7 @@ function withAccess(step: FunctionLifter, instruction: Instruction, index: numbe
 
 function load(step: FunctionLifter): Value {
   const builtIn = step.lifter.builtIns.get(step.word(0));
-  if (builtIn !== undefined) return loadBuiltIn(step, builtIn);
+  if (builtIn !== undefined && !step.lifter.options.keepsBuiltInVariables) return loadBuiltIn(step, builtIn);
   return withAccess(step, step.builder.load(sized(step.type), pointerAt(step, 0)), 1);
 }
 

@@ -70,7 +70,7 @@ export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists, str
     const struct = structs(fn.name, argument.id);
     if (struct) argument.attributes = new Map(argument.attributes).set(STRUCT_ATTRIBUTE, JSON.stringify(struct));
   }
-  if (fn.arguments.some(({ name }) => name)) describe('name', ({ name }) => name);
+  if (lifter.options.listsEmptyNames || fn.arguments.some(({ name }) => name)) describe('name', ({ name }) => name);
 }
 
 export function describeModule(lifter: Lifter): void {
