@@ -38,6 +38,7 @@ const CONDA_FOLDERS = {
 const SOURCE_PACKAGES = {
   piglit: { pattern: '*/cl/*', folder: 'usr/lib/*/piglit' },
   darktable: { pattern: '*/kernels/*', folder: 'usr/share/darktable/kernels' },
+  'ufo-filters-data': { pattern: '*.cl', folder: 'usr/share/ufo' },
 };
 
 const LIBRARY_FOLDERS = ['/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu', '/usr/lib64', '/usr/lib'];

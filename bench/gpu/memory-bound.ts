@@ -23,7 +23,8 @@ function reduction({ size, floats }) {
     ['reduction', { global: 256 * groups, local: 256 }, [input, partials, n, scratch]],
     ['reduction', { global: 256, local: 256 }, [partials, output, groups, scratch]],
   ];
-  const total = sum(input);
+  let total = 0;
+  for (let i = 0; i < n; i++) total += input[i];
   return { launches, output, reference: () => total, tolerance: 1e-5, bytes: 4 * n };
 }
 

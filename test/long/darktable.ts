@@ -3,7 +3,7 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { DARKTABLE_PICTURES } from '../../bench/gpu/darktable.ts';
-import { differenceBetween, instantiate, sizesFor } from '../../bench/gpu/workload.ts';
+import { differenceBetween, instantiate, sampleOf, sizesFor } from '../../bench/gpu/workload.ts';
 import { compile } from '../../src/index.ts';
 import { openDevice } from '../../src/runtime/index.ts';
 import { bitcodeOf, darktableNames, darktableProgram } from '../support/corpus.ts';
@@ -54,7 +54,7 @@ async function pictureOn(device, loading, work) {
   using program = await loading;
   using instance = instantiate(device, program, work);
   instance.run();
-  return await instance.read();
+  return sampleOf(await instance.read());
 }
 
 async function comparePicture({ device, opencl }, name, bitcode, { source, options }) {
