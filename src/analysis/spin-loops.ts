@@ -2,7 +2,8 @@
 import { phisOf } from '../ir/cfg.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { IrFunction } from '../ir/module.ts';
-import { AtomicOperation, Flag, Opcode } from '../ir/opcode.ts';
+import { AtomicOperation, Flag, Opcode, opcodeSet } from '../ir/opcode.ts';
+import { someInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import { isAtomic } from './accesses.ts';
@@ -32,6 +33,13 @@ export function addressWrittenBy(instruction: Instruction): Value | undefined {
   if (op === Opcode.Store) return atomic || flags & Flag.Volatile ? operands[1] : undefined;
   const onlyReads = op === Opcode.Load || (op === Opcode.Spirv && subop === Op.AtomicLoad);
   return !onlyReads && seesOthersWrites(instruction) ? operands[0] : undefined;
+}
+
+const WRITES = opcodeSet(Opcode.Store, Opcode.AtomicRmw, Opcode.CmpXchg, Opcode.Spirv);
+
+/** Whether it has an atomic or volatile access that may write. */
+export function signalsOthers(fn: IrFunction): boolean {
+  return someInstruction(fn, (each) => addressWrittenBy(each) !== undefined, WRITES);
 }
 
 /** Whether it is one of the operations that a lock is taken with. */

@@ -90,10 +90,17 @@ class Rewriter {
   }
 }
 
-export function someInstruction({ blocks }: IrFunction, test: (instruction: Instruction) => boolean): boolean {
+/** Tests those with an opcode in `picked`. */
+export function someInstruction(
+  { blocks }: IrFunction,
+  test: (instruction: Instruction) => boolean,
+  picked = EVERY_OPCODE,
+): boolean {
   for (let id = 0; id < blocks.length; id++) {
     const { instructions } = blocks[id];
-    for (let index = 0; index < instructions.length; index++) if (test(instructions[index])) return true;
+    for (let index = 0; index < instructions.length; index++) {
+      if (picked[instructions[index].op] && test(instructions[index])) return true;
+    }
   }
   return false;
 }

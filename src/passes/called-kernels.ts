@@ -41,7 +41,7 @@ function wrapKernels(module: Module): void {
 }
 
 function callsKernel(fn: IrFunction): boolean {
-  return someInstruction(fn, (call) => calledKernel(call) !== undefined);
+  return someInstruction(fn, (call) => calledKernel(call) !== undefined, CALLS);
 }
 
 /** The reader leaves a kernel for later only if no call in it has a kernel's convention. */

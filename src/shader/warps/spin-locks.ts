@@ -6,7 +6,13 @@
 
 import { executionScopeOf } from '../../analysis/convergence.ts';
 import { LoopNest } from '../../analysis/loop-nest.ts';
-import { addressWrittenBy, findSpinLoops, isLockAttempt, type SpinLoop } from '../../analysis/spin-loops.ts';
+import {
+  addressWrittenBy,
+  findSpinLoops,
+  isLockAttempt,
+  type SpinLoop,
+  signalsOthers,
+} from '../../analysis/spin-loops.ts';
 import { readBuiltIn } from '../../front/import/work-items.ts';
 import { baseOf } from '../../ir/address.ts';
 import { Builder } from '../../ir/builder.ts';
@@ -15,7 +21,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction, type Module } from '../../ir/module.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { Unsupported } from '../../ir/problem.ts';
-import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
+import { rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Pass } from '../../pipeline/pass.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
@@ -140,7 +146,7 @@ function extendLoop(
 
 /** Undefined if no loop can wait for a lock, or if they are nested too deep to look into, which OpenCL allows. */
 function loopsToSearch(fn: IrFunction): LoopNest | undefined {
-  if (fn.blocks.length < 2 || !someInstruction(fn, (each) => addressWrittenBy(each) !== undefined)) return undefined;
+  if (fn.blocks.length < 2 || !signalsOthers(fn)) return undefined;
   try {
     return new LoopNest(new FlowGraph(fn).successors);
   } catch (error) {

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { cacheKey } from '../../runtime/cache-key.ts';
 import { readCache, writeCache } from '../../runtime/user-cache.ts';
 import { type ClangCall, type ClangOutcome, includeFolders } from '../toolchain.ts';
 
@@ -67,7 +68,10 @@ export async function runCached(clang: Clang, call: ClangCall): Promise<ClangOut
   const { flags, file, sequel, files } = call;
   const text = files ? [...files].join('\0') : contentOf(file)?.toString('latin1');
   const variables = INCLUDE_VARIABLES.map((variable) => process.env[variable]);
-  const name = `source-${hashOf(JSON.stringify([clang.identity, process.cwd(), variables, flags, file, sequel, text]))}`;
+  const name = cacheKey(
+    'source',
+    JSON.stringify([clang.identity, process.cwd(), variables, flags, file, sequel, text]),
+  );
   const known = load(name);
   if (known) return known;
   const started = Date.now();
