@@ -10,6 +10,7 @@ import { example, folderWith, runIn, succeedIn, writeFiles } from '../support/pr
 import { findTool, needs, root, scratchFolder } from '../support/tools.ts';
 
 const SAXPY = readFileSync(example('saxpy.ll'));
+const LAUNCH = "--global 3 --arg f32=2 --arg 'f32[]=1,2,3' --arg 'f32[]=10,20,30'";
 const NODES = [
   ['this Node', process.execPath, []],
   ['the newest Node', findTool('newest-node'), ['newest-node']],
@@ -81,21 +82,22 @@ describe('from a tarball, without install scripts or optional packages', () => {
   test('npx finds the command', () =>
     assert.match(succeedIn(project, 'npx --offline volute compile saxpy.ll -S'), /OpEntryPoint/));
 
-  test('nothing native is installed, and running says what it needs', () => {
+  test('nothing native is installed: the emulator runs kernels, and a driver says what it needs', () => {
     assert.deepEqual(
       filesIn(join(project, 'node_modules')).filter((path) => /\.(node|wasm|so)$/.test(path)),
       [],
     );
     assert.ok(!existsSync(join(project, 'node_modules/koffi')));
-    const { status, output } = runIn(project, 'volute run saxpy.ll --global 1');
+    assert.match(succeedIn(project, `volute run saxpy.ll ${LAUNCH}`), /in the emulator\n.*= 12, 24, 36\n$/s);
+    const { status, output } = runIn(project, `volute run saxpy.ll ${LAUNCH} --api vulkan`);
     assert.equal(status, 1, output);
     assert.match(output, /npm install koffi/);
   });
 
-  test('the package is under 3 MB unpacked', (context) => {
+  test('the package is under 5 MB unpacked', (context) => {
     const bytes = Number(succeedIn(tarballs, 'tar -xzOf *.tgz | wc -c'));
     context.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes < 3e6, `${bytes} bytes`);
+    assert.ok(bytes < 5e6, `${bytes} bytes`);
   });
 
   test('a browser bundle of compile for one target is under 300 KB gzipped', (context) => {

@@ -164,8 +164,8 @@ export function workItemsOf({ findings }: runtime.FindingsError): runtime.WorkIt
 }
 
 export async function onWebGpu(gpuDevice: object, gpuBuffer: object): Promise<unknown[]> {
-  const device = await openDevice({ api: 'webgpu', gpuDevice: gpuDevice as Device['gpuDevice'] });
+  const device = await runtime.openDevice({ api: 'webgpu', gpuDevice: gpuDevice as runtime.Device['gpuDevice'] });
   const { entryPoints } = await device.load(compileForWebGpu('', { target: device.info.description }));
-  const shared = device.adopt(gpuBuffer as DeviceBuffer['gpuBuffer'], Float32Array);
+  const shared = device.adopt(gpuBuffer as runtime.DeviceBuffer['gpuBuffer'], Float32Array);
   return [entryPoints[0].wgslName, shared.gpuBuffer, shared.byteOffset, device.image({ width: 1 }).gpuTexture];
 }
