@@ -4,7 +4,6 @@ import type { IrFunction, Module } from '../ir/module.ts';
 import { CALLS, Opcode } from '../ir/opcode.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
-import { listOf } from '../support/arrays.ts';
 import { stronglyConnectedComponents } from '../support/graph.ts';
 
 /** The function behind a call's casts and aliases. */
@@ -65,7 +64,7 @@ export function calleeOf(call: Instruction): IrFunction {
 }
 
 function definedCallsIn(fn: IrFunction): Instruction[] {
-  const calls = listOf<Instruction>();
+  const calls: Instruction[] = [];
   forEachInstruction(
     fn,
     (call) => {

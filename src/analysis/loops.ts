@@ -1,7 +1,7 @@
 // Finds loops as nested strongly connected components, so irreducible ones too. A loop is minimal: code that
 // only leads out of it is not part of it, and so runs after the invocations have come together again.
 import { unsupported } from '../ir/problem.ts';
-import { listOf, tabulated } from '../support/arrays.ts';
+import { tabulated } from '../support/arrays.ts';
 import { type Graph, stronglyConnectedComponents, transpose } from '../support/graph.ts';
 import { LIMITS } from '../support/limits.ts';
 
@@ -18,12 +18,12 @@ export interface Loop {
 function describeLoop(blocks: readonly number[], graph: Graph, predecessors: Graph): Loop {
   const inside = new Set(blocks);
   const exits = new Set<number>();
-  const entries = listOf<number>();
+  const entries: number[] = [];
   for (const block of blocks) {
     for (const target of graph[block]) if (!inside.has(target)) exits.add(target);
     if (predecessors[block].some((from) => !inside.has(from))) entries.push(block);
   }
-  return { entries, exits: [...exits], members: listOf() };
+  return { entries, exits: [...exits], members: [] };
 }
 
 /** Blocks are in reverse postorder, so without an edge back there is no loop. */
@@ -36,9 +36,9 @@ function hasEdgeBack(graph: Graph): boolean {
 
 export function findLoops(graph: Graph): Loop {
   const everyBlock = tabulated(graph.length, (block) => block);
-  if (!hasEdgeBack(graph)) return { entries: listOf(0), exits: listOf(), members: everyBlock };
+  if (!hasEdgeBack(graph)) return { entries: [0], exits: [], members: everyBlock };
   const predecessors = transpose(graph);
-  const whole: Loop = { entries: listOf(0), exits: listOf(), members: listOf() };
+  const whole: Loop = { entries: [0], exits: [], members: [] };
   const work = [{ loop: whole, blocks: everyBlock, depth: 0 }];
   for (const { loop, blocks, depth } of work) {
     if (depth > LIMITS.nesting) unsupported(`loops are nested deeper than the limit of ${LIMITS.nesting}`);

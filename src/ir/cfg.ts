@@ -1,5 +1,5 @@
 // A function's control-flow graph.
-import { filled, listOf } from '../support/arrays.ts';
+import { filled } from '../support/arrays.ts';
 import { DepthFirstWalk, DominatorTree, type Graph, transpose } from '../support/graph.ts';
 import type { Instruction } from './instruction.ts';
 import type { Block, IrFunction } from './module.ts';
@@ -67,7 +67,7 @@ export function orderBlocks(fn: IrFunction, graph = new FlowGraph(fn)): void {
   const { blocks } = fn;
   if (blocks.length === 0) return;
   const { reversePostorder: order, parents } = graph.walk;
-  const ordered = listOf<Block>();
+  const ordered: Block[] = [];
   // Holds the number of the phi that still wants an entry from each block.
   const wantedBy = filled(blocks.length, 0);
   let phiNumber = 0;

@@ -1,10 +1,3 @@
-// Warp operations in canonical form: `Opcode.Warp`, whose first operand is the member mask.
-//
-// A warp is a sub-group of the size that its kernel requires, at most 32: that many work-items in a row, by local
-// linear id. An operation waits until each lane in its mask has either left the kernel, or reached an operation of
-// the same kind with the same mask, here or elsewhere. The lanes that have reached one take part. Lanes past the end of
-// a short last warp count as having left. Every mask, lane and value is an `i32`.
-import { mapped } from '../support/arrays.ts';
 import type { Builder, Operand } from './builder.ts';
 import { Opcode, Predicate } from './opcode.ts';
 import { isBool, scalarBits, type Type } from './type.ts';
@@ -44,7 +37,7 @@ export function isWholeWarp(mask: Value, size: number): boolean {
 /** `operands` starts with the mask; a number is an `i32`. */
 export function buildWarp(builder: Builder, operation: WarpOperation, ...operands: Operand[]): Value {
   const { i1, i32 } = builder.types;
-  const values = mapped(operands, (value) => builder.operand(value, i32));
+  const values = operands.map((value) => builder.operand(value, i32));
   const results: Partial<Record<WarpOperation, Type>> = {
     [WarpOperation.Sync]: builder.types.void,
     [WarpOperation.Any]: i1,

@@ -4,7 +4,6 @@ import type { IrFunction, Module } from '../ir/module.ts';
 import { nestedConstants } from '../ir/packed-array.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
-import { listOf } from '../support/arrays.ts';
 
 /**
  * Replaces the arguments and globals for which `replace` gives a value, also inside composite constants.
@@ -18,7 +17,7 @@ export function substituteAtEntry(
   const builder = new Builder(module, fn);
   const [entry] = fn.blocks;
   const body = entry.instructions;
-  const prologue: typeof body = listOf();
+  const prologue: typeof body = [];
   const replacements = new Map<Value, Value>();
   const rebuild = (value: Value): Value | undefined => {
     if (value.kind !== 'composite') return replace(value, builder);

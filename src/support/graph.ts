@@ -1,5 +1,5 @@
 // Algorithms on directed graphs whose nodes are 0…n-1. They use explicit stacks, so depth is no limit.
-import { filled, mapped } from './arrays.ts';
+import { filled } from './arrays.ts';
 
 /** The successors of each node. */
 export type Graph = readonly (readonly number[])[];
@@ -131,7 +131,7 @@ export class DominatorTree {
 
   /** In ascending order. */
   get children(): readonly (readonly number[])[] {
-    this.childLists ??= transpose(mapped(this.parents, (parent) => filled(parent < 0 ? 0 : 1, parent)));
+    this.childLists ??= transpose(this.parents.map((parent) => filled(parent < 0 ? 0 : 1, parent)));
     return this.childLists;
   }
 

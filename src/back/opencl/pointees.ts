@@ -6,7 +6,6 @@ import { Opcode } from '../../ir/opcode.ts';
 import { numberValues } from '../../ir/rewrite.ts';
 import { memberType, type Type, type TypeTable } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
-import { listOf } from '../../support/arrays.ts';
 import { requiredPointee } from './builtin-pointees.ts';
 import { declaredPointee } from './declared-pointees.ts';
 
@@ -70,7 +69,7 @@ export function isByteOffset({ elementType, operands }: Instruction): boolean {
 
 class FunctionGuesses {
   /** By value id. */
-  readonly values = listOf<Guess | undefined>();
+  readonly values: (Guess | undefined)[] = [];
   readonly result = new Guess();
 }
 
@@ -80,7 +79,7 @@ export class Pointees {
   private readonly types: TypeTable;
   private readonly guesses = new Map<IrFunction, FunctionGuesses>();
   /** Pairs of pointers of which one flows to the other. */
-  private readonly flows = listOf<Guess>();
+  private readonly flows: Guess[] = [];
   private current = new FunctionGuesses();
 
   constructor(module: Module) {

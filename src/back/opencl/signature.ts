@@ -5,7 +5,6 @@ import type { IrFunction } from '../../ir/module.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
 import { Decoration, FunctionParameterAttribute, OperandKind } from '../../spirv/enums.generated.ts';
-import { listOf } from '../../support/arrays.ts';
 import { applyDecorations, withDefaults } from '../spirv/decorations.ts';
 import type { OpenClFunctionEmitter } from './emit-function.ts';
 import type { OpenClModuleEmitter } from './emit-module.ts';
@@ -28,7 +27,7 @@ function parameterAttribute(attribute: FunctionParameterAttribute): IrDecoration
 }
 
 function attributeDecorations(attributes: Attributes, { kind }: Type): IrDecoration[] {
-  const decorations = listOf<IrDecoration>();
+  const decorations: IrDecoration[] = [];
   for (let index = 0; index < ATTRIBUTES.length && attributes.size > 0; index++) {
     const row = ATTRIBUTES[index];
     if (kind === row[1] && attributes.has(row[0])) decorations.push(parameterAttribute(row[2]));

@@ -8,7 +8,7 @@ import type { Value } from '../../ir/value.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
 import type { Id } from '../../spirv/words.ts';
-import { filled, listOf } from '../../support/arrays.ts';
+import { filled } from '../../support/arrays.ts';
 import type { FunctionEmitter } from './function-emitter.ts';
 
 /** A composite up to this size is handled member by member without a second thought. */
@@ -79,7 +79,7 @@ export function emitInsert(emitter: FunctionEmitter, instruction: Instruction): 
 }
 
 function emitInsertChain(emitter: FunctionEmitter, last: Instruction): void {
-  const chain = listOf(last);
+  const chain = [last];
   let base = last.operands[0];
   for (; isChained(emitter, base); base = base.operands[0]) chain.push(base);
   const count = memberCount(last.type);

@@ -7,7 +7,6 @@ import { enumerants, type GrammarEntry, type Operand } from '../../spirv/grammar
 import type { OperandValue } from '../../spirv/instruction-buffer.ts';
 import { isIdUse } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
-import { mapped } from '../../support/arrays.ts';
 import type { ModuleEmitter } from './module-emitter.ts';
 
 export type Parameter = number | string | Constant;
@@ -75,8 +74,7 @@ export function encodeParameters(
   if (isShort || (parameters.length > slots.length && slots.at(-1)?.quantifier !== '*')) {
     unsupported(`${name} takes ${slots.length} operands, not ${parameters.length}`);
   }
-  return mapped(
-    parameters,
+  return parameters.map(
     (parameter, index) =>
       encodeParameter(emitter, slots[Math.min(index, slots.length - 1)], parameter) ??
       unsupported(`operand ${index + 1} of ${name} has the wrong type`),

@@ -8,7 +8,6 @@ import { type Rewrite, rewriteFunction } from '../../ir/rewrite.ts';
 import { type FunctionType, isAggregate } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionStep } from '../../pipeline/pass.ts';
-import { listOf } from '../../support/arrays.ts';
 import { demangle, type Signature } from '../builtins/demangle.ts';
 import { isClass } from '../builtins/mangled-type.ts';
 import { type Builtin, builtinTable, type Form } from '../builtins/table.ts';
@@ -114,7 +113,7 @@ function openClCallee(fn: IrFunction, signature: Signature): Callee | undefined 
   // A sampler that is an integer is looked up through its load.
   const takesIntegerSampler = builtin.form === 'readImage' && fn.functionType.parameters[1]?.kind === 'int';
   const callee = new Callee(signature, (call) => FORMS[builtin.form](call, builtin), builtin);
-  if (REPEATABLE.includes(builtin.form) && !takesIntegerSampler) callee.recipes = listOf();
+  if (REPEATABLE.includes(builtin.form) && !takesIntegerSampler) callee.recipes = [];
   return callee;
 }
 
@@ -161,7 +160,7 @@ function learnFrom(call: Instruction, builder: Builder, known: BuiltinTypes, cal
   const made = block.instructions.slice(first);
   const last = made.at(-1);
   if (last?.type !== call.type || (result !== null && result !== last)) return result;
-  if (made.length === 1 && isEquivalent(last, call)) callee.equivalent = last.copy(last.type, listOf());
+  if (made.length === 1 && isEquivalent(last, call)) callee.equivalent = last.copy(last.type, []);
   else if (recipes.length < MOST_RECIPES && Recipe.isPlain(call)) recipes.push(new Recipe(call, made));
   return result;
 }

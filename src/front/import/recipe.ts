@@ -3,7 +3,6 @@ import type { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Value } from '../../ir/value.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 
 /** An index into the call's operands and then the results of earlier steps, or a constant of the lowering's own. */
 type Source = number | Value;
@@ -22,8 +21,8 @@ export class Recipe {
     const known = [...call.operands, ...made];
     this.call = call.copy(call.type, call.operands.slice());
     this.steps = made.map((instruction) => ({
-      model: instruction.copy(instruction.type, listOf()),
-      sources: mapped(instruction.operands, (operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
+      model: instruction.copy(instruction.type, []),
+      sources: instruction.operands.map((operand) => (isConstant(operand) ? operand : known.indexOf(operand))),
     }));
   }
 

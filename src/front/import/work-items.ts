@@ -13,7 +13,7 @@ import { isAggregate, laneCount, memberCount, memberType, scalarOf, type Type } 
 import type { Value } from '../../ir/value.ts';
 import { type BuiltIn, Decoration, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
-import { listOf, tabulated } from '../../support/arrays.ts';
+import { tabulated } from '../../support/arrays.ts';
 import type { Builtin } from '../builtins/table.ts';
 import { builtInType } from '../builtins/variables.ts';
 import type { BuiltinCall } from './call.ts';
@@ -22,7 +22,7 @@ import type { BuiltinCall } from './call.ts';
 export function readBuiltIn(builder: Builder, builtIn: BuiltIn, declared: Type = builder.types.i32): Value {
   const known = builtInType(builtIn, builder.module);
   if (!known) builder.module.doubts.push({ becomes: 'OpVariable', global: builder.fn, instruction: builder.origin });
-  return builder.emit(Opcode.BuiltIn, known ?? declared, listOf(), builtIn);
+  return builder.emit(Opcode.BuiltIn, known ?? declared, [], builtIn);
 }
 
 /** SPIR-V leaves a lane past the last undefined, so a run-time index becomes selects. */

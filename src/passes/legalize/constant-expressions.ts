@@ -8,7 +8,6 @@ import { isBinary, isCast } from '../../ir/opcode.ts';
 import { nestedConstants } from '../../ir/packed-array.ts';
 import { forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
@@ -81,7 +80,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   const entry = fn.blocks[0];
   const instructions = fn.blocks.flatMap((block) => block.instructions);
   const body = entry.instructions;
-  entry.instructions = listOf();
+  entry.instructions = [];
   builder.block = entry;
   const expanded = new Map<Value, Value>();
   const build = (value: Value): Value => {
@@ -100,7 +99,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   };
   for (const instruction of instructions) {
     builder.origin = instruction;
-    if (hasExpressions(instruction)) instruction.operands = mapped(instruction.operands, expand);
+    if (hasExpressions(instruction)) instruction.operands = instruction.operands.map(expand);
   }
   entry.instructions = entry.instructions.concat(body);
 }

@@ -4,14 +4,13 @@ import { mustStay } from '../../analysis/effects.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { instructionCount } from '../../ir/rewrite.ts';
-import { listOf } from '../../support/arrays.ts';
 
 /** Stands for an id while an instruction is not known to be needed. */
 const UNNEEDED = -1;
 
 /** Gives those that have an effect, and marks the others. */
 function effectsIn({ blocks }: IrFunction): Instruction[] {
-  const effects = listOf<Instruction>();
+  const effects: Instruction[] = [];
   for (let id = 0; id < blocks.length; id++) {
     const { instructions } = blocks[id];
     for (let index = 0; index < instructions.length; index++) {

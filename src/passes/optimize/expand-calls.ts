@@ -8,16 +8,15 @@ import { CallingConvention, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements, numberValues } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 
 /** Code without a source line of its own gets the call's. */
 function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
   numberValues(callee);
   const values = args.slice();
-  const blocks = mapped(callee.blocks, (original, index) => {
+  const blocks = callee.blocks.map((original, index) => {
     original.id = index;
     const block = new Block(original.name);
-    block.instructions = mapped(original.instructions, (instruction) => {
+    block.instructions = original.instructions.map((instruction) => {
       const copy = instruction.copy(instruction.type, instruction.operands);
       copy.location ??= call.location;
       values.push(copy);
@@ -29,8 +28,8 @@ function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction)
     value.kind === 'instruction' || value.kind === 'argument' ? values[value.id] : value;
   for (const block of blocks) {
     for (const copy of block.instructions) {
-      copy.operands = mapped(copy.operands, valueFor);
-      if (copy.targets.length > 0) copy.targets = mapped(copy.targets, (target) => blocks[target.id]);
+      copy.operands = copy.operands.map(valueFor);
+      if (copy.targets.length > 0) copy.targets = copy.targets.map((target) => blocks[target.id]);
     }
   }
   return blocks;
@@ -60,7 +59,7 @@ class Expander {
   /** The blocks whose calls are yet to be inlined. */
   private readonly pending: Block[];
   /** For the entry block, so that an alloca in a loop takes its memory once. */
-  private readonly allocas = listOf<Instruction>();
+  private readonly allocas: Instruction[] = [];
   /** Of each block that is cut at a call, the piece that has its terminator. */
   private readonly lastPieces = new Map<Block, Block>();
 
@@ -74,14 +73,14 @@ class Expander {
 
   expand(): void {
     const { fn, lastPieces } = this;
-    fn.blocks = listOf();
+    fn.blocks = [];
     // The loop also meets the blocks that it adds.
     for (const block of this.pending) this.expandBlock(block);
     fn.blocks[0].instructions = this.allocas.concat(fn.blocks[0].instructions);
     for (const block of fn.blocks) {
       for (const phi of block.instructions) {
         if (phi.op !== Opcode.Phi) break;
-        phi.targets = mapped(phi.targets, (from) => lastPieces.get(from) ?? from);
+        phi.targets = phi.targets.map((from) => lastPieces.get(from) ?? from);
       }
     }
     applyReplacements(fn);
@@ -92,7 +91,7 @@ class Expander {
     const { builder } = this;
     const { instructions } = block;
     const isEntry = this.fn.blocks.length === 0;
-    block.instructions = listOf();
+    block.instructions = [];
     builder.enter(block);
     for (const instruction of instructions) {
       const callee = calledFunction(instruction);
@@ -114,10 +113,10 @@ class Expander {
     builder.branch(blocks[0]);
     builder.enter(new Block());
     const exits = blocks.filter(({ terminator }) => terminator.op === Opcode.Ret);
-    const results = mapped(exits, ({ terminator }) => terminator.operands[0]);
+    const results = exits.map(({ terminator }) => terminator.operands[0]);
     for (const { terminator } of exits) {
       terminator.op = Opcode.Br;
-      terminator.operands = listOf();
+      terminator.operands = [];
       terminator.targets = [builder.block];
     }
     if (call.type.kind === 'void') return;

@@ -8,7 +8,6 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
-import { mapped } from '../../support/arrays.ts';
 
 const UNSIGNED_WORD = unsignedRange(32);
 const SIGNED_WORD = signedRange(32);
@@ -61,7 +60,7 @@ class Narrowing {
     const isUnsigned = this.fit(operands, UNSIGNED_WORD);
     if (!isUnsigned && !this.fit(operands, SIGNED_WORD)) return undefined;
     const apply = (narrow: Opcode, variant = 0): Value => {
-      const words = mapped(operands, (operand) => builder.resize(operand, i32));
+      const words = operands.map((operand) => builder.resize(operand, i32));
       const result = builder.emit(narrow, type === i64 ? i32 : type, words, variant);
       return type === i64 ? builder.resize(result, i64, !isUnsigned) : result;
     };

@@ -6,7 +6,6 @@ import { Opcode } from '../../ir/opcode.ts';
 import { applyReplacements, forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import { resolve } from '../../ir/value.ts';
-import { listOf } from '../../support/arrays.ts';
 import { AllocaUses, type Local, type Place } from './alloca-uses.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { joinEvenly, reinterpret, splitEvenly } from './reinterpret.ts';
@@ -76,7 +75,7 @@ class Promoter {
   private rewriteBlock(block: Block): void {
     const { builder } = this;
     const { instructions } = block;
-    block.instructions = listOf();
+    block.instructions = [];
     builder.block = block;
     for (const instruction of instructions) {
       const variables = this.touchedBy(instruction);

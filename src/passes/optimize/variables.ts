@@ -7,7 +7,6 @@ import type { Block, IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { listOf } from '../../support/arrays.ts';
 import type { DominatorTree, Graph } from '../../support/graph.ts';
 
 export class Variable {
@@ -110,8 +109,8 @@ export class SsaBuilder {
         for (const join of frontiers[writer]) {
           if (merges[join].at(-1)?.variable === variable || join === scope || !this.dominators.dominates(scope, join))
             continue;
-          const phi = new Instruction(Opcode.Phi, variable.type, listOf());
-          phi.targets = listOf();
+          const phi = new Instruction(Opcode.Phi, variable.type, []);
+          phi.targets = [];
           merges[join].push({ variable, phi });
           writers.push(join);
         }

@@ -10,7 +10,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
-import { listOf, tabulated } from '../../support/arrays.ts';
+import { tabulated } from '../../support/arrays.ts';
 import type { KernelAbi, KernelArgument } from '../../target/reflection.ts';
 import { bindAt, type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { substituteAtEntry } from '../substitute.ts';
@@ -170,6 +170,6 @@ export function lowerArguments(program: ShaderModule, kernel: Kernel): void {
   const { module } = program;
   const block = new ArgumentBlock(program, kernel);
   substituteAtEntry(module, kernel.fn, (value, builder) => block.valueFor(value, builder));
-  kernel.fn.arguments = listOf();
+  kernel.fn.arguments = [];
   kernel.fn.functionType = module.types.function(module.types.void, []);
 }

@@ -7,7 +7,6 @@ import { laneCount, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn, GlslStd, OperandKind } from '../../spirv/enums.generated.ts';
 import { enumerants } from '../../spirv/grammar.ts';
-import { listOf } from '../../support/arrays.ts';
 import type { PartConstant } from '../../target/reflection.ts';
 import { readSpecConstant } from '../memory/array-layout.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
@@ -26,7 +25,7 @@ export class WorkItem {
     const { builder } = this;
     const { i32 } = builder.types;
     return builder.members(
-      builder.emit(Opcode.BuiltIn, lanes > 1 ? builder.types.vector(i32, lanes) : i32, listOf(), builtIn),
+      builder.emit(Opcode.BuiltIn, lanes > 1 ? builder.types.vector(i32, lanes) : i32, [], builtIn),
     );
   }
 

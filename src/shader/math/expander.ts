@@ -7,7 +7,6 @@ import { unsupported } from '../../ir/problem.ts';
 import { laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd, type OpenClStd } from '../../spirv/enums.generated.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 
 export interface MathLibrary {
   /** Whether, for floats of that width, Fma is fused and Exp2 is good to 2 ULP. */
@@ -110,7 +109,7 @@ export class Expander {
   /** Fused or not, whichever is faster. */
   mad(a: Value, b: Operand, c: Operand): Value {
     const { builder } = this;
-    const operands = listOf(a, builder.operand(b, a.type), builder.operand(c, a.type));
+    const operands = [a, builder.operand(b, a.type), builder.operand(c, a.type)];
     const instruction = builder.emit(Opcode.GlslStd, a.type, operands, GlslStd.Fma);
     instruction.flags = this.flags | Flag.AllowContract;
     return instruction;
@@ -119,7 +118,7 @@ export class Expander {
   /** An instruction whose result has the type of its operands. */
   glsl(op: GlslStd, ...operands: Operand[]): Value {
     const { type } = operands[0] as Value;
-    const values = mapped(operands, (operand) => this.builder.operand(operand, type));
+    const values = operands.map((operand) => this.builder.operand(operand, type));
     const instruction = this.builder.emit(Opcode.GlslStd, type, values, op);
     if (scalarOf(type).kind === 'float') instruction.flags = this.flags;
     return instruction;
@@ -139,7 +138,7 @@ export class Expander {
 
   /** Calls the library function for the width of the first operand. Halves are computed as floats. */
   call(name: string, ...operands: Value[]): Value {
-    const widened = mapped(operands, (operand) => this.widen(operand));
+    const widened = operands.map((operand) => this.widen(operand));
     const bits = scalarBits(widened[0].type);
     if (bits > 64) unsupported(`${name} of a ${bits}-bit float is not available in a shader`);
     return this.builder.call(this.library.link(name, bits), widened);

@@ -9,7 +9,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Op, Scope } from '../../spirv/enums.generated.ts';
-import { mapped, tabulated } from '../../support/arrays.ts';
+import { tabulated } from '../../support/arrays.ts';
 import { updatedValue } from './atomic-update.ts';
 import { alignmentOf } from './element-type.ts';
 import type { MemoryGroup } from './groups.ts';
@@ -64,7 +64,7 @@ class ArrayAccess {
   }
 
   load(): Value {
-    const pieces = mapped(this.slots, (slot) => this.pieceOf(this.loadElement(slot), slot));
+    const pieces = this.slots.map((slot) => this.pieceOf(this.loadElement(slot), slot));
     return joinPieces(this.builder, pieces, this.type);
   }
 

@@ -8,7 +8,6 @@ import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, laneCount, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
-import { listOf } from '../../support/arrays.ts';
 import { bytesOfConstant } from '../constant-bytes.ts';
 import { type LaunchSize, type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { chooseElementType } from './element-type.ts';
@@ -104,7 +103,7 @@ export class ArrayLayout {
   }
 
   elementPointer(builder: Builder, index: Value): Value {
-    const pointer = builder.emit(Opcode.GetElementPtr, this.variable.type, listOf(this.variable, index));
+    const pointer = builder.emit(Opcode.GetElementPtr, this.variable.type, [this.variable, index]);
     pointer.elementType = this.element;
     return pointer;
   }

@@ -12,7 +12,6 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { rewriteFunction } from '../../ir/rewrite.ts';
 import { resolve, type Value } from '../../ir/value.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 import { assignBindings, type BoundBuffer } from '../abi/bindings.ts';
 import { Prologue } from '../builtins/prologue.ts';
 import { type Kernel, type ShaderModule, ShaderSpace } from '../shader-module.ts';
@@ -54,7 +53,7 @@ class BufferBinder {
 
   finish(): void {
     for (const phi of this.phis) {
-      (this.twins.get(phi) as Instruction).operands = mapped(phi.operands, (operand) => this.twinOf(resolve(operand)));
+      (this.twins.get(phi) as Instruction).operands = phi.operands.map((operand) => this.twinOf(resolve(operand)));
     }
     this.prologue.finish();
   }
@@ -73,8 +72,8 @@ class BufferBinder {
     const type = builder.types.pointer(ShaderSpace.StorageBuffer);
     if (op !== Opcode.Phi && op !== Opcode.Select && op !== Opcode.GetElementPtr) return this.twinOf(operands[0]);
     if (op === Opcode.Phi) this.phis.push(pointer);
-    const twinned = mapped(operands, (operand) => (operand.type.kind === 'pointer' ? this.twinOf(operand) : operand));
-    const twin = builder.append(pointer.copy(type, op === Opcode.Phi ? listOf() : twinned));
+    const twinned = operands.map((operand) => (operand.type.kind === 'pointer' ? this.twinOf(operand) : operand));
+    const twin = builder.append(pointer.copy(type, op === Opcode.Phi ? [] : twinned));
     twin.name = pointer.name;
     return twin;
   }

@@ -8,7 +8,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { AddressSpace, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { BuiltIn } from '../../spirv/enums.generated.ts';
-import { listOf, tabulated } from '../../support/arrays.ts';
+import { tabulated } from '../../support/arrays.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { hasBufferAccess, hasScalars } from './address-model.ts';
 import { accessArray, type ElementArray } from './array-access.ts';
@@ -26,7 +26,7 @@ function pointerTo(builder: Builder, type: Type, address: Value): Value {
  * even in a branch that no invocation takes, and crashes if that address is null or tagged.
  */
 export function asDivergent(builder: Builder, address: Value): Value {
-  const index = builder.emit(Opcode.BuiltIn, builder.types.i32, listOf(), BuiltIn.LocalInvocationIndex);
+  const index = builder.emit(Opcode.BuiltIn, builder.types.i32, [], BuiltIn.LocalInvocationIndex);
   const zero = builder.and(builder.mul(index, builder.add(index, 1)), 1);
   return builder.add(address, builder.resize(zero, address.type));
 }
@@ -64,7 +64,7 @@ export function accessDevice(
   if (!hasBufferAccess(environment, piece)) return accessWords(builder, access, address);
   const accessAt = (place: number, result: Type, ...stored: Value[]): Value => {
     const offset = (place * scalarBits(piece)) / 8;
-    const part = access.copy(result, listOf(...stored, pointerTo(builder, piece, builder.add(address, offset))));
+    const part = access.copy(result, [...stored, pointerTo(builder, piece, builder.add(address, offset))]);
     part.align = alignmentAt(align, offset);
     return builder.append(part);
   };

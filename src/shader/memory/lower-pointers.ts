@@ -15,7 +15,6 @@ import { rewriteFunction } from '../../ir/rewrite.ts';
 import { isAggregate, type Type, type TypeTable } from '../../ir/type.ts';
 import { resolve, type Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 import type { ShaderModule } from '../shader-module.ts';
 import { AddressFormat } from './address-format.ts';
 import { accessArray } from './array-access.ts';
@@ -75,7 +74,7 @@ class PointerLowering {
   completePhis(): void {
     const { builder } = this;
     for (const { original, lowered } of this.phis) {
-      lowered.operands = mapped(original.operands, (operand, index) => {
+      lowered.operands = original.operands.map((operand, index) => {
         builder.block = lowered.targets[index];
         const terminator = builder.block.instructions.pop() as Instruction;
         const value = this.operandFor(original, resolve(operand));
@@ -110,7 +109,7 @@ class PointerLowering {
   private lowerPhi(original: Instruction): Value {
     const { types } = this.builder;
     const type = this.groupOf(original) ? types.i32 : this.plainType(original.type);
-    const lowered = this.builder.append(original.copy(type, listOf()));
+    const lowered = this.builder.append(original.copy(type, []));
     this.phis.push({ original, lowered });
     return lowered;
   }
@@ -155,7 +154,7 @@ class PointerLowering {
   private plainAccess(access: Instruction, at: number): Instruction {
     const type = this.plainType(access.type);
     if (access.op === Opcode.Load && type === access.type) return access;
-    const operands = mapped(access.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
+    const operands = access.operands.map((operand, index) => (index === at ? operand : this.plain(operand)));
     return access.copy(type, operands);
   }
 

@@ -8,7 +8,7 @@
 // No block is ever copied, so a barrier stays one barrier.
 
 import type { Loop } from '../../analysis/loops.ts';
-import { filled, listOf, mapped } from '../../support/arrays.ts';
+import { filled } from '../../support/arrays.ts';
 import { DominatorTree, type Graph } from '../../support/graph.ts';
 
 export class Step {
@@ -16,11 +16,11 @@ export class Step {
   readonly content: number | Loop | 'dispatch';
   /** Among the loop's steps. */
   readonly index: number;
-  edges: readonly Edge[] = listOf();
+  edges: readonly Edge[] = [];
   /** `inline`: on the one edge to it. `after`: behind its dominator's branch. `guarded`: there, under a flag. */
   placement: 'inline' | 'after' | 'guarded' = 'inline';
   /** The steps placed behind its branch, in order. */
-  followers = listOf<Step>();
+  followers: Step[] = [];
   /** The edge whose code needs no nesting, since it is the only one or the other never falls through. */
   onward: Edge | undefined = undefined;
 
@@ -44,7 +44,7 @@ function distinct(blocks: readonly number[]): readonly number[] {
 }
 
 function makeSteps(loop: Loop, graph: Graph): Step[] {
-  const steps = loop.entries.length > 1 ? listOf(new Step('dispatch', 0)) : listOf<Step>();
+  const steps = loop.entries.length > 1 ? [new Step('dispatch', 0)] : [];
   const targets = new Map<number, Edge['to']>();
   for (const member of loop.members) {
     const step = new Step(member, steps.length);
@@ -53,12 +53,12 @@ function makeSteps(loop: Loop, graph: Graph): Step[] {
     else for (const entry of member.entries) targets.set(entry, step);
   }
   const edgeTo = (block: number): Edge => ({ block, to: targets.get(block) ?? 'exit' });
-  if (loop.entries.length > 1) steps[0].edges = mapped(loop.entries, edgeTo);
+  if (loop.entries.length > 1) steps[0].edges = loop.entries.map(edgeTo);
   for (const entry of loop.entries) targets.set(entry, 'repeat');
   for (const step of steps) {
     const { content } = step;
     if (content === 'dispatch') continue;
-    step.edges = mapped(typeof content === 'number' ? distinct(graph[content]) : content.exits, edgeTo);
+    step.edges = (typeof content === 'number' ? distinct(graph[content]) : content.exits).map(edgeTo);
   }
   return steps;
 }
@@ -125,7 +125,7 @@ class Placement {
     const { sizes, reaches, positions } = this;
     const children = this.tree.children[step.index];
     let headedFor = this.furthestJump(step);
-    step.followers = listOf();
+    step.followers = [];
     for (let index = 0; index < children.length; index++) {
       const child = this.steps[children[index]];
       sizes[step.index] += sizes[child.index];

@@ -10,7 +10,6 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { listOf, mapped } from '../../support/arrays.ts';
 import type { Graph } from '../../support/graph.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
@@ -42,7 +41,7 @@ interface Store {
   readonly variable: Value;
 }
 
-const NO_STORES = listOf<Store>();
+const NO_STORES: Store[] = [];
 
 class Structurizer {
   private readonly builder: Builder;
@@ -63,8 +62,8 @@ class Structurizer {
     this.secondExits = environment ? findSecondExits(fn, environment) : new Set();
     this.graph = new FlowGraph(fn).successors;
     this.blocks = fn.blocks;
-    this.phiStores = mapped(fn.blocks, () => undefined);
-    fn.blocks = listOf();
+    this.phiStores = fn.blocks.map(() => undefined);
+    fn.blocks = [];
     this.builder = new Builder(module, fn);
     this.variables = new Variables(this.builder);
     this.body.push({ kind: 'code', block: this.builder.block });
@@ -87,11 +86,11 @@ class Structurizer {
       const byTarget = this.phiStores[from.id] ?? new Map<number, Store[]>();
       this.phiStores[from.id] = byTarget;
       const store = { value: phi.operands[index], variable };
-      if (!byTarget.get(block.id)?.push(store)) byTarget.set(block.id, listOf(store));
+      if (!byTarget.get(block.id)?.push(store)) byTarget.set(block.id, [store]);
     });
     phi.op = Opcode.Load;
-    phi.operands = listOf(variable);
-    phi.targets = listOf();
+    phi.operands = [variable];
+    phi.targets = [];
   }
 
   private addEntrySelectors(loop: Loop): void {
@@ -145,11 +144,11 @@ class Structurizer {
     if (edges.length < 2) return undefined;
     const selector = terminator.operands[0];
     if (terminator.op === Opcode.CondBr) {
-      return { selector, cases: listOf(this.builder.constants.bool(true)), edges: listOf(edges[1], edges[0]) };
+      return { selector, cases: [this.builder.constants.bool(true)], edges: [edges[1], edges[0]] };
     }
     const cases = terminator.operands.slice(1);
     const edgeTo = new Map(edges.map((edge) => [edge.block, edge]));
-    return { selector, cases, edges: mapped(terminator.targets, ({ id }) => edgeTo.get(id) as Edge) };
+    return { selector, cases, edges: terminator.targets.map(({ id }) => edgeTo.get(id) as Edge) };
   }
 
   /** Gives the loop's exit selector. */
