@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { bitcodeOf, piglitNames, piglitProgram } from '../../test/support/corpus.ts';
 import { findTool, root } from '../../test/support/tools.ts';
 import { AXES } from './axes.ts';
+import { firstResult } from './first-result.ts';
 import { largeModule } from './large-module.ts';
 import { folder, inLibrary, printTable, race, runOnce, VOLUTE } from './measure.ts';
 
@@ -116,7 +117,7 @@ function repeated() {
   printTable('Live MiB after many compilations in one process', ['', '1,000', '1,500', '2,000'], rows);
 }
 
-const PARTS = { large, small, batch, scaling, repeated };
+const PARTS = { large, first: firstResult, small, batch, scaling, repeated };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { module: { type: 'string' }, runs: { type: 'string', default: '5' }, help: { type: 'boolean' } },

@@ -7,15 +7,14 @@ import { findTool, root, scratchFolder } from '../../test/support/tools.ts';
 export const folder = scratchFolder();
 export const VOLUTE = [process.execPath, join(root, 'dist/cli.cjs')];
 
-// Node reads the certificates at every start, which has nothing to do with either side.
-const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-
-function median(numbers) {
+export function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 }
 
 /** Gives what it printed, too. */
-export function runOnce([program, ...args]) {
+export function runOnce([program, ...args], variables = process.env) {
+  // Node reads the certificates at every start, which has nothing to do with either side.
+  const { NODE_EXTRA_CA_CERTS: _, ...env } = variables;
   const report = join(folder, 'memory');
   const start = performance.now();
   const command = ['-f', '%M', '-o', report, findTool(program) ?? program, ...args];
