@@ -11,10 +11,10 @@ import type { Job, JobOptions, JobOutcome, JobQueue } from './compile-job.ts';
 import { reasonOf } from './files.ts';
 import { isCompilable } from './input-kind.ts';
 import { checkNotInput, keepInputs } from './kept-inputs.ts';
+import { WORKER_MARK } from './marks.ts';
 import { showProgress } from './progress.ts';
 import { reportDiagnostics, reportFault } from './report.ts';
 import { givesWgsl } from './target-flags.ts';
-import { WORKER_MARK } from './worker-mark.ts';
 
 /** What cannot be reached counts as a file, whose job then says why. */
 function isFolder(path: string): boolean {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { readCache, writeCache } from '../runtime/user-cache.ts';
 import type * as commandLine from './main.ts';
-import { WORKER_MARK } from './worker-mark.ts';
+import { SUPERVISED_MARK, WORKER_MARK } from './marks.ts';
 
 /** From the build, which keeps the bundle ASCII. The name holds a hash of the bundle, so no cache outlives its code. */
 declare const BUNDLE_NAME: string;
@@ -20,7 +20,9 @@ const isMainThread = args[0] !== WORKER_MARK;
 const command = /^[a-z]{2,8}$/.test(name) ? name : 'other';
 // One back end has no use for the other's code.
 const use = args.some((argument) => argument.includes('vulkan')) ? `${command}-vulkan` : command;
-const cache = `${BUNDLE_NAME}.${use}.${process.arch}-${process.versions.v8}`;
+// A supervisor ends last, and would replace its child's bytecode by its own.
+const role = process.env[SUPERVISED_MARK] ? '-child' : '';
+const cache = `${BUNDLE_NAME}.${use}${role}.${process.arch}-${process.versions.v8}`;
 
 /** The bytecode, and in a last byte the number of runs that have added to it. */
 const stored = readCache(cache);

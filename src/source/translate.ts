@@ -117,6 +117,8 @@ export async function translate(
   const outcome = await withFlags(extraFlags);
   if (outcome instanceof VoluteError) throw outcome;
   // Debug information would slow every compilation, and only those with structs need it.
-  const typed = takesStructs(outcome.bitcode, source.file) ? await withFlags([...extraFlags, ...DEBUG_TYPES]) : outcome;
+  const typed = takesStructs(outcome.bitcode, source.file, source.kernels)
+    ? await withFlags([...extraFlags, ...DEBUG_TYPES])
+    : outcome;
   return typed instanceof VoluteError ? outcome : typed;
 }

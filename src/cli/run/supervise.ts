@@ -5,9 +5,9 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { DeviceInfo } from '../../runtime/types.ts';
 import { EXIT } from '../command.ts';
+import { SUPERVISED_MARK } from '../marks.ts';
 import { reportDiagnostics } from '../report.ts';
 
-const MARK = 'VOLUTE_SUPERVISED';
 const ENDINGS: readonly string[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const CRASHES: readonly string[] = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGABRT', 'SIGFPE', 'SIGTRAP'];
 
@@ -20,7 +20,7 @@ interface Launched {
 
 /** Says whether this process is the child. If so, it will not outlive its parent. */
 export function joinSupervisor(): boolean {
-  if (!process.env[MARK] || !process.channel) return false;
+  if (!process.env[SUPERVISED_MARK] || !process.channel) return false;
   // An orderly exit would wait for the kernel.
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
   process.channel.unref();
@@ -28,7 +28,7 @@ export function joinSupervisor(): boolean {
 }
 
 export async function announceLaunch(file: string, kernel: string, { api, kind, name }: DeviceInfo): Promise<void> {
-  if (kind !== 'cpu' || api === 'emulator' || !process.env[MARK] || !process.connected) return;
+  if (kind !== 'cpu' || api === 'emulator' || !process.env[SUPERVISED_MARK] || !process.connected) return;
   await new Promise((sent) => process.send?.({ file, kernel, device: name } satisfies Launched, sent));
 }
 
@@ -46,7 +46,7 @@ export async function supervise(variables: NodeJS.ProcessEnv = {}, input?: Uint8
   const passOn = (signal: NodeJS.Signals): unknown => child.kill(signal);
   for (const signal of ENDINGS) process.on(signal, passOn);
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
-    env: { ...process.env, ...variables, [MARK]: '1' },
+    env: { ...process.env, ...variables, [SUPERVISED_MARK]: '1' },
     stdio: descriptorsFor(input !== undefined),
   });
   let launched: Launched | undefined;
