@@ -222,7 +222,7 @@ export class Registry {
   private requireInteger(width: number): void {
     const isNibble = width === 4 && this.needs.canUseCapability(Capability.Int4TypeINTEL);
     const unusual = isNibble ? Capability.Int4TypeINTEL : Capability.ArbitraryPrecisionIntegersALTERA;
-    this.needs.requireCapability(INTEGER_CAPABILITIES[width] ?? unusual, `a ${width}-bit integer`);
+    this.needs.requireCapability(INTEGER_CAPABILITIES[width] ?? unusual, `an integer of ${width} bits`);
   }
 
   private requireFloat(width: number, id: Id): void {

@@ -5,14 +5,15 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { projectWith, runIn, succeedIn, writeFiles } from '../support/project.ts';
 import { needs, root } from '../support/tools.ts';
+import { visit } from './visit.ts';
 
 const markdownIn = (folder) =>
   readdirSync(join(root, folder)).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : []));
 const { scripts } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const FENCED = /^ *```(\w*) *(.*)\n([\s\S]*?)^ *```$/gm;
 
-/** npm would install, or start long suites; npx might download. */
-const SHELL_PRELUDE = 'npm() { :; }; npx() { "$@"; }';
+/** npm would install, or start long suites; npx might download. A block's Node tests are no part of this run. */
+const SHELL_PRELUDE = 'npm() { :; }; npx() { "$@"; }; export -f npm npx; unset NODE_TEST_CONTEXT';
 const TSCONFIG = {
   compilerOptions: {
     strict: true,
@@ -58,7 +59,7 @@ function assertShows(output, expected, place) {
   }
 }
 
-function runBlocks(page, blocks) {
+async function runBlocks(page, blocks) {
   const project = projectWith({ 'blocks.tsconfig.json': TSCONFIG });
   for (const folder of ['.', 'examples']) cpSync(join(root, 'examples'), join(project, folder), { recursive: true });
   let output = '';
@@ -66,6 +67,7 @@ function runBlocks(page, blocks) {
     const place = `${page}:${block.line}`;
     if (block.mark.startsWith('file=')) writeFiles(project, { [block.mark.slice('file='.length)]: block.code });
     else if (block.language === 'output') assertShows(output, block.code, place);
+    else if (block.mark === 'serves') output = await visit(project, commandFor(project, block));
     else if (isRun(block)) {
       const result = runIn(project, commandFor(project, block));
       output = result.output;
@@ -80,6 +82,14 @@ function isRun({ language, mark }) {
   return ['sh', 'js', 'ts'].includes(language) && ['', 'fails'].includes(mark);
 }
 
+test('the README links to every page', () => {
+  const readme = readFileSync(join(root, 'README.md'), 'utf8');
+  assert.deepEqual(
+    markdownIn('docs').filter((page) => !readme.includes(`](${page})`)),
+    [],
+  );
+});
+
 for (const page of [...markdownIn('.'), ...markdownIn('docs')]) {
   const text = readFileSync(join(root, page), 'utf8');
   const blocks = blocksOf(text);
@@ -93,11 +103,11 @@ for (const page of [...markdownIn('.'), ...markdownIn('docs')]) {
     }
     for (const [, name] of text.matchAll(/npm run (?:-\S+ )*([a-z][\w:-]*\w)/g))
       assert.ok(name in scripts, `no script ${name}`);
-    for (const { mark } of blocks) assert.match(mark, /^(|fails|untested|file=\S+)$/);
+    for (const { mark } of blocks) assert.match(mark, /^(|fails|serves|untested|file=\S+)$/);
   });
 
   if (blocks.some(isRun)) {
-    test(`${page}: its blocks run`, needs('clang-22', 'spirv-val', 'zig', 'lavapipe', 'intel-opencl'), () =>
+    test(`${page}: its blocks run`, needs('clang-22', 'spirv-val', 'zig', 'lavapipe', 'intel-opencl', 'chromium'), () =>
       runBlocks(page, blocks),
     );
   }

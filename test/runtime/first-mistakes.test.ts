@@ -5,7 +5,7 @@ import { compile } from '../../src/index.ts';
 import { openDevice } from '../../src/runtime/index.ts';
 import { compileSource } from '../../src/source/node/index.ts';
 import { needsDriver, testDevice } from '../support/launch.ts';
-import { needs } from '../support/tools.ts';
+import { needs, volute } from '../support/tools.ts';
 import { DRIVERS, lazy, refusal } from './support.ts';
 
 const CUDA = `__global__ void copy(int *to) {
@@ -56,4 +56,16 @@ test('reflection has source names for every target', needs('clang-22'), async ()
     const { entryPoints, variables } = (await compileSource(text, { target })).reflection;
     assert.deepEqual([entryPoints[0].sourceName, variables[0].sourceName], ['a::k', 'a::n'], target);
   }
+});
+
+test('a function of another file is named as in the source, with the remedy', needs('clang-22'), async () => {
+  const source = await compileSource('__device__ int twice(int); __global__ void k(int *p) { *p = twice(*p); }');
+  const expected = refusal(/'twice' is declared but not defined; compile the file that defines it/);
+  for (const target of ['vulkan1.3', 'webgpu']) await assert.rejects(source.compile({ target }), expected);
+  await assert.rejects((await testDevice('emulator')).load(source), expected);
+});
+
+test('run says so if a file has no kernel', () => {
+  const input = 'define void @f() { ret void }';
+  assert.match(volute(['run', '-', '--api', 'emulator', '--global', '1'], { input }).stderr, /module has no kernel/);
 });

@@ -36,16 +36,20 @@ export function projectWith(files) {
   return folder;
 }
 
-/** Runs bash as the project's user would: with the drivers, and with its programs, tsc, Vite and the tools on PATH. */
-export function runIn(cwd, script) {
+/** What the project's user would have: the drivers, and its programs, tsc, Vite and the tools on PATH. */
+export function userEnvironment(cwd) {
   const bins = [join(cwd, 'node_modules/.bin'), join(root, 'node_modules/.bin'), dirname(process.execPath)];
   const tools = ['khronos', 'zig', 'pocl'].map((prefix) => join(toolsFolder, prefix, 'bin'));
   // npm's variables describe the run that started the tests.
   const inherited = Object.entries(environmentFor('intel')).filter(([name]) => !/^npm_(?!config_)|prefix$/.test(name));
-  const env = { ...Object.fromEntries(inherited), PATH: [...bins, ...tools, process.env.PATH].join(delimiter) };
+  return { ...Object.fromEntries(inherited), PATH: [...bins, ...tools, process.env.PATH].join(delimiter) };
+}
+
+/** Runs bash as the project's user would. */
+export function runIn(cwd, script) {
   const { status, stdout } = spawnSync('bash', ['-euo', 'pipefail', '-c', `exec 2>&1\n${script}`], {
     cwd,
-    env,
+    env: userEnvironment(cwd),
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });

@@ -1,6 +1,7 @@
 // The instructions that Vulkan writes its own way: memory accesses, built-in variables and some arithmetic.
 
 import { accessedType, isAtomic, isMatrixAccess } from '../../analysis/accesses.ts';
+import { notDefined } from '../../front/builtins/source-names.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -216,8 +217,7 @@ function emitSpirv(emitter: Emitter, instruction: Instruction): void {
 function emitDefinedCall(emitter: Emitter, call: Instruction): void {
   const callee = calledFunction(call);
   if (call.operands.at(-1)?.kind === 'asm') unsupported('Vulkan has no inline assembly');
-  if (callee?.isDeclaration)
-    unsupported(`'${callee.name}' is declared but not defined, and Vulkan does not link modules`);
+  if (callee?.isDeclaration) unsupported(notDefined(callee.name));
   if (callee) emitter.callees.add(callee);
   emitCall(emitter, call);
 }

@@ -1,4 +1,5 @@
 // Who writes each instruction.
+import { notDefined } from '../../front/builtins/source-names.ts';
 import { callArguments, calledFunction } from '../../ir/instruction.ts';
 import { byOpcode, isBinary, isCast, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
@@ -30,8 +31,7 @@ function lacks(what: string): never {
 const writeCall: Write = (writer, instruction) => {
   if (instruction.operands.at(-1)?.kind === 'asm') unsupported('WGSL has no inline assembly');
   const callee = calledFunction(instruction) ?? unsupported('WGSL has no function pointers');
-  if (callee.isDeclaration)
-    unsupported(`'${callee.name}' is declared but not defined, and WebGPU does not link modules`);
+  if (callee.isDeclaration) unsupported(notDefined(callee.name));
   writer.owner.callees.add(callee);
   return call(writer.owner.functionName(callee), ...callArguments(instruction).map((each) => writer.value(each)));
 };

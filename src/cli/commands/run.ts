@@ -88,6 +88,8 @@ function chooseEntryPoint(entryPoints: readonly EntryPoint[], name: string | und
     (entry) => !isInitializer(entry.name) && !/^cub::.*EmptyKernel</.test(entry.sourceName ?? ''),
   );
   if (kernels.length === 1) return kernels[0];
+  if (kernels.length === 0)
+    throw new UsageError("the module has no kernel; one is marked 'kernel', or in CUDA '__global__'");
   throw new UsageError(`'--kernel' is missing; the module has ${listNames(kernels)}`);
 }
 

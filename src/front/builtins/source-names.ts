@@ -59,3 +59,8 @@ export function findNamed<T extends Symbolic>(candidates: readonly T[], wanted: 
   if (found.length === 0) refuse(absence(candidates, wanted, what));
   return found.length === 1 ? found[0] : refuse(`'${wanted}' names more than one ${what}: ${listNames(found)}`);
 }
+
+/** The refusal of a symbol without a definition, on a target that cannot import one. */
+export function notDefined(symbol: string): string {
+  return `'${sourceNameOf(symbol)}' is declared but not defined; compile the file that defines it into this module too`;
+}

@@ -3,6 +3,7 @@
 // are still named.
 
 import { variablesIn } from '../../analysis/uses.ts';
+import { notDefined } from '../../front/builtins/source-names.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { alignUp } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
@@ -88,7 +89,7 @@ class DataSegment {
     const { name, initializer, type, valueType } = variable;
     const { layout } = this.module;
     if (type.addressSpace === AddressSpace.Local) unsupported(`an initializer holds the address of local '${name}'`);
-    if (!initializer) unsupported(`'${name}' is declared but not defined, and only OpenCL links modules`);
+    if (!initializer) unsupported(notDefined(name));
     if (this.offsetOf(variable) + layout.sizeOf(valueType) > data.bytes.length) {
       unsupported(`program-scope variables are over the limit of ${LIMITS.programDataBytes} bytes`);
     }

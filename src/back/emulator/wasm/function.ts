@@ -1,4 +1,5 @@
 // Writes one function. A kernel takes the work-item's record and the wait to go on from, and gives the next wait.
+import { notDefined } from '../../../front/builtins/source-names.ts';
 import { FlowGraph, phisOf } from '../../../ir/cfg.ts';
 import { callArguments, calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { DataLayout } from '../../../ir/layout.ts';
@@ -179,7 +180,7 @@ export class FunctionWriter implements Stack {
     const name = hostCallOf(call);
     const callee = calledFunction(call) ?? unsupported('the callee is inline assembly, or no function of this type');
     if (name) this.#callHost(name, call, block);
-    else if (callee.isDeclaration) unsupported(`'${callee.name}' is declared but not defined`);
+    else if (callee.isDeclaration) unsupported(notDefined(callee.name));
     else {
       for (const argument of callArguments(call).slice(0, callee.arguments.length)) this.#pushWhole(argument);
       this.code.op('call', this.#numbering.functionNumber(callee));
