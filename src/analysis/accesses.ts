@@ -1,7 +1,7 @@
 // The instructions that touch memory, seen alike.
 
 import type { Instruction } from '../ir/instruction.ts';
-import { Opcode } from '../ir/opcode.ts';
+import { Flag, Opcode } from '../ir/opcode.ts';
 import { scalarBits, type Type } from '../ir/type.ts';
 import { Op, OpClass } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
@@ -42,4 +42,17 @@ export function accessedType(access: Instruction): Type {
 /** An atomic is aligned to its size. */
 export function alignmentOfAccess(access: Instruction): number {
   return isAtomic(access) ? scalarBits(accessedType(access)) / 8 : access.align;
+}
+
+/** A load or store that says nothing to other work-items, so that it may be moved, merged or dropped. */
+export function isPlainAccess({ op, atomic, flags, decorations }: Instruction): boolean {
+  const isAccess = op === Opcode.Load || op === Opcode.Store;
+  return isAccess && !atomic && !decorations && !(flags & (Flag.Volatile | Flag.Uniform));
+}
+
+/** LLVM's mark on a load from memory that nothing writes while the kernel runs. */
+export const INVARIANT_LOAD = 'invariant.load';
+
+export function isReadOnlyLoad(load: Instruction): boolean {
+  return load.metadata?.has(INVARIANT_LOAD) === true && load.op === Opcode.Load && isPlainAccess(load);
 }

@@ -1,5 +1,6 @@
 // What a loop's `!llvm.loop` properties ask for, in SPIR-V's terms.
 import { type MetadataNode, metadataInt, metadataOperands } from '../ir/annotation.ts';
+import type { Block } from '../ir/module.ts';
 import { LoopControl } from '../spirv/enums.generated.ts';
 
 /** By property, without `llvm.loop.`: its control, and that one's parameter where the property gives none. */
@@ -45,4 +46,9 @@ export function loopControlOf(
   if (chosen.has(LoopControl.DontUnroll)) for (const other of UNROLLING) chosen.delete(other);
   const sorted = [...chosen].sort(([a], [b]) => a - b);
   return [sorted.reduce((mask, [control]) => mask | control, 0), ...sorted.flatMap(([, parameters]) => parameters)];
+}
+
+/** What the loop with this latch asks for, of all that is about unrolling. */
+export function unrollingOf({ terminator }: Block): LoopControl {
+  return loopControlOf(terminator.metadata?.get('llvm.loop'), isAboutUnrolling)[0];
 }

@@ -76,6 +76,17 @@ function binaryRange(op: Opcode, left: Range, right: Range, bits: number): Range
   }
 }
 
+function operandsOf(value: Value, op: Opcode): readonly Value[] {
+  return value.kind === 'instruction' && value.op === op ? value.operands : [];
+}
+
+/** Where LLVM has the quotient already, it writes `a % b` as `a - a / b * b`. */
+function isRemainder({ op, operands: [dividend, product] }: Instruction): boolean {
+  const [quotient, divisor] = op === Opcode.Sub ? operandsOf(product, Opcode.Mul) : [];
+  const divided = quotient ? operandsOf(quotient, Opcode.UDiv) : [];
+  return divided[0] === dividend && divided[1] === divisor;
+}
+
 export class Ranges {
   private readonly fn: IrFunction;
   private readonly known = new Map<Value, Range>();
@@ -103,7 +114,9 @@ export class Ranges {
     if (op === Opcode.Select) return this.union(operands.slice(1));
     if (operands.length === 0 || operands.some((operand) => operand.type.kind !== 'int')) return undefined;
     const [left, right] = operands.map((operand) => this.of(operand));
-    if (op === Opcode.SExt || op === Opcode.Trunc) return left;
+    // Flags are not trusted here, so a range also holds for what a freeze makes of poison.
+    if (op === Opcode.SExt || op === Opcode.Trunc || op === Opcode.Freeze) return left;
+    if (left[0] >= 0n && isRemainder(instruction)) return [0n, left[1]];
     if (op === Opcode.ZExt) return left[0] >= 0n ? left : unsignedRange(scalarBits(operands[0].type));
     if (op !== Opcode.GlslStd) return right && binaryRange(op, left, right, scalarBits(type));
     if (subop === GlslStd.UMin) return binaryRange(Opcode.And, left, right, scalarBits(type));

@@ -21,6 +21,8 @@ export interface CompileOptions extends TargetChoice {
   readonly kernels?: readonly string[];
   /** How many calls deep a recursion may go on a target without a call stack. The default is 128. */
   readonly recursionDepth?: number;
+  /** Whether Volute's own optimizer runs. The default is true for Vulkan and WebGPU, and false for OpenCL. */
+  readonly optimizer?: boolean;
 }
 
 /** The caller brings the back end, and the reader of what is not LLVM IR, so that a bundle holds only those it needs. */
@@ -43,6 +45,7 @@ export function irJobOf(
     environment,
     kernels: options.kernels,
     recursionDepth: options.recursionDepth,
+    optimizer: options.optimizer,
     backEnd: backEndOf(environment.api),
     prepare: options.lowerAbi ? lowerAbi : undefined,
   };

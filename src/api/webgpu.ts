@@ -1,5 +1,5 @@
 // `volute/webgpu`: `compile` with the WGSL back end alone, for a page that compiles its own kernels.
-import { WGSL } from '../back/wgsl/index.ts';
+import { wgslBackEnd } from '../back/wgsl/back-end.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import { refuse } from '../support/diagnostic.ts';
 import { reflectWgsl, wgslText } from '../tools/reflect/wgsl.ts';
@@ -8,10 +8,13 @@ import { compileJob } from './pipeline.ts';
 import { warningsOf } from './problems.ts';
 import type { CompileResult } from './result.ts';
 
+/** Without the optimizer, for a smaller download. */
+const WGSL = wgslBackEnd([]);
 const FULL = "needs `compile` from 'volute'";
 
 /** As `compile` from 'volute', for LLVM IR alone. The target is 'webgpu', or a WebGPU device's description. */
 export function compile(input: CompileInput | readonly CompileInput[], options: CompileOptions = {}): CompileResult {
+  if (options.optimizer) refuse(`the optimizer ${FULL}`);
   const job = irJobOf(
     input,
     { ...options, target: options.target ?? 'webgpu' },

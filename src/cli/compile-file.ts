@@ -69,6 +69,7 @@ export async function loadJob(path: string, inputs: readonly Uint8Array[], optio
     environment,
     kernels: options.kernels,
     recursionDepth: options.recursionDepth,
+    optimizer: options.optimizer,
     backEnd: await loadBackEnd(environment),
     prepare: options.lowerAbi ? (await import('../passes/abi/lower-abi.ts')).lowerAbi : options.edit,
     keepsAuxData: options.keepsAuxData,

@@ -5,6 +5,7 @@ import type { FileOptions } from './compile-file.ts';
 export const FRONT_END_FLAGS = {
   'lower-abi': { help: 'Pass aggregates as clang does, for IR that passes them by value' },
   'recursion-depth': { value: 'N', help: 'How many calls deep a recursion may go (default: 128)' },
+  optimizer: { value: 'on|off', help: "Volute's own optimizer (default: on, but off for OpenCL)" },
   clang: { value: 'PROGRAM', help: 'The clang for kernel source (default: VOLUTE_CLANG, or the newest on PATH)' },
   optimize: { short: 'O', value: 'LEVEL', help: "clang's optimization level (default: 2)" },
   define: { short: 'D', value: 'NAME=VALUE', multiple: true, help: 'Define a macro for clang' },
@@ -18,7 +19,11 @@ export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): Fi
   const depth = flags['recursion-depth'];
   if (depth !== undefined && !/^[1-9]\d*$/.test(depth))
     throw new UsageError(`--recursion-depth takes a positive number, not '${depth}'`);
+  const { optimizer } = flags;
+  if (optimizer !== undefined && optimizer !== 'on' && optimizer !== 'off')
+    throw new UsageError(`--optimizer takes 'on' or 'off', not '${optimizer}'`);
   return {
+    optimizer: optimizer && optimizer === 'on',
     lowerAbi: flags['lower-abi'],
     recursionDepth: depth === undefined ? undefined : Number(depth),
     clang: flags.clang,

@@ -6,6 +6,8 @@ export interface PassOptions {
   /** For OpenCL: unknown intrinsics that start with one of these become imports. */
   readonly allowUnknownIntrinsics?: readonly string[];
   readonly recursionDepth?: number;
+  /** The default is on for shaders, and off for OpenCL. */
+  readonly optimizer?: boolean;
   /** For OpenCL: the module carries the attributes and metadata of its globals. */
   readonly keepsAuxData?: boolean;
 }

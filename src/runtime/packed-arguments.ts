@@ -47,7 +47,7 @@ export class PackedArguments {
       specIds.push(sizeSpecId);
       this.#locals.push(index);
     }
-    this.specIds = [...specIds, ...partSpecIds(abi.parts)];
+    this.specIds = [...specIds, ...partSpecIds(abi.parts), ...(abi.multiples ? [abi.multiples.specId] : [])];
   }
 
   /** The values of `specIds`. */
@@ -56,7 +56,21 @@ export class PackedArguments {
     const ofParts = PART_CONSTANTS.flatMap((constant) =>
       this.abi.parts?.[constant] ? (whole?.[constant] ?? [0, 0, 0]) : [],
     );
-    return [...local, ...this.#locals.map((index) => args[index] as number), ...ofParts];
+    return [...local, ...this.#locals.map((index) => args[index] as number), ...ofParts, ...this.#multiples(args)];
+  }
+
+  #multiples(args: readonly BoundArgument[]): number[] {
+    const lowByteOf = (argument: BoundArgument): number =>
+      argument instanceof Uint8Array
+        ? argument[0]
+        : argument
+          ? Number(this.#memory.addressOf(argument as BufferRange) & 0xffn)
+          : 0;
+    const bits = this.abi.multiples?.conditions.reduce(
+      (sum, { argument, multiple }, bit) => (lowByteOf(args[argument]) % multiple === 0 ? sum + 2 ** bit : sum),
+      0,
+    );
+    return bits === undefined ? [] : [bits];
   }
 
   fill(launch: Launch, args: readonly BoundArgument[], startOf?: StartOf): void {

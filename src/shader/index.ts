@@ -29,7 +29,8 @@ import {
 } from './passes.ts';
 import { extendSpinLocks } from './warps/spin-locks.ts';
 
-export const SHADER_PASSES: readonly Pass[] = [
+/** The caller brings the optimizer, so that a small bundle can go without it. */
+export const shaderPasses = (optimizer: readonly Pass[]): Pass[] => [
   findShaderKernels,
   reserveSpecIds,
   resolveAliases,
@@ -54,6 +55,7 @@ export const SHADER_PASSES: readonly Pass[] = [
   lowerMath,
   // Simplifying may have folded a load into an address that is a constant expression.
   expandConstantExpressions,
+  ...optimizer,
   placeVariables,
   // These two may still ask for an implicit argument, and need the buffers as parameters.
   splitWideAtomics,

@@ -14,6 +14,7 @@ import type {
   KernelAbi,
   KernelArgument,
   LaunchParts,
+  Multiples,
   PartConstant,
   PrintfCall,
   ProgramData,
@@ -89,6 +90,7 @@ export class Kernel {
   /** With the binding model: the bindings of its buffers. */
   readonly buffers: BufferBinding[] = [];
   parts: LaunchParts = { readsGroupSize: false };
+  multiples: Multiples | undefined = undefined;
   localBytes = 0;
   localBytesPerItem: number | undefined = undefined;
   /** The memory semantics of all its barriers and atomics. Plain accesses that they order must say so. */
@@ -144,7 +146,7 @@ export class ShaderModule {
   private readonly kernelsByFunction: ReadonlyMap<IrFunction, Kernel>;
   private readonly takenSpecIds: ReadonlySet<number>;
   private readonly ownSpecIds: number[] = [];
-  private readonly partIds: number[] = [];
+  private readonly optionalIds: number[] = [];
 
   constructor(module: Module, environment: TargetEnvironment) {
     this.module = module;
@@ -183,13 +185,13 @@ export class ShaderModule {
     return this.specId(3 + ordinal);
   }
 
-  /** From the top of what every API allows, so that the other constants keep their ids. */
   partSpecIds(constant: PartConstant): Triple {
-    for (let id = (this.partIds.at(-1) ?? SPEC_ID_LIMIT) - 1; this.partIds.length < 3 * PART_CONSTANTS.length; id--) {
-      if (!this.takenSpecIds.has(id)) this.partIds.push(id);
-    }
     const first = 3 * PART_CONSTANTS.indexOf(constant);
-    return [this.partIds[first], this.partIds[first + 1], this.partIds[first + 2]];
+    return [this.optionalSpecId(first), this.optionalSpecId(first + 1), this.optionalSpecId(first + 2)];
+  }
+
+  get multiplesSpecId(): number {
+    return this.optionalSpecId(3 * PART_CONSTANTS.length);
   }
 
   /** Such as `groups_x`; nothing for the ABI's other constants, which are sizes and 1 by default, where these are 0. */
@@ -218,6 +220,14 @@ export class ShaderModule {
     const variable = this.addVariable(name, AddressSpace.Local, types.array(types.i8, 0));
     this.launchSizes.set(variable, size);
     return variable;
+  }
+
+  /** Those that a host need not set count down from the top of what every API allows, so that the others keep their ids. */
+  private optionalSpecId(ordinal: number): number {
+    for (let id = (this.optionalIds.at(-1) ?? SPEC_ID_LIMIT) - 1; this.optionalIds.length <= ordinal; id--) {
+      if (!this.takenSpecIds.has(id)) this.optionalIds.push(id);
+    }
+    return this.optionalIds[ordinal];
   }
 
   /** The ABI's constants take the lowest ids that the program's own leave free. */

@@ -96,7 +96,7 @@ export function sourceCompiler(toolchainFor: (options: SourceOptions) => Toolcha
       warnings,
       compile: compileFor,
       irFor: async (target) =>
-        (extensions ?? options.kernels ?? options.recursionDepth)
+        (extensions ?? options.kernels ?? options.recursionDepth ?? options.optimizer) !== undefined
           ? undefined
           : (await unit.translateFor(resolveTarget({ target }))).bitcode,
       emulatorIr: async (checks) => (await unit.translateForEmulator(checks)).bitcode,

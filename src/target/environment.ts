@@ -77,6 +77,11 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.api === 'vulkan';
   }
 
+  /** Whether a store to one lane of a vector in local memory leaves the other lanes to other work-items. */
+  get storesLanesApart(): boolean {
+    return this.api === 'vulkan';
+  }
+
   get hasPushConstants(): boolean {
     return this.api !== 'webgpu';
   }

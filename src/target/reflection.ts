@@ -134,6 +134,8 @@ export interface KernelAbi {
   readonly workGroupSizeSpecIds: Triple;
   /** Present if a launch can be cut into several dispatches. A host that does not do so can ignore it. */
   readonly parts?: LaunchParts;
+  /** Present if the kernel is faster with some arguments at round numbers. A host can ignore it. */
+  readonly multiples?: Multiples;
   /** Bytes of local memory that the kernel declares, without its local arguments. */
   readonly localBytes: number;
   /** Further bytes of local memory for each work-item of a group. */
@@ -155,6 +157,13 @@ export interface LaunchParts extends Readonly<Partial<Record<PartConstant, Tripl
 
 export function partSpecIds(parts: LaunchParts | undefined): number[] {
   return PART_CONSTANTS.flatMap((constant) => parts?.[constant] ?? []);
+}
+
+/** A host may set bit n of the 32-bit specialization constant if the nth condition holds. It is zero by default. */
+export interface Multiples {
+  readonly specId: number;
+  /** Each says that an integer argument, or a buffer's address, is a multiple of a power of two. */
+  readonly conditions: readonly { readonly argument: number; readonly multiple: number }[];
 }
 
 export interface BufferBinding {

@@ -1,10 +1,11 @@
-// The OpenCL back end: from any IR to a Kernel module. It translates, and leaves optimizing to the driver.
+// The OpenCL back end: from any IR to a Kernel module. Unless asked, it leaves optimizing to the driver.
 
 import { IMPORT_PASSES } from '../../front/import/index.ts';
 import { wrapCalledKernels } from '../../passes/called-kernels.ts';
 import { lowerIntrinsics } from '../../passes/intrinsics/index.ts';
 import { legalizeTypes, removeFreezes, resolveAliases } from '../../passes/legalize/index.ts';
 import { legalityRules } from '../../passes/legalize/rules.ts';
+import { makeValues, SHARED_OPTIMIZATIONS, shortenDivisions } from '../../passes/optimize/optimizer.ts';
 import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
 import { extendSpinLocks } from '../../shader/warps/spin-locks.ts';
@@ -46,6 +47,9 @@ export const OPENCL: BackEnd = {
     wrapCalledKernels,
     propagateTraps,
     lowerIntrinsics(),
+    makeValues,
+    ...SHARED_OPTIMIZATIONS,
+    shortenDivisions,
     inlineGroupFunctions,
     extendSpinLocks,
     lowerOpenClWarps,

@@ -5,7 +5,7 @@ import { notDefined } from '../../front/builtins/source-names.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
-import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../../ir/type.ts';
+import { AddressSpace, addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { ShaderSpace } from '../../shader/shader-module.ts';
 import { BuiltIn, Capability, MemoryAccess, Op, Scope } from '../../spirv/enums.generated.ts';
@@ -18,8 +18,9 @@ import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
 import { limitFloatFreedoms } from './float-freedoms.ts';
 import { emitSignedTexelAccess, isSignedTexelAccess } from './signed-images.ts';
 
-function pointerType({ owner }: Emitter, { elementType, type }: Instruction): Id {
-  return owner.pointerTo(elementType as Type, addressSpaceOf(type));
+function pointerType({ owner }: Emitter, { elementType, type, operands }: Instruction): Id {
+  const hasLane = operands.length > 2;
+  return owner.pointerTo(hasLane ? scalarOf(elementType as Type) : (elementType as Type), addressSpaceOf(type));
 }
 
 function emitAlloca(emitter: Emitter, alloca: Instruction): void {
@@ -45,11 +46,13 @@ function emitAccessChain(emitter: Emitter, address: Instruction): void {
   const space = addressSpaceOf(variable.type);
   const inner = space === ShaderSpace.Uniform ? uniformPath(emitter, index) : [emitter.id(index)];
   const base = emitter.id(variable);
+  const lane = address.operands.length > 2 ? emitter.id(address.operands[2]) : 0;
   const member = space >= ShaderSpace.StorageBuffer ? owner.registry.u32(0) : 0;
   body.beginValue(Op.AccessChain, type, emitter.id(address));
   body.word(base);
   if (member) body.word(member);
   body.list(inner);
+  if (lane) body.word(lane);
   body.end();
 }
 

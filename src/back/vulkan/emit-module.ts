@@ -70,14 +70,15 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     });
   }
 
-  /** The address of a struct that holds one coherent value of the type. */
-  coherentPointerTo(type: Type): Id {
-    return this.once(`coherent address ${type.id}`, () => {
+  /** The address of a struct that holds one value of the type, with the decoration. */
+  qualifiedPointerTo(type: Type, qualifier: Decoration.Coherent | Decoration.NonWritable): Id {
+    return this.once(`address ${type.id} ${qualifier}`, () => {
       const { registry, builder } = this;
       const block = registry.distinct(Op.TypeStruct, 0, [this.typeId(type)]);
       builder.decorate(block, Decoration.Block);
       builder.decorateMember(block, 0, Decoration.Offset, 0);
-      builder.decorateMember(block, 0, Decoration.Coherent);
+      builder.decorateMember(block, 0, qualifier);
+      if (qualifier === Decoration.NonWritable) builder.decorateMember(block, 0, Decoration.Restrict);
       return registry.pointerType(StorageClass.PhysicalStorageBuffer, block);
     });
   }
@@ -97,7 +98,7 @@ export class VulkanModuleEmitter extends ModuleEmitter {
   specConstantId(specId: number): Id {
     return this.once(`spec ${specId}`, () => {
       const id = this.registry.distinct(Op.SpecConstant, this.registry.intType(32), [
-        this.program.partConstantName(specId) ? 0 : 1,
+        this.program.partConstantName(specId) || specId === this.program.multiplesSpecId ? 0 : 1,
       ]);
       this.builder.decorate(id, Decoration.SpecId, specId);
       return id;

@@ -1,7 +1,8 @@
 // The Vulkan back end: from any IR to a module of compute shaders.
 import { IMPORT_PASSES } from '../../front/import/index.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
-import { SHADER_PASSES } from '../../shader/index.ts';
+import { shaderPasses } from '../../shader/index.ts';
+import { SHADER_OPTIMIZER } from '../../shader/optimizer.ts';
 import { adaptSynchronization } from '../../shader/passes.ts';
 import { shaderModuleOf } from '../../shader/shader-module.ts';
 import { VulkanWriter } from './emit.ts';
@@ -9,7 +10,7 @@ import { VulkanWriter } from './emit.ts';
 export const VULKAN: BackEnd = {
   passes: [
     ...IMPORT_PASSES,
-    ...SHADER_PASSES,
+    ...shaderPasses(SHADER_OPTIMIZER),
     // Lowering a pointer may add atomics, for a part of a word.
     adaptSynchronization,
   ],

@@ -32,7 +32,8 @@ export const command = defineCommand({
     if (flags['list-passes']) return writeOutput('-', listOf(await passesFor(target)));
     const input = singleInput(inputs);
     const names = await readPassNames(flags.passes ?? [], target);
-    const options = { ...target, ...readFrontEndFlags(flags) };
+    // A pass that is named runs, whatever the target's default.
+    const options = { ...target, ...readFrontEndFlags(flags), optimizer: flags.optimizer !== 'off' };
     const job = await loadJob(input, [await irOfFile(input, await readInput(input), options)], options);
     writeOutput(output, runPasses(job, names));
   },

@@ -4,8 +4,8 @@ import { isWithin, type Range, Ranges, signedRange, unsignedRange } from '../../
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { Opcode, Predicate } from '../../ir/opcode.ts';
-import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
+import { byOpcode, Opcode, Predicate } from '../../ir/opcode.ts';
+import { type Rewrite, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
 
@@ -21,6 +21,8 @@ const UNSIGNED_FORMS: Partial<Record<Opcode, Opcode>> = {
   [Opcode.UIToFP]: Opcode.UIToFP,
   [Opcode.SIToFP]: Opcode.UIToFP,
 };
+
+const SLOW = byOpcode((op) => op in UNSIGNED_FORMS);
 
 class Narrowing {
   private readonly ranges: Ranges;
@@ -42,8 +44,7 @@ class Narrowing {
       operands[index] = builder.resize(builder.resize(operand, i32), i64);
       this.originals.set(operands[index], operand);
     }
-    const takesWide = operands.length > 0 && operands.every((operand) => operand.type === i64);
-    let result = takesWide ? this.onWords(instruction, builder) : undefined;
+    let result = this.onWords(instruction, builder);
     if (!result && type === i64 && this.fit([instruction], UNSIGNED_WORD)) {
       result = builder.resize(builder.resize(builder.append(instruction.copy(type, operands)), i32), i64);
     }
@@ -55,7 +56,15 @@ class Narrowing {
     return values.every((value) => isWithin(this.ranges.of(this.originals.get(value) ?? value), word));
   }
 
-  private onWords({ op, subop, type, operands }: Instruction, builder: Builder): Value | undefined {
+  onWords(instruction: Instruction, builder: Builder): Value | undefined {
+    const isWide =
+      instruction.operands.length > 0 && instruction.operands.every(({ type }) => type === builder.types.i64);
+    const result = isWide ? this.narrowed(instruction, builder) : undefined;
+    if (result?.kind === 'instruction') this.originals.set(result, instruction);
+    return result;
+  }
+
+  private narrowed({ op, subop, type, operands }: Instruction, builder: Builder): Value | undefined {
     const { i32, i64 } = builder.types;
     const isUnsigned = this.fit(operands, UNSIGNED_WORD);
     if (!isUnsigned && !this.fit(operands, SIGNED_WORD)) return undefined;
@@ -81,4 +90,14 @@ export function narrowIntegers(module: Module, fn: IrFunction): void {
   if (!someInstruction(fn, ({ type }) => type === module.types.i64)) return;
   const narrowing = new Narrowing(fn);
   rewriteFunction(module, fn, (instruction, builder) => narrowing.rewrite(instruction, builder));
+}
+
+/** For a target that has 64-bit integers, where only divisions and conversions are much slower than on words. */
+export function narrowSlowOperations(module: Module, fn: IrFunction): void {
+  const isSlow = ({ op, operands }: Instruction): boolean => SLOW[op] && operands[0].type === module.types.i64;
+  if (!someInstruction(fn, isSlow)) return;
+  const narrowing = new Narrowing(fn);
+  const narrow: Rewrite = (instruction, builder) =>
+    instruction.decorations ? undefined : narrowing.onWords(instruction, builder);
+  rewriteFunction(module, fn, narrow, SLOW);
 }

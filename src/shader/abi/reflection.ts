@@ -13,7 +13,7 @@ function versionOf(
 export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
   const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
   const entryPoints = kernels.flatMap(
-    ({ fn, workGroupSize, arguments: list, block, buffers, parts, localBytes, localBytesPerItem }) =>
+    ({ fn, workGroupSize, arguments: list, block, buffers, parts, multiples, localBytes, localBytesPerItem }) =>
       block
         ? [
             {
@@ -26,6 +26,7 @@ export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
                 ...block,
                 workGroupSizeSpecIds,
                 parts,
+                multiples,
                 localBytes,
                 localBytesPerItem,
               },

@@ -23,13 +23,24 @@ export interface ElementArray {
   readonly elementBytes: number;
   /** The bytes that an offset counts in. */
   readonly granule: number;
-  elementPointer(builder: Builder, index: Value): Value;
+  elementPointer(builder: Builder, index: Value, lane?: Value): Value;
 }
 
-/** An element, and for a piece narrower than that, the bit at which the piece starts. */
+/** An element, and for a piece narrower than that, its lane or else the bit at which it starts. */
 interface Slot {
   readonly index: Value;
-  readonly shift: Value | undefined;
+  readonly shift?: Value;
+  readonly lane?: Value;
+}
+
+/** Whole elements of a constant distance stay out of the shift, so that a driver sees the constant. */
+function laneSlot(builder: Builder, word: Value, distance: number, lanes: number): Slot {
+  const [left, right] = word.kind === 'instruction' && word.op === Opcode.Add ? word.operands : [];
+  if (right?.kind === 'int' && Math.abs(right.signed) < 2 ** 28)
+    return laneSlot(builder, left, distance + right.signed, lanes);
+  const within = builder.add(word, distance & (lanes - 1));
+  const index = builder.add(builder.ashr(within, Math.log2(lanes)), Math.floor(distance / lanes));
+  return { index, lane: builder.and(within, lanes - 1) };
 }
 
 class ArrayAccess {
@@ -49,11 +60,17 @@ class ArrayAccess {
     const size = builder.module.layout.storeSizeOf(this.type);
     const bytes = alignmentAt(Math.min(alignmentOf(access, group), elementBytes), size);
     const isWhole = this.type === element && alignmentOf(access, group) >= elementBytes;
+    if (element.kind === 'vector' && !isWhole && bytes < elementBytes) {
+      const word = granule < 4 ? builder.lshr(offset, Math.log2(4 / granule)) : builder.mul(offset, granule / 4);
+      this.piece = element.element;
+      this.slots = tabulated(size / 4, (place) => laneSlot(builder, word, place, element.length));
+      return;
+    }
     this.piece = isWhole || bytes === elementBytes ? element : builder.types.int(bytes * 8);
     const start =
       this.piece === element ? builder.lshr(offset, Math.log2(elementBytes / granule)) : builder.mul(offset, granule);
     this.slots = tabulated(pieceCount(this.type, this.piece), (place) => {
-      if (this.piece === element) return { index: builder.add(start, place), shift: undefined };
+      if (this.piece === element) return { index: builder.add(start, place) };
       const byte = builder.add(start, place * bytes);
       const shift = builder.shl(builder.and(byte, elementBytes - 1), 3);
       return {
@@ -123,12 +140,12 @@ class ArrayAccess {
     return builder.bitcast(builder.or(rest, builder.shl(builder.resize(piece, shift.type), shift)), element.type);
   }
 
-  private pointerTo({ index }: Slot): Value {
-    return this.array.elementPointer(this.builder, index);
+  private pointerTo({ index, lane }: Slot): Value {
+    return this.array.elementPointer(this.builder, index, lane);
   }
 
   private loadElement(slot: Slot): Value {
-    const load = this.builder.load(this.array.element, this.pointerTo(slot));
+    const load = this.builder.load(slot.lane ? this.piece : this.array.element, this.pointerTo(slot));
     load.flags = this.access.flags;
     return load;
   }

@@ -102,8 +102,9 @@ export class ArrayLayout {
     return builder.lshr(offset, Math.log2(this.granule));
   }
 
-  elementPointer(builder: Builder, index: Value): Value {
+  elementPointer(builder: Builder, index: Value, lane?: Value): Value {
     const pointer = builder.emit(Opcode.GetElementPtr, this.variable.type, [this.variable, index]);
+    if (lane) pointer.operands.push(lane);
     pointer.elementType = this.element;
     return pointer;
   }

@@ -4,6 +4,7 @@ import { accessedType, alignmentOfAccess, isAtomic } from '../../analysis/access
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
+import { Opcode } from '../../ir/opcode.ts';
 import { addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import { type ShaderModule, ShaderSpace } from '../shader-module.ts';
 import { AddressFormat } from './address-format.ts';
@@ -47,10 +48,22 @@ function fittingType(group: MemoryGroup, module: Module): Type {
   return agree ? scalar : types.int(bytes * 8);
 }
 
+/** Where words and vectors of words are mixed, the widest such vector. A word is then one of its lanes. */
+function widestVector(group: MemoryGroup, word: Type, { types, layout }: Module): Type {
+  if (word.kind === 'vector' || scalarBits(word) !== 32 || group.accesses.some(({ op }) => op === Opcode.Spirv))
+    return word;
+  const widthOf = (access: Instruction): number =>
+    alignmentAt(Math.min(alignmentOf(access, group), 16), layout.storeSizeOf(accessedType(access)));
+  const bytes = group.accesses.reduce((widest, access) => Math.max(widest, widthOf(access)), 4);
+  return bytes > 4 ? types.vector(word, bytes / 4) : word;
+}
+
 /** What the target cannot keep in that memory is kept in words, as many in an element as the accesses allow. */
 export function chooseElementType(group: MemoryGroup, { module, environment }: ShaderModule): Type {
   const { types, layout } = module;
-  const type = fittingType(group, module);
+  const fitting = fittingType(group, module);
+  const type =
+    group.space === Space.Local && environment.storesLanesApart ? widestVector(group, fitting, module) : fitting;
   if (hasScalars(environment, type) && (group.space !== Space.Resource || hasBufferAccess(environment, type)))
     return type;
   const words = alignmentAt(16, layout.storeSizeOf(type)) / 4;

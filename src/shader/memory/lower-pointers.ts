@@ -1,7 +1,7 @@
 // Turns every pointer into an integer: an address (see address-format.ts), or an offset in a group's array.
 // Requires legal types but for integer widths, no pointer in a signature, and only tables, local variables and resources as globals.
 // Guarantees that a pointer exists only just before its access: an `inttoptr`, or a `getelementptr` of a variable
-// and one index, with the pointee in `elementType`.
+// and one index, with the pointee in `elementType`. A second index is a lane of that.
 
 import { addressOperand } from '../../analysis/accesses.ts';
 import { derivesPointer } from '../../analysis/address-spaces.ts';

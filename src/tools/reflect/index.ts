@@ -131,6 +131,7 @@ function abiSpecIds({ abi, arguments: list }: EntryPoint): (number | undefined)[
   return [
     ...(abi?.workGroupSizeSpecIds ?? []),
     ...partSpecIds(abi?.parts),
+    abi?.multiples?.specId,
     ...list.map((argument) => argument.sizeSpecId),
   ];
 }

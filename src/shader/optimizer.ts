@@ -1,0 +1,40 @@
+// The optimizer for shaders. It runs while buffers are still parameters, and after builtins have become plain code.
+import { optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions, unrollPartly } from '../passes/optimize/optimizer.ts';
+import type { Pass } from '../pipeline/pass.ts';
+import { mergeAccesses } from './memory/merge-accesses.ts';
+import { shareAddresses } from './memory/share-addresses.ts';
+import { type Kernel, type ShaderModule, shaderModuleOf } from './shader-module.ts';
+
+/** A bound buffer is an array with one type of element and 32-bit indices, which gains nothing from these. */
+function onDeviceAddresses(
+  name: string,
+  guarantees: string,
+  step: (program: ShaderModule, kernel: Kernel) => void,
+): Pass {
+  return optimizerPass(
+    name,
+    guarantees,
+    (compilation, fn) => {
+      const program = shaderModuleOf(compilation);
+      const kernel = program.kernelOf(fn);
+      if (kernel && !kernel.isShader && program.addressModel === 'device') step(program, kernel);
+    },
+    ['lower-math'],
+  );
+}
+
+export const SHADER_OPTIMIZER: readonly Pass[] = [
+  ...SHARED_OPTIMIZATIONS,
+  // After hoisting, so that the copies share what is hoisted.
+  unrollPartly,
+  onDeviceAddresses('share-addresses', 'accesses a constant apart share one address.', ({ module }, { fn }) =>
+    shareAddresses(module, fn),
+  ),
+  onDeviceAddresses(
+    'merge-accesses',
+    'neighbouring accesses to a buffer are one, where it can be aligned.',
+    mergeAccesses,
+  ),
+  // Last, since its branches part accesses that could be merged.
+  shortenDivisions,
+];
