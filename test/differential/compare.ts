@@ -7,7 +7,7 @@ import { blankOutput, OTHER_ROUTES, runOnHost } from './host.ts';
 import { moduleText, Program } from './program.ts';
 
 const BATCH = 25;
-export const KINDS = ['plain', 'cuda', 'opencl'];
+export const KINDS = ['plain', 'arrays', 'cuda', 'opencl'];
 const launcher = bundled(new URL('launcher.ts', import.meta.url));
 
 /** One program that fails takes its batch with it, so a failed batch is halved until that one is alone. */
@@ -80,7 +80,7 @@ async function runOnTarget(target, launch, programs) {
 }
 
 /**
- * A target is `intel`, `pocl`, `swiftshader`, `webgpu` or `vulkan`, with `-lesser` to withhold features, or `vulkan-wide`:
+ * A target is `intel`, `pocl`, `swiftshader`, `webgpu` or `vulkan`, with `-lesser` to withhold features, `vulkan-wide`, or `intel-optimized`:
  * see launcher.ts. The kinds of program take turns, a batch each. Gives a function that compares the next
  * `count` programs, calls `report` for each that differs, and gives the totals so far. LLVM itself crashes on a few
  * programs, which do not count.

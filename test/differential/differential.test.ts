@@ -8,6 +8,7 @@ import { HOST_TOOLS } from './host.ts';
 const RUNS = [
   { targets: ['swiftshader'], seed: 200, count: 8, kinds: ['plain'] },
   { targets: ['intel', 'vulkan', 'emulator'], seed: 0, count: 25, kinds: ['plain'] },
+  { targets: ['intel-optimized', 'vulkan'], seed: 400, count: 10, kinds: ['arrays'] },
   { targets: ['intel-lesser', 'vulkan-lesser'], seed: 90, count: 10, kinds: ['plain'] },
   { targets: ['intel', 'vulkan-wide', 'emulator'], seed: 200, count: 12, kinds: ['cuda'] },
   { targets: ['vulkan', 'emulator'], seed: 300, count: 8, kinds: ['opencl'] },

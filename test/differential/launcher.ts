@@ -13,6 +13,7 @@ const ALWAYS_WITHHELD = ['SubgroupDispatch', 'DeviceEnqueue'];
 const [driver, variant] = process.argv[2].split('-');
 const APIS = { vulkan: 'vulkan', swiftshader: 'vulkan', webgpu: 'webgpu', wgpu: 'webgpu', emulator: 'emulator' };
 const api = APIS[variant] ?? APIS[driver] ?? 'opencl';
+const optimizer = variant === 'optimized' || undefined;
 const opened = openDevice({ api, checks: variant !== 'unchecked' });
 
 /**
@@ -50,7 +51,7 @@ serve(async ({ text, launches }) => {
   await run(device, () => compileForWiderDevice(text, target), launches.filter(isWide));
   await run(
     device,
-    () => (api === 'emulator' ? text : compile(text, { target }).binary),
+    () => (api === 'emulator' ? text : compile(text, { target, optimizer }).binary),
     launches.filter((launch) => !isWide(launch)),
   );
   return launches.map(({ args }) => args[0]);

@@ -1,6 +1,7 @@
 // A seeded random kernel, `k<seed>(out, in)`, whose every result is defined.
 
 import { Random } from '../support/random.ts';
+import { ARRAY_STATEMENTS } from './arrays.ts';
 import { writeRegion } from './control.ts';
 import { CONVERSION_EXPRESSIONS } from './conversions.ts';
 import {
@@ -43,7 +44,7 @@ export class Program {
   slots = [];
   outputBytes = 0;
 
-  /** `kind` is `plain`, or a dialect of warp operations. */
+  /** `kind` is `plain`, `arrays` for code that the optimizer works on, or a dialect of warp operations. */
   constructor(seed, kind = 'plain') {
     const random = new Random(seed);
     this.seed = seed;
@@ -85,7 +86,8 @@ export class Program {
   private statement(w, depth) {
     const { random } = this;
     const type = random.chance(0.9) ? random.pick(this.types) : randomNumeric(random);
-    if (depth > 0 && random.chance(0.06)) this.call(w, depth - 1);
+    if (this.kind === 'arrays' && random.chance(0.4)) random.pick(ARRAY_STATEMENTS)(w);
+    else if (depth > 0 && random.chance(0.06)) this.call(w, depth - 1);
     else if (random.chance(this.memoryShare)) random.pick(MEMORY_STATEMENTS)(w, type);
     else w.observe(random.pick(expressionsFor(type))(w, type));
   }
@@ -177,6 +179,7 @@ export class Program {
     const id = y ? w.binary('add', x, w.binary('mul', y, this.shape[0])) : x;
     w.effect(`%in = getelementptr i64, ptr addrspace(1) %input, ${typed(w.binary('and', id, 15))}`);
     const outputLine = w.lines.push('') - 1;
+    w.id = id;
     w.pool.push(id);
     const saveArenas = this.memoryShare > 0 ? this.writeArenas(w, id) : undefined;
     this.writeBody(w, id);
@@ -185,8 +188,9 @@ export class Program {
     this.outputBytes = Math.ceil(this.outputBytes / 16) * 16;
     w.lines[outputLine] = `  %out = getelementptr [${this.outputBytes} x i8], ptr addrspace(1) %all, ${typed(id)}`;
     const size = this.dialect?.hasMasks === false ? ` !intel_reqd_sub_group_size !{i32 ${this.warpSize}}` : '';
+    const input = this.kind === 'arrays' && this.seed % 2 ? 'noalias %input' : '%input';
     this.functions.push(
-      w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) %input)${size}`),
+      w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) ${input})${size}`),
     );
   }
 }

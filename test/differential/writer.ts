@@ -25,6 +25,8 @@ export class Writer {
   pool = [];
   label = 'entry';
   allocas = [];
+  /** The work-item's, in a kernel. */
+  id;
   private names = 0;
 
   constructor(program) {

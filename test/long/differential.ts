@@ -1,6 +1,7 @@
 // Compares random programs on the host and on drivers. Prints the seed and the program of each difference.
 // usage: differential.ts [--on intel,pocl,vulkan,swiftshader,webgpu,wgpu,intel-lesser,vulkan-lesser,vulkan-wide,
-//   swiftshader-webgpu,emulator,emulator-unchecked] [--kinds plain,cuda,opencl] [--seed 0] [--count 5000] [--brief]
+//   intel-optimized,swiftshader-webgpu,emulator,emulator-unchecked]
+//   [--kinds plain,arrays,cuda,opencl] [--seed 0] [--count 5000] [--brief]
 import { parseArgs } from 'node:util';
 import { comparerFor, KINDS } from '../differential/compare.ts';
 

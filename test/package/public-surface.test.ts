@@ -22,7 +22,7 @@ const EXPORTS = {
 const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
-  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --clang=
+  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --optimizer= --clang=
     -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
     --print-after=… --verify-each --time-passes --depfile= --watch`,
   devices: '--api= --json',
@@ -35,13 +35,13 @@ const FLAGS = {
     --spirv-gen-kernel-arg-name-md --spec-const= --spec-const-info`,
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
-  opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
+  opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize=
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
-  reflect: `-o|--output= --json --typescript --target= --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize=
+  reflect: `-o|--output= --json --typescript --target= --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize=
     -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   run: `-k|--kernel= --global= --groups= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --no-checks --step-limit= --sub-group-size=
-    --spirv-ext=… --lower-abi --recursion-depth= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };
 

@@ -25,6 +25,7 @@ const result: volute.CompileResult = volute.compile('', {
   file,
   lowerAbi: true,
   recursionDepth: 16,
+  optimizer: false,
   files: ['a.ll'],
   specConstants: { 7: 6 },
   kernels: ['saxpy'],
@@ -148,6 +149,7 @@ buffer.fill(runtime.toHalf([1])[0]);
 await program.launch('kernel', { groups: [1, 1], local: 1, ...waiting } satisfies runtime.GroupLaunchOptions, []);
 await device.finish(waiting);
 export const offsets: number[] | undefined = entry.arguments[0].struct?.fields.map(({ offset }) => offset);
+export const multiple: number | undefined = entry.abi?.multiples?.conditions[0].multiple;
 export const firstGroup: readonly number[] | undefined = entry.abi?.parts?.firstGroup;
 
 const emulation: runtime.EmulatorOptions = {
