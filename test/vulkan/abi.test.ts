@@ -49,6 +49,7 @@ test('arguments, implicit values and program data lie where the ABI says', () =>
         { kind: 'program-data', offset: 64 },
       ],
       workGroupSizeSpecIds: [0, 2, 3],
+      parts: { readsGroupSize: false },
       localBytes: 0,
     },
   });
