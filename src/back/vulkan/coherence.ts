@@ -1,13 +1,12 @@
 // Which accesses other work-items must be able to see. The Vulkan memory model is told at each access, and GLSL's
 // by the Coherent decoration on what is accessed. Without either, no barrier or atomic orders an access.
-import { isReadOnlyLoad } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { Flag } from '../../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { ShaderSpace } from '../../shader/shader-module.ts';
-import { Decoration, ImageOperands, MemorySemantics, Op } from '../../spirv/enums.generated.ts';
+import { ImageOperands, MemorySemantics, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
 
@@ -18,9 +17,9 @@ export function orderingOf(space: number): MemorySemantics {
 }
 
 /** Whether the kernel may hand over what this load or store touches, or polls it. */
-export function isShared({ orderedStorage }: Emitter, access: Instruction, pointer: Value): boolean {
+export function isShared({ orderedStorage }: Emitter, { flags }: Instruction, pointer: Value): boolean {
   const ordering = orderingOf(addressSpaceOf(pointer.type));
-  return ordering !== 0 && (access.flags & Flag.Volatile || orderedStorage & ordering) !== 0 && !isReadOnlyLoad(access);
+  return ordering !== 0 && (flags & Flag.Volatile || orderedStorage & ordering) !== 0;
 }
 
 /** `derived` is an element's pointer or a loaded image. */
@@ -34,27 +33,21 @@ function markSourceCoherent({ owner }: Emitter, derived: Value): void {
   if (variable) owner.markCoherent(variable);
 }
 
-/** An address has no variable, so the decoration goes on the one member of a struct at that address. */
-function qualified(emitter: Emitter, pointer: Value, qualifier: Decoration.Coherent | Decoration.NonWritable): Id {
-  const { owner, body } = emitter;
-  const { elementType, operands } = pointer as Instruction;
-  const type = elementType as Type;
-  const holder = body.value(Op.ConvertUToPtr, owner.qualifiedPointerTo(type, qualifier), emitter.id(operands[0]));
-  return body.value(Op.AccessChain, owner.pointerTo(type, AddressSpace.Global), holder, owner.registry.u32(0));
-}
-
 /** The pointer that a load or store goes through. */
 export function accessedPointer(emitter: Emitter, access: Instruction, pointer: Value): Id {
+  const { owner, body } = emitter;
   const id = emitter.id(pointer);
   const space = addressSpaceOf(pointer.type);
-  if (space === AddressSpace.Global && isReadOnlyLoad(access))
-    return qualified(emitter, pointer, Decoration.NonWritable);
   // Local memory is coherent by itself.
-  if (emitter.owner.program.hasMemoryModel || space === AddressSpace.Local || !isShared(emitter, access, pointer))
+  if (owner.program.hasMemoryModel || space === AddressSpace.Local || !isShared(emitter, access, pointer)) return id;
+  if (space !== AddressSpace.Global) {
+    markSourceCoherent(emitter, pointer);
     return id;
-  if (space === AddressSpace.Global) return qualified(emitter, pointer, Decoration.Coherent);
-  markSourceCoherent(emitter, pointer);
-  return id;
+  }
+  // An address has no variable, so the decoration goes on the one member of a struct at that address.
+  const { elementType, operands } = pointer as Instruction;
+  const holder = body.value(Op.ConvertUToPtr, owner.coherentPointerTo(elementType as Type), emitter.id(operands[0]));
+  return body.value(Op.AccessChain, owner.pointerTo(elementType as Type, space), holder, owner.registry.u32(0));
 }
 
 /** Prepares a read or write of a storage image for its emission. */

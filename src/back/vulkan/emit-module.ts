@@ -70,15 +70,14 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     });
   }
 
-  /** The address of a struct that holds one value of the type, with the decoration. */
-  qualifiedPointerTo(type: Type, qualifier: Decoration.Coherent | Decoration.NonWritable): Id {
-    return this.once(`address ${type.id} ${qualifier}`, () => {
+  /** The address of a struct that holds one coherent value of the type. */
+  coherentPointerTo(type: Type): Id {
+    return this.once(`coherent address ${type.id}`, () => {
       const { registry, builder } = this;
       const block = registry.distinct(Op.TypeStruct, 0, [this.typeId(type)]);
       builder.decorate(block, Decoration.Block);
       builder.decorateMember(block, 0, Decoration.Offset, 0);
-      builder.decorateMember(block, 0, qualifier);
-      if (qualifier === Decoration.NonWritable) builder.decorateMember(block, 0, Decoration.Restrict);
+      builder.decorateMember(block, 0, Decoration.Coherent);
       return registry.pointerType(StorageClass.PhysicalStorageBuffer, block);
     });
   }

@@ -1,5 +1,5 @@
 // Marks the loads from memory that nothing writes during a launch: constant memory, and a `restrict` buffer that the
-// kernel only reads. No store or barrier stands in the way of such a load, and a device may cache it.
+// kernel only reads. No store or barrier stands in the way of reusing, hoisting or merging such a load.
 import { INVARIANT_LOAD, isPlainAccess } from '../../analysis/accesses.ts';
 import { derivesPointer } from '../../analysis/address-spaces.ts';
 import { memoryOf, objectOf } from '../../analysis/objects.ts';
