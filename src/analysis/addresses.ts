@@ -12,7 +12,7 @@ import { LowBits } from './low-bits.ts';
 import { areApart, memoryOf, objectOf } from './objects.ts';
 
 /** How an integer becomes as wide as an address. */
-enum Widening {
+export enum Widening {
   /** It is that wide already, so it may wrap. */
   None,
   Signed,
@@ -25,6 +25,8 @@ export interface Term {
   /** The same for one value that is widened in one way. */
   readonly id: number;
   readonly value: Value;
+  /** Never `Natural`. */
+  readonly widening: Widening;
   readonly scale: number;
 }
 
@@ -63,10 +65,14 @@ function combine(sum: Sum | undefined, added: Sum, factor: number): Sum | undefi
   const offset = sum.offset + factor * added.offset;
   if (!(Math.abs(offset) < LARGEST)) return undefined;
   let { terms } = sum;
-  for (const { id, value, scale: own } of added.terms) {
+  for (const { id, value, widening, scale: own } of added.terms) {
     const scale = own * factor + (terms.find((term) => term.id === id)?.scale ?? 0);
     if (!(Math.abs(scale) < LARGEST)) return undefined;
-    terms = [...terms.filter((term) => term.id < id), { id, value, scale }, ...terms.filter((term) => term.id > id)];
+    terms = [
+      ...terms.filter((term) => term.id < id),
+      { id, value, widening, scale },
+      ...terms.filter((term) => term.id > id),
+    ];
   }
   return terms.length > MAX_TERMS ? undefined : { terms, offset };
 }
@@ -116,8 +122,8 @@ class Indices {
     if (sum) return sum;
     if (value.kind === 'instruction' && depth < MAX_DEPTH && !value.decorations)
       sum = this.takeApart(value, widening, depth + 1);
-    const id = first + (widening === Widening.Natural ? Widening.Signed : widening);
-    sum ??= { terms: [{ id, value, scale: 1 }], offset: 0 };
+    const own = widening === Widening.Natural ? Widening.Signed : widening;
+    sum ??= { terms: [{ id: first + own, value, widening: own, scale: 1 }], offset: 0 };
     this.sums.set(first + widening, sum);
     return sum;
   }

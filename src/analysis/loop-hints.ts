@@ -1,5 +1,5 @@
 // What a loop's `!llvm.loop` properties ask for, in SPIR-V's terms.
-import { type MetadataNode, metadataInt, metadataOperands } from '../ir/annotation.ts';
+import { type MetadataNode, metadataInt, metadataNode, metadataOperands } from '../ir/annotation.ts';
 import type { Block } from '../ir/module.ts';
 import { LoopControl } from '../spirv/enums.generated.ts';
 
@@ -51,4 +51,9 @@ export function loopControlOf(
 /** What the loop with this latch asks for, of all that is about unrolling. */
 export function unrollingOf({ terminator }: Block): LoopControl {
   return loopControlOf(terminator.metadata?.get('llvm.loop'), isAboutUnrolling)[0];
+}
+
+export function askForUnrolling({ terminator }: Block, isWanted: boolean): void {
+  const property = metadataNode([isWanted ? 'llvm.loop.unroll.full' : 'llvm.loop.unroll.disable']);
+  terminator.metadata = new Map([['llvm.loop', metadataNode([property])]]);
 }

@@ -71,7 +71,8 @@ function mirrored(predicate: Predicate): Predicate {
   return predicate <= Predicate.Ne ? predicate : changedOrder(predicate, 2);
 }
 
-function stepOf(loop: SimpleLoop, phi: Instruction): number | undefined {
+/** What each round adds to a phi of the header, if that is a constant. */
+export function stepOf(loop: SimpleLoop, phi: Instruction): number | undefined {
   const next = loop.next(phi);
   if (next.kind !== 'instruction' || next.operands[0] !== phi || next.operands[1]?.kind !== 'int') return undefined;
   if (next.op === Opcode.Add) return next.operands[1].signed;

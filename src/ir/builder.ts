@@ -44,6 +44,15 @@ export class Builder {
     return instruction;
   }
 
+  /** Builds straight-line code in the middle of a block. A negative place counts from its end. */
+  insertAt<T>(block: Block, place: number, build: () => T): T {
+    const rest = block.instructions.splice(place);
+    this.block = block;
+    const result = build();
+    block.instructions = block.instructions.concat(rest);
+    return result;
+  }
+
   /** Ends the compilation, where other refusals let it go on. */
   private refuseGrowth({ position }: Instruction): never {
     const { source, file } = this.module;

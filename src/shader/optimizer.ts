@@ -1,8 +1,15 @@
 // The optimizer for shaders. It runs while buffers are still parameters, and after builtins have become plain code.
-import { optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions, unrollPartly } from '../passes/optimize/optimizer.ts';
+import {
+  hintUnrolling,
+  optimizerPass,
+  SHARED_OPTIMIZATIONS,
+  shortenDivisions,
+  unrollPartly,
+} from '../passes/optimize/optimizer.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mergeAccesses } from './memory/merge-accesses.ts';
 import { shareAddresses } from './memory/share-addresses.ts';
+import { stepPointers } from './memory/step-pointers.ts';
 import { type Kernel, type ShaderModule, shaderModuleOf } from './shader-module.ts';
 
 /** A bound buffer is an array with one type of element and 32-bit indices, which gains nothing from these. */
@@ -27,6 +34,7 @@ export const SHADER_OPTIMIZER: readonly Pass[] = [
   ...SHARED_OPTIMIZATIONS,
   // After hoisting, so that the copies share what is hoisted.
   unrollPartly,
+  hintUnrolling,
   onDeviceAddresses('share-addresses', 'accesses a constant apart share one address.', ({ module }, { fn }) =>
     shareAddresses(module, fn),
   ),
@@ -34,6 +42,11 @@ export const SHADER_OPTIMIZER: readonly Pass[] = [
     'merge-accesses',
     'neighbouring accesses to a buffer are one, where it can be aligned.',
     mergeAccesses,
+  ),
+  onDeviceAddresses(
+    'step-pointers',
+    'an address that moves by a constant in a loop is a counter.',
+    ({ module }, { fn }) => stepPointers(module, fn),
   ),
   // Last, since its branches part accesses that could be merged.
   shortenDivisions,

@@ -1,6 +1,7 @@
 // The optimizer: passes that no back end needs, and that an option turns on or off. See docs/optimizer.md.
 import type { IrFunction } from '../../ir/module.ts';
 import type { Compilation, Pass } from '../../pipeline/pass.ts';
+import * as hints from './hint-unrolling.ts';
 import { hoistInvariants } from './hoist.ts';
 import { narrowSlowOperations } from './narrow-integers.ts';
 import { reuseValues } from './number-values.ts';
@@ -62,6 +63,12 @@ export const unrollPartly = optimizerPass(
   'unroll-partly',
   'a short loop that reads memory takes four rounds at a time.',
   ({ module }, fn) => partial.unrollPartly(module, fn),
+);
+
+export const hintUnrolling = optimizerPass(
+  'hint-unrolling',
+  'a loop of moderate constant length asks the driver to unroll it.',
+  ({ module }, fn) => hints.hintUnrolling(module, fn),
 );
 
 export const shortenDivisions = optimizerPass(

@@ -1,11 +1,10 @@
 // Puts a loop of four rounds at a time in front of a short loop that reads memory, so that the loads of those rounds
 // are under way together. The original loop does the rounds that are left.
 import { isPlainAccess } from '../../analysis/accesses.ts';
-import { unrollingOf } from '../../analysis/loop-hints.ts';
+import { askForUnrolling, unrollingOf } from '../../analysis/loop-hints.ts';
 import { isAlloca, objectOf } from '../../analysis/objects.ts';
 import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
 import { type Counter, counterOf, testsOf } from '../../analysis/trip-counts.ts';
-import { metadataNode } from '../../ir/annotation.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -70,9 +69,7 @@ function unroll(builder: Builder, loop: SimpleLoop, test: Block, counter: Counte
   redirect(before, header, guard);
   redirect(inflow.from, header, guard);
   enterLoop(loop, { from: guard, values: phis });
-  for (const { terminator } of [latch, inflow.from]) {
-    terminator.metadata = new Map([['llvm.loop', metadataNode([metadataNode(['llvm.loop.unroll.disable'])])]]);
-  }
+  for (const block of [latch, inflow.from]) askForUnrolling(block, false);
 }
 
 export function unrollPartly(module: Module, fn: IrFunction): void {

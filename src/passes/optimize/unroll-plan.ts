@@ -1,10 +1,12 @@
 // Chooses the loops to unroll in full: those that keep a private array in memory, those that ask for it, and short
 // ones whose accesses may then be merged.
 import { addressOperand, isPlainAccess } from '../../analysis/accesses.ts';
+import { Addresses } from '../../analysis/addresses.ts';
 import { Effect, effectsOf } from '../../analysis/effects.ts';
 import { unrollingOf } from '../../analysis/loop-hints.ts';
 import { isAlloca, objectOf } from '../../analysis/objects.ts';
 import type { SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import { strideOf } from '../../analysis/strides.ts';
 import { testsOf, tripCount } from '../../analysis/trip-counts.ts';
 import { phisOf } from '../../ir/cfg.ts';
 import { isConstant } from '../../ir/constant.ts';
@@ -12,7 +14,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { isCast, isIntegerBinary, Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
-import type { Type } from '../../ir/type.ts';
+import { AddressSpace, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { LoopControl } from '../../spirv/enums.generated.ts';
 
@@ -21,7 +23,9 @@ const LARGEST_ARRAY_BYTES = 1024;
 const MAX_TRIPS = 256;
 /** In instructions after unrolling. */
 const LARGEST_LOOP = 6000;
-const LARGEST_SHORT_LOOP = 200;
+const LARGEST_SHORT_LOOP = 1024;
+/** Of a buffer: accesses that lie closer can be merged. */
+const WIDEST_ACCESS = 16;
 /** For an inner loop whose bounds are those of an outer one's counter. */
 const GUESSED_TRIPS = 8;
 const MAX_INDEX_STEPS = 48;
@@ -41,10 +45,12 @@ function folds({ op }: Instruction): boolean {
 class Planner {
   private readonly module: Module;
   private readonly loops: SimpleLoops;
+  private readonly addresses: Addresses;
   private readonly byPhi = new Map<Value, SimpleLoop>();
   private readonly counted = new Map<SimpleLoop, Unrolling | undefined>();
 
-  constructor(module: Module, loops: SimpleLoops) {
+  constructor(module: Module, fn: IrFunction, loops: SimpleLoops) {
+    this.addresses = new Addresses(fn, module.layout);
     this.module = module;
     this.loops = loops;
   }
@@ -69,8 +75,15 @@ class Planner {
   private isWorthIt(loop: SimpleLoop): boolean {
     if (unrollingOf(loop.latch) === LoopControl.Unroll) return this.fits(loop, new Set());
     const { size } = loop;
-    if (!loop.isInnermost || 2 * size > LARGEST_SHORT_LOOP || !loop.some(isPlainAccess)) return false;
+    if (!loop.isInnermost || 2 * size > LARGEST_SHORT_LOOP || !loop.some((each) => this.hasNeighbours(loop, each)))
+      return false;
     return (this.countOf(loop)?.trips ?? Infinity) * size <= LARGEST_SHORT_LOOP;
+  }
+
+  private hasNeighbours(loop: SimpleLoop, access: Instruction): boolean {
+    if (!isPlainAccess(access)) return false;
+    const { line } = this.addresses.extentOf(access);
+    return line.memory === AddressSpace.Global && Math.abs(strideOf(loop, line) || WIDEST_ACCESS) < WIDEST_ACCESS;
   }
 
   private fits(loop: SimpleLoop, others: ReadonlySet<SimpleLoop>): boolean {
@@ -143,5 +156,5 @@ export function isObservable(instruction: Instruction): boolean {
 
 /** None of the loops holds another. */
 export function planUnrolling(module: Module, fn: IrFunction, loops: SimpleLoops): Unrolling[] {
-  return loops.all.length > 0 ? new Planner(module, loops).plan(fn) : [];
+  return loops.all.length > 0 ? new Planner(module, fn, loops).plan(fn) : [];
 }

@@ -3,7 +3,7 @@ import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { Block, type IrFunction, type Module } from '../../ir/module.ts';
+import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import type { Value } from '../../ir/value.ts';
 import { copyRound, decideBranch, enterLoop, inflowOf } from './copy-round.ts';
@@ -20,11 +20,6 @@ const MAX_GROWTH = 24_000;
 function passResultsInMemory(module: Module, fn: IrFunction, loop: SimpleLoop): void {
   const builder = new Builder(module, fn);
   const variables = new Map<Value, Instruction>();
-  const insert = (block: Block, at: number, build: () => Instruction): Instruction => {
-    builder.block = new Block();
-    block.instructions.splice(at, 0, build());
-    return builder.block.instructions[0];
-  };
   const uses = fn.blocks.flatMap((block) =>
     block.instructions.flatMap((user) =>
       user.operands.flatMap((value, index) => {
@@ -37,13 +32,13 @@ function passResultsInMemory(module: Module, fn: IrFunction, loop: SimpleLoop): 
     const variable = variables.get(value) ?? builder.alloca(value.type);
     variables.set(value, variable);
     const at = place.instructions.indexOf(user.op === Opcode.Phi ? place.terminator : user);
-    const load = insert(place, at, () => builder.load(value.type, variable));
+    const load = builder.insertAt(place, at, () => builder.load(value.type, variable));
     user.operands = user.operands.with(index, load);
   }
   for (const block of loop.blocks) {
     for (const value of block.instructions.filter((each) => variables.has(each))) {
       const at = Math.max(block.instructions.indexOf(value) + 1, phisOf(block).length);
-      insert(block, at, () => builder.store(value, variables.get(value) as Value));
+      builder.insertAt(block, at, () => builder.store(value, variables.get(value) as Value));
     }
   }
 }
