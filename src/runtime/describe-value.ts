@@ -6,5 +6,7 @@ export function describeValue(value: unknown): string {
     return isShort ? `[${value.join(', ')}]` : `an array of ${value.length}`;
   }
   if (typeof value === 'string') return 'a string';
-  return typeof value === 'object' && value !== null ? `{ ${Object.keys(value).join(', ')} }` : String(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  const kind = value.constructor?.name ?? 'Object';
+  return kind === 'Object' ? `{ ${Object.keys(value).join(', ')} }` : `an instance of ${kind}`;
 }

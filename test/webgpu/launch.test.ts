@@ -116,6 +116,22 @@ describe('on Dawn', needsDriver('webgpu', 'clang-22'), () => {
     assert.deepEqual([...(await data.read())], [2, 2, 3]);
   });
 
+  scenario("a fault of the application's buffer names the kernel", async ({ device: { gpuDevice } }) => {
+    const device = await openDevice({ gpuDevice });
+    const program = await device.load(portable());
+    const made = (size) => gpuDevice.createBuffer({ size, usage: 128, mappedAtCreation: true });
+    const launchOn = (buffer) => program.launch('shift', { global: 1 }, [buffer, Float32Array.of(1, 2)]);
+    await assert.rejects(launchOn(device.adopt(made(8), Float32Array)), refusal(/run kernel 'shift'.*mapped/));
+    assert.throws(() => launchOn(made(8)), refusal(/but got an instance of GPUBuffer/));
+    assert.throws(() => device.adopt(made(0), Float32Array), refusal(/one or more whole words/));
+    await device.dispose();
+  });
+
+  test('a private array that Dawn cannot build is refused where it is compiled', () => {
+    const ir = bitcode('kernel void k(global int *x) { int p[16385]; p[x[0]] = 1; x[0] = p[x[1]]; }');
+    assert.throws(() => compile(ir, { target: 'webgpu' }), refusal(/private array of 65540 bytes is over/));
+  });
+
   scenario('printf keeps its order, and variables their values', async ({ device }) => {
     let text = '';
     using program = await device.load(portable(), { print: (part) => (text += part) });

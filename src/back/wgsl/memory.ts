@@ -18,6 +18,8 @@ import { isBuffer, isTable } from './resources.ts';
 import { scalarName, shapedName } from './types.ts';
 
 const BUFFER_MEMORY = MemorySemantics.UniformMemory | MemorySemantics.CrossWorkgroupMemory;
+/** Dawn's. WGSL promises only 8,192. */
+const LARGEST_PRIVATE_BYTES = 65_536;
 
 /** What a pointer names. */
 interface Place {
@@ -55,6 +57,9 @@ function placeOf(writer: FunctionWriter, pointer: Value, type: Type): Place {
 }
 
 export const writeAlloca: Write = (writer, { name, elementType }) => {
+  const bytes = writer.owner.module.layout.sizeOf(elementType as Type);
+  if (bytes > LARGEST_PRIVATE_BYTES)
+    unsupported(`a private array of ${bytes} bytes is over WebGPU's limit of ${LARGEST_PRIVATE_BYTES}; use a buffer`);
   const variable = named(writer.addName(name));
   writer.line(`var ${variable.text}: ${writer.owner.typeName(elementType as Type)};`);
   return variable;

@@ -29,8 +29,8 @@ export class WebGpuBuffer implements DriverBuffer {
     this.size = typeof source === 'number' ? source : source.size;
     this.gpuBuffer = typeof source === 'number' ? this.#allocate(source) : source;
     this.#require(BufferUsage.Storage, 'STORAGE', 'shared');
-    if (this.gpuBuffer.size % 4 !== 0)
-      refuse(`a GPUBuffer of ${this.size} bytes cannot be shared: it must be whole words`);
+    if (this.gpuBuffer.size % 4 !== 0 || this.gpuBuffer.size === 0)
+      refuse(`a GPUBuffer of ${this.size} bytes cannot be shared: it must be one or more whole words`);
   }
 
   write(bytes: Uint8Array, offset: number): void {

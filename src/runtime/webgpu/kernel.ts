@@ -91,11 +91,12 @@ export class WebGpuKernel implements DriverKernel {
         const group = this.#bindGroup(pipeline, variant, buffers.ranges);
         this.#block.fill(part, args, (range) => buffers.startOf(range));
         if (!pipeline.isSound) queue.submit();
-        queue.dispatch(this.#block.bytes, (pass, blockOffset) => {
+        const record = (pass: GPUComputePassEncoder, blockOffset: number): void => {
           pass.setPipeline(pipeline.pipeline);
           pass.setBindGroup(0, group, this.#abi.blockBinding === undefined ? [] : [blockOffset]);
           pass.dispatchWorkgroups(...part.groups);
-        });
+        };
+        queue.dispatch(this.#block.bytes, record, shownName(this.#entry));
         if (!pipeline.isSound) queue.submit();
       }
     } finally {

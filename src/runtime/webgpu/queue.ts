@@ -19,6 +19,8 @@ export class Queue {
   submitsAtOnce = false;
   readonly #blockBytes = new Uint8Array(BLOCK_BYTES);
   #blockEnd = 0;
+  /** The names of this batch's kernels, for its errors. */
+  readonly #kernels = new Set<string>();
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
   readonly #beforeSubmit = new Set<() => void>();
@@ -73,8 +75,9 @@ export class Queue {
   }
 
   /** `write` gets the offset of the block in `blocks`. */
-  dispatch(block: Uint8Array, write: (pass: GPUComputePassEncoder, blockOffset: number) => void): void {
+  dispatch(block: Uint8Array, write: (pass: GPUComputePassEncoder, blockOffset: number) => void, kernel = ''): void {
     if (this.#blockEnd + block.length > BLOCK_BYTES) this.submit();
+    if (kernel) this.#kernels.add(kernel);
     const offset = block.length > 0 ? this.#blockEnd : 0;
     this.#blockBytes.set(block, offset);
     this.#blockEnd += roundUp(block.length, WIDEST_ALIGNMENT);
@@ -101,7 +104,9 @@ export class Queue {
     const encoder = this.#encoder;
     if (!encoder) return;
     this.#encoder = undefined;
-    this.checked('run the queued work', () => {
+    const action = this.#kernels.size > 0 ? `run kernel '${[...this.#kernels].join("' or '")}'` : 'copy memory';
+    this.#kernels.clear();
+    this.checked(action, () => {
       if (this.#blockEnd > 0) this.device.queue.writeBuffer(this.blocks, 0, this.#blockBytes, 0, this.#blockEnd);
       this.device.queue.submit([encoder.finish()]);
     });
