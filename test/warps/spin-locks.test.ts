@@ -28,14 +28,14 @@ const LOCKS = {
   }`,
 };
 
-for (const driver of ['vulkan', 'intel']) {
+for (const [driver, target] of Object.entries({ vulkan: 'vulkan1.3', intel: 'opencl', webgpu: 'webgpu' })) {
   test(`every work-item gets through a spin lock on ${driver}`, needsDriver(driver, 'clang-22'), async () => {
     const ir = bitcodeFrom(
       Object.entries(LOCKS)
         .map(([name, body]) => kernel(name, body))
         .join('\n'),
     );
-    const module = compile(ir, { target: driver === 'vulkan' ? 'vulkan1.3' : 'opencl' });
+    const module = compile(ir, { target });
     assert.equal(module.warnings, undefined);
     for (const name of Object.keys(LOCKS)) {
       const [, out] = await launch(driver, module, [new Int32Array(2), new Int32Array(2)], {
