@@ -40,7 +40,8 @@ export async function findAdapters(choice: DeviceChoice, { gpu: findGpu, compile
   }
   const gpu = await findGpu();
   const adapter =
-    (await gpu.requestAdapter({ powerPreference: 'high-performance' })) ?? refuse('WebGPU finds no adapter');
+    (await gpu.requestAdapter({ powerPreference: 'high-performance' })) ??
+    refuse('WebGPU finds no adapter: it is turned off, or no GPU here has a driver that it supports');
   const info = describeDevice(adapter, adapter.info);
   return {
     devices: [info],
