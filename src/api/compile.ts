@@ -34,7 +34,8 @@ export function jobOf(given: CompileInput | readonly CompileInput[], options: Co
 }
 
 /**
- * Compiles LLVM IR, as text or bitcode, or retargets an OpenCL SPIR-V module. Several inputs are linked into one module.
+ * Compiles LLVM IR, as text or bitcode, or retargets SPIR-V kernels or compute shaders.
+ * Several inputs are linked into one module.
  * Throws `VoluteError` if the input is refused.
  */
 export function compile(input: CompileInput | readonly CompileInput[], options: CompileOptions = {}): CompileResult {

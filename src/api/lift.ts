@@ -44,7 +44,7 @@ export function liftToBitcode(binary: Uint8Array, { file = '<input>', ...options
   return writeBitcode(module);
 }
 
-/** Translates a Kernel module to LLVM IR text. Throws `VoluteError` if the input is refused. */
+/** Translates kernels or compute shaders to LLVM IR text. Throws `VoluteError` if the input is refused. */
 export function lift(binary: Uint8Array, { file, builtins, specConstants }: LiftOptions = {}): string {
   return new TextDecoder().decode(liftToBytes(binary, { file, builtins, specConstants }));
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { printModule } from '../../src/front/llvm/print/module.ts';
-import { assemble, compile, lift, VoluteError } from '../../src/index.ts';
+import { compile, lift, VoluteError } from '../../src/index.ts';
 import { liftModule } from '../../src/tools/lift/index.ts';
 import { DRIVERS, openCl } from '../builtins/kernels.ts';
 import { PRODUCER_TOOLS, PRODUCERS, produce } from '../spirv/producers.ts';
@@ -108,13 +108,6 @@ test('a phi gets an entry for each edge, and must cover each predecessor', needs
     runTool('llvm-as-22', ['-o', '-'], lift(kernel({ body: body(entries) })));
   assert.throws(() => lift(kernel({ body: body('%c1 %entry') })), /lacks a value for a predecessor/);
   assert.throws(() => lift(kernel({ body: body('%c1 %entry %c2 %join') })), /does not branch here/);
-});
-
-test('a shader is refused', () => {
-  assert.throws(
-    () => lift(assemble('OpCapability Shader\nOpMemoryModel Logical GLSL450')),
-    /only kernels can be lifted/,
-  );
 });
 
 test('a damaged module is lifted or refused, and never crashes', () => {

@@ -29,6 +29,7 @@ const HELP = `Usage: npm run conformance -- [flags]
   --opt 0|1|2|3                 clang's optimization level (default: 2)
   --clang N                     Default: 22, or 19 with --lift
   --lift                        Go through llvm-spirv-19 and 'lift' first
+  --through TARGET              Compile for this Vulkan target first, and lift the shader
   --resume                      Print the IR after a pass, which the program's name picks, and compile that
   --source                      Have the OpenCL driver build the source, without Volute's compiler
   --strict                      Also check what piglit's runner lets pass: NaNs, infinities, absolute tolerances
@@ -44,7 +45,9 @@ const HELP = `Usage: npm run conformance -- [flags]
 const text = (value) => ({ type: 'string', ...(value !== undefined && { default: value }) });
 const { values: flags } = parseArgs({
   options: {
-    ...Object.fromEntries(['device', 'target', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()])),
+    ...Object.fromEntries(
+      ['device', 'target', 'through', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()]),
+    ),
     ...Object.fromEntries(
       ['lift', 'resume', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [
         name,
@@ -79,7 +82,8 @@ function programRunner() {
     if (tests.length === 0 || config.device_regex) return { stage: 'skipped', cause: 'it has no test for this device' };
     let stage = 'compile';
     try {
-      const ir = flags.lift ? lift(input, { file: name }) : input;
+      const module = flags.through ? compile(input, { file: name, target: flags.through }).binary : input;
+      const ir = flags.lift || flags.through ? lift(module, { file: name }) : input;
       const settings = { file: name, target: flags.target ?? device.info.description };
       const binary =
         flags.source || isEmulated

@@ -107,9 +107,7 @@ export class FunctionLifter {
     if (value && kind === 'function') return value;
     if (at === 0 || at >= this.globalsEnd) return unsupported(`%${id} is not a value that this instruction can use`);
     if (kind === 'variable' && lifter.builtIns.has(id)) lifter.usedBuiltIns.add(id);
-    const staysOpen =
-      lifter.options.recompile && this.limit > 0 && !lifter.specConstantsAreFixed && lifter.isSpecConstant(id);
-    return value && !staysOpen ? value : (this.materialized.get(id) ?? this.inPrologue(id, at));
+    return value && !this.staysOpen(id) ? value : (this.materialized.get(id) ?? this.inPrologue(id, at));
   }
 
   block(id: Id): Block {
@@ -174,13 +172,38 @@ export class FunctionLifter {
     this.type = first === at + 3 ? this.lifter.type(words[at + 1]) : this.builder.types.void;
   }
 
+  /** Builds at the start of the function. */
+  atStart<T>(build: () => T): T {
+    const { builder } = this;
+    const { block } = builder;
+    builder.block = this.prologue;
+    const result = build();
+    builder.block = block;
+    return result;
+  }
+
+  protected handlerOf(op: Op): Handler {
+    return HANDLERS[op] ?? liftAsCall;
+  }
+
+  /** Whether instructions make the constant, though it has a value. */
+  protected staysOpen(id: Id): boolean {
+    const { lifter } = this;
+    return !!lifter.options.recompile && this.limit > 0 && !lifter.specConstantsAreFixed && lifter.isSpecConstant(id);
+  }
+
+  /** For the instruction in hand, which stands outside any function. */
+  protected makeConstant(): Value {
+    return materialize(this);
+  }
+
   /** Gives whether it ends its block. */
   private liftInstruction(at: number): boolean {
     const { lifter, builder } = this;
     const { instructions } = builder.block;
     const before = instructions.length;
     this.take(at);
-    const value = (HANDLERS[this.op] ?? liftAsCall)(this);
+    const value = this.handlerOf(this.op)(this);
     const last = instructions.length > before ? instructions[instructions.length - 1] : undefined;
     const { id } = this;
     if (value && id !== 0 && this.type !== builder.types.void) {
@@ -199,18 +222,15 @@ export class FunctionLifter {
   }
 
   private inPrologue(id: Id, definition: number): Value {
-    const { builder, op, at, first } = this;
-    const { block } = builder;
+    const { op, at, first } = this;
     if (this.limit === 0 || definition >= at) unsupported(`%${id} is not a constant that has been declared`);
     if (++this.depth > LIMITS.nesting) unsupported(`constants nest more than ${LIMITS.nesting} deep`);
-    builder.block = this.prologue;
     this.take(definition);
-    const value = materialize(this);
+    const value = this.atStart(() => this.makeConstant());
     this.take(at);
     this.op = op;
     this.first = first;
     this.count = this.end - first;
-    builder.block = block;
     this.depth--;
     this.materialized.set(id, value);
     return value;

@@ -14,7 +14,7 @@ import { conversionPostfix, liftAsOpenCl, ROUNDING_POSTFIXES } from './opencl-ca
 import { isUnsignedTexel } from './opencl-images.ts';
 import { argumentAt, type CallArgument, callMangled, openClTypeName, plain } from './signatures.ts';
 
-function isOpenCl({ lifter }: FunctionLifter): boolean {
+export function isOpenCl({ lifter }: FunctionLifter): boolean {
   return lifter.options.builtins !== 'spirv';
 }
 
@@ -146,17 +146,21 @@ function callExtended(step: FunctionLifter, opcode: OpenClStd): Instruction {
   return opcode === OpenClStd.printf ? printf(step, args) : callMangled(step, extendedName(opcode), step.type, args);
 }
 
+export function builtInName(step: FunctionLifter, builtIn: BuiltIn): string {
+  const [row] = isOpenCl(step) ? step.lifter.builtinsFor(builtIn, true) : [];
+  return row?.name ?? `__spirv_BuiltIn${enumerants(OperandKind.BuiltIn).nameOf(builtIn)}`;
+}
+
 /** A vector of three is read a lane at a time; the lanes that nothing uses are dropped in the end. */
 export function loadBuiltIn(step: FunctionLifter, builtIn: BuiltIn): Value {
   const { builder, type } = step;
-  const [row] = isOpenCl(step) ? step.lifter.builtinsFor(builtIn, true) : [];
-  const name = row?.name ?? `__spirv_BuiltIn${enumerants(OperandKind.BuiltIn).nameOf(builtIn)}`;
+  const name = builtInName(step, builtIn);
   if (!isPerDimension(builtIn) || type.kind !== 'vector') return callMangled(step, name, type, []);
   const { instructions } = builder.block;
   const before = instructions.length;
   const lanes: Value[] = [];
   for (let lane = 0; lane < type.length; lane++) {
-    lanes.push(callMangled(step, name, scalarOf(type), [plain(builder.constants.i32(lane), row !== undefined)]));
+    lanes.push(callMangled(step, name, scalarOf(type), [plain(builder.constants.i32(lane), !name.startsWith('__'))]));
   }
   const vector = builder.compose(type, lanes);
   step.lanes.set(vector, lanes);

@@ -16,10 +16,11 @@ function passing(attributes: Attributes): Attributes {
   return attributes.size === 0 ? attributes : new Map([...attributes].filter(([name]) => PASSING.test(name)));
 }
 
-function callFunction(step: FunctionLifter): Value {
+/** `further` arguments follow the instruction's own. */
+export function callFunction(step: FunctionLifter, further?: readonly Value[]): Value {
   const callee = step.value(0);
   if (callee.kind !== 'function') return unsupported('only a function can be called');
-  const call = step.builder.call(callee, step.values(1));
+  const call = step.builder.call(callee, further ? [...step.values(1), ...further] : step.values(1));
   const parameters = callee.arguments.map(({ attributes }) => passing(attributes));
   call.attributes = { function: NO_ATTRIBUTES, result: callee.resultAttributes, parameters };
   return call;

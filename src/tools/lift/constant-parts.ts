@@ -33,7 +33,7 @@ export function constantOfBits({ module: { constants } }: Lifter, type: Type, bi
 /** The value that the options give this spec constant, if any. */
 export function specValueOf(lifter: Lifter, id: Id, type: Type): Constant | undefined {
   const specId = lifter.annotations.value(id, Decoration.SpecId);
-  const given = specId === undefined ? undefined : lifter.options.specConstants?.get(specId);
+  const given = specId === undefined ? undefined : lifter.specValues.get(specId);
   if (given === undefined) return undefined;
   if (typeof given === 'object') return constantOfBits(lifter, type, given.bits);
   const text = Object.is(given, -0) ? '-0' : String(given);

@@ -52,8 +52,9 @@ function isUnexpressed({ decoration, member }: AppliedDecoration): boolean {
   return member === NO_MEMBER && !EXPRESSED.has(decoration);
 }
 
+/** A shader's say how memory is laid out, or allow what a kernel may do without. */
 export function decorationList(lifter: Lifter, id: Id): MetadataNode {
-  if (!lifter.isDecorated(id)) return NO_DECORATIONS;
+  if (!lifter.isDecorated(id) || lifter.isShader) return NO_DECORATIONS;
   const kept = lifter.annotations.of(id).filter(isUnexpressed);
   if (kept.length === 0) return NO_DECORATIONS;
   return metadataNode(kept.map(({ at, parameters }) => metadataNode(operandsAsMetadata(lifter, at, parameters - 1))));

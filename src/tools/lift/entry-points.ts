@@ -40,15 +40,14 @@ export function findKernels(lifter: Lifter): Map<Id, Id> {
   for (const at of lifter.all(Op.EntryPoint)) {
     lifter.at = at;
     const [model, id] = spirv.operands(at);
-    if (model !== ExecutionModel.Kernel) {
-      unsupported(
-        `only kernels can be lifted, and this is a ${enumerants(OperandKind.ExecutionModel).nameOf(model)} shader`,
-      );
+    if (model !== (lifter.isShader ? ExecutionModel.GLCompute : ExecutionModel.Kernel)) {
+      const name = enumerants(OperandKind.ExecutionModel).nameOf(model);
+      unsupported(`only kernels and compute shaders can be lifted, and this entry point is of the model ${name}`);
     }
     if (spirv.opcodeOf(id) !== Op.Function) unsupported(`%${id} is not a function`);
     if (kernels.has(id)) unsupported(`%${id} is already an entry point, and a function has one name in LLVM`);
     const name = spirv.string(at + 3);
-    const wrapped = wrappedFunction(lifter, id, name);
+    const wrapped = lifter.isShader ? undefined : wrappedFunction(lifter, id, name);
     const kernel = wrapped !== undefined && calls.get(wrapped) === 1 && !calls.has(id) ? wrapped : id;
     const fn = lifter.values[kernel] as IrFunction;
     fn.name = name;

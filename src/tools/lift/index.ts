@@ -1,21 +1,20 @@
-// SPIR-V back to LLVM IR: any producer's Kernel module, with builtins as calls.
+// SPIR-V back to LLVM IR: any producer's kernels and compute shaders, with builtins as calls.
 import { DataLayout, defaultDataLayout } from '../../ir/layout.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
-import { unsupported } from '../../ir/problem.ts';
-import { AddressingModel, Decoration, MemoryModel, Op, OpClass } from '../../spirv/enums.generated.ts';
+import { AddressingModel, Decoration, Op, OpClass } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import { readModule } from '../../spirv/reader.ts';
 import { refuse } from '../../support/diagnostic.ts';
 import { LIMITS } from '../../support/limits.ts';
-import { declaredLists } from '../../target/declared-arguments.ts';
-import { structsIn } from '../../target/struct-layout.ts';
+import { reflect } from '../reflect/index.ts';
 import { liftAuxData } from './aux-data.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
 import { declareFunction, liftSignature, liftVariable, nameGlobals } from './globals.ts';
 import { Lifter, type LiftOptions } from './lifter.ts';
-import { describeKernel, describeModule } from './metadata.ts';
+import { argumentFinder, describeKernel, describeModule } from './metadata.ts';
+import { ShaderOutline } from './shader/index.ts';
 import { TypeLifter } from './types.ts';
 
 export type { LiftOptions } from './lifter.ts';
@@ -24,10 +23,6 @@ function liftAddressing(lifter: Lifter): void {
   const { spirv, module } = lifter;
   lifter.at = lifter.all(Op.MemoryModel)[0] ?? refuse('the module has no OpMemoryModel', { file: spirv.file });
   const [addressing] = spirv.operands(lifter.at);
-  if (addressing !== AddressingModel.Physical32 && addressing !== AddressingModel.Physical64) {
-    if (spirv.operands(lifter.at)[1] !== MemoryModel.OpenCL)
-      unsupported('only kernels can be lifted, and this module is a shader');
-  }
   module.triple = `${addressing === AddressingModel.Physical32 ? 'spir' : 'spir64'}-unknown-unknown`;
   module.layout = new DataLayout(defaultDataLayout(module.triple));
 }
@@ -41,9 +36,9 @@ function checkSpecIds({ spirv, annotations, options }: Lifter): void {
 }
 
 /** Types, constants and variables: all that comes before the first function. */
-function liftDeclarations(lifter: Lifter): void {
+function liftDeclarations(lifter: Lifter, shader: ShaderOutline | undefined): void {
   const { spirv } = lifter;
-  const types = new TypeLifter(lifter);
+  const types = shader?.types ?? new TypeLifter(lifter);
   const constants = new ConstantLifter(lifter);
   for (let index = 0; index < spirv.instructions.length; index++) {
     const at = spirv.instructions[index];
@@ -52,29 +47,36 @@ function liftDeclarations(lifter: Lifter): void {
     if (op === Op.Name || op === Op.Decorate) continue;
     lifter.at = at;
     const entry = instructionOf(op);
+    const isVariable = op === Op.Variable || op === Op.UntypedVariableKHR;
     if (entry.name.startsWith('OpType')) types.lift(at);
-    else if (op === Op.Variable || op === Op.UntypedVariableKHR) liftVariable(lifter, at);
+    else if (isVariable && shader) shader.liftVariable(at);
+    else if (isVariable) liftVariable(lifter, at);
     else if (entry.class === OpClass.ConstantCreation || /^Op(Undef|Poison|Constant)/.test(entry.name))
       constants.lift(at);
   }
 }
 
 /** All but the bodies. Gives the functions that the module keeps, by the offset of their OpFunction. */
-function liftOutline(lifter: Lifter): Map<number, IrFunction> {
+function liftOutline(lifter: Lifter, shader: ShaderOutline | undefined): Map<number, IrFunction> {
   const { spirv, module } = lifter;
   liftAddressing(lifter);
   const placeholder = module.types.function(module.types.void, []);
   const functions = new Map(lifter.all(Op.Function).map((at) => [at, declareFunction(lifter, at, placeholder)]));
   const kernels = findKernels(lifter);
-  liftDeclarations(lifter);
-  for (const [at, fn] of functions) liftSignature(lifter, at, fn);
+  liftDeclarations(lifter, shader);
+  for (const [at, fn] of functions) {
+    liftSignature(lifter, at, fn);
+    shader?.addParameters(spirv.resultId(at), fn);
+  }
   for (const [entry, kernel] of kernels) if (entry !== kernel) functions.delete(spirv.definition(entry));
   module.functions = [...functions.values()];
   nameGlobals(lifter);
-  liftExecutionModes(lifter, kernels);
-  const strings = lifter.all(Op.String).map((at) => spirv.string(at + 2));
-  const [lists, structs] = [declaredLists(strings), structsIn(strings)];
-  for (const kernel of kernels.values()) describeKernel(lifter, kernel, lists, structs);
+  if (!shader) liftExecutionModes(lifter, kernels);
+  const findArguments = argumentFinder(lifter);
+  for (const kernel of kernels.values()) {
+    shader?.liftExecutionModes(kernel);
+    describeKernel(lifter, kernel, shader?.declaredArguments(kernel) ?? findArguments(kernel));
+  }
   describeModule(lifter);
   if (lifter.options.readsAuxData) liftAuxData(lifter);
   return functions;
@@ -86,13 +88,19 @@ function dropUnusedBuiltIns({ module, builtIns, values, usedBuiltIns }: Lifter):
   module.variables = module.variables.filter((variable) => !unused.has(variable));
 }
 
-function* liftBodies(lifter: Lifter, functions: ReadonlyMap<number, IrFunction>): Generator<IrFunction> {
+function* liftBodies(
+  lifter: Lifter,
+  functions: ReadonlyMap<number, IrFunction>,
+  shader: ShaderOutline | undefined,
+): Generator<IrFunction> {
   const starts = lifter.all(Op.Function);
   for (const [index, at] of starts.entries()) {
     const fn = functions.get(at);
     if (!fn) continue;
     const limit = starts[index + 1] ?? lifter.spirv.words.length;
-    lifter.located(() => new FunctionLifter(lifter, fn, starts[0], at).liftBody(limit));
+    lifter.located(() =>
+      (shader?.bodyOf(fn, starts[0], at) ?? new FunctionLifter(lifter, fn, starts[0], at)).liftBody(limit),
+    );
     yield fn;
   }
   dropUnusedBuiltIns(lifter);
@@ -109,8 +117,11 @@ export function startLifting(binary: Uint8Array, file: string, options: LiftOpti
   const lifter = new Lifter(readModule(binary, file), options);
   lifter.module.growthLeft += binary.length * LIMITS.addedInstructionsPerByte;
   checkSpecIds(lifter);
-  const functions = lifter.located(() => liftOutline(lifter));
-  return { module: lifter.module, bodies: liftBodies(lifter, functions) };
+  const shader = lifter.isShader
+    ? lifter.located(() => new ShaderOutline(lifter, reflect(binary, { file })))
+    : undefined;
+  const functions = lifter.located(() => liftOutline(lifter, shader));
+  return { module: lifter.module, bodies: liftBodies(lifter, functions, shader) };
 }
 
 /** Throws VoluteError. The result is well formed only as far as lifting needs: `verifyModule` checks the rest. */

@@ -10,7 +10,7 @@ import { Unsupported, unsupported } from '../../ir/problem.ts';
 import type { FunctionType, Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { Annotations } from '../../spirv/annotations.ts';
-import { type BuiltIn, Decoration, Op } from '../../spirv/enums.generated.ts';
+import { AddressingModel, type BuiltIn, Decoration, MemoryModel, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
 import { mergeableNames } from '../../target/mergeable.ts';
@@ -20,11 +20,13 @@ export interface SpecBits {
   readonly bits: bigint;
 }
 
+type SpecValue = string | number | bigint | boolean | SpecBits;
+
 export interface LiftOptions {
   /** How builtins are named: as in OpenCL C where it has them (the default), or all as `__spirv_…`. */
   readonly builtins?: 'opencl' | 'spirv';
   /** Values by SpecId, as numbers, `true` or `false`. The other spec constants take their defaults. */
-  readonly specConstants?: ReadonlyMap<number, string | number | bigint | boolean | SpecBits>;
+  readonly specConstants?: ReadonlyMap<number, SpecValue>;
   /**
    * For IR that is to be compiled again: spec constants stay open unless a type or an initializer depends on one, and
    * kernel metadata holds only the types that the source declared.
@@ -73,6 +75,11 @@ export class Overloads {
 
 const BUILTIN_ATTRIBUTES: Attributes = new Map([['nounwind', true]]);
 
+function isShaderModel(addressing: AddressingModel, memory: MemoryModel): boolean {
+  const isPhysical = addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64;
+  return !isPhysical && memory !== MemoryModel.OpenCL;
+}
+
 export function remembered<K, V>(known: Map<K, V>, key: K, make: (key: K) => V): V {
   let value = known.get(key);
   if (value === undefined) {
@@ -88,6 +95,9 @@ export class Lifter {
   readonly mergeable: ReadonlySet<string>;
   readonly options: LiftOptions;
   readonly module: Module;
+  readonly isShader: boolean;
+  /** By SpecId: those of the options, and any that lifting gives. */
+  readonly specValues: Map<number, SpecValue>;
   /** By id. */
   readonly types: (Type | undefined)[];
   readonly values: (Value | undefined)[];
@@ -124,6 +134,8 @@ export class Lifter {
       const op = spirv.opcode(instructions[index]);
       if (op <= Op.FunctionCall || op === Op.ExecutionModeId) this.offsets.get(op)?.push(instructions[index]);
     }
+    this.specValues = new Map(options.specConstants);
+    this.isShader = this.all(Op.MemoryModel).some((at) => isShaderModel(words[at + 1], words[at + 2]));
     for (const at of this.all(Op.Name)) this.marks[words[at + 1]] |= NAMED;
     for (const id of this.annotations.decorations.keys()) this.marks[id] |= DECORATED;
   }

@@ -39,7 +39,7 @@ function variable(step: FunctionLifter): Value {
 }
 
 /** From the memory operands that start at `index`; 0 where they give none. */
-function alignmentAt(step: FunctionLifter, index: number): number {
+export function alignmentAt(step: FunctionLifter, index: number): number {
   return index < step.count && step.word(index) & MemoryAccess.Aligned ? powerOfTwoIn(step.word(index + 1)) : 0;
 }
 

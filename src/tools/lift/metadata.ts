@@ -7,13 +7,14 @@ import { AddressSpace, addressSpaceOf, type Type } from '../../ir/type.ts';
 import type { Argument } from '../../ir/value.ts';
 import { Decoration, Op, SourceLanguage } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
-import { type DeclaredLists, declaredArgumentTypes } from '../../target/declared-arguments.ts';
-import { STRUCT_ATTRIBUTE, type StructFinder } from '../../target/struct-layout.ts';
+import { declaredArgumentTypes, declaredLists } from '../../target/declared-arguments.ts';
+import type { StructLayout } from '../../target/reflection.ts';
+import { STRUCT_ATTRIBUTE, structsIn } from '../../target/struct-layout.ts';
 import { parametersOf } from './globals.ts';
 import type { Lifter } from './lifter.ts';
 import { openClTypeName } from './signatures.ts';
 
-function sourceTypeName(type: Type | undefined, isUnsigned: boolean): string {
+export function sourceTypeName(type: Type | undefined, isUnsigned: boolean): string {
   if (type?.kind === 'target') return openClNamesOf(type)?.source ?? type.name;
   if (type?.kind === 'struct') return (type.name ?? '').replace(/^(struct|union|class)\./, '$1 ');
   return (type && openClTypeName(type, isUnsigned)) ?? 'void';
@@ -44,7 +45,28 @@ function qualifiersOf({ annotations }: Lifter, { type, attributes }: Argument, i
   return qualifiers.filter((qualifier) => qualifier).join(' ');
 }
 
-export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists, structs: StructFinder): void {
+/** What the source said of a kernel's arguments, by their index. */
+export interface DeclaredArguments {
+  readonly types: readonly string[];
+  readonly qualifiers: readonly string[];
+  struct(index: number): StructLayout | undefined;
+}
+
+/** From the module's strings. */
+export function argumentFinder(lifter: Lifter): (kernel: Id) => DeclaredArguments {
+  const strings = lifter.all(Op.String).map((at) => lifter.spirv.string(at + 2));
+  const [lists, structs] = [declaredLists(strings), structsIn(strings)];
+  return (kernel) => {
+    const { name } = lifter.values[kernel] as IrFunction;
+    return {
+      types: declaredArgumentTypes(lists, name),
+      qualifiers: declaredArgumentTypes(lists, name, 'kernel_arg_type_qual'),
+      struct: (index) => structs(name, index),
+    };
+  };
+}
+
+export function describeKernel(lifter: Lifter, id: Id, source: DeclaredArguments): void {
   const fn = lifter.values[id] as IrFunction;
   const ids = parametersOf(lifter, lifter.spirv.definition(id));
   const describe = (kind: string, entry: (argument: Argument) => Metadata): MetadataNode => {
@@ -52,8 +74,7 @@ export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists, str
     fn.metadata.set(`kernel_arg_${kind}`, node);
     return node;
   };
-  const declared = declaredArgumentTypes(lists, fn.name);
-  const qualifiers = declaredArgumentTypes(lists, fn.name, 'kernel_arg_type_qual');
+  const { types: declared, qualifiers } = source;
   describe('addr_space', ({ type }) =>
     lifter.module.constants.i32(
       accessOf(type) === undefined ? Math.max(addressSpaceOf(type), 0) : AddressSpace.Global,
@@ -67,7 +88,7 @@ export function describeKernel(lifter: Lifter, id: Id, lists: DeclaredLists, str
     );
   }
   for (const argument of lifter.options.recompile ? fn.arguments : []) {
-    const struct = structs(fn.name, argument.id);
+    const struct = source.struct(argument.id);
     if (struct) argument.attributes = new Map(argument.attributes).set(STRUCT_ATTRIBUTE, JSON.stringify(struct));
   }
   if (lifter.options.listsEmptyNames || fn.arguments.some(({ name }) => name)) describe('name', ({ name }) => name);
@@ -78,6 +99,7 @@ export function describeModule(lifter: Lifter): void {
   const set = (name: string, numbers: ArrayLike<number>): void => {
     module.namedMetadata.set(name, [metadataNode(Array.from(numbers, (number) => module.constants.i32(number)))]);
   };
+  if (lifter.isShader) return;
   const [source] = lifter.all(Op.Source);
   const [language = SourceLanguage.Unknown, version = 0] = source ? spirv.operands(source) : [];
   set('spirv.MemoryModel', spirv.operands(lifter.all(Op.MemoryModel)[0]));

@@ -28,7 +28,7 @@ export function plain(value: Value, isUnsigned = false): CallArgument {
 export function argumentAt(step: FunctionLifter, index: number, isUnsigned = false, qualifiers = ''): CallArgument {
   const { lifter, spirv } = step;
   const id = step.word(index);
-  const value = step.valueOf(id);
+  const value = step.value(index);
   const pointee = value.type.kind === 'pointer' ? lifter.types[lifter.pointeeId(spirv.typeOf(id))] : undefined;
   return { value, isUnsigned, qualifiers, pointee };
 }

@@ -38,7 +38,7 @@ export function continuedOperands({ spirv }: Lifter, at: number, continuation: O
 }
 
 export class TypeLifter {
-  private readonly lifter: Lifter;
+  protected readonly lifter: Lifter;
   /** By the IR type's id: how deeply types nest in it. */
   private readonly depths: number[] = [];
   private depth = 0;
@@ -79,7 +79,7 @@ export class TypeLifter {
     return isSized(type) ? type : unsupported(`%${id} has no size, so it cannot be part of another type`);
   }
 
-  private typeAt(at: number, id: Id): Type {
+  protected typeAt(at: number, id: Id): Type {
     const { lifter } = this;
     const { types } = lifter.module;
     const operands = lifter.spirv.operands(at);

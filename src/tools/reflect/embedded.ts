@@ -1,9 +1,11 @@
 // The reflection that Volute's Vulkan modules carry in their strings.
 import { refuse } from '../../support/diagnostic.ts';
+import { LIMITS } from '../../support/limits.ts';
 import {
   EMBEDDED_REFLECTION_PREFIX,
   type EmbeddedReflection,
   type KernelArgument,
+  type ProgramData,
   type ProgramVariable,
 } from '../../target/reflection.ts';
 import { isStructLayout } from '../../target/struct-layout.ts';
@@ -19,8 +21,13 @@ function isVariable({ name, type, size, offset }: ProgramVariable): boolean {
   return typeof name === 'string' && typeof type === 'string' && Number.isInteger(size) && Number.isInteger(offset);
 }
 
-function isWellFormed({ entryPoints, variables = [] }: EmbeddedReflection): boolean {
-  if (!variables.every(isVariable)) return false;
+function isProgramData({ size, alignment, bytes, relocations }: ProgramData): boolean {
+  const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0 && value <= LIMITS.programDataBytes;
+  return [size, alignment, ...relocations].every(isCount) && atob(bytes).length <= size;
+}
+
+function isWellFormed({ entryPoints, variables = [], programData }: EmbeddedReflection): boolean {
+  if (!variables.every(isVariable) || (programData && !isProgramData(programData))) return false;
   return entryPoints.every(
     ({ name, arguments: list, abi }) =>
       typeof name === 'string' &&
