@@ -2,6 +2,7 @@
 export { type CompileOptions, compile } from './api/compile.ts';
 export { type LiftOptions, lift } from './api/lift.ts';
 export type { CompileResult } from './api/result.ts';
+export { type TargetEnvironment, targetEnvironment } from './api/target-environment.ts';
 export { type AssembleOptions, assemble } from './spirv/text/assemble.ts';
 export { type DisassembleOptions, disassemble } from './spirv/text/disassemble.ts';
 export { type Diagnostic, type SourceLocation, VoluteError } from './support/diagnostic.ts';

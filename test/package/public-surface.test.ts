@@ -9,7 +9,7 @@ import { clangArguments } from '../support/corpus.ts';
 import { needs, root, runTool } from '../support/tools.ts';
 
 const EXPORTS = {
-  '.': 'VoluteError assemble classifySignature compile disassemble lift link reflect validate',
+  '.': 'VoluteError assemble classifySignature compile disassemble lift link reflect targetEnvironment validate',
   './mlir': 'compileMlir disassembleToMlir transformMlir',
   './webgpu': 'compile',
   './runtime': 'FindingsError fromHalf listDevices openDevice toHalf',

@@ -19,6 +19,22 @@ const description: volute.DeviceDescription = {
   limits: { maxComputeSharedMemorySize: 1, maxComputeWorkgroupInvocations: 1, maxComputeWorkgroupSize: [1, 1, 1] },
 };
 const choice: volute.TargetChoice = { target: description, extensions: ['+all'] };
+const environment: volute.TargetEnvironment = volute.targetEnvironment(choice);
+export const accepted: [
+  'opencl' | 'vulkan' | 'webgpu' | undefined,
+  string,
+  readonly string[],
+  readonly string[],
+  number | undefined,
+  boolean,
+] = [
+  environment.api,
+  environment.spirvVersion,
+  environment.capabilities,
+  environment.extensions,
+  environment.limits.maxComputeSharedMemorySize,
+  environment.allows('Int64'),
+];
 
 const result: volute.CompileResult = volute.compile('', {
   ...choice,
