@@ -18,7 +18,7 @@ export const LIMITS = {
   nesting: 256,
   /** The SPIR-V specification's own bound on ids. */
   idBound: 4_194_303,
-  integerBits: 4096,
+  integerBits: 2 ** 15,
   /** A number in a SPIR-V module that is only read, printed or checked. */
   literalBits: 2 ** 15,
   vectorLanes: 4096,

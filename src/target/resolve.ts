@@ -16,6 +16,8 @@ export interface TargetChoice {
   readonly extensions?: ExtensionList;
 }
 
+const FLOAT_ADD = 'SPV_EXT_shader_atomic_float_add';
+
 function presetOptions(name: string): TargetOptions {
   const preset = PRESETS.find((known) => known.name === name);
   if (!preset) {
@@ -41,6 +43,9 @@ function withExtensions(options: TargetOptions, list: ExtensionList): TargetOpti
     const cameByExtension = version > options.version && sources.some((name) => before.includes(name));
     return !cameByExtension || sources.some((name) => extensions.includes(name));
   });
+  // The instruction for halves is the other extension's.
+  if (added.includes('SPV_EXT_shader_atomic_float16_add') && !extensions.includes(FLOAT_ADD))
+    extensions.push(FLOAT_ADD);
   return { ...options, extensions, capabilities: [...new Set([...kept, ...broughtBy(added, kept)])] };
 }
 

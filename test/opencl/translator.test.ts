@@ -86,6 +86,33 @@ test('--spirv-ext and --spirv-max-version set the target', () => {
   assert.match(stderr, /OpGroupNonUniformElect needs .*1\.3/);
 });
 
+test(
+  '+all gives a module that the translator reads, and takes the instructions of extensions',
+  needs('llvm-spirv-19'),
+  () => {
+    const body = `%odd = load i17, ptr addrspace(1) %p\n%word = zext i17 %odd to i32
+    %turned = call i32 @llvm.bitreverse.i32(i32 %word)\n%zeros = call i32 @llvm.cttz.i32(i32 %turned, i1 false)
+    %x = uitofp i32 %zeros to float\n%y = fneg fast float %x\nstore float %y, ptr addrspace(1) %p`;
+    const ir = kernel(body, 'declare i32 @llvm.bitreverse.i32(i32)\ndeclare i32 @llvm.cttz.i32(i32, i1)');
+    const binary = bytesOf(ir, '--spirv-max-version=1.1', '--spirv-ext=+all');
+    withKhronos(binary, '-r');
+    assert.match(disassemble(binary), /OpTypeInt 17 .*OpBitReverse.* ctz /s);
+  },
+);
+
+test('an extension brings what its instructions need', () => {
+  const add = kernel('atomicrmw fadd ptr addrspace(1) %p, half 1.0 monotonic');
+  assert.match(translate(add, '--spirv-ext=+SPV_EXT_shader_atomic_float16_add').stdout, /OpAtomicFAddEXT %half/);
+  const nibble = kernel('%x = load i4, ptr addrspace(1) %p\nstore i4 %x, ptr addrspace(1) %p');
+  assert.match(translate(nibble, '--spirv-ext=+SPV_INTEL_int4').stdout, /Int4TypeINTEL/);
+});
+
+test("SYCL's primary sub-group size is left to the driver", () => {
+  const ir = `${kernel('').replace(' {', ' !intel_reqd_sub_group_size !0 {')}\n!0 = !{i32 -1}`;
+  assert.match(translate(ir).stdout, /SubgroupSize 4294967295/);
+  assert.equal(compile(ir, { target: 'vulkan1.3' }).reflection.entryPoints[0].subGroupSize, undefined);
+});
+
 test('--spirv-allow-unknown-intrinsics imports all of them, or those with a prefix', () => {
   const ir = kernel('call void @llvm.vendor.tick()', 'declare void @llvm.vendor.tick()');
   assert.match(translate(ir, '--spirv-allow-unknown-intrinsics').stdout, /"llvm.vendor.tick" Import/);

@@ -38,3 +38,16 @@ export function extensionItems(lists: readonly string[] = []): string[] {
   const isIdle = (name: string): boolean => OUTSIDE_GRAMMAR.has(name) && !known.includes(name);
   return lists.flatMap((list) => list.split(',')).filter((item) => !isIdle(item.trim().slice(1)));
 }
+
+/** One that is only a new name for another, or that would be used for mere hints. Drivers refuse a module that has it. */
+function isAheadOfDrivers(name: string, known: readonly string[]): boolean {
+  const hasOlderName = /^SPV_(ALTERA_|EXT_optnone)/.test(name) && known.includes(name.replace(/ALTERA|EXT/, 'INTEL'));
+  return hasOlderName || name === 'SPV_KHR_float_controls2' || name.startsWith('SPV_GOOGLE_');
+}
+
+/** For writing a module. clang passes `+all` for whatever driver will load it, so that leaves a few to be asked for by name. */
+export function itemsForWriting(lists: readonly string[] = []): string[] {
+  const [items, known] = [extensionItems(lists), knownExtensions()];
+  const usual = known.filter((name) => !isAheadOfDrivers(name, known)).map((name) => `+${name}`);
+  return items.flatMap((item) => (/^\s*\+?all\s*$/.test(item) ? usual : item));
+}

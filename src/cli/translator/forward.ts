@@ -7,7 +7,7 @@ import { promoteAllocas } from '../../passes/optimize/promote.ts';
 import { ExecutionMode } from '../../spirv/enums.generated.ts';
 import { compileFile } from '../compile-file.ts';
 import { readTargetFlags } from '../target-flags.ts';
-import { extensionItems } from './extensions.ts';
+import { itemsForWriting } from './extensions.ts';
 import { choiceOf, highestVersion, type TranslatorFlags } from './flags.ts';
 
 function forbidContraction({ definitions, namedMetadata, constants }: Module): void {
@@ -28,7 +28,7 @@ function allowContraction({ definitions }: Module): void {
 export async function translate(path: string, bytes: Uint8Array, flags: TranslatorFlags): Promise<Uint8Array> {
   const version = highestVersion(flags);
   const keepsAuxData = flags['spirv-preserve-auxdata'];
-  const extensions = [...extensionItems(flags['spirv-ext']), ...(keepsAuxData ? ['+SPV_KHR_non_semantic_info'] : [])];
+  const extensions = [...itemsForWriting(flags['spirv-ext']), ...(keepsAuxData ? ['+SPV_KHR_non_semantic_info'] : [])];
   const contraction = choiceOf(flags, 'spirv-fp-contract', ['on', 'off', 'fast']);
   const edit = (module: Module): Module => {
     if (flags['spirv-mem2reg']) for (const fn of module.definitions) promoteAllocas(module, fn);

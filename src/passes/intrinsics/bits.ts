@@ -3,7 +3,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { scalarBits } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { OpenClStd } from '../../spirv/enums.generated.ts';
+import { Capability, Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import {
   hasStandardWidth,
   type IntrinsicCall,
@@ -45,8 +45,18 @@ export function countLeadingZeros(builder: Builder, value: Value): Value {
   return builder.resize(builder.sub(count, words.length * WORD_BITS - scalarBits(value.type)), value.type);
 }
 
-/** Without `ctz`, which OpenCL 1.2 lacks. */
-function countTrailingZeros(builder: Builder, value: Value): Value {
+/** Whether the call is in a kernel whose target has the capability, on a type that OpenCL C has. */
+function mayUse({ environment, type }: IntrinsicCall, capability: Capability): boolean {
+  return environment.runsKernels && environment.allowsCapability(capability) && hasStandardWidth(type);
+}
+
+function countTrailingZeros(call: IntrinsicCall): Value {
+  const {
+    builder,
+    args: [value],
+  } = call;
+  // `ctz` came with OpenCL 2.0, as generic pointers did.
+  if (mayUse(call, Capability.GenericPointer)) return openClStd(builder, OpenClStd.ctz, [value]);
   return countOnes(builder, builder.and(builder.not(value), builder.sub(value, 1)));
 }
 
@@ -61,6 +71,12 @@ function reverseGroups(builder: Builder, value: Value, group: number): Value {
     result = builder.or(builder.shl(builder.and(result, mask), half), builder.and(builder.lshr(result, half), mask));
   }
   return builder.resize(builder.lshr(result, width - bits), value.type);
+}
+
+function reverseBits(call: IntrinsicCall): Value {
+  const { builder, type, args } = call;
+  const isNative = mayUse(call, Capability.BitInstructions) && type.kind === 'int';
+  return isNative ? builder.spirv(Op.BitReverse, type, args) : reverseGroups(builder, args[0], 1);
 }
 
 function funnelShift({ builder, type, args: [high, low, amount] }: IntrinsicCall, toLeft: boolean): Value {
@@ -94,9 +110,9 @@ function swapBytes({ builder, type, args }: IntrinsicCall): Value {
 export const BIT_INTRINSICS: IntrinsicTable = {
   ctpop: ['i:=', ({ builder, args }) => countOnes(builder, args[0])],
   ctlz: ['i:=*', ({ builder, args }) => countLeadingZeros(builder, args[0])],
-  cttz: ['i:=*', ({ builder, args }) => countTrailingZeros(builder, args[0])],
+  cttz: ['i:=*', countTrailingZeros],
   bswap: ['i:=', swapBytes],
-  bitreverse: ['i:=', ({ builder, args }) => reverseGroups(builder, args[0], 1)],
+  bitreverse: ['i:=', reverseBits],
   fshl: ['i:===', (call) => funnelShift(call, true)],
   fshr: ['i:===', (call) => funnelShift(call, false)],
   clmul: ['i:==', carrylessMultiply],

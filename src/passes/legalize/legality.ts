@@ -62,9 +62,10 @@ export class Legality {
   }
 
   private classify(type: Type): number {
-    const { integerWidths, anyIntegerWidth, vectorLengths } = this.rules;
+    const { integerWidths, anyIntegerWidth, nibbles, vectorLengths } = this.rules;
     switch (type.kind) {
       case 'int':
+        if (nibbles && type.bits === 4) return 0;
         return type.bits === 1 || anyIntegerWidth || integerWidths.includes(type.bits) ? 0 : Work.Integers;
       case 'float':
         return this.classifyFloat(type);

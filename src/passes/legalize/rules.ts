@@ -7,6 +7,8 @@ export interface LegalityRules {
   readonly integerWidths: readonly number[];
   /** Whether every other width is legal too. */
   readonly anyIntegerWidth: boolean;
+  /** Whether `i4` is. */
+  readonly nibbles?: boolean;
   readonly wideMultiply: boolean;
   /** Descending. */
   readonly vectorLengths: readonly number[];
@@ -29,6 +31,7 @@ export function legalityRules(environment: TargetEnvironment): LegalityRules {
   return {
     integerWidths: [8, 16, 32, 64].filter((bits) => bits === 32 || allows(optionalWidths[bits])),
     anyIntegerWidth: !isShader && allows(Capability.ArbitraryPrecisionIntegersINTEL),
+    nibbles: !isShader && allows(Capability.Int4TypeINTEL),
     wideMultiply: environment.hasWideMultiply,
     vectorLengths: !isShader && allows(Capability.Vector16) ? [16, 8, 4, 3, 2] : [4, 3, 2],
     // The bits of a half are an i16, which typed memory has no way around.

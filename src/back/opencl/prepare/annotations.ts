@@ -9,7 +9,7 @@ import { calledFunction, type Instruction } from '../../../ir/instruction.ts';
 import type { GlobalValue, IrFunction, Module } from '../../../ir/module.ts';
 import { Opcode } from '../../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction } from '../../../ir/rewrite.ts';
-import type { Value } from '../../../ir/value.ts';
+import type { Argument, Value } from '../../../ir/value.ts';
 import { Decoration, OperandKind } from '../../../spirv/enums.generated.ts';
 import { enumerants } from '../../../spirv/grammar.ts';
 import { constantText } from '../../spirv/canonical.ts';
@@ -44,7 +44,7 @@ function argumentsIn(holder: GlobalValue | undefined): string[] {
 }
 
 /** The operands are those of an annotation call: what is annotated, the text, the file, the line, the arguments. */
-export function annotate(target: Instruction | GlobalValue, operands: readonly Value[]): void {
+export function annotate(target: Instruction | Argument | GlobalValue, operands: readonly Value[]): void {
   const holder = globalIn(operands[1]);
   const text = holder && constantText(holder);
   if (!text) return;
@@ -73,7 +73,7 @@ export function importAnnotationCalls(fn: IrFunction): void {
     ) {
       pointer = pointer.operands[0];
     }
-    if (pointer.kind === 'instruction') annotate(pointer, call.operands);
+    if (pointer.kind === 'instruction' || pointer.kind === 'argument') annotate(pointer, call.operands);
   });
 }
 
