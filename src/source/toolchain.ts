@@ -12,6 +12,8 @@ export interface ClangCall {
   readonly sequel?: string;
   /** If given, `file` is one of these, and they stand in for the working folder. */
   readonly files?: MemoryFiles;
+  /** Text that clang reads in place of a file's own, by the name that it gives the file. */
+  readonly replacements?: ReadonlyMap<string, string>;
 }
 
 export interface ClangOutcome {
@@ -34,6 +36,13 @@ export interface Toolchain {
 export function inputArguments({ file, sequel }: ClangCall): string[] {
   const plain = /^[-@]/.test(file) ? `./${file}` : file;
   return sequel || /(^|[\\/])@[^\\/]*$/.test(file) ? ['-include', plain, '-'] : [plain];
+}
+
+/** `store` puts a replacement in a file of this name, and gives its path. */
+export function replacementFlags({ replacements }: ClangCall, store: (name: string, text: string) => string): string[] {
+  return [...(replacements ?? [])].flatMap(([path, text], index) => {
+    return ['-Xclang', '-remap-file', '-Xclang', `${path};${store(`volute-replacement${index}`, text)}`];
+  });
 }
 
 /** The names after the colon of the Make rule that clang writes. */

@@ -4,6 +4,7 @@ import { findCallees } from '../front/import/callees.ts';
 import { startReading } from '../front/llvm/read.ts';
 import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
 import { LANGUAGES, type SourceLanguage } from './languages.ts';
+import { joinLaunchBrackets } from './spaced-launches.ts';
 import { takesStructs } from './takes-structs.ts';
 import type { MemoryFiles, Toolchain } from './toolchain.ts';
 
@@ -53,6 +54,7 @@ class Translator {
   private readonly source: Source;
   private readonly toolchain: Toolchain;
   private readonly extraFlags: readonly string[];
+  private readonly replacements = new Map<string, string>();
 
   constructor(source: Source, toolchain: Toolchain, extraFlags: readonly string[]) {
     this.source = source;
@@ -97,11 +99,25 @@ class Translator {
   private async attempt(languageFlags: readonly string[], sequel?: string): Promise<Translation | VoluteError> {
     const { file, files, clangArguments = [] } = this.source;
     const flags = [...languageFlags, ...TO_BITCODE, ...this.extraFlags, ...clangArguments];
-    const { bitcode, log, filesRead } = await this.toolchain.runClang({ flags, file, sequel, files });
+    const { toolchain, replacements } = this;
+    const { bitcode, log, filesRead } = await toolchain.runClang({ flags, file, sequel, files, replacements });
     const diagnostics = parseDiagnostics(log);
     if (bitcode) return { bitcode, warnings: diagnostics, filesRead };
+    if (this.mendsLaunches(diagnostics)) return this.attempt(languageFlags, sequel);
     if (diagnostics.some(({ severity }) => severity === 'error')) return new VoluteError(diagnostics);
     return new VoluteError([{ severity: 'error', message: `clang failed: ${log.trim()}`, file }]);
+  }
+
+  /** Says whether another attempt may get further. */
+  private mendsLaunches(diagnostics: readonly Diagnostic[]): boolean {
+    const { source, toolchain, replacements } = this;
+    const known = replacements.size;
+    for (const path of new Set(diagnostics.flatMap(({ file }) => file ?? []))) {
+      const text = source.files?.get(path.replace(/^(\.\/)+/, '')) ?? toolchain.readText(path) ?? '';
+      const mended = joinLaunchBrackets(text);
+      if (mended !== text) replacements.set(path, mended);
+    }
+    return replacements.size > known;
   }
 }
 

@@ -1,6 +1,6 @@
 // clang built for WebAssembly, from the optional package `@yowasp/clang`. It sees only the files that it is given.
 import type { runLLVM, Tree } from '@yowasp/clang';
-import { type ClangCall, type ClangOutcome, inputArguments, prerequisitesOf } from './toolchain.ts';
+import { type ClangCall, type ClangOutcome, inputArguments, prerequisitesOf, replacementFlags } from './toolchain.ts';
 
 export const WASM_CLANG = '@yowasp/clang';
 
@@ -94,10 +94,15 @@ export async function runWasmClang(
   call: ClangCall,
   surroundings: WasmSurroundings,
 ): Promise<ClangOutcome> {
-  const { files, workingFolder, onProgress } = surroundings;
+  const { workingFolder, onProgress } = surroundings;
+  const files = new Map(surroundings.files);
+  const replacing = replacementFlags(call, (name, text) => {
+    files.set(`/${name}`, text);
+    return `/${name}`;
+  });
   const outputs = ['-o', `/${BITCODE}`, '-dependency-file', `/${RULE}`, '-MT', 'x', '-sys-header-deps'];
   const args = [
-    ...compilerArguments(call.flags),
+    ...compilerArguments([...call.flags, ...replacing]),
     '-working-directory',
     workingFolder,
     ...outputs,

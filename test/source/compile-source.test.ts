@@ -37,6 +37,15 @@ for (const language of ['opencl', 'cuda']) {
   });
 }
 
+for (const clang of ['clang-22', '@yowasp/clang']) {
+  test(`${clang} takes a launch as Visual Studio formats it`, needsDriver('vulkan', 'clang-22'), async () => {
+    const headers = { ...OPTIONS.headers, 'go.cuh': 'void go(int *v) { k << < dim3(1), 8 >> 1 >> > (v); }' };
+    const stream = 'template <class T> int operator<< (dim3, T); auto shift = &operator<< <int>;';
+    const text = `${SOURCES.cuda}\n#include "go.cuh"\n${stream}\nint main() { k << <1,\n3 >> >(0); }`;
+    assert.deepEqual(await tripled('vulkan', await compileSource(text, { ...OPTIONS, headers, clang })), [3, 6, 9]);
+  });
+}
+
 test('with a target, the result is a module with its reflection and warnings', needs('clang-22'), async () => {
   const text = '\uFEFFkernel void k(global int *v) {\r\n\tv[0] == 1;\r\n}';
   const { reflection, warnings } = await compileSource(text, { target: 'vulkan1.3', file: '/some/where/größe.cl' });

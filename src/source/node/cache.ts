@@ -65,12 +65,12 @@ function load(name: string): ClangOutcome | undefined {
 }
 
 export async function runCached(clang: Clang, call: ClangCall): Promise<ClangOutcome> {
-  const { flags, file, sequel, files } = call;
+  const { flags, file, sequel, files, replacements = [] } = call;
   const text = files ? [...files].join('\0') : contentOf(file)?.toString('latin1');
   const variables = INCLUDE_VARIABLES.map((variable) => process.env[variable]);
   const name = cacheKey(
     'source',
-    JSON.stringify([clang.identity, process.cwd(), variables, flags, file, sequel, text]),
+    JSON.stringify([clang.identity, process.cwd(), variables, flags, file, sequel, text, ...replacements]),
   );
   const known = load(name);
   if (known) return known;

@@ -14,7 +14,14 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { LIMITS } from '../../support/limits.ts';
-import { type ClangCall, type ClangOutcome, inputArguments, type MemoryFiles, prerequisitesOf } from '../toolchain.ts';
+import {
+  type ClangCall,
+  type ClangOutcome,
+  inputArguments,
+  type MemoryFiles,
+  prerequisitesOf,
+  replacementFlags,
+} from '../toolchain.ts';
 import type { Clang } from './cache.ts';
 
 /** PATH may name what is missing, unreadable or no folder. */
@@ -61,7 +68,8 @@ async function run(program: string, call: ClangCall): Promise<ClangOutcome> {
     const rule = join(scratch, 'rule');
     const cwd = call.files && writeFiles(join(scratch, 'source'), call.files);
     const flags = cwd ? withAbsoluteFolders(call.flags) : call.flags;
-    const args = [...flags, '-MD', '-MT', 'x', '-MF', rule, '-o', '-', ...inputArguments(call)];
+    const replacing = replacementFlags(call, (name, text) => join(writeFiles(scratch, new Map([[name, text]])), name));
+    const args = [...flags, ...replacing, '-MD', '-MT', 'x', '-MF', rule, '-o', '-', ...inputArguments(call)];
     return await new Promise((settle) => {
       const options = { cwd, encoding: 'buffer', maxBuffer: LIMITS.inputBytes } as const;
       const child = execFile(program, args, options, (error, stdout, stderr) => {

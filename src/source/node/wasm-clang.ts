@@ -82,11 +82,12 @@ async function run(call: ClangCall, onProgress?: (share: number) => void): Promi
     `-fdebug-prefix-map=${DISK}=`,
     `-fmacro-prefix-map=${DISK}=`,
   ];
+  const replacements = new Map([...(call.replacements ?? [])].map(([path, text]) => [withPathInside(path), text]));
   const surroundings = { files: includes.files, workingFolder: call.files ? MEMORY : inside('.'), onProgress };
   for (;;) {
     const { bitcode, log, filesRead } = await runWasmClang(
       clang,
-      { ...call, flags, file: withPathInside(call.file) },
+      { ...call, flags, file: withPathInside(call.file), replacements },
       surroundings,
     );
     // The name in an `#include` may come from a macro.
