@@ -7,6 +7,7 @@ import type { BackEnd } from '../pipeline/pass.ts';
 import { isSpirvBinary } from '../spirv/reader.ts';
 import type { ClientApi } from '../target/environment.ts';
 import { liftModule } from '../tools/lift/index.ts';
+import { withDebugInfo } from './debug-info.ts';
 import { settleDoubts } from './doubts.ts';
 import { type CompileInput, type CompileOptions, irJobOf } from './job.ts';
 import { checkModule, compileJob, type Job, RECOMPILING } from './pipeline.ts';
@@ -39,7 +40,7 @@ export function jobOf(given: CompileInput | readonly CompileInput[], options: Co
  * Throws `VoluteError` if the input is refused.
  */
 export function compile(input: CompileInput | readonly CompileInput[], options: CompileOptions = {}): CompileResult {
-  const job = jobOf(input, options);
+  const job = withDebugInfo(jobOf(input, options), { debugInfo: options.debugInfo });
   const { module, output } = compileJob(job);
   if (module.doubts.length > 0) settleDoubts(module, job.environment, output);
   return resultOf(output, warningsOf(module));

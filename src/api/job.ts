@@ -1,6 +1,6 @@
 // From the arguments of `compile` to a job.
 import { lowerAbi } from '../passes/abi/lower-abi.ts';
-import type { BackEnd } from '../pipeline/pass.ts';
+import type { BackEnd, DebugFormat } from '../pipeline/pass.ts';
 import { refuse } from '../support/diagnostic.ts';
 import type { ClientApi } from '../target/environment.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
@@ -23,6 +23,8 @@ export interface CompileOptions extends TargetChoice {
   readonly recursionDepth?: number;
   /** Whether Volute's own optimizer runs. The default is true for Vulkan and WebGPU, and false for OpenCL. */
   readonly optimizer?: boolean;
+  /** Keeps all the debug information of the input, and not only its lines: in the target's usual format, or in this one. */
+  readonly debugInfo?: boolean | DebugFormat;
 }
 
 /** The caller brings the back end, and the reader of what is not LLVM IR, so that a bundle holds only those it needs. */

@@ -1,4 +1,5 @@
 import { Verifier } from '../analysis/verify/index.ts';
+import { DebugSpeller } from '../front/llvm/debug/spell.ts';
 import { ModuleWriter } from '../front/llvm/print/module.ts';
 import { writeBitcode } from '../front/llvm/write/module.ts';
 import { numberValues } from '../ir/rewrite.ts';
@@ -19,11 +20,13 @@ type FileLiftOptions = LifterOptions & Pick<LiftOptions, 'file'>;
 /** The IR as ASCII bytes. */
 export function liftToBytes(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
   // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
-  const { module, bodies } = startLifting(binary, file, options);
+  const { module, bodies } = startLifting(binary, file, { ...options, keepsDebugInfo: true });
+  const speller = module.debugInfo && new DebugSpeller(module, module.debugInfo);
   const verifier = new Verifier(module);
   const writer = new ModuleWriter(module, { expectedBytes: binary.length * 3 });
   for (const fn of bodies) {
     if (!verifier.verifyFunction(fn)) continue;
+    speller?.spellBody(fn);
     // The printer is quickest on values whose ids are in order.
     numberValues(fn);
     writer.function(fn);
@@ -36,11 +39,13 @@ export function liftToBytes(binary: Uint8Array, { file = '<input>', ...options }
 
 /** As `lift`, but gives bitcode that LLVM 17 to 22 read. */
 export function liftToBitcode(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
-  const module = liftModule(binary, file, options);
+  const module = liftModule(binary, file, { ...options, keepsDebugInfo: true });
   const verifier = new Verifier(module);
   for (const fn of module.definitions) verifier.verifyFunction(fn);
   verifier.verifyGlobals();
   throwProblems(module);
+  const speller = module.debugInfo && new DebugSpeller(module, module.debugInfo);
+  for (const fn of module.definitions) speller?.spellBody(fn);
   return writeBitcode(module);
 }
 

@@ -2,7 +2,14 @@
 // needed parts, so that the command line loads only what an input takes.
 
 import { linkModules } from '../front/link-modules.ts';
-import { type PartlyRead, readModule, startReading, wholeInput } from '../front/llvm/read.ts';
+import {
+  type DebugReaders,
+  type PartlyRead,
+  type ReadOptions,
+  readModule,
+  startReading,
+  wholeInput,
+} from '../front/llvm/read.ts';
 import { selectKernels } from '../front/select-kernels.ts';
 import type { Module } from '../ir/module.ts';
 import { verification } from '../passes/verify.ts';
@@ -20,8 +27,8 @@ export const RECOMPILING = { builtins: 'spirv', recompile: true } as const;
 export interface JobInput {
   readonly input: string | Uint8Array;
   readonly file: string;
-  /** For an input that is not LLVM IR. `sibling` is a module to share types and constants with. */
-  readonly read?: (input: Uint8Array, file: string, sibling?: Module) => Module;
+  /** For an input that is not LLVM IR. */
+  readonly read?: (input: Uint8Array, file: string, options: ReadOptions) => Module;
 }
 
 export interface Job<Output = Uint8Array> extends JobInput, PassOptions {
@@ -34,6 +41,7 @@ export interface Job<Output = Uint8Array> extends JobInput, PassOptions {
   /** Changes the checked module before any pass sees it. */
   readonly prepare?: (module: Module) => Module;
   readonly observer?: Observer;
+  readonly debugReaders?: DebugReaders;
 }
 
 export interface Compiled<Output = Uint8Array> {
@@ -49,20 +57,25 @@ export function checkModule(module: Module): Module {
   return module;
 }
 
-function readLinked(inputs: readonly JobInput[]): Module {
+function readLinked(inputs: readonly JobInput[], debugReaders: DebugReaders | undefined): Module {
   const modules: Module[] = [];
   for (const { input, file, read } of inputs) {
-    const [sibling] = modules;
-    modules.push(checkModule(read ? read(input as Uint8Array, file, sibling) : readModule(input, file, { sibling })));
+    const options = { sibling: modules[0], debugReaders };
+    modules.push(checkModule(read ? read(input as Uint8Array, file, options) : readModule(input, file, options)));
   }
   return linkModules(modules);
 }
 
 function readInput(job: Job<unknown>): PartlyRead {
-  const { input, file, read, others = [], prepare, kernels } = job;
+  const { input, file, read, others = [], prepare, kernels, debugReaders } = job;
   const kernelsAtOnce = prepare ? undefined : KERNELS_IN_A_BATCH;
-  const whole = others.length > 0 ? readLinked([job, ...others]) : read?.(input as Uint8Array, file);
-  const source = whole ? wholeInput(whole) : startReading(input, file, { kernelsAtOnce, leavesBodies: !!kernels });
+  const whole =
+    others.length > 0
+      ? readLinked([job, ...others], debugReaders)
+      : read?.(input as Uint8Array, file, { debugReaders });
+  const source = whole
+    ? wholeInput(whole)
+    : startReading(input, file, { kernelsAtOnce, leavesBodies: !!kernels, debugReaders });
   if (kernels) selectKernels(source.module, kernels, source.readBody);
   return prepare ? wholeInput(prepare(checkModule(source.module))) : source;
 }

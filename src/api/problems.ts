@@ -3,14 +3,19 @@
 import { printInstruction } from '../front/llvm/print/module.ts';
 import type { Module } from '../ir/module.ts';
 import type { Problem } from '../ir/problem.ts';
-import { type Diagnostic, VoluteError } from '../support/diagnostic.ts';
+import { type Diagnostic, type SourceLocation, VoluteError } from '../support/diagnostic.ts';
 
 /** More than anyone reads, and printing an instruction takes a walk of its function. */
 const MOST_DIAGNOSTICS = 100;
 
+/** Under full debug information a location holds more, and may stand for no line. */
+function originOf(part: { location: SourceLocation | undefined } | undefined): Pick<Diagnostic, 'origin'> | undefined {
+  const { file = '', line = 0, column = 0 } = part?.location ?? {};
+  return line > 0 ? { origin: { file, line, column } } : undefined;
+}
+
 function diagnosticOf(module: Module, { message, global, instruction }: Problem): Diagnostic {
   const position = [instruction, global].find((part) => part && part.position >= 0)?.position;
-  const origin = instruction?.location ?? global?.location;
   const fn = global?.kind === 'function' ? global : undefined;
   const isPlaced = module.source && position !== undefined;
   return {
@@ -20,7 +25,7 @@ function diagnosticOf(module: Module, { message, global, instruction }: Problem)
     ...(isPlaced && module.source?.placeOf(position)),
     ...(fn && { function: fn.name }),
     ...(fn && instruction && { instruction: printInstruction(module, fn, instruction) }),
-    ...(origin && { origin }),
+    ...(originOf(instruction) ?? originOf(global)),
   };
 }
 
@@ -32,7 +37,7 @@ export function warningsOf(module: Module): Diagnostic[] {
     file: module.file,
     ...(instruction && instruction.position >= 0 && module.source?.placeOf(instruction.position)),
     function: global?.name,
-    ...(instruction?.location && { origin: instruction.location }),
+    ...originOf(instruction),
   }));
 }
 

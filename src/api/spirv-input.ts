@@ -7,5 +7,6 @@ export type SpecValues = Readonly<Record<number, string | number | bigint | bool
 /** Reads SPIR-V as the input of a compilation. */
 export function spirvReader(values: SpecValues = {}): JobInput['read'] {
   const specConstants = new Map(Object.entries(values).map(([id, value]) => [Number(id), value]));
-  return (input, file, sibling) => liftModule(input, file, { ...RECOMPILING, specConstants, sibling });
+  return (input, file, { sibling, debugReaders }) =>
+    liftModule(input, file, { ...RECOMPILING, specConstants, sibling, keepsDebugInfo: !!debugReaders });
 }

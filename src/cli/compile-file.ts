@@ -5,7 +5,7 @@ import { compileJob, type Job } from '../api/pipeline.ts';
 import { warningsOf } from '../api/problems.ts';
 import type { SpecValues } from '../api/spirv-input.ts';
 import { isBitcode } from '../front/llvm/bitcode/read-bitcode.ts';
-import { readModule } from '../front/llvm/read.ts';
+import { type ReadOptions, readModule } from '../front/llvm/read.ts';
 import type { Module } from '../ir/module.ts';
 import type { BackEnd, PassOptions } from '../pipeline/pass.ts';
 import type { Compiled } from '../source/compile-units.ts';
@@ -39,9 +39,9 @@ export async function loadBackEnd({ api }: TargetEnvironment): Promise<BackEnd> 
 }
 
 /** A file whose name does not say what it is may be source under another extension. */
-function readUnknownKind(bytes: Uint8Array, file: string, sibling?: Module): Module {
+function readUnknownKind(bytes: Uint8Array, file: string, options: ReadOptions): Module {
   try {
-    return readModule(bytes, file, { sibling });
+    return readModule(bytes, file, options);
   } catch (error) {
     if (!(error instanceof VoluteError)) throw error;
     const message = `this was read as LLVM IR; other input needs a name that ends in ${SOURCE_EXTENSIONS.join(', ')} or .mlir`;
@@ -78,7 +78,8 @@ export async function loadJob(path: string, inputs: readonly Uint8Array[], optio
 }
 
 async function compileThroughIr(path: string, inputs: readonly Uint8Array[], options: FileOptions): Promise<Compiled> {
-  const job = await loadJob(path, inputs, options);
+  const plain = await loadJob(path, inputs, options);
+  const job = options.debugInfo ? (await import('../api/debug-info.ts')).withDebugInfo(plain, options) : plain;
   const isInspected = options.printAfter || options.verifyEach || options.timePasses;
   const print = (text: string): void => void process.stderr.write(text);
   const observer = isInspected

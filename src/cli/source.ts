@@ -8,13 +8,14 @@ import { SourceUnit } from '../source/unit.ts';
 import { resolveTarget, type TargetChoice } from '../target/resolve.ts';
 import { withProgress } from './progress.ts';
 
-export type ClangOptions = Omit<ToolchainOptions, 'onProgress'> & Pick<Source, 'clangArguments' | 'kernels'>;
+export type ClangOptions = Omit<ToolchainOptions, 'onProgress'> &
+  Pick<Source, 'clangArguments' | 'kernels' | 'debugInfo'>;
 
 export function sourceUnitOf(file: string, options: ClangOptions): SourceUnit {
-  const { clangArguments, kernels } = options;
+  const { clangArguments, kernels, debugInfo } = options;
   const toolchain = nodeToolchain(options);
   return new SourceUnit(
-    { file, language: languageOf(file) as SourceLanguage, clangArguments, kernels },
+    { file, language: languageOf(file) as SourceLanguage, clangArguments, kernels, debugInfo },
     { ...toolchain, runClang: (call) => withProgress(`running clang on ${file}`, () => toolchain.runClang(call)) },
   );
 }

@@ -158,6 +158,7 @@ export function linkModules(modules: readonly Module[]): Module {
     const [ours, theirs] = [other, first].map(conventionOf);
     if (ours !== theirs) refuse(`this is IR for ${ours}, and ${first.file} for ${theirs}`, { file: other.file });
     first.assembly += other.assembly;
+    if (other.debugInfo) first.debugInfo = first.debugInfo?.join(other.debugInfo) ?? other.debugInfo;
     first.growthLeft += other.growthLeft - LIMITS.addedInstructions;
   }
   joinSources(modules);

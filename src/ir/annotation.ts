@@ -17,10 +17,18 @@ export interface CallAttributes {
   readonly parameters: readonly Attributes[];
 }
 
+/** How a node that is no tuple is written. The caller says how another piece of metadata is referred to. */
+export interface NodeSyntax {
+  text(print: (metadata: Metadata) => string): string;
+  record(reference: (metadata: Metadata) => number): { code: number; fields: (number | bigint)[] };
+}
+
 /** A tuple. Nodes may form cycles. A debug-info node is read as an empty tuple. */
 export interface MetadataNode {
   readonly kind: 'node';
   readonly operands: Metadata[];
+  /** Of a debug node that is to be written. Its operands are then all that it refers to. */
+  readonly syntax?: NodeSyntax;
 }
 
 export type Metadata = MetadataNode | string | Constant | null;

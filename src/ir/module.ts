@@ -6,6 +6,7 @@ import { expectChanges } from '../support/shapes.ts';
 import type { SourceText } from '../support/source-text.ts';
 import { type Attachments, type Attributes, type Decoration, type MetadataNode, NO_ATTRIBUTES } from './annotation.ts';
 import { type Constant, ConstantTable } from './constant.ts';
+import type { DebugInfo } from './debug-info.ts';
 import type { Instruction } from './instruction.ts';
 import { DataLayout } from './layout.ts';
 import { CallingConvention } from './opcode.ts';
@@ -175,6 +176,8 @@ export class Module {
   aliases: GlobalAlias[] = [];
   functions: IrFunction[] = [];
   readonly namedMetadata = new Map<string, MetadataNode[]>();
+  /** Only if it was asked for, and the input has any. */
+  debugInfo: DebugInfo | undefined = undefined;
   /** What passes could not translate. They go on, so that all of it is reported together. */
   readonly problems: Problem[] = [];
   /** What is translated, but may not do what its author meant. */

@@ -69,6 +69,8 @@ export interface MetadataValue {
   readonly kind: 'metadata';
   readonly type: Type;
   readonly metadata: Metadata;
+  /** What it wraps instead, in the call of a debug intrinsic that is to be written. */
+  readonly value?: Value;
 }
 
 export type Value = Instruction | Argument | Constant | InlineAsm | MetadataValue;

@@ -2,6 +2,9 @@
 import type { IrFunction, Module } from '../ir/module.ts';
 import type { TargetEnvironment } from '../target/environment.ts';
 
+/** `OpenCL.DebugInfo.100` and `NonSemantic.Shader.DebugInfo.100`, as the Khronos translator calls them. */
+export type DebugFormat = 'ocl-100' | 'nonsemantic-shader-100';
+
 export interface PassOptions {
   /** For OpenCL: unknown intrinsics that start with one of these become imports. */
   readonly allowUnknownIntrinsics?: readonly string[];
@@ -10,6 +13,9 @@ export interface PassOptions {
   readonly optimizer?: boolean;
   /** For OpenCL: the module carries the attributes and metadata of its globals. */
   readonly keepsAuxData?: boolean;
+  readonly debugInfo?: boolean | DebugFormat;
+  /** Whether debug expressions may have the Khronos translator's own operations. */
+  readonly extraDebugOperations?: boolean;
 }
 
 export interface Compilation {

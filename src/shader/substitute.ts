@@ -1,5 +1,6 @@
 import { Builder } from '../ir/builder.ts';
 import { isNumber } from '../ir/constant.ts';
+import { redirectVariables } from '../ir/debug-tracking.ts';
 import type { IrFunction, Module } from '../ir/module.ts';
 import { nestedConstants } from '../ir/packed-array.ts';
 import { forEachInstruction } from '../ir/rewrite.ts';
@@ -46,4 +47,5 @@ export function substituteAtEntry(
     }
   });
   if (prologue.length > 0) entry.instructions = prologue.concat(body);
+  if (module.debugInfo) redirectVariables(fn, (value) => replacements.get(value));
 }

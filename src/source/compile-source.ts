@@ -63,7 +63,7 @@ function memoryFiles(file: string, text: string, headers: Readonly<Record<string
 }
 
 function unitOf(text: string, options: SourceOptions, toolchain: Toolchain): [SourceUnit, string] {
-  const { defines = {}, headers = {}, clangArguments = [], kernels } = options;
+  const { defines = {}, headers = {}, clangArguments = [], kernels, debugInfo } = options;
   const guess = /\b__global__\b/.test(text) ? 'cuda' : 'opencl';
   const language = options.language ?? languageOf(options.file ?? '') ?? guess;
   if (!Object.hasOwn(LANGUAGES, language))
@@ -73,7 +73,7 @@ function unitOf(text: string, options: SourceOptions, toolchain: Toolchain): [So
   const file = isRelativePath(given) ? given : given.replace(/.*[\\/:]/s, '');
   const flags = [VALUE_NAMES, '-I.', ...defineFlags(defines, file), ...clangArguments];
   const files = memoryFiles(file, text, headers);
-  return [new SourceUnit({ file, language, files, clangArguments: flags, kernels }, toolchain), file];
+  return [new SourceUnit({ file, language, files, clangArguments: flags, kernels, debugInfo }, toolchain), file];
 }
 
 export function sourceCompiler(toolchainFor: (options: SourceOptions) => Toolchain): CompileSource {
@@ -96,7 +96,8 @@ export function sourceCompiler(toolchainFor: (options: SourceOptions) => Toolcha
       warnings,
       compile: compileFor,
       irFor: async (target) =>
-        (extensions ?? options.kernels ?? options.recursionDepth ?? options.optimizer) !== undefined
+        (extensions ?? options.kernels ?? options.recursionDepth ?? options.optimizer ?? options.debugInfo) !==
+        undefined
           ? undefined
           : (await unit.translateFor(resolveTarget({ target }))).bitcode,
       emulatorIr: async (checks) => (await unit.translateForEmulator(checks)).bitcode,

@@ -1,4 +1,5 @@
 // The optional front end: kernel source to LLVM bitcode, through whichever clang the toolchain has.
+import type { CompileOptions } from '../api/job.ts';
 import { cudaArguments, instantiations } from '../front/cuda/clang-arguments.ts';
 import { findCallees } from '../front/import/callees.ts';
 import { startReading } from '../front/llvm/read.ts';
@@ -17,6 +18,7 @@ export interface Source {
   readonly clangArguments?: readonly string[];
   /** Those that are instances of a CUDA template are made, whether or not the file uses them. */
   readonly kernels?: readonly string[];
+  readonly debugInfo?: CompileOptions['debugInfo'];
 }
 
 export interface Translation {
@@ -130,11 +132,10 @@ export async function translate(
   const isOffload = source.language === 'cuda' || source.language === 'hip';
   const withFlags = (flags: readonly string[]): Promise<Translation | VoluteError> =>
     new Translator(source, toolchain, flags)[isOffload ? 'offload' : 'openCl']();
-  const outcome = await withFlags(extraFlags);
+  const outcome = await withFlags(source.debugInfo ? [...extraFlags, ...DEBUG_TYPES] : extraFlags);
   if (outcome instanceof VoluteError) throw outcome;
   // Debug information would slow every compilation, and only those with structs need it.
-  const typed = takesStructs(outcome.bitcode, source.file, source.kernels)
-    ? await withFlags([...extraFlags, ...DEBUG_TYPES])
-    : outcome;
+  const lacksTypes = !source.debugInfo && takesStructs(outcome.bitcode, source.file, source.kernels);
+  const typed = lacksTypes ? await withFlags([...extraFlags, ...DEBUG_TYPES]) : outcome;
   return typed instanceof VoluteError ? outcome : typed;
 }

@@ -160,6 +160,12 @@ export class FunctionBuffer extends InstructionBuffer {
     return this.variables.valueAs(id, Op.Variable, pointerType, StorageClass.Function, initializer);
   }
 
+  hasVariable(id: Id): boolean {
+    const { words, length } = this.variables;
+    for (let at = 0; at < length; at += words[at] >>> 16) if (words[at + 2] === id) return true;
+    return false;
+  }
+
   /** Appends the finished function to `definitions`, or to `declarations` if it has no block. */
   closeInto(declarations: InstructionBuffer, definitions: InstructionBuffer): void {
     const { words, length } = this;

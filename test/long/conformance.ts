@@ -30,6 +30,7 @@ const HELP = `Usage: npm run conformance -- [flags]
   --clang N                     Default: 22, or 19 with --lift
   --lift                        Go through llvm-spirv-19 and 'lift' first
   --through TARGET              Compile for this Vulkan target first, and lift the shader
+  --debug                       Compile with -g, from IR with full debug information
   --resume                      Print the IR after a pass, which the program's name picks, and compile that
   --source                      Have the OpenCL driver build the source, without Volute's compiler
   --strict                      Also check what piglit's runner lets pass: NaNs, infinities, absolute tolerances
@@ -49,7 +50,7 @@ const { values: flags } = parseArgs({
       ['device', 'target', 'through', 'clang', 'list', 'need', 'pack', 'from'].map((name) => [name, text()]),
     ),
     ...Object.fromEntries(
-      ['lift', 'resume', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [
+      ['lift', 'debug', 'resume', 'source', 'strict', 'skip-passed', 'help', 'worker'].map((name) => [
         name,
         { type: 'boolean' },
       ]),
@@ -84,7 +85,7 @@ function programRunner() {
     try {
       const module = flags.through ? compile(input, { file: name, target: flags.through }).binary : input;
       const ir = flags.lift || flags.through ? lift(module, { file: name }) : input;
-      const settings = { file: name, target: flags.target ?? device.info.description };
+      const settings = { file: name, target: flags.target ?? device.info.description, debugInfo: flags.debug };
       const binary =
         flags.source || isEmulated
           ? undefined
@@ -113,7 +114,7 @@ async function withInput(program) {
   const bitcode = await bitcodeOf(program, {
     clang: flags.clang ?? (flags.lift ? '19' : '22'),
     optimization: flags.opt,
-    debug: isEmulated,
+    debug: isEmulated || flags.debug,
   });
   return { ...program, input: flags.lift ? runTool('llvm-spirv-19', ['-o', '-'], bitcode) : bitcode };
 }

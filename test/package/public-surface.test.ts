@@ -22,7 +22,7 @@ const EXPORTS = {
 const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
-  compile: `-o|--output= -S|--text --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --optimizer= --clang=
+  compile: `-o|--output= -S|--text -g|--debug --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --optimizer= --clang=
     -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
     --print-after=… --verify-each --time-passes --depfile= --watch`,
   devices: '--api= --json',
@@ -31,6 +31,7 @@ const FLAGS = {
   link: '-o|--output= --library',
   'llvm-spirv': `-o|--output= -r|--reverse --spirv-ext=… --spirv-max-version= --spirv-allow-unknown-intrinsics=
     --spirv-target-env= --spirv-tools-dis --version --spirv-fp-contract= --spirv-mem2reg --spirv-preserve-auxdata
+    --spirv-debug-info-version= --spirv-allow-extra-diexpressions
     --spirv-lower-const-expr --spirv-replace-fmuladd-with-ocl-mad --spirv-text --to-text --spirv-builtin-format=
     --spirv-gen-kernel-arg-name-md --spec-const= --spec-const-info`,
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics

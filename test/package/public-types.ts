@@ -42,6 +42,7 @@ const result: volute.CompileResult = volute.compile('', {
   lowerAbi: true,
   recursionDepth: 16,
   optimizer: false,
+  debugInfo: 'nonsemantic-shader-100',
   files: ['a.ll'],
   specConstants: { 7: 6 },
   kernels: ['saxpy'],

@@ -48,6 +48,13 @@ export function runTool(name, args, input = undefined) {
   return execFileSync(findTool(name) ?? name, args, { input, maxBuffer: 2 ** 30, stdio: 'pipe' });
 }
 
+/** As `runTool`, but a warning is a failure too. */
+export function runToolQuietly(name, args, input) {
+  const { status, stdout, stderr } = spawnSync(findTool(name) ?? name, args, { input, maxBuffer: 2 ** 30 });
+  if (status !== 0 || stderr.length > 0) throw new Error(`${name}: ${String(stderr) || `status ${status}`}`);
+  return stdout;
+}
+
 /** Environment variables that make the loaders find the test drivers and no others. */
 export function driverEnvironment(openCl = 'intel') {
   return {

@@ -174,6 +174,7 @@ export function emitFunction(owner: OpenClModuleEmitter, fn: IrFunction): void {
   const control = controlOf(owner, fn);
   const body = builder.beginFunction(owner.functionId(fn), owner.resultType(fn), owner.signatureOf(fn), control);
   const emitter = new OpenClFunctionEmitter(owner, fn, body);
+  emitter.debug = owner.debug?.describeBody(fn);
   owner.facts.set(fn, emitter.facts);
   for (const argument of fn.arguments) body.parameter(emitter.typeOf(argument), emitter.id(argument));
   decorateSignature(emitter);

@@ -1,6 +1,7 @@
 // The last step of the OpenCL back end: kernels as they come, then the other functions and the entry points.
 import type { IrFunction } from '../../ir/module.ts';
 import type { Compilation, Writer } from '../../pipeline/pass.ts';
+import { describerFor } from '../spirv/debug/module.ts';
 import { emitAuxData } from './aux-data.ts';
 import { emitFunction } from './emit-function.ts';
 import { OpenClModuleEmitter } from './emit-module.ts';
@@ -30,6 +31,7 @@ export class OpenClWriter implements Writer<Uint8Array> {
     this.survey = new Survey(module);
     this.survey.add(this.isWhole ? module.functions : module.functions.filter(isOther));
     this.emitter = new OpenClModuleEmitter(module, environment, this.survey);
+    this.emitter.debug = describerFor(this.emitter, compilation.options, false);
     this.emitter.declareVariables();
   }
 
@@ -53,6 +55,7 @@ export class OpenClWriter implements Writer<Uint8Array> {
     refuseCycles(emitter);
     emitEntryPoints(emitter);
     emitSource(emitter);
+    emitter.debug?.finish((variable) => emitter.variableIds.get(variable));
     return module.problems.length > 0 ? new Uint8Array() : emitter.builder.finish();
   }
 

@@ -15,6 +15,7 @@ import type { SourceLocation } from '../../support/diagnostic.ts';
 import { emitBinary, emitCast, emitFloatCompare, emitIntegerCompare } from './arithmetic.ts';
 import { emitCanonical } from './canonical.ts';
 import { emitExtract, emitInsert, emitSelect, emitShuffle, findInsertUses, type InsertUse } from './composite.ts';
+import type { BodyDescriber } from './debug/body.ts';
 import { applyDecorations } from './decorations.ts';
 import type { ModuleEmitter } from './module-emitter.ts';
 
@@ -31,6 +32,7 @@ export abstract class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitte
   readonly fn: IrFunction;
   readonly body: FunctionBuffer;
   readonly insertUses: readonly InsertUse[];
+  debug: BodyDescriber | undefined = undefined;
   protected readonly valueCount: number;
   private readonly ids: Id[];
   private line: SourceLocation | undefined = undefined;
@@ -52,6 +54,11 @@ export abstract class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitte
     const { ids } = this;
     ids[value.id] ||= this.owner.builder.newId();
     return ids[value.id];
+  }
+
+  /** 0 for a value that has no id, as when it is a part of another instruction. */
+  knownId(value: Instruction | Argument): Id {
+    return this.ids[value.id];
   }
 
   /** The SPIR-V type of `id(value)`. */
@@ -98,12 +105,15 @@ export abstract class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitte
   label(id: Id): void {
     this.body.label(id);
     this.line = undefined;
+    this.debug?.startBlock();
   }
 
   /** Writes OpLine if the source position has changed. It must not part a merge instruction from its branch. */
-  markLine({ location }: Instruction): void {
-    const { line } = this;
-    if (!location || location === line) return;
+  markLine(instruction: Instruction): void {
+    const { line, debug } = this;
+    const { location } = instruction;
+    debug?.mark(this, instruction);
+    if (debug || !location?.line || location === line) return;
     if (line?.line === location.line && line.column === location.column && line.file === location.file) return;
     this.line = location;
     this.body.effect(Op.Line, this.owner.builder.string(location.file), location.line, location.column);
@@ -112,7 +122,7 @@ export abstract class FunctionEmitter<Owner extends ModuleEmitter = ModuleEmitte
   /** Emits one instruction with its line, name and decorations. A refusal becomes a problem of the module. */
   emit(instruction: Instruction): void {
     try {
-      if (instruction.location) this.markLine(instruction);
+      if (instruction.location || this.debug) this.markLine(instruction);
       this.select(instruction);
       const id = this.ids[instruction.id];
       // An instruction that only stands for another value must not pass its facts on to it.

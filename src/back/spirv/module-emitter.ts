@@ -13,6 +13,7 @@ import type { Needs } from '../../spirv/needs.ts';
 import type { Registry } from '../../spirv/registry.ts';
 import type { Id } from '../../spirv/words.ts';
 import { VoluteError } from '../../support/diagnostic.ts';
+import type { ModuleDescriber } from './debug/module.ts';
 import { targetTypeId } from './target-types.ts';
 
 /** By a dense number; 0 where there is none. */
@@ -41,6 +42,7 @@ export class ModuleEmitter {
   readonly needs: Needs;
   /** Specialization constants by their id and definition, so that each is declared once. */
   readonly specConstants = new Map<string, Id>();
+  debug: ModuleDescriber | undefined = undefined;
   private readonly typeIds = new IdTable();
   private readonly constantIds = new IdTable();
   private readonly addressIds = new Map<Constant, Id>();
@@ -56,6 +58,10 @@ export class ModuleEmitter {
 
   typeId(type: Type): Id {
     return this.typeIds.get(type.id) || this.typeIds.set(type.id, this.makeType(type));
+  }
+
+  hasType(type: Type): boolean {
+    return this.typeIds.get(type.id) !== 0;
   }
 
   /** Its type is `typeId(constant.type)`. */

@@ -181,7 +181,9 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
 
   private emitArm(start: Id, statements: Body, end: Target): void {
     this.label(start);
+    const known = this.debug?.valueCount ?? 0;
     if (this.emitStatements(statements)) this.branchTo(end);
+    this.debug?.hideValuesAfter(known);
   }
 
   private newTarget(): Target {

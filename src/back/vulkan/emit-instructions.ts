@@ -202,6 +202,7 @@ function adaptClock({ owner }: Emitter, { operands }: Instruction): void {
 function emitSpirv(emitter: Emitter, instruction: Instruction): void {
   const { subop, decorations } = instruction;
   const { owner } = emitter;
+  if (subop === Op.Nop) return;
   const specId = subop === Op.SpecConstant ? decorations?.[0].operands[0] : undefined;
   if (typeof specId === 'number' && owner.program.isAbiSpecId(specId)) {
     emitter.bind(instruction, owner.specConstantId(specId));

@@ -57,6 +57,10 @@ export class VulkanModuleEmitter extends ModuleEmitter {
     return this.made.get(variable) ?? this.declare(variable);
   }
 
+  declaredId(variable: GlobalVariable): Id | undefined {
+    return this.made.get(variable);
+  }
+
   /** The type of a pointer to the one descriptor that the variable stands for. */
   descriptorPointerType(variable: GlobalVariable): Id {
     return this.registry.pointerType(STORAGE_CLASSES[variable.type.addressSpace], this.storedType(variable));

@@ -2,7 +2,7 @@
 
 import type { IrFunction } from '../../ir/module.ts';
 import { unsupported } from '../../ir/problem.ts';
-import type { Writer } from '../../pipeline/pass.ts';
+import type { PassOptions, Writer } from '../../pipeline/pass.ts';
 import { embeddedReflection, reflectionJson } from '../../shader/abi/reflection.ts';
 import type { Kernel, ShaderModule } from '../../shader/shader-module.ts';
 import { structurize } from '../../shader/structure/structurize.ts';
@@ -10,6 +10,8 @@ import { Section } from '../../spirv/builder.ts';
 import { ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
 import { EMBEDDED_REFLECTION_PREFIX } from '../../target/reflection.ts';
+import { describerFor } from '../spirv/debug/module.ts';
+import { markBranches } from './branch-marks.ts';
 import { VulkanFunctionEmitter } from './emit-function.ts';
 import { VulkanModuleEmitter } from './emit-module.ts';
 import { requestFloatModes, requestReconvergence } from './execution-modes.ts';
@@ -54,10 +56,11 @@ export class VulkanWriter implements Writer<Uint8Array> {
   private readonly emitter: VulkanModuleEmitter;
   private readonly bodies = new Map<IrFunction, Mentions>();
 
-  constructor(program: ShaderModule) {
+  constructor(program: ShaderModule, options: PassOptions) {
     this.emitter = new VulkanModuleEmitter(program);
     // Vulkan 1.2's own version, in which all that we use is core.
     this.emitter.needs.requireVersion(Math.min(Version.V1_5, program.environment.version), 'a Vulkan kernel');
+    this.emitter.debug = this.emitter.attempt(undefined, () => describerFor(this.emitter, options, true));
   }
 
   writeKernel(kernel: IrFunction): void {
@@ -68,8 +71,11 @@ export class VulkanWriter implements Writer<Uint8Array> {
     const { emitter } = this;
     const { module, program } = emitter;
     emitter.attempt(fn, () => {
+      if (emitter.debug) markBranches(module, fn);
+      const debug = emitter.debug?.describeBody(fn);
       const statements = structurize(module, fn, program.environment);
       const body = new VulkanFunctionEmitter(emitter, fn, program.kernelOf(fn)?.orderedStorage ?? 0);
+      body.debug = debug;
       body.emitBody(statements);
       this.bodies.set(fn, { variables: body.variables, callees: body.callees });
     });
@@ -85,6 +91,7 @@ export class VulkanWriter implements Writer<Uint8Array> {
     for (const kernel of kernels) emitter.attempt(kernel.fn, () => emitEntryPoint(emitter, kernel, this.bodies));
     emitter.storageImages.decorate(emitter.builder);
     if (!kernels[0].isShader) embedReflection(emitter);
+    emitter.debug?.finish((variable) => emitter.declaredId(variable));
     return emitter.builder.finish();
   }
 }

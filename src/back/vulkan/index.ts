@@ -16,5 +16,5 @@ export const VULKAN: BackEnd = {
   ],
   addedFunctions: 'last',
   survivesRefusals: false,
-  startWriting: (compilation) => new VulkanWriter(shaderModuleOf(compilation)),
+  startWriting: (compilation) => new VulkanWriter(shaderModuleOf(compilation), compilation.options),
 };

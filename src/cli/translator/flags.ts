@@ -9,6 +9,13 @@ export const FLAGS = {
   'spirv-max-version': { value: '1.N', help: 'The highest SPIR-V version to write, or with -r to take' },
   'spirv-allow-unknown-intrinsics': { value: 'PREFIXES', help: 'Import unknown intrinsics: all, or those after a =' },
   'spirv-fp-contract': { value: 'on|off|fast', help: 'Let drivers fuse floats: as the IR says, never, or always' },
+  'spirv-debug-info-version': {
+    value: 'FORMAT',
+    help: 'ocl-100 (the default; also for legacy) or nonsemantic-shader-100 (also for nonsemantic-shader-200)',
+  },
+  'spirv-allow-extra-diexpressions': {
+    help: "Allow the translator's own operations in non-semantic debug expressions",
+  },
   'spirv-mem2reg': { help: 'Turn private variables into values first' },
   'spirv-preserve-auxdata': { help: 'Carry attributes and metadata in NonSemantic.AuxData' },
   'spirv-lower-const-expr': { help: 'No effect: constant expressions in functions always become instructions' },

@@ -25,6 +25,8 @@ export function defaultAddressSpace(layout: DataLayout, letter: 'P' | 'G' | 'A')
   return Number(new RegExp(`(?:^|-)${letter}(\\d{1,7})(?:-|$)`).exec(layout.text)?.[1] ?? 0);
 }
 
+export const DEBUG_UNITS = 'llvm.dbg.cu';
+
 /** Calls of these functions, their declarations and named metadata are dropped. */
 export function isDebugName(name: string): boolean {
   return name.startsWith('llvm.dbg.');

@@ -6,10 +6,20 @@ import { foreignFormat, looksLikeKernelSource } from '../../support/foreign-form
 import { LIMITS } from '../../support/limits.ts';
 import { SourceText } from '../../support/source-text.ts';
 import { type Bodies, isBitcode, readBitcode } from './bitcode/read-bitcode.ts';
+import type { BitcodeDebugReader } from './debug/read-bitcode.ts';
+import type { TextDebugReader } from './debug/read-text.ts';
 import { restorePassState } from './pass-state.ts';
 import { readText } from './text/read-text.ts';
 
+/** The caller brings them, so that a bundle without debug information does not hold them. */
+export interface DebugReaders {
+  readonly Text: typeof TextDebugReader;
+  readonly Bitcode: typeof BitcodeDebugReader;
+}
+
 export interface ReadOptions {
+  /** To read all debug information, and not only lines. */
+  readonly debugReaders?: DebugReaders;
   /** A module to share types and constants with. */
   readonly sibling?: Module;
   /** If bitcode has more kernels than this, their bodies are left for later. */
@@ -50,16 +60,17 @@ export function startReading(input: string | Uint8Array, file: string, options: 
   const module = new Module(file, options.sibling);
   module.growthLeft += input.length * LIMITS.addedInstructionsPerByte;
   if (typeof input !== 'string' && isBitcode(input)) {
-    const bodies = readBitcode(input, module);
+    const bodies = readBitcode(input, module, options.debugReaders?.Bitcode);
     if (options.leavesBodies) return { module, readBody: leaveBodies(bodies) };
-    readBodies(bodies, options.kernelsAtOnce ?? Number.POSITIVE_INFINITY);
+    // Skimming would give a kernel a second copy of its debug nodes.
+    readBodies(bodies, (module.debugInfo ? undefined : options.kernelsAtOnce) ?? Number.POSITIVE_INFINITY);
     return { module, readBody: bodies.readBody };
   }
   const source = new SourceText(input, module.file);
   const foreign = foreignFormat(source.bytes);
   if (foreign) refuse(foreign, { file });
   try {
-    readText(source, module);
+    readText(source, module, options.debugReaders?.Text);
   } catch (error) {
     if (!(error instanceof VoluteError) || !looksLikeKernelSource(source.bytes)) throw error;
     const message = "this looks like kernel source, which goes through clang; in the library, call 'compileSource'";
@@ -73,6 +84,10 @@ export function wholeInput(module: Module): PartlyRead {
   return { module, readBody: () => undefined };
 }
 
-export function readModule(input: string | Uint8Array, file: string, { sibling }: ReadOptions = {}): Module {
-  return startReading(input, file, { sibling }).module;
+export function readModule(
+  input: string | Uint8Array,
+  file: string,
+  { sibling, debugReaders }: ReadOptions = {},
+): Module {
+  return startReading(input, file, { sibling, debugReaders }).module;
 }

@@ -2,6 +2,7 @@
 import { NO_ATTRIBUTES } from '../../ir/annotation.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks } from '../../ir/cfg.ts';
+import { noteInlining } from '../../ir/debug-tracking.ts';
 import { calledFunction, Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction, type Module } from '../../ir/module.ts';
 import { CallingConvention, Opcode } from '../../ir/opcode.ts';
@@ -10,7 +11,7 @@ import type { Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 
 /** Code without a source line of its own gets the call's. */
-function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
+function copyBody(module: Module, callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
   numberValues(callee);
   const values = args.slice();
   const blocks = callee.blocks.map((original, index) => {
@@ -32,6 +33,7 @@ function copyBody(callee: IrFunction, args: readonly Value[], call: Instruction)
       if (copy.targets.length > 0) copy.targets = copy.targets.map((target) => blocks[target.id]);
     }
   }
+  if (module.debugInfo) noteInlining(callee, values, call);
   return blocks;
 }
 
@@ -106,7 +108,7 @@ class Expander {
     const { builder } = this;
     builder.origin = call;
     const args = callee.arguments.map((parameter) => this.pass(call, parameter));
-    const blocks = copyBody(callee, args, call);
+    const blocks = copyBody(this.module, callee, args, call);
     for (const instruction of blocks[0].instructions) if (isFixedAlloca(instruction)) this.allocas.push(instruction);
     blocks[0].instructions = blocks[0].instructions.filter((instruction) => !isFixedAlloca(instruction));
     for (const block of blocks) this.pending.push(block);

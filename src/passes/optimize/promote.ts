@@ -1,5 +1,6 @@
 // Keeps in SSA values the contents of each alloca that is only accessed at constant offsets, whatever the types.
 import { Builder } from '../../ir/builder.ts';
+import { notePromotedStore } from '../../ir/debug-tracking.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -91,6 +92,8 @@ class Promoter {
       const parts = variables.map(({ value }) => value);
       access.replacement = joinEvenly(builder, parts, access.type);
     } else if (access.op === Opcode.Store) {
+      const place = this.module.debugInfo && this.uses.placeOf(access.operands[1]);
+      if (place) notePromotedStore(access, place.local.alloca, place.offset);
       splitEvenly(builder, resolve(access.operands[0]), variables.length).forEach((part, index) => {
         ssa.write(variables[index], reinterpret(builder, part, variables[index].type));
       });

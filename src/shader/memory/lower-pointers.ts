@@ -7,6 +7,8 @@ import { addressOperand } from '../../analysis/accesses.ts';
 import { derivesPointer } from '../../analysis/address-spaces.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
+import type { DebugInfo } from '../../ir/debug-info.ts';
+import { redirectVariables } from '../../ir/debug-tracking.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode, Predicate } from '../../ir/opcode.ts';
@@ -47,6 +49,8 @@ class PointerLowering {
   private readonly integers: Value[] = [];
   /** Their operands may come from later blocks, and are converted at the end of those. */
   private readonly phis: { readonly original: Instruction; readonly lowered: Instruction }[] = [];
+  /** For debug information: what stands for each pointer that is a device address, or the start of an array. */
+  private readonly standIns = new Map<Value, Value>();
   private builder!: Builder;
 
   constructor(program: ShaderModule, fn: IrFunction) {
@@ -68,6 +72,9 @@ class PointerLowering {
     if (!givesPointer) return result;
     // Its users still name it, and look the integer up.
     if (result) this.integers[instruction.id] = result;
+    const { module, addressModel } = this.program;
+    if (result && module.debugInfo && addressModel === 'device' && this.spaces.of(instruction) === Space.Device)
+      this.standIns.set(instruction, result);
     return null;
   }
 
@@ -82,6 +89,16 @@ class PointerLowering {
         return value;
       });
     }
+  }
+
+  keepDebugInfo(fn: IrFunction, { globals }: DebugInfo): void {
+    for (const { group, variable } of this.arrays.values()) {
+      const [first] = group.roots;
+      const entry = first.kind === 'variable' && globals.get(first);
+      if (entry && variable.kind === 'variable') globals.set(variable, entry);
+      this.standIns.set(first, variable);
+    }
+    redirectVariables(fn, (value) => this.standIns.get(value));
   }
 
   private lower(instruction: Instruction): Value | null | undefined {
@@ -288,6 +305,7 @@ export function lowerPointers(program: ShaderModule, fn: IrFunction): void {
     MAY_TOUCH_POINTERS,
   );
   if (problems.length === known) lowering.completePhis();
+  if (program.module.debugInfo) lowering.keepDebugInfo(fn, program.module.debugInfo);
   const kernel = program.kernelOf(fn);
   if (kernel) kernel.localBytes = lowering.localBytes;
 }

@@ -14,6 +14,7 @@ import type { Id } from '../../spirv/words.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { liftAsCall } from './builtin-calls.ts';
 import { completePhis, type PendingPhi } from './control.ts';
+import { DebugBodyLifter } from './debug/body.ts';
 import { decorateInstruction } from './decorations.ts';
 import { HANDLERS } from './handlers.ts';
 import type { Lifter } from './lifter.ts';
@@ -57,6 +58,7 @@ export class FunctionLifter {
   /** Constants that take instructions to make; they go at the start of the function. */
   private readonly prologue = new Block();
   private readonly defined: Id[] = [];
+  private readonly debug: DebugBodyLifter | undefined;
   private depth = 0;
   /** Ids are defined outside any function before `globalsEnd`, and in this function from `start`. */
   private readonly globalsEnd: number;
@@ -69,6 +71,7 @@ export class FunctionLifter {
     this.builder = new Builder(lifter.module, fn);
     this.globalsEnd = globalsEnd;
     this.start = start;
+    this.debug = lifter.debug && new DebugBodyLifter(lifter.debug);
     this.type = lifter.module.types.void;
   }
 
@@ -140,6 +143,7 @@ export class FunctionLifter {
           return;
         }
         builder.enter(this.block(spirv.resultId(at)));
+        this.debug?.startBlock();
         isOpen = true;
       } else if (isOpen) isOpen = !this.liftInstruction(at);
       else if (op !== Op.FunctionParameter && op !== Op.Line && op !== Op.NoLine && op !== Op.ExtInst) {
@@ -200,10 +204,12 @@ export class FunctionLifter {
   /** Gives whether it ends its block. */
   private liftInstruction(at: number): boolean {
     const { lifter, builder } = this;
-    const { instructions } = builder.block;
+    const { block } = builder;
+    const { instructions } = block;
     const before = instructions.length;
     this.take(at);
     const value = this.handlerOf(this.op)(this);
+    this.debug?.note(at, block, before);
     const last = instructions.length > before ? instructions[instructions.length - 1] : undefined;
     const { id } = this;
     if (value && id !== 0 && this.type !== builder.types.void) {
@@ -245,6 +251,7 @@ export class FunctionLifter {
     }
     if (fn.blocks.length < this.blocks.size) unsupported('a block that the function branches to lies after its end');
     completePhis(this);
+    this.debug?.finish(fn);
     const [entry] = fn.blocks;
     if (this.prologue.instructions.length > 0)
       entry.instructions = [...this.prologue.instructions, ...entry.instructions];

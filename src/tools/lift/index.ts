@@ -1,6 +1,6 @@
 // SPIR-V back to LLVM IR: any producer's kernels and compute shaders, with builtins as calls.
 import { DataLayout, defaultDataLayout } from '../../ir/layout.ts';
-import type { IrFunction, Module } from '../../ir/module.ts';
+import type { GlobalVariable, IrFunction, Module } from '../../ir/module.ts';
 import { AddressingModel, Decoration, Op, OpClass } from '../../spirv/enums.generated.ts';
 import { instructionOf } from '../../spirv/grammar.ts';
 import { readModule } from '../../spirv/reader.ts';
@@ -10,6 +10,7 @@ import { reflect } from '../reflect/index.ts';
 import { liftAuxData } from './aux-data.ts';
 import { FunctionLifter } from './body.ts';
 import { ConstantLifter } from './constants.ts';
+import { liftDebugEntries } from './debug/entries.ts';
 import { findKernels, liftExecutionModes } from './entry-points.ts';
 import { declareFunction, liftSignature, liftVariable, nameGlobals } from './globals.ts';
 import { Lifter, type LiftOptions } from './lifter.ts';
@@ -78,14 +79,16 @@ function liftOutline(lifter: Lifter, shader: ShaderOutline | undefined): Map<num
     describeKernel(lifter, kernel, shader?.declaredArguments(kernel) ?? findArguments(kernel));
   }
   describeModule(lifter);
+  liftDebugEntries(lifter);
+  unlistBuiltIns(lifter);
   if (lifter.options.readsAuxData) liftAuxData(lifter);
   return functions;
 }
 
-/** Their loads have become calls, so most are left without a use. */
-function dropUnusedBuiltIns({ module, builtIns, values, usedBuiltIns }: Lifter): void {
-  const unused = new Set([...builtIns.keys()].filter((id) => !usedBuiltIns.has(id)).map((id) => values[id]));
-  module.variables = module.variables.filter((variable) => !unused.has(variable));
+/** Their loads become calls, so the module lists only those that turn out to have another use. */
+function unlistBuiltIns({ module, builtIns, values }: Lifter): void {
+  const all = new Set([...builtIns.keys()].map((id) => values[id]));
+  module.variables = module.variables.filter((variable) => !all.has(variable));
 }
 
 function* liftBodies(
@@ -103,7 +106,7 @@ function* liftBodies(
     );
     yield fn;
   }
-  dropUnusedBuiltIns(lifter);
+  for (const id of lifter.usedBuiltIns) lifter.module.variables.push(lifter.values[id] as GlobalVariable);
 }
 
 export interface Lifting {

@@ -14,6 +14,7 @@ import { AddressingModel, type BuiltIn, Decoration, MemoryModel, Op } from '../.
 import type { SpirvModule } from '../../spirv/module.ts';
 import type { Id } from '../../spirv/words.ts';
 import { mergeableNames } from '../../target/mergeable.ts';
+import type { EntryLifter } from './debug/entries.ts';
 
 /** A spec constant's value as its bits, whatever its type. */
 export interface SpecBits {
@@ -37,6 +38,7 @@ export interface LiftOptions {
   /** Whether a kernel has `kernel_arg_name` even where no argument has a name. */
   readonly listsEmptyNames?: boolean;
   readonly readsAuxData?: boolean;
+  readonly keepsDebugInfo?: boolean;
   /** A module to share types and constants with. */
   readonly sibling?: Module;
 }
@@ -104,6 +106,7 @@ export class Lifter {
   readonly builtIns = new Map<Id, BuiltIn>();
   /** The built-in variables that are used other than by a plain load. */
   readonly usedBuiltIns = new Set<Id>();
+  debug: EntryLifter | undefined = undefined;
   /** The instruction in hand, where errors are reported. */
   at = 0;
   /** Whether the value of a spec constant has gone into a type, an initializer or a decoration. */

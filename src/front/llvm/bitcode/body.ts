@@ -60,6 +60,7 @@ export class BodyReader {
     operands.resolvePlaceholders();
     for (const instruction of this.unresolved) instruction.resolveOperands();
     this.unresolved = listOf();
+    this.metadata.debug?.finishBody(fn);
     if (this.aliases.size > 0) this.aliases.clear();
     this.metadata.leaveFunction();
     fn.isBodyAway = false;
@@ -88,11 +89,19 @@ export class BodyReader {
       const { code } = reader.stream;
       if (code === FunctionCode.DeclareBlocks) this.declareBlocks();
       else if (code === FunctionCode.Location || code === FunctionCode.SameLocation) this.locateLast(code);
-      else if (!isSkipped(code)) {
+      else if (isSkipped(code)) this.readDebugRecord(code);
+      else {
         operands.usedForward = false;
         this.add(readInstruction(code, operands));
       }
     }
+  }
+
+  /** It stands before the instruction whose record it follows. */
+  private readDebugRecord(code: number): void {
+    const isOpen = this.pendingCount > 0;
+    const block: Block | undefined = this.operands.blocks[this.finishedBlocks - Number(!isOpen)];
+    this.metadata.debug?.readRecord(code, block, (isOpen ? this.pendingCount : block?.instructions.length) - 1);
   }
 
   private declareBlocks(): void {
@@ -105,7 +114,10 @@ export class BodyReader {
   private add(instruction: Instruction | undefined): void {
     const { values } = this.reader;
     this.numbered.push(instruction);
-    if (!instruction) return;
+    if (!instruction) {
+      this.metadata.debug?.noteDropped(this.operands.blocks[this.finishedBlocks], this.pendingCount);
+      return;
+    }
     const { op, type } = instruction;
     if (this.finishedBlocks === this.operands.blocks.length) unsupported('an instruction lies outside the blocks');
     if (this.operands.usedForward) this.unresolved.push(instruction);
@@ -130,6 +142,7 @@ export class BodyReader {
     }
     const last = this.numbered[this.numbered.length - 1];
     if (last) last.location = this.location;
+    this.metadata.debug?.locate(last, code === FunctionCode.SameLocation);
   }
 
   private readInnerBlock(id: number, fn: IrFunction): void {

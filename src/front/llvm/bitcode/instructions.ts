@@ -225,7 +225,7 @@ function readCallee(reader: Reader, operands: Operands, op: Opcode, attributes: 
   if (type.kind !== 'function') unsupported('a call has no function type');
   const callee = operands.typed();
   const mayBeDebug = op === Opcode.Call && type.result.kind === 'void' && callee.kind === 'function';
-  if (mayBeDebug && isDebugName(callee.name)) return undefined;
+  if (mayBeDebug && isDebugName(callee.name)) return void operands.metadata.debug?.readCall(callee.name);
   const call = new Instruction(op, type.result, readArguments(reader, operands, type, callee));
   call.elementType = type;
   call.attributes = reader.attributeLists[attributes];

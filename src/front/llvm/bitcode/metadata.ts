@@ -7,11 +7,12 @@ import {
   metadataNode,
 } from '../../../ir/annotation.ts';
 import { isConstant } from '../../../ir/constant.ts';
-import { IrFunction } from '../../../ir/module.ts';
+import { type GlobalValue, IrFunction } from '../../../ir/module.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
+import type { BitcodeDebugReader } from '../debug/read-bitcode.ts';
 import { noteStructs } from '../debug-structs.ts';
-import { DROPPED_ATTACHMENTS, isDebugName, sourceLocation, sourcePath } from '../normalize.ts';
+import { DEBUG_UNITS, DROPPED_ATTACHMENTS, isDebugName, sourceLocation, sourcePath } from '../normalize.ts';
 import { type DebugRecords, debugNode, TYPE_RECORDS } from './debug-types.ts';
 import type { Reader } from './reader.ts';
 
@@ -63,6 +64,8 @@ interface Annotated {
 }
 
 export class MetadataTable {
+  /** Dropped once the module turns out to have no debug information. */
+  debug: BitcodeDebugReader | undefined;
   private readonly reader: Reader;
   /** The module's, then those of the function that is being read. */
   private readonly entries: Entry[] = [];
@@ -75,8 +78,9 @@ export class MetadataTable {
   /** Null for a kind that is dropped. */
   private readonly kinds = new Map<number, string | null>();
 
-  constructor(reader: Reader) {
+  constructor(reader: Reader, DebugReader?: typeof BitcodeDebugReader) {
     this.reader = reader;
+    this.debug = DebugReader && new DebugReader(reader, this);
   }
 
   readKinds(): void {
@@ -99,6 +103,7 @@ export class MetadataTable {
       else this.attachToGlobal(operands);
     });
     this.buildNodes();
+    if (!reader.module.debugInfo) this.debug = undefined;
   }
 
   readFunctionBlock(): void {
@@ -127,6 +132,7 @@ export class MetadataTable {
     if (kind === 'dbg' && owner instanceof IrFunction) {
       noteStructs(this.reader.module, owner, () => debugNode(this.debugRecords(), number + 1));
     }
+    if (kind === 'dbg' && 'linkage' in owner) this.debug?.attach(owner as GlobalValue, number);
     if (kind === 'dbg') owner.location = this.declaredAt(number);
     // Of several of one kind, the first counts.
     else if (kind && !owner.metadata?.has(kind))
@@ -143,8 +149,12 @@ export class MetadataTable {
     return this.paths.get(file) as string;
   }
 
+  recordAt(reference: number): Entry | undefined {
+    return this.entries[reference - 1];
+  }
+
   private debugRecords(): DebugRecords {
-    const at = (reference: number): Entry | undefined => this.entries[reference - 1];
+    const at = (reference: number): Entry | undefined => this.recordAt(reference);
     return {
       at,
       text: (reference) => this.text(reference),
@@ -161,7 +171,7 @@ export class MetadataTable {
     return sourceLocation(this.fileOf(reference), operands[FILE_FIELDS[code] + 1], 0);
   }
 
-  private text(reference: number): string {
+  text(reference: number): string {
     const entry = this.entries[reference - 1];
     return entry?.code === MetadataCode.Strings
       ? this.reader.decode(this.reader.bytes.subarray(...entry.operands))
@@ -193,6 +203,7 @@ export class MetadataTable {
   }
 
   private addNamed(name: string, numbers: readonly number[]): void {
+    if (name === DEBUG_UNITS) this.debug?.readUnits(numbers);
     if (isDebugName(name)) return;
     this.reader.module.namedMetadata.set(
       name,
@@ -234,6 +245,7 @@ export class MetadataTable {
     if (code === MetadataCode.Strings) this.readStrings();
     else if (code === MetadataCode.Kind) this.readKind();
     else if (code !== MetadataCode.Index && code !== MetadataCode.IndexOffset) {
+      this.debug?.keep(this.entries.length + 1, code);
       this.entries.push(
         OTHER_CODES_IN_USE.has(code) || FILE_FIELDS[code] || TYPE_RECORDS[code] ? this.entry(code) : UNUSED_DEBUG_NODE,
       );

@@ -4,6 +4,7 @@ import { type Constant, isConstant } from '../../../ir/constant.ts';
 import { GlobalAlias, type GlobalValue, GlobalVariable, IrFunction } from '../../../ir/module.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import type { PointerType, Type } from '../../../ir/type.ts';
+import type { BitcodeDebugReader } from '../debug/read-bitcode.ts';
 import { defaultAddressSpace, INDIRECT_FUNCTION, isDebugName, setLayout } from '../normalize.ts';
 import { checkedAddressSpace } from '../type-checks.ts';
 import { type AttributeGroup, readAttributeGroups, readAttributeLists } from './attributes.ts';
@@ -46,10 +47,10 @@ export class ModuleReader {
   private readonly initialized = new Map<GlobalVariable | GlobalAlias, number>();
   private layout = '';
 
-  constructor(reader: Reader, strings: Uint8Array) {
+  constructor(reader: Reader, strings: Uint8Array, DebugReader?: typeof BitcodeDebugReader) {
     this.reader = reader;
     this.strings = strings;
-    this.metadata = new MetadataTable(reader);
+    this.metadata = new MetadataTable(reader, DebugReader);
     this.bodies = new BodyReader(reader, this.metadata);
   }
 

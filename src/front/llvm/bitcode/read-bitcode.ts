@@ -3,6 +3,7 @@ import type { IrFunction, Module } from '../../../ir/module.ts';
 import { Unsupported, unsupported } from '../../../ir/problem.ts';
 import { refuse } from '../../../support/diagnostic.ts';
 import { LIMITS } from '../../../support/limits.ts';
+import type { BitcodeDebugReader } from '../debug/read-bitcode.ts';
 import { BlockId } from './codes.ts';
 import { ModuleReader } from './module.ts';
 import { Reader } from './reader.ts';
@@ -43,7 +44,7 @@ export interface Bodies {
 }
 
 /** Reads all but the bodies of functions. */
-export function readBitcode(input: Uint8Array, module: Module): Bodies {
+export function readBitcode(input: Uint8Array, module: Module, DebugReader?: typeof BitcodeDebugReader): Bodies {
   const { file } = module;
   if (input.length > LIMITS.bitcodeBytes) refuse(`the bitcode is larger than ${LIMITS.bitcodeBytes} bytes`, { file });
   const isWrapped = wordAt(input, 0) === WRAPPER_MAGIC;
@@ -60,7 +61,7 @@ export function readBitcode(input: Uint8Array, module: Module): Bodies {
       return refuse(`cannot read the bitcode: ${error.message}`, { file, byteOffset, function: fn?.name });
     }
   };
-  const moduleReader = attempt(() => new ModuleReader(reader, findStringTable(reader)));
+  const moduleReader = attempt(() => new ModuleReader(reader, findStringTable(reader), DebugReader));
   attempt(() =>
     reader.stream.readOuterBlocks(MAGIC_BITS, (id) => {
       if (id === BlockId.Module) moduleReader.read();

@@ -206,7 +206,8 @@ export class ModuleWriter {
     for (const [name, nodes] of printer.module.namedMetadata) this.node(`${printMetadataName(name)} = !{`, nodes);
     for (let number = 0; number < printer.nodes.length; number++) {
       const node = printer.nodes[number];
-      this.node(`!${number} = ${node.operands[0] === node ? 'distinct ' : ''}!{`, node.operands);
+      if (node.syntax) out.ascii(`!${number} = ${node.syntax.text((each) => printer.metadata(each))}\n`);
+      else this.node(`!${number} = ${node.operands[0] === node ? 'distinct ' : ''}!{`, node.operands);
     }
     return { start, end: out.length };
   }

@@ -136,6 +136,7 @@ export class Printer {
       case 'argument':
         return `%${this.localName(value) ?? (value.name ? printName(value.name) : UNKNOWN)}`;
       case 'metadata':
+        if (value.value) return this.operand(value.value);
         return value.metadata === null ? '!{}' : this.metadata(value.metadata);
       default:
         return remember(this.constantTexts, value, this.constant(value));

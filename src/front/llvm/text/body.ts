@@ -60,6 +60,7 @@ function parseBlock(parser: Parser, scope: Scope, unresolved: Instruction[]): Bl
   const block = scope.defineBlock(lexer.is(Token.Label) ? lexer.name : undefined, lexer.start);
   lexer.accept(Token.Label);
   for (;;) {
+    parser.debug?.readRecords(block);
     skipDebugRecords(lexer);
     const { start } = lexer;
     const { forwardUses } = scope;
@@ -97,4 +98,5 @@ export function parseBody(parser: Parser, fn: IrFunction, scope: Scope): void {
   scope.close();
   parser.scope = undefined;
   for (const instruction of unresolved) instruction.resolveOperands();
+  parser.debug?.finishBody(fn);
 }

@@ -1,4 +1,5 @@
-// Metadata. A node is read only if something that is kept uses it; of debug info, only source locations and structs are.
+// Metadata. A node is read only if something that is kept uses it; of debug info, only source locations and
+// structs are read here, and the rest in ../debug.
 import { type Attachments, type Metadata, type MetadataNode, metadataNode } from '../../../ir/annotation.ts';
 import { IrFunction } from '../../../ir/module.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
@@ -9,11 +10,11 @@ import { type Name, Token } from './lexer.ts';
 import { type Entity, TOP_LEVEL } from './outline.ts';
 import type { Parser } from './parser.ts';
 
-function atNodeReference({ lexer }: Parser): boolean {
+export function atNodeReference({ lexer }: Parser): boolean {
   return lexer.is(Token.Metadata) && typeof lexer.name === 'number';
 }
 
-function definitionOf({ lexer, nodeDefinitions }: Parser): Entity {
+export function definitionOf({ lexer, nodeDefinitions }: Parser): Entity {
   return nodeDefinitions.get(lexer.name) ?? lexer.fail(`use of undefined metadata '!${lexer.name}'`);
 }
 
@@ -178,6 +179,7 @@ interface Annotated {
 export function parseAttachment(parser: Parser, owner: Annotated): void {
   const { lexer } = parser;
   const kind = String(lexer.takeName(Token.Metadata, 'a metadata attachment'));
+  if (kind === 'dbg') parser.debug?.attach(owner);
   if (kind === 'dbg' && owner instanceof IrFunction) noteStructs(parser.module, owner, () => debugNodeHere(parser));
   if (kind === 'dbg' && lexer.is(Token.Metadata)) owner.location = parseLocation(parser);
   else if (kind !== 'dbg' && !DROPPED_ATTACHMENTS.has(kind) && !owner.metadata?.has(kind)) {

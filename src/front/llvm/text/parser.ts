@@ -5,6 +5,7 @@ import type { GlobalValue, Module } from '../../../ir/module.ts';
 import type { Type, TypeTable } from '../../../ir/type.ts';
 import type { SourceLocation } from '../../../support/diagnostic.ts';
 import type { SourceText } from '../../../support/source-text.ts';
+import type { TextDebugReader } from '../debug/read-text.ts';
 import { Lexer, type Name } from './lexer.ts';
 import type { Entity } from './outline.ts';
 import type { Scope } from './scope.ts';
@@ -32,6 +33,7 @@ export class Parser {
   /** By debug node. */
   readonly locations = new Map<Name, SourceLocation | undefined>();
   readonly scopeFiles = new Map<Name, string>();
+  debug: TextDebugReader | undefined = undefined;
   /** Of the function that is being read. */
   scope: Scope | undefined = undefined;
   /** Where the construct starts that a check shared with the bitcode reader is about. */

@@ -3,7 +3,8 @@
 import type { Module } from '../../../ir/module.ts';
 import { Unsupported } from '../../../ir/problem.ts';
 import type { SourceText } from '../../../support/source-text.ts';
-import { isDebugName, setLayout } from '../normalize.ts';
+import type { TextDebugReader } from '../debug/read-text.ts';
+import { DEBUG_UNITS, isDebugName, setLayout } from '../normalize.ts';
 import { StateKind } from '../pass-state.ts';
 import { printName } from '../print/names.ts';
 import { parseAttributeGroup } from './attributes.ts';
@@ -84,7 +85,7 @@ function parseNamedMetadata(parser: Parser, entities: readonly Entity[]): void {
   });
 }
 
-export function readText(source: SourceText, module: Module): void {
+export function readText(source: SourceText, module: Module, DebugReader?: typeof TextDebugReader): void {
   const parser = new Parser(source, module);
   module.source = source;
   try {
@@ -94,7 +95,10 @@ export function readText(source: SourceText, module: Module): void {
     parseHeader(parser, entities);
     parseTypeDefinitions(parser);
     parseEach(parser, withKeyword(entities, 'attributes'), () => parseAttributeGroup(parser));
+    const units = entities.filter(({ token, name }) => token === Token.Metadata && name === DEBUG_UNITS);
+    if (DebugReader && units.length > 0) parser.debug = new DebugReader(parser);
     parseGlobals(parser, entities);
+    if (parser.debug) parseEach(parser, units, () => parser.debug?.readUnits());
     parseNamedMetadata(parser, entities);
     parseUnreadNodes(parser);
   } catch (error) {

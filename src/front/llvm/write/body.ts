@@ -1,13 +1,16 @@
 // The block that holds a function's body. A value is named by its distance back from the next value number.
+import type { Metadata } from '../../../ir/annotation.ts';
+import { isConstant } from '../../../ir/constant.ts';
 import type { Atomicity, Instruction } from '../../../ir/instruction.ts';
 import type { Block, IrFunction } from '../../../ir/module.ts';
 import { Flag, isBinary, isCast, Opcode } from '../../../ir/opcode.ts';
 import { unsupported } from '../../../ir/problem.ts';
 import type { FunctionType, Type } from '../../../ir/type.ts';
-import type { Value } from '../../../ir/value.ts';
+import type { MetadataValue, Value } from '../../../ir/value.ts';
 import { BLOCK_NAME, VALUE_NAME } from '../bitcode/body.ts';
 import { BlockId, binaryCode, FunctionCode as Code, castCode, encodeFlags } from '../bitcode/codes.ts';
 import { CALL_HAS_FLAGS } from '../bitcode/instructions.ts';
+import { MetadataCode } from '../bitcode/metadata.ts';
 import { OPCODE_NAMES } from '../keywords.ts';
 import { incomingEdges } from '../print/module.ts';
 import { Namespace } from '../print/names.ts';
@@ -20,13 +23,19 @@ const ATTACHMENT = 11;
 const CALL_HAS_TYPE = 1 << 15;
 const ALLOCA_HAS_TYPE = 1 << 6;
 
+/** Null for a function's own value, which only that function's block can number. */
+function metadataOf({ metadata, value }: MetadataValue): Metadata {
+  return value && isConstant(value) ? value : metadata;
+}
+
 /** Numbers the constants and the metadata of a body, which must come before any body's own values. */
 export function gatherBody({ constants, metadata }: Tables, fn: IrFunction): void {
   for (const instruction of fn.blocks.flatMap((block) => block.instructions)) {
     if (instruction.op === Opcode.ShuffleVector) constants.number(constants.mask(instruction.indices));
-    if (instruction.metadata) metadata.gather(instruction.metadata.values());
+    // A location is written with its instruction, and only what it refers to is numbered.
+    for (const [kind, node] of instruction.metadata ?? []) metadata.gather(kind === 'dbg' ? node.operands : [node]);
     for (const operand of instruction.operands) {
-      if (operand.kind === 'metadata') metadata.gather([operand.metadata]);
+      if (operand.kind === 'metadata') metadata.gather([metadataOf(operand)]);
       else if (operand.kind !== 'instruction' && operand.kind !== 'argument') constants.number(operand);
     }
   }
@@ -44,6 +53,8 @@ export class BodyWriter {
   private readonly instructions: Instruction[];
   private readonly locals: Numbering<Value>;
   private readonly blocks: Numbering<Block>;
+  /** The function's own values that are used as metadata. */
+  private readonly wrapped = new Numbering<Value>();
   private nextValue: number;
 
   constructor(tables: Tables, fn: IrFunction) {
@@ -56,15 +67,29 @@ export class BodyWriter {
   }
 
   write(): BitBlock {
-    const entries: (BitRecord | BitBlock)[] = [record(Code.DeclareBlocks, [this.fn.blocks.length])];
+    const entries: (BitRecord | BitBlock)[] = [];
     for (const [block, predecessors] of incomingEdges(this.fn)) {
       for (const instruction of block.instructions) {
         entries.push(instruction.op === Opcode.Phi ? this.phi(instruction, predecessors) : this.operation(instruction));
+        entries.push(...this.location(instruction));
         if (instruction.type.kind !== 'void') this.nextValue++;
       }
     }
-    entries.push(this.names(), this.attachments());
-    return { id: BlockId.Function, entries };
+    const wrapped = this.wrapped.all.map((value) =>
+      record(MetadataCode.Value, [this.type(value.type), this.absolute(value)]),
+    );
+    const head = [
+      record(Code.DeclareBlocks, [this.fn.blocks.length]),
+      ...(wrapped.length > 0 ? [{ id: BlockId.Metadata, entries: wrapped }] : []),
+    ];
+    return { id: BlockId.Function, entries: [...head, ...entries, this.names(), this.attachments()] };
+  }
+
+  private location({ metadata }: Instruction): BitRecord[] {
+    const node = metadata?.get('dbg')?.syntax?.record((each) => this.tables.metadata.reference(each));
+    if (!node) return [];
+    const [, line, column, scope, inlinedAt] = node.fields;
+    return [record(Code.Location, [line, column, Number(scope) + 1, inlinedAt, 0])];
   }
 
   private names(): BitBlock {
@@ -85,15 +110,19 @@ export class BodyWriter {
     const { metadata } = this.tables;
     const entries = this.fn.metadata.size > 0 ? [record(ATTACHMENT, metadata.attachments(this.fn.metadata))] : [];
     this.instructions.forEach((instruction, number) => {
-      if (instruction.metadata?.size)
-        entries.push(record(ATTACHMENT, [number, ...metadata.attachments(instruction.metadata)]));
+      const attached = [...(instruction.metadata ?? [])].filter(([kind]) => kind !== 'dbg');
+      if (attached.length > 0) entries.push(record(ATTACHMENT, [number, ...metadata.attachments(new Map(attached))]));
     });
     return { id: BlockId.Attachments, entries };
   }
 
   private absolute(value: Value): number {
     const { constants, metadata } = this.tables;
-    if (value.kind === 'metadata') return metadata.number(value.metadata ?? unsupported('metadata is missing'));
+    if (value.kind === 'metadata') {
+      const outer = metadataOf(value);
+      if (outer !== null) return metadata.number(outer);
+      return metadata.count + this.wrapped.of(value.value ?? unsupported('metadata is missing'));
+    }
     const isLocal = value.kind === 'instruction' || value.kind === 'argument';
     return isLocal ? constants.count + this.locals.of(value) : constants.number(value);
   }

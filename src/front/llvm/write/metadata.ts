@@ -33,6 +33,10 @@ export class MetadataWriter {
     }
   }
 
+  get count(): number {
+    return this.strings.all.length + this.others.all.length;
+  }
+
   number(metadata: NonNullable<Metadata>): number {
     return typeof metadata === 'string'
       ? this.strings.of(metadata)
@@ -73,13 +77,14 @@ export class MetadataWriter {
     ];
   }
 
-  private reference(metadata: Metadata): number {
+  reference(metadata: Metadata): number {
     return metadata === null ? 0 : this.number(metadata) + 1;
   }
 
   private definition(metadata: MetadataNode | Constant): BitRecord {
     if (metadata.kind !== 'node')
       return record(Code.Value, [this.types.number(metadata.type), this.constants.number(metadata)]);
+    if (metadata.syntax) return metadata.syntax.record((operand) => this.reference(operand));
     const code = metadata.operands[0] === metadata ? Code.DistinctNode : Code.Node;
     return record(
       code,

@@ -1,0 +1,187 @@
+// Finds the point that each record of a variable has in a body that passes have changed, and whether its value is
+// still there. Where that cannot be told, the variable is said to be nowhere.
+import { FlowGraph } from '../ir/cfg.ts';
+import { bitsOf, outermostSubprogram } from '../ir/debug-entries.ts';
+import { DwarfOp, fragmentOf, type Operation, withoutAddressSpace, withoutFragment } from '../ir/debug-expression.ts';
+import {
+  type DebugBlock,
+  type DebugBody,
+  type DebugEntry,
+  debugLocationOf,
+  type StoreRecord,
+  type VariableRecord,
+} from '../ir/debug-info.ts';
+import { debugBodiesOf, storageOf } from '../ir/debug-tracking.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { IrFunction, Module } from '../ir/module.ts';
+import { isTerminator, Opcode } from '../ir/opcode.ts';
+import { forEachInstruction } from '../ir/rewrite.ts';
+import { resolve, type Value } from '../ir/value.ts';
+import { Op } from '../spirv/enums.generated.ts';
+import type { DominatorTree } from '../support/graph.ts';
+
+/** By the instruction that they stand before. Each value is defined there. */
+export type PlacedRecords = ReadonlyMap<Instruction, readonly VariableRecord[]>;
+
+/** An instruction at `position` in the function, which came from the one at `index` in a block that was read. */
+interface Anchor {
+  readonly position: number;
+  readonly index: number;
+}
+
+/** The most anchors that still stand in their order. A pass has moved the others. */
+function unmoved(anchors: readonly Anchor[]): Anchor[] {
+  const ends: number[] = [];
+  const before = anchors.map(({ index }, at) => {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (anchors[ends[middle]].index <= index) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = at;
+    return low > 0 ? ends[low - 1] : -1;
+  });
+  const kept: Anchor[] = [];
+  for (let at = ends[ends.length - 1]; at >= 0; at = before[at]) kept.push(anchors[at]);
+  return kept.reverse();
+}
+
+/** A `Nop` stands for the branch after it. */
+function endsBlock({ op, subop }: Instruction): boolean {
+  return isTerminator(op) || (op === Opcode.Spirv && subop === Op.Nop);
+}
+
+export function nowhere(record: VariableRecord): VariableRecord {
+  return { ...record, value: undefined, isAddress: false, operations: fragmentOf(record.operations) };
+}
+
+export function variableRecordsOf(fn: IrFunction): VariableRecord[] {
+  const records = [...debugBodiesOf(fn)].flatMap(({ blocks }) => blocks.flatMap((block) => block.records));
+  return records.filter((record) => 'variable' in record);
+}
+
+class Placer {
+  private readonly module: Module;
+  private readonly fn: IrFunction;
+  private readonly dominators: DominatorTree;
+  private readonly code: Instruction[] = [];
+  /** By position. */
+  private readonly blockIds: number[] = [];
+  private readonly positions = new Map<Value, number>();
+  private readonly anchors = new Map<DebugBlock, Anchor[]>();
+  private readonly declarations = new Map<Value, VariableRecord[]>();
+  private readonly placed = new Map<Instruction, VariableRecord[]>();
+
+  constructor(module: Module, fn: IrFunction) {
+    this.module = module;
+    this.fn = fn;
+    this.dominators = new FlowGraph(fn).dominators;
+    forEachInstruction(fn, (instruction, { id }) => this.add(instruction, id));
+    for (const record of variableRecordsOf(fn)) {
+      const storage = record.isAddress && record.value && storageOf(record.value);
+      if (storage) this.declarations.set(storage, [...(this.declarations.get(storage) ?? []), record]);
+    }
+  }
+
+  place(): PlacedRecords {
+    for (const body of debugBodiesOf(this.fn)) {
+      for (const block of body.blocks) if (this.anchors.has(block)) this.placeBlock(body, block);
+    }
+    return this.placed;
+  }
+
+  /** Inlined code also stands for its call. */
+  private add(instruction: Instruction, blockId: number): void {
+    const position = this.code.push(instruction) - 1;
+    this.blockIds.push(blockId);
+    this.positions.set(instruction, position);
+    // Passes gather allocas at the start of a function.
+    if (instruction.op === Opcode.Alloca) return;
+    for (let at = debugLocationOf(instruction); at; at = at.body.call) {
+      const block = at.body.blocks[at.block];
+      const anchor = { position, index: at.index };
+      if (!this.anchors.get(block)?.push(anchor)) this.anchors.set(block, [anchor]);
+    }
+  }
+
+  private placeBlock(body: DebugBody, block: DebugBlock): void {
+    const anchors = unmoved(this.anchors.get(block) ?? []);
+    const last = anchors[anchors.length - 1].position;
+    const end = endsBlock(this.code[last]) ? last : last + 1;
+    for (const record of this.inherited(body, block)) this.put(record, anchors[0].position);
+    let next = 0;
+    for (const record of this.recordsOf(block)) {
+      while (next < anchors.length && anchors[next].index < record.index) next++;
+      this.put(record, anchors[next]?.position ?? end);
+    }
+  }
+
+  /** The records of the blocks before this one of which nothing is left. They hold only if there was no other way here. */
+  private inherited({ blocks }: DebugBody, block: DebugBlock): VariableRecord[] {
+    const lost = new Set([block]);
+    const records: VariableRecord[][] = [];
+    let isOnlyWay = true;
+    for (const { predecessors } of lost) {
+      isOnlyWay &&= predecessors.length === 1;
+      for (const predecessor of predecessors.map((id) => blocks[id])) {
+        if (this.anchors.has(predecessor) || lost.has(predecessor)) continue;
+        lost.add(predecessor);
+        records.push(this.recordsOf(predecessor).map((each) => (isOnlyWay || each.isAddress ? each : nowhere(each))));
+      }
+    }
+    return records.reverse().flat();
+  }
+
+  private recordsOf({ records }: DebugBlock): VariableRecord[] {
+    return records
+      .flatMap((record) => ('alloca' in record ? this.assignedBy(record) : record))
+      .sort((a, b) => a.index - b.index);
+  }
+
+  private assignedBy({ alloca, offset, value, index }: StoreRecord): VariableRecord[] {
+    const [start, bits] = [offset * 8, this.module.layout.storeSizeOf(value.type) * 8];
+    return (this.declarations.get(alloca) ?? []).flatMap((declared) => {
+      const whole = bitsOf(declared.variable.type);
+      const [[, base, room] = [0, 0, whole]] = fragmentOf(declared.operations);
+      if (withoutFragment(withoutAddressSpace(declared.operations)).length > 0 || start >= room) return [];
+      const size = Math.min(bits, room - start);
+      const operations: Operation[] = size === whole ? [] : [[DwarfOp.Fragment, base + start, size]];
+      return [{ ...declared, operations, value, isAddress: false, index }];
+    });
+  }
+
+  private put(record: VariableRecord, wanted: number): void {
+    let position = wanted;
+    while (this.code[position].op === Opcode.Phi) position++;
+    const value = record.value && (record.isAddress ? storageOf : resolve)(record.value);
+    const isThere = value && this.isDefinedAt(value, position);
+    // The stores to a promoted alloca speak for it.
+    if (!isThere && record.isAddress) return;
+    const placed = isThere ? { ...record, value } : nowhere(record);
+    if (!this.placed.get(this.code[position])?.push(placed)) this.placed.set(this.code[position], [placed]);
+  }
+
+  private isDefinedAt(value: Value, position: number): boolean {
+    if (value.kind === 'argument') return this.fn.arguments.includes(value);
+    if (value.kind !== 'instruction') return value.kind !== 'undef' && value.kind !== 'poison';
+    const definition = this.positions.get(value);
+    if (definition === undefined) return false;
+    const [from, to] = [this.blockIds[definition], this.blockIds[position]];
+    return from === to ? definition < position : this.dominators.dominates(from, to);
+  }
+}
+
+export function placeVariables(module: Module, fn: IrFunction): PlacedRecords {
+  return new Placer(module, fn).place();
+}
+
+/** The subprogram that the function's code lies in. A pass may have moved a body to another function. */
+export function subprogramOfCode(module: Module, fn: IrFunction): DebugEntry | undefined {
+  const place = fn.blocks
+    .flatMap(({ instructions }) => instructions)
+    .map((instruction) => debugLocationOf(instruction)?.place)
+    .find((each) => each);
+  if (place) return outermostSubprogram(place);
+  return debugBodiesOf(fn).size > 0 ? module.debugInfo?.globals.get(fn) : undefined;
+}
