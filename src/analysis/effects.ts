@@ -99,3 +99,9 @@ export function effectsOf(instruction: Instruction): Effect {
 export function mustStay(instruction: Instruction): boolean {
   return (effectsOf(instruction) & (Effect.Writes | Effect.Observable)) !== 0;
 }
+
+/** Whether a load after it may see something else than one before it. A uniform load is a barrier too. */
+export function mayChangeMemory(instruction: Instruction): boolean {
+  if (isTerminator(instruction.op)) return false;
+  return (effectsOf(instruction) & Effect.Writes) !== 0 || (instruction.flags & Flag.Uniform) !== 0;
+}

@@ -27,7 +27,7 @@ function describeLoop(blocks: readonly number[], graph: Graph, predecessors: Gra
 }
 
 /** Blocks are in reverse postorder, so without an edge back there is no loop. */
-export function hasEdgeBack(graph: Graph): boolean {
+function hasEdgeBack(graph: Graph): boolean {
   for (let block = 0; block < graph.length; block++) {
     for (let edge = 0; edge < graph[block].length; edge++) if (graph[block][edge] <= block) return true;
   }

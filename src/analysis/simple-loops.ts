@@ -1,11 +1,11 @@
 // The loops that have one way in and one way back, which are those that the optimizer works on.
-import { FlowGraph } from '../ir/cfg.ts';
+import { FlowGraph, numberBlocks } from '../ir/cfg.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Block, IrFunction } from '../ir/module.ts';
-import { forEachInstruction, numberValues } from '../ir/rewrite.ts';
+import { numberValues } from '../ir/rewrite.ts';
 import type { Value } from '../ir/value.ts';
 import { filled } from '../support/arrays.ts';
-import { findLoops, hasEdgeBack, type Loop } from './loops.ts';
+import { findLoops, type Loop } from './loops.ts';
 
 /** Deeper loops are left alone, which keeps the work in step with the input. */
 const MAX_HEIGHT = 8;
@@ -25,9 +25,11 @@ export class SimpleLoop {
   outer: SimpleLoop | undefined = undefined;
   isInnermost = true;
   private readonly ids: ReadonlySet<number>;
-  private readonly homes: readonly number[];
+  private readonly homes: number[];
+  private readonly graph: FlowGraph;
 
-  constructor(blocks: readonly Block[], before: Block, latch: Block, homes: readonly number[]) {
+  constructor(blocks: readonly Block[], before: Block, latch: Block, homes: number[], graph: FlowGraph) {
+    this.graph = graph;
     this.header = blocks[0];
     this.before = before;
     this.latch = latch;
@@ -49,6 +51,21 @@ export class SimpleLoop {
     return value.kind === 'instruction' && this.ids.has(this.homes[value.id]);
   }
 
+  /** For a pass that is about to move the instruction in front of the loop. */
+  release({ id }: Instruction): void {
+    this.homes[id] = this.before.id;
+  }
+
+  /** Whether every round that goes on to another passes the block. */
+  repeats({ id }: Block): boolean {
+    return this.graph.dominators.dominates(id, this.latch.id);
+  }
+
+  /** Whether the loop cannot be left without passing the block. */
+  alwaysReaches(block: Block): boolean {
+    return this.exiting.every(({ id }) => this.graph.dominators.dominates(block.id, id));
+  }
+
   some(test: (instruction: Instruction) => boolean): boolean {
     return this.blocks.some(({ instructions }) => instructions.some(test));
   }
@@ -64,29 +81,31 @@ export class SimpleLoop {
   }
 }
 
-/** Requires `orderBlocks` form. It numbers the function's values, if it has a loop. */
-export class SimpleLoops {
-  /** Each comes after those inside it. */
+/** Blocks are in reverse postorder, so without an edge back there is no loop. */
+function hasLoop(fn: IrFunction): boolean {
+  numberBlocks(fn);
+  return fn.blocks.some(({ id, successors }) => successors.some((target) => target.id <= id));
+}
+
+/** Requires `orderBlocks` form. Each loop comes after those inside it. If there is any, this numbers the values. */
+export function simpleLoopsOf(fn: IrFunction): SimpleLoop[] {
+  return hasLoop(fn) ? new LoopFinder(fn).all : [];
+}
+
+class LoopFinder {
   readonly all: SimpleLoop[] = [];
-  readonly graph: FlowGraph;
-  /** By instruction id: its block's id. A pass that moves an instruction keeps this up to date. */
-  readonly homes: number[] = [];
+  private readonly graph: FlowGraph;
+  /** By instruction id: its block's id. */
+  private readonly homes: number[];
   private readonly fn: IrFunction;
 
   constructor(fn: IrFunction) {
     this.fn = fn;
     this.graph = new FlowGraph(fn);
-    if (!hasEdgeBack(this.graph.successors)) return;
     this.homes = filled(numberValues(fn), -1);
-    forEachInstruction(fn, (instruction, { id }) => {
-      this.homes[instruction.id] = id;
-    });
+    for (const { id, instructions } of fn.blocks)
+      this.homes.fill(id, instructions[0].id, instructions[0].id + instructions.length);
     for (const member of findLoops(this.graph.successors).members) if (typeof member !== 'number') this.visit(member);
-  }
-
-  /** Whether every round that goes on to another passes the block. */
-  isInEveryRound({ latch }: SimpleLoop, { id }: Block): boolean {
-    return this.graph.dominators.dominates(id, latch.id);
   }
 
   private visit({ entries, members }: Loop): { ids: number[]; height: number; simple?: SimpleLoop } {
@@ -98,7 +117,7 @@ export class SimpleLoops {
     if (entries.length > 1 || sources.length !== 2) return { ids, height };
     const [before, latch] = sources.map((id) => this.fn.blocks[id]);
     const blocks = ids.sort((a, b) => a - b).map((id) => this.fn.blocks[id]);
-    const simple = new SimpleLoop(blocks, before, latch, this.homes);
+    const simple = new SimpleLoop(blocks, before, latch, this.homes, this.graph);
     simple.isInnermost = height === 1;
     for (const child of inner.flatMap((each) => each.simple ?? [])) {
       child.outer = simple;

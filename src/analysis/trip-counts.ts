@@ -6,14 +6,14 @@ import type { Instruction } from '../ir/instruction.ts';
 import type { Block } from '../ir/module.ts';
 import { isCast, isIntegerBinary, Opcode, Predicate } from '../ir/opcode.ts';
 import type { Value } from '../ir/value.ts';
-import type { SimpleLoop, SimpleLoops } from './simple-loops.ts';
+import type { SimpleLoop } from './simple-loops.ts';
 
 /** How many operations may lie between a counter and its test or its next value. */
 const MAX_DEPTH = 5;
 
 /** The blocks whose branch decides, in every round, whether the loop goes on. */
-export function testsOf(loops: SimpleLoops, loop: SimpleLoop): Block[] {
-  return loop.exiting.filter((block) => block.terminator.op === Opcode.CondBr && loops.isInEveryRound(loop, block));
+export function testsOf(loop: SimpleLoop): Block[] {
+  return loop.exiting.filter((block) => block.terminator.op === Opcode.CondBr && loop.repeats(block));
 }
 
 function evaluate(

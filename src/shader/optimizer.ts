@@ -1,4 +1,6 @@
 // The optimizer for shaders. It runs while buffers are still parameters, and after builtins have become plain code.
+
+import { Addresses } from '../analysis/addresses.ts';
 import {
   hintUnrolling,
   optimizerPass,
@@ -35,13 +37,14 @@ export const SHADER_OPTIMIZER: readonly Pass[] = [
   // After hoisting, so that the copies share what is hoisted.
   unrollPartly,
   hintUnrolling,
-  onDeviceAddresses('share-addresses', 'accesses a constant apart share one address.', ({ module }, { fn }) =>
-    shareAddresses(module, fn),
-  ),
   onDeviceAddresses(
     'merge-accesses',
-    'neighbouring accesses to a buffer are one, where it can be aligned.',
-    mergeAccesses,
+    'neighbouring accesses to a buffer are one where that can be aligned, and otherwise share one address.',
+    (program, kernel) => {
+      const addresses = new Addresses(kernel.fn, program.module.layout);
+      mergeAccesses(program, kernel, addresses);
+      shareAddresses(program.module, kernel.fn, addresses);
+    },
   ),
   onDeviceAddresses(
     'step-pointers',

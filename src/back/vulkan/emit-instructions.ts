@@ -7,12 +7,14 @@ import { Flag, Opcode } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { AddressSpace, addressSpaceOf, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { launchAlignmentOf } from '../../shader/memory/launch-alignment.ts';
 import { ShaderSpace } from '../../shader/shader-module.ts';
 import { BuiltIn, Capability, MemoryAccess, Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { emitBinary, emitCast } from '../spirv/arithmetic.ts';
 import { emitCanonical } from '../spirv/canonical.ts';
 import { emitCall, withCommonEmitters } from '../spirv/function-emitter.ts';
+import { emitEitherWay } from './aligned-accesses.ts';
 import { accessedPointer, isShared, orderingOf, shareTexel } from './coherence.ts';
 import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
 import { limitFloatFreedoms } from './float-freedoms.ts';
@@ -64,9 +66,9 @@ function pollingScope({ owner }: Emitter, { flags }: Instruction, pointer: Value
 }
 
 /** Closes a load or store with its memory operands. */
-function endAccess(emitter: Emitter, access: Instruction, pointer: Value, scope: Id): void {
+function endAccess(emitter: Emitter, access: Instruction, pointer: Value, scope: Id, align = access.align): void {
   const { body, owner } = emitter;
-  const { op, flags, align } = access;
+  const { op, flags } = access;
   const space = addressSpaceOf(pointer.type);
   const isDevice = space === AddressSpace.Global;
   const isVolatile = (flags & Flag.Volatile) !== 0 && orderingOf(space) !== 0;
@@ -79,24 +81,30 @@ function endAccess(emitter: Emitter, access: Instruction, pointer: Value, scope:
   body.end();
 }
 
-function emitLoad(emitter: Emitter, load: Instruction): void {
-  const pointer = load.operands[0];
-  const pointerId = accessedPointer(emitter, load, pointer);
-  const scope = pollingScope(emitter, load, pointer);
-  emitter.begin(load, Op.Load).word(pointerId);
-  endAccess(emitter, load, pointer, scope);
+/** `result` is 0 for a store. */
+function writeAccess(emitter: Emitter, access: Instruction, result: Id, align: number): Id {
+  const { body } = emitter;
+  const pointer = access.operands[result ? 0 : 1];
+  const pointerId = accessedPointer(emitter, access, pointer);
+  const valueId = result ? 0 : emitter.id(access.operands[0]);
+  const scope = pollingScope(emitter, access, pointer);
+  if (result) body.beginValue(Op.Load, emitter.typeOf(access), result);
+  else body.begin(Op.Store);
+  body.word(pointerId);
+  if (valueId) body.word(valueId);
+  endAccess(emitter, access, pointer, scope, align);
+  return result;
 }
 
-function emitStore(emitter: Emitter, store: Instruction): void {
-  const { body } = emitter;
-  const pointer = store.operands[1];
-  const pointerId = accessedPointer(emitter, store, pointer);
-  const valueId = emitter.id(store.operands[0]);
-  const scope = pollingScope(emitter, store, pointer);
-  body.begin(Op.Store);
-  body.word(pointerId);
-  body.word(valueId);
-  endAccess(emitter, store, pointer, scope);
+function emitAccess(emitter: Emitter, access: Instruction): void {
+  const { module, builder } = emitter.owner;
+  const isLoad = access.op === Opcode.Load;
+  const better = launchAlignmentOf(module, access);
+  if (!better) writeAccess(emitter, access, isLoad ? emitter.id(access) : 0, access.align);
+  else
+    emitEitherWay(emitter, access, better, (align) =>
+      writeAccess(emitter, access, isLoad ? builder.newId() : 0, align),
+    );
 }
 
 function emitMatrixAccess(emitter: Emitter, access: Instruction): void {
@@ -237,8 +245,8 @@ export const EMITTERS = withCommonEmitters<Emitter>({
   [Opcode.Alloca]: emitAlloca,
   [Opcode.IntToPtr]: emitDeviceAddress,
   [Opcode.GetElementPtr]: emitAccessChain,
-  [Opcode.Load]: emitLoad,
-  [Opcode.Store]: emitStore,
+  [Opcode.Load]: emitAccess,
+  [Opcode.Store]: emitAccess,
   [Opcode.BuiltIn]: emitBuiltIn,
   [Opcode.SRem]: emitRemainder,
   [Opcode.LShr]: emitRightShift,

@@ -1,7 +1,7 @@
 // Asks the driver to unroll loops of a moderate constant length. NVIDIA's Vulkan driver otherwise leaves them rolled,
 // and copies every register that they carry. Much longer code would no longer fit the instruction cache.
 import { askForUnrolling, unrollingOf } from '../../analysis/loop-hints.ts';
-import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import { type SimpleLoop, simpleLoopsOf } from '../../analysis/simple-loops.ts';
 import { testsOf, tripCount } from '../../analysis/trip-counts.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { IrFunction, Module } from '../../ir/module.ts';
@@ -31,12 +31,11 @@ function costOf(instruction: Instruction): number {
 }
 
 export function hintUnrolling({ constants }: Module, fn: IrFunction): void {
-  const loops = new SimpleLoops(fn);
   /** What unrolling adds to each loop, inner ones included. One that stays rolled has no entry. */
   const growths = new Map<SimpleLoop, number>();
-  for (const loop of loops.all) {
+  for (const loop of simpleLoopsOf(fn)) {
     const isOpen = loop.exiting.length === 1 && unrollingOf(loop.latch) === LoopControl.None;
-    const [test] = isOpen && loop.inner.every((inner) => growths.has(inner)) ? testsOf(loops, loop) : [];
+    const [test] = isOpen && loop.inner.every((inner) => growths.has(inner)) ? testsOf(loop) : [];
     if (!test) continue;
     const own = loop.blocks.reduce(
       (sum, { instructions }) => instructions.reduce((all, each) => all + costOf(each), sum),

@@ -2,7 +2,7 @@
 // is known to hold.
 import { isPlainAccess, isReadOnlyLoad } from '../../analysis/accesses.ts';
 import { Addresses } from '../../analysis/addresses.ts';
-import { Effect, effectsOf } from '../../analysis/effects.ts';
+import { Effect, effectsOf, mayChangeMemory } from '../../analysis/effects.ts';
 import { LoopNest } from '../../analysis/loop-nest.ts';
 import { FlowGraph } from '../../ir/cfg.ts';
 import { isNumber } from '../../ir/constant.ts';
@@ -30,6 +30,9 @@ class Numbering {
   /** By block id, at its end. */
   private readonly histories: (History | undefined)[] = [];
   private history: History | undefined = undefined;
+  /** The same for the latest write, or the block before which writes are unknown. */
+  private readonly lastWrites: (Instruction | Block | undefined)[] = [];
+  private lastWrite: Instruction | Block | undefined = undefined;
   private readonly loops: LoopNest | undefined;
 
   constructor(module: Module, fn: IrFunction, keepsValuesInLoops: boolean) {
@@ -47,13 +50,25 @@ class Numbering {
   run(): void {
     const { fn, graph, histories } = this;
     for (const id of graph.dominators.preorder) {
-      const sources = graph.predecessors[id];
-      this.history = sources.length === 1 && this.reaches(sources[0], id) ? histories[sources[0]] : undefined;
+      this.enter(id);
       this.visit(fn.blocks[id]);
       histories[id] = this.history;
+      this.lastWrites[id] = this.lastWrite;
     }
     applyReplacements(fn);
     removeDeadCode(fn);
+  }
+
+  /** What was known at the end of the block's dominator still holds if no way from there writes memory. */
+  private enter(id: number): void {
+    const { graph, lastWrites } = this;
+    const above = graph.dominators.parents[id];
+    const isKept =
+      id > 0 &&
+      graph.predecessors[id].every((from) => lastWrites[from] === lastWrites[above]) &&
+      this.reaches(above, id);
+    this.history = isKept ? this.histories[above] : undefined;
+    this.lastWrite = isKept ? lastWrites[above] : this.fn.blocks[id];
   }
 
   private visit({ id, instructions }: Block): void {
@@ -79,9 +94,11 @@ class Numbering {
     const { table, homes } = this;
     const effects = effectsOf(instruction);
     if (effects & ~Effect.MayFault && !isReadOnlyLoad(instruction)) {
+      const writes = mayChangeMemory(instruction);
+      if (writes) this.lastWrite = instruction;
       if (isPlainAccess(instruction) && !mustStayPut(instruction))
         this.history = afterAccess(this.addresses, this.history, instruction);
-      else if (effects & Effect.Writes || instruction.op === Opcode.Load) this.history = undefined;
+      else if (writes) this.history = undefined;
       return;
     }
     if (mustStayPut(instruction)) return;

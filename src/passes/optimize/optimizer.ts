@@ -28,8 +28,6 @@ export function optimizerPass(name: string, guarantees: string, step: Step, requ
   };
 }
 
-const numberValues: Step = ({ module, environment }, fn) => reuseValues(module, fn, environment.needsUniformBarriers);
-
 /** For a back end that does not need these two of its own accord. */
 export const makeValues = optimizerPass(
   'make-values',
@@ -42,17 +40,19 @@ export const makeValues = optimizerPass(
 
 /** What is of use on any processor. */
 export const SHARED_OPTIMIZATIONS: readonly Pass[] = [
-  // First, since these loads can be reused and moved as arithmetic can.
-  optimizerPass('mark-read-only-loads', 'a load from a buffer that nothing writes is `!invariant.load`.', (_, fn) =>
-    markReadOnlyLoads(fn),
-  ),
-  optimizerPass('number-values', 'nothing is computed or loaded again where its value is at hand.', numberValues),
   optimizerPass(
     'unroll-loops',
     'no loop with constant bounds keeps a small private array in memory.',
-    (compilation, fn) => {
-      if (unrollLoops(compilation.module, fn)) numberValues(compilation, fn);
-    },
+    ({ module }, fn) => unrollLoops(module, fn),
+  ),
+  // These loads can be reused and moved as arithmetic can.
+  optimizerPass('mark-read-only-loads', 'a load from a buffer that nothing writes is `!invariant.load`.', (_, fn) =>
+    markReadOnlyLoads(fn),
+  ),
+  optimizerPass(
+    'number-values',
+    'nothing is computed or loaded again where its value is at hand.',
+    ({ module, environment }, fn) => reuseValues(module, fn, environment.needsUniformBarriers),
   ),
   optimizerPass('hoist-invariants', 'what is the same in every round stands before its loop.', ({ module }, fn) =>
     hoistInvariants(module, fn),

@@ -3,7 +3,7 @@
 import { isPlainAccess } from '../../analysis/accesses.ts';
 import { askForUnrolling, unrollingOf } from '../../analysis/loop-hints.ts';
 import { isAlloca, objectOf } from '../../analysis/objects.ts';
-import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import { type SimpleLoop, simpleLoopsOf } from '../../analysis/simple-loops.ts';
 import { type Counter, counterOf, testsOf } from '../../analysis/trip-counts.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks, phisOf } from '../../ir/cfg.ts';
@@ -73,10 +73,9 @@ function unroll(builder: Builder, loop: SimpleLoop, test: Block, counter: Counte
 }
 
 export function unrollPartly(module: Module, fn: IrFunction): void {
-  const loops = new SimpleLoops(fn);
   const count = fn.blocks.length;
-  for (const loop of loops.all.filter(isWorthIt)) {
-    const [test] = testsOf(loops, loop);
+  for (const loop of simpleLoopsOf(fn).filter(isWorthIt)) {
+    const [test] = testsOf(loop);
     const counter = test && counterOf(loop, test);
     if (counter && suits(loop, counter)) unroll(new Builder(module, fn), loop, test, counter);
   }

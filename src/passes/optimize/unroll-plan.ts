@@ -5,7 +5,7 @@ import { Addresses } from '../../analysis/addresses.ts';
 import { Effect, effectsOf } from '../../analysis/effects.ts';
 import { unrollingOf } from '../../analysis/loop-hints.ts';
 import { isAlloca, objectOf } from '../../analysis/objects.ts';
-import type { SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import type { SimpleLoop } from '../../analysis/simple-loops.ts';
 import { strideOf } from '../../analysis/strides.ts';
 import { testsOf, tripCount } from '../../analysis/trip-counts.ts';
 import { phisOf } from '../../ir/cfg.ts';
@@ -44,12 +44,12 @@ function folds({ op }: Instruction): boolean {
 
 class Planner {
   private readonly module: Module;
-  private readonly loops: SimpleLoops;
+  private readonly loops: readonly SimpleLoop[];
   private readonly addresses: Addresses;
   private readonly byPhi = new Map<Value, SimpleLoop>();
   private readonly counted = new Map<SimpleLoop, Unrolling | undefined>();
 
-  constructor(module: Module, fn: IrFunction, loops: SimpleLoops) {
+  constructor(module: Module, fn: IrFunction, loops: readonly SimpleLoop[]) {
     this.addresses = new Addresses(fn, module.layout);
     this.module = module;
     this.loops = loops;
@@ -63,7 +63,7 @@ class Planner {
     const chosen: Unrolling[] = [];
     // One around a chosen loop waits for the next plan.
     const waiting = new Set<SimpleLoop | undefined>();
-    for (const loop of this.loops.all) {
+    for (const loop of this.loops) {
       const isWanted = !waiting.has(loop) && (wanted.has(loop) || this.isWorthIt(loop));
       const unrolling = isWanted ? this.countOf(loop) : undefined;
       if (unrolling) chosen.push(unrolling);
@@ -108,7 +108,7 @@ class Planner {
     if (unrollingOf(loop.latch) === LoopControl.DontUnroll) return undefined;
     // Work-items that leave early must wait for the others at the loop's end, and nowhere else.
     if (loop.exiting.length > 1 && loop.some(isObservable)) return undefined;
-    for (const test of testsOf(this.loops, loop)) {
+    for (const test of testsOf(loop)) {
       const trips = tripCount(this.module.constants, loop, test, MAX_TRIPS);
       if (trips) return { loop, test, trips };
     }
@@ -118,7 +118,7 @@ class Planner {
   /** For each small array that only counters index, the loops of those. */
   private loopsOfArrays(fn: IrFunction): Set<SimpleLoop>[] {
     if (!fn.blocks[0].instructions.some(isAlloca)) return [];
-    for (const loop of this.loops.all) for (const phi of phisOf(loop.header)) this.byPhi.set(phi, loop);
+    for (const loop of this.loops) for (const phi of phisOf(loop.header)) this.byPhi.set(phi, loop);
     const arrays = new Map<Value, Set<SimpleLoop> | undefined>();
     const note = (access: Instruction): void => {
       const pointer = access.operands[addressOperand(access)];
@@ -143,7 +143,7 @@ class Planner {
       for (const operand of value.operands) seen.add(operand);
       if (!loop) continue;
       needed.add(loop);
-      const [test] = this.countOf(loop) ? [] : testsOf(this.loops, loop);
+      const [test] = this.countOf(loop) ? [] : testsOf(loop);
       if (test) seen.add(test.terminator.operands[0]);
     }
     return true;
@@ -155,6 +155,6 @@ export function isObservable(instruction: Instruction): boolean {
 }
 
 /** None of the loops holds another. */
-export function planUnrolling(module: Module, fn: IrFunction, loops: SimpleLoops): Unrolling[] {
-  return loops.all.length > 0 ? new Planner(module, fn, loops).plan(fn) : [];
+export function planUnrolling(module: Module, fn: IrFunction, loops: readonly SimpleLoop[]): Unrolling[] {
+  return loops.length > 0 ? new Planner(module, fn, loops).plan(fn) : [];
 }

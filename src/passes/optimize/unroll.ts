@@ -1,5 +1,5 @@
 // Unrolls loops in full. The loop's own blocks become its last round, so the code after it keeps its operands.
-import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import { type SimpleLoop, simpleLoopsOf } from '../../analysis/simple-loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks, phisOf } from '../../ir/cfg.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -51,11 +51,10 @@ function unroll(fn: IrFunction, { loop, test, trips }: Unrolling): void {
   loop.latch.terminator.metadata = undefined;
 }
 
-/** Says whether it found any. */
-export function unrollLoops(module: Module, fn: IrFunction): boolean {
+export function unrollLoops(module: Module, fn: IrFunction): void {
   let growth = 0;
   for (let plans = 0; plans < MAX_PLANS; plans++) {
-    const planned = planUnrolling(module, fn, new SimpleLoops(fn));
+    const planned = planUnrolling(module, fn, simpleLoopsOf(fn));
     const withOneExit = planned.filter(({ loop }) => loop.exiting.length === 1);
     const known = growth;
     // One with several exits adds edges to the blocks after it, which may be the next loop's. So it goes alone.
@@ -71,5 +70,4 @@ export function unrollLoops(module: Module, fn: IrFunction): boolean {
     simplify(module, fn);
     promoteAllocas(module, fn);
   }
-  return growth > 0;
 }

@@ -1,7 +1,7 @@
 // Finds the accesses in a block that lie on one line of a buffer, and that can all take place at once.
 import { accessedType, isPlainAccess, isReadOnlyLoad } from '../../analysis/accesses.ts';
 import type { Addresses, Extent, Line } from '../../analysis/addresses.ts';
-import { Effect, effectsOf } from '../../analysis/effects.ts';
+import { Effect, effectsOf, mayChangeMemory } from '../../analysis/effects.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Block } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -44,9 +44,9 @@ export function runsIn({ instructions }: Block, op: Opcode.Load | Opcode.Store, 
   const open = new Map<Line, Run>();
   for (let distance = 0; distance < instructions.length; distance++) {
     const access = instructions[op === Opcode.Load ? distance : instructions.length - 1 - distance];
+    if (open.size === 0 && access.op !== op) continue;
     if (!isPlainAccess(access)) {
-      const conflicts = op === Opcode.Load ? Effect.Writes : Effect.Writes | Effect.Reads;
-      if (open.size > 0 && (effectsOf(access) & conflicts || access.op === Opcode.Load)) open.clear();
+      if (mayChangeMemory(access) || (op === Opcode.Store && effectsOf(access) & Effect.Reads)) open.clear();
       continue;
     }
     const extent = addresses.extentOf(access);
@@ -59,7 +59,7 @@ export function runsIn({ instructions }: Block, op: Opcode.Load | Opcode.Store, 
         if (open.size >= MAX_OPEN_RUNS) open.delete(open.keys().next().value as Line);
         open.set(extent.line, run);
       }
-      run.members.push({ ...extent, access, distance });
+      run.members.push({ line: extent.line, offset: extent.offset, size: extent.size, access, distance });
     }
     if (access.op === Opcode.Load && (op === Opcode.Load || isReadOnly)) continue;
     for (const [line, { obstacles }] of open) if (obstacles.push(extent) > MAX_OBSTACLES) open.delete(line);

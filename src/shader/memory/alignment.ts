@@ -75,7 +75,6 @@ export class Alignments {
 
   /** Whether those bits are set. The driver knows that when it compiles the kernel. */
   holds(builder: Builder, mask: number): Value {
-    if (mask === 0) return builder.constants.bool(true);
     return builder.compare(
       Predicate.Eq,
       builder.and(readSpecConstant(builder, this.program.multiplesSpecId), mask),

@@ -1,7 +1,7 @@
 // Makes one wide access of neighbouring accesses to a buffer, and tells the driver how it is aligned. A GPU moves
 // 16 bytes in one instruction, but only from a multiple of 16.
 import { accessedType, addressOperand, isReadOnlyLoad } from '../../analysis/accesses.ts';
-import { Addresses } from '../../analysis/addresses.ts';
+import type { Addresses } from '../../analysis/addresses.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -13,19 +13,18 @@ import { resolve, type Value } from '../../ir/value.ts';
 import type { Kernel, ShaderModule } from '../shader-module.ts';
 import { type Member, runsIn } from './access-runs.ts';
 import { Alignments } from './alignment.ts';
+import { type LaunchAlignment, setLaunchAlignment } from './launch-alignment.ts';
 import { joinPieces, splitIntoPieces } from './pieces.ts';
 
 const WIDTHS = [16, 8, 4];
 const ACCESSES = opcodeSet(Opcode.Load, Opcode.Store);
 
-interface WideAccess {
+/** A condition of zero always holds. */
+interface WideAccess extends LaunchAlignment {
   /** In the order of their addresses, without a gap. */
   readonly members: readonly Member[];
   /** The one whose place it takes. */
   readonly leader: Member;
-  readonly align: number;
-  /** See `Alignments.conditionFor`. */
-  readonly condition: number;
 }
 
 function laneOf({ access }: Member): Type {
@@ -76,23 +75,24 @@ class Merger {
     this.alignments = alignments;
   }
 
-  /** Says whether there is anything to rewrite. */
-  plan(runs: readonly Member[][]): boolean {
-    for (const run of runs) {
-      run.sort((a, b) => a.offset - b.offset);
-      for (let first = 0; first < run.length; ) {
-        const wide = widestAt(run, first, this.alignments);
-        for (const { access } of wide?.members ?? []) this.wide.set(access, wide as WideAccess);
-        first += wide?.members.length ?? 1;
-      }
-    }
+  get hasWork(): boolean {
     return this.wide.size > 0;
+  }
+
+  plan(run: Member[]): void {
+    run.sort((a, b) => a.offset - b.offset);
+    for (let first = 0; first < run.length; ) {
+      const wide = widestAt(run, first, this.alignments);
+      if (wide) for (const { access } of wide.members) this.wide.set(access, wide);
+      first += wide?.members.length ?? 1;
+    }
   }
 
   rewrite(access: Instruction, builder: Builder): Value | null | undefined {
     const wide = this.wide.get(access);
     if (!wide) return undefined;
-    if (access === wide.leader.access) (access.op === Opcode.Load ? this.load : this.store).call(this, wide, builder);
+    if (access === wide.leader.access && access.op === Opcode.Load) this.load(wide, builder);
+    else if (access === wide.leader.access) this.store(wide, builder);
     return this.loaded.get(access) ?? null;
   }
 
@@ -125,24 +125,32 @@ class Merger {
     const { members, leader, align, condition } = wide;
     const distance = members[0].offset - leader.offset;
     const pointer = builder.offsetPointer(leader.access.operands[addressOperand(leader.access)], distance);
-    const aligned = (bytes: number) => (): Value[] => {
+    const aligned = (bytes: number): Value[] => {
       const access = builder.append(make(pointer));
       access.align = bytes;
+      if (condition && !isSplit) setLaunchAlignment(builder.module, access, wide);
       return access.op === Opcode.Load ? [access] : [];
     };
     const stated = Math.max(members[0].access.align, alignmentAt(leader.access.align, -distance));
-    return buildIfElse(builder, this.alignments.holds(builder, condition), aligned(align), aligned(stated));
+    // One that is less aligned than its lanes will be taken apart, so the two ways differ in more than a number.
+    const isSplit = condition !== 0 && 8 * stated < scalarBits(typeOf(wide, builder.types));
+    if (!isSplit) return aligned(condition ? stated : align);
+    return buildIfElse(
+      builder,
+      this.alignments.holds(builder, condition),
+      () => aligned(align),
+      () => aligned(stated),
+    );
   }
 }
 
-export function mergeAccesses(program: ShaderModule, kernel: Kernel): void {
-  const { module } = program;
+export function mergeAccesses(program: ShaderModule, kernel: Kernel, addresses: Addresses): void {
   const { fn } = kernel;
   // Loads move up and stores down, so the second must see where the first have gone.
   for (const op of [Opcode.Load, Opcode.Store] as const) {
-    const addresses = new Addresses(fn, module.layout);
     const merger = new Merger(new Alignments(program, kernel, addresses));
-    if (!merger.plan(fn.blocks.flatMap((block) => runsIn(block, op, addresses)))) continue;
-    rewriteFunction(module, fn, (access, builder) => merger.rewrite(access, builder), ACCESSES);
+    for (const block of fn.blocks) for (const run of runsIn(block, op, addresses)) merger.plan(run);
+    if (merger.hasWork)
+      rewriteFunction(program.module, fn, (access, builder) => merger.rewrite(access, builder), ACCESSES);
   }
 }

@@ -1,41 +1,52 @@
 // Gives an access to a buffer the address of an earlier one plus a constant, which a GPU adds for nothing. A driver
 // cannot find this itself: SPIR-V for Vulkan does not tell it that an `int` index never wraps.
 import { addressOperand } from '../../analysis/accesses.ts';
-import { Addresses, type Line } from '../../analysis/addresses.ts';
-import { Builder } from '../../ir/builder.ts';
+import type { Addresses, Line } from '../../analysis/addresses.ts';
 import { FlowGraph } from '../../ir/cfg.ts';
-import type { IrFunction, Module } from '../../ir/module.ts';
-import { Opcode } from '../../ir/opcode.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Block, IrFunction, Module } from '../../ir/module.ts';
+import { Opcode, opcodeSet } from '../../ir/opcode.ts';
+import { forEachInstruction, rewriteFunction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { isInBuffer } from './access-runs.ts';
+
+const ACCESSES = opcodeSet(Opcode.Load, Opcode.Store);
+/** How many earlier accesses to a line are tried. */
+const MAX_ANCHORS = 4;
 
 interface Anchor {
   readonly pointer: Value;
   readonly offset: number;
-  readonly block: number;
+  readonly block: Block;
 }
 
-export function shareAddresses(module: Module, fn: IrFunction): void {
-  const addresses = new Addresses(fn, module.layout);
-  const builder = new Builder(module, fn);
-  const { dominators } = new FlowGraph(fn);
-  const anchors = new Map<Line, Anchor>();
-  for (const id of dominators.preorder) {
-    builder.block = fn.blocks[id];
-    const { instructions } = builder.block;
-    builder.block.instructions = [];
-    for (const access of instructions) {
-      if (access.op === Opcode.Load || access.op === Opcode.Store) {
-        const at = addressOperand(access);
-        const pointer = access.operands[at];
-        const { line, offset } = addresses.of(pointer);
-        const anchor = anchors.get(line);
-        builder.origin = access;
-        if (anchor?.pointer.type === pointer.type && dominators.dominates(anchor.block, id))
-          access.operands[at] = builder.offsetPointer(anchor.pointer, offset - anchor.offset);
-        else if (isInBuffer(line) && line.terms.length > 0) anchors.set(line, { pointer, offset, block: id });
-      }
-      builder.block.instructions.push(access);
-    }
-  }
+export function shareAddresses(module: Module, fn: IrFunction, addresses: Addresses): void {
+  let graph: FlowGraph | undefined;
+  const dominates = (above: Block, below: Block): boolean => {
+    if (above === below) return true;
+    graph ??= new FlowGraph(fn);
+    return graph.dominators.dominates(above.id, below.id);
+  };
+  const anchors = new Map<Line, Anchor[]>();
+  const shared = new Map<Instruction, Anchor>();
+  const note = (access: Instruction, block: Block): void => {
+    const pointer = access.operands[addressOperand(access)];
+    const { line, offset } = addresses.of(pointer);
+    if (!isInBuffer(line) || line.terms.length === 0) return;
+    const earlier = anchors.get(line) ?? [];
+    const anchor = earlier.find((each) => each.pointer.type === pointer.type && dominates(each.block, block));
+    if (anchor) shared.set(access, { ...anchor, offset: offset - anchor.offset });
+    else anchors.set(line, [...earlier.slice(1 - MAX_ANCHORS), { pointer, offset, block }]);
+  };
+  forEachInstruction(fn, note, ACCESSES);
+  if (shared.size === 0) return;
+  rewriteFunction(
+    module,
+    fn,
+    (access, builder): undefined => {
+      const step = shared.get(access);
+      if (step) access.operands[addressOperand(access)] = builder.offsetPointer(step.pointer, step.offset);
+    },
+    ACCESSES,
+  );
 }

@@ -3,7 +3,7 @@
 import { addressOperand, isPlainAccess } from '../../analysis/accesses.ts';
 import { Addresses, type Line, Widening } from '../../analysis/addresses.ts';
 import { unrollingOf } from '../../analysis/loop-hints.ts';
-import { type SimpleLoop, SimpleLoops } from '../../analysis/simple-loops.ts';
+import { type SimpleLoop, simpleLoopsOf } from '../../analysis/simple-loops.ts';
 import { strideOf } from '../../analysis/strides.ts';
 import { Builder } from '../../ir/builder.ts';
 import { phisOf } from '../../ir/cfg.ts';
@@ -57,7 +57,7 @@ function stepIn(builder: Builder, loop: SimpleLoop, addresses: Addresses): void 
 const LARGEST_LOOP = 400;
 
 export function stepPointers(module: Module, fn: IrFunction): void {
-  for (const loop of new SimpleLoops(fn).all) {
+  for (const loop of simpleLoopsOf(fn)) {
     if (loop.isInnermost && loop.size <= LARGEST_LOOP && unrollingOf(loop.latch) !== LoopControl.DontUnroll)
       stepIn(new Builder(module, fn), loop, new Addresses(fn, module.layout));
   }
