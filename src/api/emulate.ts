@@ -25,6 +25,8 @@ export async function compileForEmulator(
     input,
     file: options.file,
     kernels: options.kernels,
+    // With checks, every access that the source makes must be seen.
+    optimizer: !options.checks,
     environment: emulatorEnvironment(),
     backEnd: emulatorBackEnd(options.checks, options.specConstants),
     read: lifter && ((binary, file): Module => lifter.liftModule(binary, file, RECOMPILING)),

@@ -17,7 +17,7 @@ export function compile(input: CompileInput | readonly CompileInput[], options: 
   if (options.optimizer) refuse(`the optimizer ${FULL}`);
   const job = irJobOf(
     input,
-    { ...options, target: options.target ?? 'webgpu' },
+    { ...options, optimizer: false, target: options.target ?? 'webgpu' },
     () => WGSL,
     (each) => (typeof each !== 'string' && isSpirvBinary(each) ? refuse(`SPIR-V input ${FULL}`) : undefined),
   );

@@ -24,6 +24,11 @@ export interface Compilation {
   readonly options: PassOptions;
 }
 
+/** An OpenCL driver has LLVM's optimizer, and its users expect a plain translation. */
+export function isOptimizing({ options, environment }: Compilation): boolean {
+  return options.optimizer ?? environment.isShaderApi;
+}
+
 /** Looks at no other kernel's body. It may add functions to the module, which then take the passes after this one. */
 export type FunctionStep = (fn: IrFunction) => void;
 

@@ -106,12 +106,15 @@ function arrayLoop(w) {
   const type = random.pick([i8, i16, i32, i32]);
   const bound = () => (random.chance(0.5) ? 1 + random.below(7) : w.below(14));
   withArray(w, (base) => {
+    const fixed = [base, globalPointer('%in')].map((start) => element(w, type, start, w.below(4)));
     const body = (index) => {
       for (let left = 1 + random.below(2); left > 0; left--) {
         const source = random.pick([base, base, globalPointer('%in')]);
         const value = w.load(type, element(w, type, source, widened(w, index, random.below(3))), type.bits / 8);
         w.pool.push(value, w.resize(value, i32));
       }
+      // The same place in every round, which the loop may or may not write.
+      if (random.chance(0.4)) w.observe(w.load(type, random.pick(fixed), type.bits / 8));
       if (random.chance(0.2)) w.observe(w.binary('udiv', w.value(i32), w.binary('or', w.value(i32), 1)));
       if (random.chance(0.6)) w.store(w.value(type), element(w, type, base, index), type.bits / 8);
       return random.chance(0.25) && w.compare('icmp eq', w.binary('and', w.value(i32), 7), 0);

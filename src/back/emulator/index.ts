@@ -10,6 +10,7 @@ import {
   resolveAliases,
 } from '../../passes/legalize/index.ts';
 import { promoteAllocas, removeDeadCode, simplify } from '../../passes/optimize/index.ts';
+import { SHARED_OPTIMIZATIONS } from '../../passes/optimize/optimizer.ts';
 import { propagateTraps } from '../../passes/traps.ts';
 import type { BackEnd, Pass } from '../../pipeline/pass.ts';
 import type { CompiledProgram } from './compiled.ts';
@@ -69,6 +70,7 @@ export function emulatorBackEnd(checks: boolean, specConstants: SpecValues = {})
       // The shared lowering would make an atomic on a byte one on its word, which may not be the kernel's to touch.
       lowerAtomics(checks),
       lowerIntrinsics,
+      ...SHARED_OPTIMIZATIONS,
       // From here on a wait ends its block, so nothing may join blocks.
       lowerBuiltins,
       moveToStack,

@@ -1,8 +1,8 @@
 // Passes that change how a kernel computes, never what. Each requires the form that `orderBlocks` gives, and keeps it.
 import type { IrFunction, Module } from '../../ir/module.ts';
-import type { Pass } from '../../pipeline/pass.ts';
+import { isOptimizing, type Pass } from '../../pipeline/pass.ts';
 import * as deadCode from './dead-code.ts';
-import { Inliner } from './inline.ts';
+import { Inliner, isUnoptimizedHelper } from './inline.ts';
 import * as promotion from './promote.ts';
 import * as simplification from './simplify.ts';
 
@@ -43,8 +43,9 @@ export function inline(mustInline: (fn: IrFunction) => boolean): Pass {
     requires: ['wrap-called-kernels', 'resolve-aliases', 'expand-constant-expressions'],
     guarantees: 'The only functions left are kernels, and those that they call and that the target can keep apart.',
     isGate: true,
-    start({ module }) {
-      const inliner = new Inliner(module, mustInline);
+    start(compilation) {
+      const { module } = compilation;
+      const inliner = new Inliner(module, mustInline, isOptimizing(compilation) ? isUnoptimizedHelper : undefined);
       // The others stay as they are now for each kernel to copy. One that is still called comes back.
       module.functions = module.functions.filter((fn) => fn.isKernel || fn.isDeclaration);
       return (kernel) => {

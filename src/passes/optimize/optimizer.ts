@@ -1,6 +1,6 @@
 // The optimizer: passes that no back end needs, and that an option turns on or off. See docs/optimizer.md.
 import type { IrFunction } from '../../ir/module.ts';
-import type { Compilation, Pass } from '../../pipeline/pass.ts';
+import { type Compilation, isOptimizing, type Pass } from '../../pipeline/pass.ts';
 import * as hints from './hint-unrolling.ts';
 import { hoistInvariants } from './hoist.ts';
 import { narrowSlowOperations } from './narrow-integers.ts';
@@ -13,11 +13,6 @@ import { unrollLoops } from './unroll.ts';
 import * as partial from './unroll-partly.ts';
 
 type Step = (compilation: Compilation, fn: IrFunction) => void;
-
-/** An OpenCL driver has LLVM's optimizer, and its users expect a plain translation. */
-export function isOptimizing({ options, environment }: Compilation): boolean {
-  return options.optimizer ?? environment.isShaderApi;
-}
 
 export function optimizerPass(name: string, guarantees: string, step: Step, requires = ['lower-intrinsics']): Pass {
   return {
