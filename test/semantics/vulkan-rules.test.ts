@@ -203,6 +203,17 @@ test('a storage image says what is never done to it, and that it may be passed t
   ]);
 });
 
+test('a linear filter fetches nothing outside the image, even where the sampler has no addressing', TOOLS, () => {
+  const clamps = (filter) => {
+    const ir = irOf(`kernel void k(read_only image2d_t image, global float4 *x) {
+      const sampler_t sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | ${filter};
+      *x = read_imagef(image, sampler, x->xy);
+    }`);
+    return count(assemblyFor(ir, []), ' SClamp ');
+  };
+  assert.deepEqual([clamps('CLK_FILTER_NEAREST'), clamps('CLK_FILTER_LINEAR')], [0, 4]);
+});
+
 const handOver = lazy(() =>
   irOf(`kernel void k(read_write image2d_t image, global float4 *x) {
     size_t id = get_local_id(0);

@@ -60,15 +60,9 @@ export class Sampling {
     /** Blends along the axes that `steps` has no step for yet. */
     const blend = (steps: readonly number[]): Value => {
       if (steps.length === fractions.length) {
-        return this.fetch(
-          builder.add(
-            first,
-            builder.compose(
-              first.type,
-              steps.map((step) => builder.constants.i32(step)),
-            ),
-          ),
-        );
+        const offsets = steps.map((step) => builder.constants.i32(step));
+        // A position inside the image still has a neighbour outside, and Vulkan may give a NaN for that.
+        return this.fetch(builder.add(first, builder.compose(first.type, offsets)), builder.constants.bool(false));
       }
       const fraction = fractions[steps.length];
       const weights = [builder.binary(Opcode.FSub, builder.constants.of(fraction.type, 1), fraction), fraction];
@@ -97,13 +91,13 @@ export class Sampling {
     return builder.binary(Opcode.FMul, fraction, builder.cast(Opcode.SIToFP, this.image.extent(), coordinates.type));
   }
 
-  private fetch(index: Value): Value {
+  private fetch(index: Value, isInside: Value = this.hasAddressing(SamplerAddressingMode.None)): Value {
     const { builder, image, layer } = this;
     const clamped = (): Value =>
       this.glsl(GlslStd.SClamp, index, builder.constants.zero(index.type), image.lastIndex());
     const checked = (): Value =>
       this.choose(this.hasAddressing(SamplerAddressingMode.Repeat), () => this.wrap(index), clamped);
-    const inside = this.choose(this.hasAddressing(SamplerAddressingMode.None), () => index, checked);
+    const inside = this.choose(isInside, () => index, checked);
     const lanes = layer ? [...builder.members(inside), layer] : [];
     const texel = image.read(
       builder,
