@@ -17,6 +17,7 @@ import type { CompiledProgram } from './compiled.ts';
 import { LEGALITY } from './environment.ts';
 import type { SpecValues } from './lower/spec-constants.ts';
 import {
+  boundWaitingRecursion,
   checkAccesses,
   checkFaults,
   checkSubscripts,
@@ -45,8 +46,8 @@ export function emulatorBackEnd(checks: boolean, specConstants: SpecValues = {})
   return {
     passes: [
       noteConstantMemory,
-      // The emulator has a call stack.
-      ...IMPORT_PASSES.filter((pass) => pass !== boundRecursion),
+      // The emulator has a call stack, but only a kernel can wait.
+      ...IMPORT_PASSES.map((pass) => (pass === boundRecursion ? boundWaitingRecursion : pass)),
       specializeConstants(specConstants),
       resolveAliases,
       wrapCalledKernels,

@@ -53,6 +53,13 @@ export const noteConstantMemory: Pass = {
   start: ({ module }) => void variables.noteConstantMemory(module),
 };
 
+export const boundWaitingRecursion = wholeModulePass(
+  'bound-recursion',
+  ['lower-function-pointers', 'import-builtins'],
+  'Functions that call one another and wait for other work-items are one loop with a stack of its own.',
+  inlining.boundWaitingRecursion,
+);
+
 export const removeUnreached: Pass = {
   ...wholeModulePass(
     'remove-unreached',

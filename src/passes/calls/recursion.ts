@@ -28,11 +28,15 @@ export function recursiveGroups(module: Module): IrFunction[][] {
     .filter((members) => members.length > 0);
 }
 
-export function boundRecursion(module: Module, depth = DEFAULT_RECURSION_DEPTH): void {
+export function boundRecursion(
+  module: Module,
+  depth = DEFAULT_RECURSION_DEPTH,
+  groups = recursiveGroups(module),
+): void {
   if (!Number.isInteger(depth) || depth < 1 || depth > DEEPEST)
     refuse(`the recursion depth must be from 1 to ${DEEPEST}`);
   const canPrint = !module.functions.some(({ attributes }) => attributes.has('hlsl.shader'));
-  for (const group of recursiveGroups(module)) {
+  for (const group of groups) {
     const overflow = (builder: Builder): void => {
       const message = `the recursion of ${group[0].name.replaceAll('%', '%%')} is deeper than ${depth} calls\n`;
       if (canPrint) builder.emit(Opcode.OpenClStd, module.types.i32, [addString(module, message)], OpenClStd.printf);

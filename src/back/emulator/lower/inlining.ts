@@ -1,12 +1,28 @@
 // Inlines nearly all calls, since only a kernel can wait, and only its variables are checked one by one.
-import { CallWalk, calleeOf } from '../../../analysis/calls.ts';
+import { CallWalk, calleeOf, withCallers } from '../../../analysis/calls.ts';
 import type { IrFunction, Module } from '../../../ir/module.ts';
 import { instructionCount, someInstruction } from '../../../ir/rewrite.ts';
+import { boundRecursion, recursiveGroups } from '../../../passes/calls/recursion.ts';
 import { expandCalls } from '../../../passes/optimize/expand-calls.ts';
 import { isCollective } from './collectives.ts';
 
 /** Of all the copies of one function together. */
 const MOST_INLINED = 50_000;
+
+/** They can then be inlined. */
+export function boundWaitingRecursion(module: Module): void {
+  const groups = recursiveGroups(module);
+  if (groups.length === 0) return;
+  const waiting = withCallers(
+    module,
+    module.definitions.filter((fn) => someInstruction(fn, isCollective)),
+  );
+  boundRecursion(
+    module,
+    undefined,
+    groups.filter(([fn]) => waiting.has(fn)),
+  );
+}
 
 /** A function stays if it is recursive, or if its copies would be too many and it never waits. No kernel is called. */
 export function inlineCalls(module: Module): void {
