@@ -53,17 +53,23 @@ const CLASSES = `
 struct Size { unsigned width, height; };
 struct Shape { __device__ virtual Size size() const; };
 __device__ unsigned area(const Shape &shape);
+__device__ unsigned first(int count, ...);
 template <int N> __global__ void fill(unsigned *out) { *out = N; }
 template __global__ void fill<1>(unsigned *);
 #if PART == 1
 struct Door : Shape { __device__ Size size() const override { return {2, 5}; } };
-extern "C" __global__ void k(unsigned *out) { out[0] = area(Door()), out[1] = area(Shape()); }
+extern "C" __global__ void k(unsigned *out) { out[0] = area(Door()), out[1] = first(1, area(Shape())); }
 #else
 __device__ Size Shape::size() const { return {3, 3}; }
 __device__ unsigned area(const Shape &shape) { return shape.size().width * shape.size().height; }
+__device__ unsigned first(int count, ...) {
+  __builtin_va_list list;
+  __builtin_va_start(list, count);
+  return __builtin_va_arg(list, unsigned);
+}
 #endif`;
 
-test('a virtual call crosses inputs on the command line', needsDriver('vulkan', 'clang-22'), async () => {
+test('virtual and variadic calls cross inputs on the command line', needsDriver('vulkan', 'clang-22'), async () => {
   const cwd = scratchFolder();
   for (const part of [1, 2]) writeFileSync(join(cwd, `${part}.cu`), `#define PART ${part}${CLASSES}`);
   const { stdout, stderr } = volute(['compile', '1.cu', '2.cu', '--target', 'vulkan1.3', '-o', '-'], {

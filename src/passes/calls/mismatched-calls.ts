@@ -9,6 +9,7 @@ import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import { isAggregate, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { removeDeadCode } from '../optimize/dead-code.ts';
+import { hasVariadics } from './variadics.ts';
 
 /** Whether the call has the function's result and starts with its parameters. */
 export function passesParameters({ type, operands }: Instruction, { functionType }: IrFunction): boolean {
@@ -27,12 +28,18 @@ function isInterchangeable(layout: DataLayout, first: Type, second: Type): boole
   );
 }
 
+/** Where no function of the module starts a `va_list`, a definition has no use for its variable arguments. */
+function mayReadMore(module: Module, callee: IrFunction): boolean {
+  return callee.functionType.variadic && (callee.isDeclaration || hasVariadics(module));
+}
+
 /** A call of a known function through another signature that passes the same data. Any other needs function pointers. */
-function isMismatched({ layout }: Module, call: Instruction): boolean {
+function isMismatched(module: Module, call: Instruction): boolean {
+  const { layout } = module;
   if (call.op !== Opcode.Call) return false;
   const direct = calledFunction(call);
   if (direct && passesParameters(call, direct)) {
-    return !direct.isDeclaration && call.operands.length > direct.arguments.length + 1;
+    return call.operands.length > direct.arguments.length + 1 && !mayReadMore(module, direct);
   }
   const callee = ultimateCallee(call);
   if (!callee) return false;
@@ -58,10 +65,9 @@ function reinterpret(builder: Builder, value: Value, type: Type): Value {
 
 function callDirectly(call: Instruction, builder: Builder): Value | null {
   const callee = ultimateCallee(call) as IrFunction;
-  const { parameters, variadic } = callee.functionType;
+  const { parameters } = callee.functionType;
   const args = callArguments(call);
-  // A definition that reads its variable arguments is refused there.
-  const extra = variadic && callee.isDeclaration ? args.slice(parameters.length) : [];
+  const extra = mayReadMore(builder.module, callee) ? args.slice(parameters.length) : [];
   const fixed = parameters.map((type, index) => reinterpret(builder, args[index], type));
   const result = builder.call(callee, fixed.concat(extra));
   result.name = call.name;
