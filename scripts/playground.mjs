@@ -1,25 +1,60 @@
 // Builds the playground, which is static files alone, and serves it on this machine. `--out FOLDER` only builds.
-import { fileURLToPath } from 'node:url';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { context } from 'esbuild';
+import { deserialize, serialize } from 'node:v8';
+import { buildSync } from 'esbuild';
+import { build, preview } from 'vite';
+import { packedHeaders } from './packed-headers.mjs';
 
 const { values } = parseArgs({ options: { out: { type: 'string' }, port: { type: 'string' } } });
-const inPlayground = (name) => fileURLToPath(new URL(`../playground/${name}`, import.meta.url));
+const outDir = values.out && resolve(process.env.INIT_CWD ?? '.', values.out);
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const bundler = await context({
-  entryPoints: ['index.html', 'style.css', 'main.ts', 'worker.ts'].map(inPlayground),
-  outdir: values.out ?? inPlayground('dist'),
-  write: values.out !== undefined,
-  loader: { '.html': 'copy', '.ll': 'text' },
-  bundle: true,
-  minify: true,
-  format: 'esm',
-});
+const CACHE = 'node_modules/.cache/volute-playground';
+const EXAMPLES = 'examples/playground';
+const headers = packedHeaders();
 
-if (values.out === undefined) {
-  const { port } = await bundler.serve({ host: '127.0.0.1', ...(values.port && { port: Number(values.port) }) });
-  console.log(`The playground is at http://127.0.0.1:${port}/`);
-} else {
-  await bundler.rebuild();
-  await bundler.dispose();
+/** clang takes seconds for the examples, so its output is kept for as long as all that goes into it is the same. */
+async function remembered(key, translate) {
+  const inputs = ['node_modules/@yowasp/clang/package.json', 'src/source/wasm-clang.ts'].map((file) =>
+    readFileSync(file),
+  );
+  const digest = createHash('sha256').update([...inputs, headers.PACKED_HEADERS, key].join('\0'));
+  const file = `${CACHE}/${digest.digest('hex')}`;
+  if (!existsSync(file)) writeFileSync(file, serialize(await translate()));
+  return deserialize(readFileSync(file));
 }
+
+async function recordedExamples() {
+  mkdirSync(CACHE, { recursive: true });
+  const outfile = `${CACHE}/record.mjs`;
+  const forNode = { bundle: true, format: 'esm', platform: 'node', packages: 'external' };
+  buildSync({ ...forNode, entryPoints: ['playground/compiler/record.ts'], outfile, define: headers });
+  const { recordExamples } = await import(pathToFileURL(outfile));
+  const texts = readdirSync(EXAMPLES).map((name) => readFileSync(`${EXAMPLES}/${name}`, 'utf8'));
+  return { RECORDED_EXAMPLES: JSON.stringify(JSON.stringify(await recordExamples(texts, remembered))) };
+}
+
+/** What comes from clang's package stands apart. Every name has a hash, so a server may let browsers keep them all. */
+const folderOf = (paths) => (paths.some((path) => /@yowasp\/clang|^llvm/.test(path)) ? 'clang' : 'assets');
+const output = {
+  chunkFileNames: ({ moduleIds }) => `${folderOf(moduleIds)}/[name]-[hash].js`,
+  assetFileNames: ({ names }) => `${folderOf(names)}/[name]-[hash][extname]`,
+};
+
+const config = {
+  root: 'playground',
+  base: './',
+  configFile: false,
+  logLevel: 'error',
+  define: { ...headers, ...(await recordedExamples()) },
+  worker: { format: 'es', rolldownOptions: { output } },
+  build: { outDir, target: 'es2023', reportCompressedSize: false, modulePreload: false, rolldownOptions: { output } },
+  preview: { host: '127.0.0.1', ...(values.port && { port: Number(values.port) }) },
+};
+
+await build(config);
+if (!outDir) console.log(`The playground is at ${(await preview(config)).resolvedUrls.local[0]}`);

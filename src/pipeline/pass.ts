@@ -16,6 +16,8 @@ export interface PassOptions {
   readonly debugInfo?: boolean | DebugFormat;
   /** Whether debug expressions may have the Khronos translator's own operations. */
   readonly extraDebugOperations?: boolean;
+  /** For WGSL: each statement that has a place in the source ends in a comment that names it. */
+  readonly notesLines?: boolean;
 }
 
 export interface Compilation {

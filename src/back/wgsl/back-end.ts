@@ -10,6 +10,6 @@ export function wgslBackEnd(optimizer: readonly Pass[]): BackEnd {
     passes: [...IMPORT_PASSES, ...shaderPasses(optimizer)],
     addedFunctions: 'last',
     survivesRefusals: false,
-    startWriting: (compilation) => new WgslWriter(shaderModuleOf(compilation)),
+    startWriting: (compilation) => new WgslWriter(shaderModuleOf(compilation), compilation.options.notesLines),
   };
 }

@@ -47,8 +47,8 @@ export class WgslWriter implements Writer<Uint8Array> {
   private readonly functions: string[] = [];
   private readonly kernels = new Map<IrFunction, { readonly text: string; readonly bindings: Binding[] }>();
 
-  constructor(program: ShaderModule) {
-    this.owner = new ModuleWriter(program);
+  constructor(program: ShaderModule, notesLines = false) {
+    this.owner = new ModuleWriter(program, notesLines);
   }
 
   writeKernel(kernel: IrFunction): void {

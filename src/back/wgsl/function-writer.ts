@@ -42,6 +42,7 @@ export class FunctionWriter {
   private readonly keptRoundings: ReadonlySet<Value>;
   private knownZero: Expression | undefined = undefined;
   private currentReads: Value[] = [];
+  private note = '';
   private readonly inputs = new Map<string, Expression>();
 
   constructor(owner: ModuleWriter, fn: IrFunction, body: Body) {
@@ -60,7 +61,7 @@ export class FunctionWriter {
   }
 
   line(text: string): void {
-    this.lines.push('  '.repeat(this.depth) + text);
+    this.lines.push('  '.repeat(this.depth) + text + this.note);
   }
 
   addName(wish: string): string {
@@ -143,7 +144,9 @@ export class FunctionWriter {
   }
 
   write(instruction: Instruction, write: Write): void {
+    const { location } = instruction;
     this.currentReads = [];
+    this.note = location && this.owner.notesLines ? ` // from ${location.file}:${location.line}` : '';
     this.owner.attempt(this.fn, instruction, () => {
       const expression = write(this, instruction);
       if (!expression || this.facts.isUnused(instruction)) return;
@@ -152,6 +155,7 @@ export class FunctionWriter {
         this.keptRoundings.has(instruction) ? this.hidden(expression, instruction.type) : expression,
       );
     });
+    this.note = '';
   }
 
   private define(instruction: Instruction, expression: Expression): void {

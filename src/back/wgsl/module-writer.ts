@@ -18,6 +18,7 @@ const LARGEST_OVERRIDE_ID = 65535;
 export class ModuleWriter {
   readonly program: ShaderModule;
   readonly module: Module;
+  readonly notesLines: boolean;
   readonly names = new Names();
   /** Of the function that is being written, which must not hide what is declared meanwhile. */
   localNames: Names | undefined = undefined;
@@ -31,8 +32,9 @@ export class ModuleWriter {
   private readonly declared = new Map<unknown, string>();
   private readonly reported = new Set<string>();
 
-  constructor(program: ShaderModule) {
+  constructor(program: ShaderModule, notesLines: boolean) {
     this.program = program;
+    this.notesLines = notesLines;
     this.module = program.module;
     // Kernels have the first claim on their names.
     for (const { fn } of program.kernels) this.functionName(fn);

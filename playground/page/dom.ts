@@ -24,3 +24,14 @@ export function svg(tag: keyof SVGElementTagNameMap, attributes: Attributes, ...
 export function byId<E extends HTMLElement = HTMLElement>(id: string): E {
   return document.getElementById(id) as E;
 }
+
+/** `labels` are by value. */
+export function options(labels: Iterable<readonly [value: string, label: string]>): HTMLOptionElement[] {
+  return Array.from(labels, ([value, label]) => new Option(label, value));
+}
+
+export function button(label: string, press: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const element = html('button', { type: 'button', ...attributes }, label);
+  element.onclick = press;
+  return element;
+}

@@ -1,5 +1,7 @@
-import type { EntryPoint, Reflection } from '../src/index.ts';
+import type { EntryPoint, Reflection } from '../../src/index.ts';
 import { html } from './dom.ts';
+
+const APIS = { opencl: 'OpenCL', vulkan: 'Vulkan', webgpu: 'WebGPU' };
 
 function table(head: readonly string[], rows: readonly (readonly unknown[])[]): HTMLElement {
   const row = (tag: 'th' | 'td', cells: readonly unknown[]): HTMLElement =>
@@ -28,21 +30,17 @@ function parameterTable({ arguments: list, bindings, abi }: EntryPoint): HTMLEle
 
 export function kernelTables({ api, spirvVersion, capabilities, extensions, entryPoints }: Reflection): HTMLElement[] {
   const needs = {
-    API: api === 'vulkan' ? 'Vulkan' : 'OpenCL',
-    'SPIR-V': spirvVersion,
-    Capabilities: capabilities.join(', '),
+    API: APIS[api],
+    ...(spirvVersion && { 'SPIR-V': spirvVersion, Capabilities: capabilities.join(', ') }),
     Extensions: extensions.join(', ') || 'none',
   };
   return [
     html('h2', {}, 'Requirements'),
     html('dl', {}, ...Object.entries(needs).flatMap(([term, value]) => [html('dt', {}, term), html('dd', {}, value)])),
-    ...entryPoints.flatMap((entry) => [
-      html(
-        'h2',
-        {},
-        entry.workGroupSize ? `${entry.name}, in groups of ${entry.workGroupSize.join(' × ')}` : entry.name,
-      ),
-      parameterTable(entry),
-    ]),
+    ...entryPoints.flatMap((entry) => {
+      const { name, sourceName = name, workGroupSize } = entry;
+      const title = workGroupSize ? `${sourceName}, in groups of ${workGroupSize.join(' × ')}` : sourceName;
+      return [html('h2', {}, title), parameterTable(entry)];
+    }),
   ];
 }

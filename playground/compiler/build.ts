@@ -1,0 +1,75 @@
+// An input compiled for a target.
+import { jobOf } from '../../src/api/compile.ts';
+import { compileJob, type Job } from '../../src/api/pipeline.ts';
+import { compile, type Diagnostic, reflect, validate } from '../../src/index.ts';
+import type { Module } from '../../src/ir/module.ts';
+import { forEachInstruction } from '../../src/ir/rewrite.ts';
+import { isSource } from '../languages.ts';
+import { diagnosticsOf, EDITED } from '../problems.ts';
+import type { Request } from '../work.ts';
+import type { Input } from './input.ts';
+
+export type TargetOptions = Pick<Request, 'target' | 'allExtensions'>;
+
+export interface Build {
+  readonly binary: Uint8Array;
+  readonly warnings: readonly Diagnostic[];
+  /** The same code with the editor's line numbers, where that was made on the way. */
+  readonly traced?: Uint8Array;
+}
+
+function optionsOf({ file }: Input, { target, allExtensions }: TargetOptions): Parameters<typeof compile>[1] & object {
+  return { file, target, extensions: allExtensions && target !== 'webgpu' ? '+all' : [] };
+}
+
+function withoutLines(module: Module): Module {
+  for (const fn of module.functions) {
+    fn.location = undefined;
+    forEachInstruction(fn, (instruction) => {
+      instruction.location = undefined;
+    });
+  }
+  return module;
+}
+
+function withLinesOfText(module: Module): Module {
+  for (const fn of module.functions) {
+    forEachInstruction(fn, (instruction) => {
+      const line = instruction.position < 0 ? undefined : module.source?.placeOf(instruction.position).line;
+      instruction.location = line ? { file: EDITED, line, column: 0 } : undefined;
+    });
+  }
+  return module;
+}
+
+/** A job whose instructions know the editor's lines, as far as the input has any. */
+export function tracingJob(input: Input, options: TargetOptions): Job {
+  const prepare = input.language === 'llvm' ? withLinesOfText : undefined;
+  return { ...jobOf(input.code, optionsOf(input, options)), prepare, notesLines: true };
+}
+
+/** A module that the target takes is left as it is. So is a shader that cannot be compiled anew, with the reason. */
+function retargeted(input: Input, binary: Uint8Array, options: TargetOptions): Build {
+  const { target } = options;
+  const isShader = reflect(binary).api === 'vulkan';
+  const suits = isShader
+    ? target.startsWith('vulkan') && validate(binary, { target }).length === 0
+    : target === 'opencl';
+  if (suits) return { binary, warnings: [] };
+  try {
+    return { warnings: [], ...compile(binary, optionsOf(input, options)) };
+  } catch (error) {
+    if (!isShader || target === 'webgpu') throw error;
+    const message = `this Vulkan module is shown as it is, since it cannot be compiled for ${target}: ${diagnosticsOf(error)[0].message}`;
+    return { binary, warnings: [{ severity: 'warning', message }] };
+  }
+}
+
+export function build(input: Input, options: TargetOptions): Build {
+  if (input.module) return retargeted(input, input.module, options);
+  const { binary, warnings = [] } = compile(input.code, optionsOf(input, options));
+  if (!isSource(input.language)) return { binary, warnings };
+  // Line numbers give errors their place, but nobody asked for them in the module.
+  const { output } = compileJob({ ...jobOf(input.code, optionsOf(input, options)), prepare: withoutLines });
+  return { binary: output, warnings, traced: binary };
+}
