@@ -30,6 +30,10 @@ export function isSource(language: Language): language is SourceLanguage {
   return Object.hasOwn(SOURCE_LANGUAGES, language);
 }
 
+export function hasHostCode(language: Language): boolean {
+  return language === 'cuda' || language === 'hip';
+}
+
 /** The name decides only between languages that look alike, or where the text shows nothing. */
 export function detectLanguage(text: string, file: string): Language {
   const head = text.slice(0, CHARACTERS_READ).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, '');

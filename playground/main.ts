@@ -38,8 +38,7 @@ const runPane = new RunPane({
 
 /** The pane in which the line was not chosen scrolls to it. */
 function markLine(line: number, isFromOutput: boolean): void {
-  source.editor.mark(isFromOutput ? [line] : [], isFromOutput);
-  output.markOrigin(line, !isFromOutput);
+  source.editor.mark(output.markOrigin(line, !isFromOutput) ? [line] : [], isFromOutput);
 }
 
 function show(compiled: Compiled): void {
@@ -47,7 +46,7 @@ function show(compiled: Compiled): void {
   launchable = content && 'launchable' in content ? content.launchable : undefined;
   source.showProblems(problems);
   output.show(work, compiled);
-  output.markOrigin(source.editor.line, false);
+  source.editor.mark(output.markOrigin(source.editor.line, false) ? [source.editor.line] : []);
   runPane.render(work, launchable);
 }
 
@@ -89,8 +88,10 @@ function turnTo(next: Work): void {
 function edit(text: string, isNew: boolean): void {
   source.forgetFindings();
   dropLink();
-  if (isNew) turnTo(inThisView({ ...BLANK, text, device: work.device }));
+  if (isNew) turnTo(inThisView(shelf.find(text)?.[1] ?? { ...BLANK, text, device: work.device }));
   else change({ text });
+  // The browser then asks before it leaves the page.
+  if (!isKept) window.onbeforeunload = (event): void => event.preventDefault();
 }
 
 function display(next: Work): void {
@@ -134,6 +135,5 @@ window.onhashchange = async (): Promise<void> => {
   const linked = await linkedWork();
   if (linked) display(linked);
 };
-window.onbeforeunload = (event): void => (isKept ? undefined : event.preventDefault());
 
 display((await linkedWork()) ?? shelf.last ?? Object.values(EXAMPLES)[0]);

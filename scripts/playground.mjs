@@ -50,6 +50,8 @@ const config = {
   base: './',
   configFile: false,
   logLevel: 'error',
+  // Left to the bundler, which sees all files at once, enums become numbers: 35 KB less.
+  oxc: false,
   define: { ...headers, ...(await recordedExamples()) },
   worker: { format: 'es', rolldownOptions: { output } },
   build: { outDir, target: 'es2023', reportCompressedSize: false, modulePreload: false, rolldownOptions: { output } },

@@ -76,6 +76,7 @@ export class HostConstants {
   /** Of a number or a `dim3`. */
   extent(expression: string): number[] | undefined {
     const sizes = this.sizesOf(expression.trim()).map((size) => this.number(size) ?? 0);
+    while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
     return sizes.every((size) => Number.isInteger(size) && size > 0) ? sizes : undefined;
   }
 

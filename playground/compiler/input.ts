@@ -2,13 +2,15 @@
 import { compileMlir } from '../../src/api/mlir.ts';
 import { assemble, type Diagnostic, VoluteError, validate } from '../../src/index.ts';
 import type { Toolchain } from '../../src/source/toolchain.ts';
+import type { Translation } from '../../src/source/translate.ts';
 import { LINE_TABLES } from '../../src/source/unit.ts';
 import { anyExtendedSet } from '../../src/spirv/extended-sets.ts';
 import { readModule } from '../../src/spirv/reader.ts';
 import { resolveTarget } from '../../src/target/resolve.ts';
-import { isSource, type Language } from '../languages.ts';
+import { hasHostCode, isSource, type Language } from '../languages.ts';
 import { DERIVED, EDITED } from '../problems.ts';
 import { languageOf, type Request } from '../work.ts';
+import { despiteHostCode } from './host-code.ts';
 import { sourceUnit } from './source-unit.ts';
 
 export interface Input {
@@ -44,10 +46,11 @@ export async function inputOf(request: Request, toolchain: Toolchain, checks = f
   const language = languageOf(request);
   if (language === 'llvm') return { language, code: text, file: EDITED, warnings: [] };
   if (isSource(language)) {
-    const unit = sourceUnit(text, language, toolchain);
-    const { bitcode, warnings } = await (checks
-      ? unit.translateForEmulator(true)
-      : unit.translateFor(resolveTarget({ target }), LINE_TABLES));
+    const translate = (source: string): Promise<Translation> => {
+      const unit = sourceUnit(source, language, toolchain);
+      return checks ? unit.translateForEmulator(true) : unit.translateFor(resolveTarget({ target }), LINE_TABLES);
+    };
+    const { bitcode, warnings } = await (hasHostCode(language) ? despiteHostCode(text, translate) : translate(text));
     return { language, code: bitcode, file: DERIVED, warnings };
   }
   const module = language === 'mlir' ? compileMlir(text, { file: EDITED }).binary : assembled(text);

@@ -10,6 +10,7 @@ import { AddressSpace, type Type } from '../../src/ir/type.ts';
 import { isShader } from '../../src/runtime/parameters.ts';
 import { BuiltIn } from '../../src/spirv/enums.generated.ts';
 import { isInitializer } from '../../src/target/reflection.ts';
+import { hasHostCode } from '../languages.ts';
 import type { Content, Habits } from '../messages.ts';
 import type { Request } from '../work.ts';
 import { choose } from './choice.ts';
@@ -62,7 +63,7 @@ export function launchView(input: Input, request: Request, { entryPoints, variab
     runner.run(IMPORT_PASSES);
     runner.settle();
   });
-  const isCuda = input.language === 'cuda' || input.language === 'hip';
+  const isCuda = hasHostCode(input.language);
   const host = isCuda ? hostLaunchOf(request.text, entry) : { values: [] };
   return { launchable: { entry, variables, isCuda, habits: habitsOf(module), host }, choice };
 }

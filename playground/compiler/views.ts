@@ -63,7 +63,7 @@ const VIEWERS: Readonly<Record<View, Viewer>> = {
   mlir: ofSpirv("MLIR's dialect cannot hold this module", ({ binary }) => ({
     listing: { text: disassembleToMlir(binary) },
   })),
-  llvm: ofSpirv('This module cannot be lifted, as one for an OpenCL target can', ({ binary }) => ({
+  llvm: ofSpirv('Every module for an OpenCL target can be lifted, but this one cannot', ({ binary }) => ({
     listing: { text: lift(binary) },
   })),
 };

@@ -22,7 +22,7 @@ function within(name: string, offset: number, parts: readonly Part[]): Part[] {
   }));
 }
 
-function repeated({ bytes, parts }: Element, length: number): Element {
+export function repeated({ bytes, parts }: Element, length: number): Element {
   const copies = Array.from({ length }, (_, index) => within(`[${index}]`, index * bytes, parts));
   return { bytes: bytes * length, parts: copies.flat() };
 }

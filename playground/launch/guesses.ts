@@ -11,9 +11,9 @@ const LARGEST_GROUP = 1024;
 
 const WIDTH = /^(w|nx|.*(width|col(umn)?s))$/i;
 const HEIGHT = /^(h|ny|.*(height|rows))$/i;
-const COUNT = /^([mnk]|nz|depth|ld\w|argument \d+|n(um)?_?elem.*|num.*|.*(count|size|len(gth)?|dim|pitch|total))$/i;
+const COUNT = /^([mnk]|nz|depth|ld\w|arg(ument )?\d+|n(um)?_?elem.*|num.*|.*(count|size|len(gth)?|dim|pitch|total))$/i;
 const REPEATS = /iter|steps/i;
-const OUTPUT = /out|res(ult)?$|results|dst|dest|sum|total|hist|bins|count/i;
+const OUTPUT = /out|res(ult)?$|results|dst|dest|odata|sum|total|hist|bins|count/i;
 
 function isPixels({ kind, type }: KernelArgument): boolean {
   return kind === 'image' || (kind === 'buffer' && /^[iu]8(x[34])?$/.test(type ?? ''));
@@ -52,6 +52,8 @@ export function guessShape(global: readonly number[], numbers: Map<string, numbe
   if (length) {
     const sides = [...widths, ...counts, ...heights, ...global];
     const width = global.length === 2 ? sides.find((side) => side > 1 && sides.includes(length / side)) : undefined;
+    const channels = length / (heights[0] * widths[0]);
+    if (channels === 3 || channels === 4) return [heights[0], widths[0], channels];
     return width ? [length / width, width] : [length];
   }
   const [x, y = 1, z] = global;
@@ -63,7 +65,7 @@ export function guessShape(global: readonly number[], numbers: Map<string, numbe
 
 export function guessContents(parameter: KernelArgument, isOutput: boolean, shape: readonly number[]): string {
   if (isOutput || parameter.image?.access === 'write' || OUTPUT.test(parameter.name)) return 'zeros';
-  return isPixels(parameter) && shape.length === 2 ? 'picture' : 'index';
+  return isPixels(parameter) && shape.length >= 2 ? 'picture' : 'index';
 }
 
 /** Room for one element of up to 8 bytes for each work-item. */

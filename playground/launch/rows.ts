@@ -41,10 +41,10 @@ class Form {
     const sizes = parseSizes(grid.value);
     this.global = sizes && !isCuda ? sizes : this.itemsIn(sizes ?? groups);
     this.rows.push(
-      { name: isCuda ? 'Blocks' : 'Global size', hint: isCuda ? 'in the grid' : 'work-items in all', fields: [grid] },
+      { name: isCuda ? 'Blocks' : 'Global size', hint: isCuda ? 'in the grid' : 'in all', fields: [grid] },
       {
         name: isCuda ? 'Threads' : 'Local size',
-        hint: isCuda ? 'in each block' : 'in each group',
+        hint: isCuda ? 'per block' : 'per group',
         fields: [localField],
       },
     );

@@ -68,10 +68,11 @@ export class OutputPane {
     document.body.ariaBusy = 'false';
   }
 
-  /** Marks what comes from that line of the input. */
-  markOrigin(line: number, showsFirst: boolean): void {
-    const lines = this.listing?.origins?.flatMap((origin, index) => (origin === line ? index + 1 : []));
-    this.editor.mark(line > 0 && lines ? lines : [], showsFirst);
+  /** Marks what comes from that line of the input, and says whether anything does. */
+  markOrigin(line: number, showsFirst: boolean): boolean {
+    const lines = this.listing?.origins?.flatMap((origin, index) => (origin > 0 && origin === line ? index + 1 : [])) ?? [];
+    this.editor.mark(lines, showsFirst);
+    return lines.length > 0;
   }
 
   private showDetail(caption = '', choice?: Choice): void {

@@ -15,6 +15,7 @@ const ALARM = [255, 0, 200];
 /** Browsers draw no canvas that is much longer. */
 const LONGEST_SIDE = 8192;
 const SMALLEST_SHOWN = 256;
+const TALLEST_SHOWN = 'max(256px, 100dvh - 470px)';
 
 function shade(level: number): number[] {
   if (!Number.isFinite(level)) return ALARM;
@@ -50,7 +51,10 @@ export function resultPicture(array: ResultArray): HTMLElement[] {
   }
   const canvas = html('canvas', { width, height, role: 'img' });
   const zoom = Math.ceil(SMALLEST_SHOWN / Math.max(width, height));
-  Object.assign(canvas.style, { width: `${width * zoom}px`, imageRendering: zoom > 1 ? 'pixelated' : 'auto' });
+  Object.assign(canvas.style, {
+    width: `min(100%, ${width * zoom}px, ${width / height} * ${TALLEST_SHOWN})`,
+    imageRendering: zoom > 1 ? 'pixelated' : 'auto',
+  });
   canvas.getContext('2d')?.putImageData(pixels, 0, 0);
   const readout = html('p', { class: 'readout' }, `${legend}Point at a pixel for its value.`);
   canvas.onpointermove = ({ offsetX, offsetY }): void => {

@@ -13,7 +13,10 @@ export function resultTable({ data, shape, parts }: ResultArray): HTMLElement[] 
   const perRow = parts.length > 1 ? parts.length : isMatrix ? width : Math.min(COLUMNS, data.length);
   const elementsPerRow = perRow / parts.length;
   const rowCount = Math.ceil(data.length / perRow);
-  const heads = Array.from({ length: perRow }, (_, column) => parts[column] || (isMatrix ? `${column}` : `+${column}`));
+  const heads = Array.from(
+    { length: perRow },
+    (_, column) => parts[column] || (isMatrix || rowCount === 1 ? `${column}` : `+${column}`),
+  );
   const row = (number: number): HTMLElement => {
     const places = heads.map((_, column) => number * perRow + column).filter((place) => place < data.length);
     const label = html('th', {}, `${isMatrix ? number : number * elementsPerRow}`);

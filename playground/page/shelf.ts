@@ -47,10 +47,14 @@ export class Shelf {
     return stored(() => sessionStorage, CURRENT) ?? stored(() => localStorage, CURRENT);
   }
 
+  find(text: string): [id: string, work: Work] | undefined {
+    return [...Object.entries(EXAMPLES), ...this.drafts].find(([, each]) => each.text === text);
+  }
+
   /** Leaves the open document on the shelf. Text that is there already is not added again. */
   turnTo({ text }: Work): void {
     if (this.drafts.get(this.id)?.text.trim() === '') this.discard();
-    this.id = [...Object.entries(EXAMPLES), ...this.drafts].find(([, each]) => each.text === text)?.[0] ?? newId();
+    this.id = this.find(text)?.[0] ?? newId();
   }
 
   /** Says whether the work will outlast a reload. */

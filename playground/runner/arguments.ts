@@ -6,7 +6,7 @@ import { bytesOf } from '../../src/runtime/scalars.ts';
 import type { Argument, Channels, ChannelType, Sampler, TypedArray } from '../../src/runtime/types.ts';
 import { refuse } from '../../src/support/diagnostic.ts';
 import type { ProgramVariable } from '../../src/target/reflection.ts';
-import { type Element, elementOf, membersOf } from '../launch/elements.ts';
+import { type Element, elementOf, membersOf, repeated } from '../launch/elements.ts';
 import { AS_DECLARED, argumentKey, contentsKey, parseSizes, variableKey } from '../launch/keys.ts';
 import type { ResultArray, RunRequest } from '../messages.ts';
 import { fillingOf, listFilling } from './fillings.ts';
@@ -56,7 +56,7 @@ export class Arguments {
       array.fill(fillingOf(array, contents, this.request.photo));
       program.write(variable.name, array.bytes);
     }
-    this.readLater(array, type, read);
+    this.readLater(array, `${type}[${array.shape}]`, read);
   }
 
   results(): Promise<ResultArray[]> {
@@ -79,7 +79,7 @@ export class Arguments {
     return value.bytes;
   }
 
-  private filledArray({ struct }: KernelArgument, key: string): { array: HostArray; type: string } {
+  private filledArray({ struct, image }: KernelArgument, key: string): { array: HostArray; type: string } {
     const { values, photo } = this.request;
     const [, type = '', sizes = ''] = /^(\w+)\s*\[(.*)\]$/.exec(values[key]) ?? [];
     const element = elementOf(type.replace('unorm', 'u').replace('snorm', 'i'), struct);
@@ -87,15 +87,17 @@ export class Arguments {
     if (!element || !shape) {
       refuse(`'${key}' takes a type and a size, such as f32[1024] or u8x4[480, 640], not '${values[key]}'`);
     }
-    const array = new HostArray(key, element, shape);
+    // Pixels as C has them: `u8[480, 640, 3]`. A vector of three would take the room of four.
+    const channels = !image && element.parts.length === 1 && shape.length === 3 && shape[2] <= 4 ? shape.pop() : 0;
+    const array = new HostArray(key, channels ? repeated(element, channels) : element, shape);
     array.fill(fillingOf(array, values[contentsKey(key)], photo));
     return { array, type };
   }
 
   private buffer(parameter: KernelArgument, key: string): Argument {
-    const { array, type } = this.filledArray(parameter, key);
+    const { array } = this.filledArray(parameter, key);
     const buffer = this.device.buffer(array.bytes);
-    this.readLater(array, type, () => buffer.read());
+    this.readLater(array, this.request.values[key], () => buffer.read());
     return buffer;
   }
 
@@ -112,7 +114,7 @@ export class Arguments {
     const extents = Object.fromEntries(axes.map((axis, index) => [axis, array.shape[index]]));
     const format = { channels, type: type.replace(/x\d+$/, '') as ChannelType, buffer: dimension === 'buffer' };
     const image = this.device.image({ width: 1, ...extents, ...format }, array.bytes);
-    this.readLater(array, type, () => image.read());
+    this.readLater(array, this.request.values[key], () => image.read());
     return image;
   }
 }

@@ -47,7 +47,7 @@ export class HostArray {
     const { name, shape, element, bytes } = this;
     return {
       name,
-      type: `${type}[${shape.join(', ')}]`,
+      type,
       shape,
       parts: element.parts.map((part) => part.name),
       data: this.numbersIn(after),

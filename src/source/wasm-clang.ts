@@ -32,6 +32,8 @@ const OFFLOAD = [
   '-fcxx-exceptions',
   '-fexceptions',
   '-D__wasi__',
+  // Without these, WASI's headers refuse or warn of what host code commonly uses, such as `clock`.
+  ...['PROCESS_CLOCKS', 'SIGNAL', 'MMAN', 'GETPID'].map((feature) => `-D_WASI_EMULATED_${feature}`),
 ];
 
 /** What the driver adds for each `-x`. */
