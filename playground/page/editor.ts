@@ -77,7 +77,8 @@ export class Editor {
     const placed = problems
       .filter(({ line }) => line)
       .map((problem) => {
-        const from = this.offsetOf(problem);
+        const place = this.offsetOf(problem);
+        const from = place + Math.max(state.sliceDoc(place, state.doc.lineAt(place).to).search(/\S/), 0);
         const [word = ''] = /^([%@]?[\w.$]+|\S+)/.exec(state.sliceDoc(from, state.doc.lineAt(from).to)) ?? [];
         return { from, to: from + word.length, severity: SEVERITIES[problem.severity], message: problem.message };
       });

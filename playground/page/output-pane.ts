@@ -70,7 +70,8 @@ export class OutputPane {
 
   /** Marks what comes from that line of the input, and says whether anything does. */
   markOrigin(line: number, showsFirst: boolean): boolean {
-    const lines = this.listing?.origins?.flatMap((origin, index) => (origin > 0 && origin === line ? index + 1 : [])) ?? [];
+    const lines =
+      this.listing?.origins?.flatMap((origin, index) => (origin > 0 && origin === line ? index + 1 : [])) ?? [];
     this.editor.mark(lines, showsFirst);
     return lines.length > 0;
   }
