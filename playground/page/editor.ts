@@ -1,11 +1,10 @@
 // CodeMirror, for the input and for listings.
-import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
-import { setDiagnostics } from '@codemirror/lint';
-import { searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
+import { history } from '@codemirror/commands';
+import { Compartment, EditorState, type Extension, type Range, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from '@codemirror/view';
 import type { Problem } from '../messages.ts';
-import { highlighting, type Syntax } from './highlighting.ts';
+import { EDITING_KEYS, READING_KEYS } from './editor-keys.ts';
+import { HIGHLIGHTERS, type Syntax } from './highlighting.ts';
 
 export interface EditorEvents {
   /** Without it the editor is read-only. `isNew` says that nothing of the old text is left. */
@@ -13,17 +12,23 @@ export interface EditorEvents {
   onLineChosen(line: number): void;
 }
 
-const SEVERITIES = { error: 'error', warning: 'warning', note: 'info', remark: 'info' } as const;
+/** Decorations that are set all at once, and then move with the text. */
+class Layer {
+  private readonly effect = StateEffect.define<DecorationSet>();
+  readonly field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (old, { effects, changes }) => effects.find((each) => each.is(this.effect))?.value ?? old.map(changes),
+    provide: (field) => EditorView.outerDecorations.from(field),
+  });
+
+  set(view: EditorView, ranges: readonly Range<Decoration>[]): void {
+    view.dispatch({ effects: this.effect.of(Decoration.set([...ranges], true)) });
+  }
+}
+
+const [MARKS, UNDERLINES] = [new Layer(), new Layer()];
 const MARKED = Decoration.line({ class: 'marked' });
 const SYNTAX = new Compartment();
-
-const setMarks = StateEffect.define<DecorationSet>();
-const marks = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (old, { effects, docChanged }) =>
-    effects.find((effect) => effect.is(setMarks))?.value ?? (docChanged ? Decoration.none : old),
-  provide: (field) => EditorView.decorations.from(field),
-});
 
 export class Editor {
   private readonly view: EditorView;
@@ -32,13 +37,12 @@ export class Editor {
 
   constructor(parent: HTMLElement, label: string, events: EditorEvents) {
     this.view = new EditorView({ parent });
-    // Ctrl+Enter is the page's.
-    const editing = [...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...searchKeymap];
     this.extensions = [
       lineNumbers(),
-      marks,
-      keymap.of(editing),
-      events.onEdit ? [history(), keymap.of([...historyKeymap, indentWithTab])] : EditorState.readOnly.of(true),
+      MARKS.field,
+      UNDERLINES.field,
+      keymap.of(READING_KEYS),
+      events.onEdit ? [history(), keymap.of(EDITING_KEYS)] : EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ 'aria-label': label }),
       EditorView.updateListener.of((update) => report(update, events)),
     ];
@@ -52,9 +56,9 @@ export class Editor {
   open(text: string, syntax: Syntax): void {
     this.syntax = syntax;
     this.view.setState(
-      EditorState.create({ doc: text, extensions: [this.extensions, SYNTAX.of(highlighting(syntax))] }),
+      EditorState.create({ doc: text, extensions: [this.extensions, SYNTAX.of(HIGHLIGHTERS[syntax])] }),
     );
-    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.view.scrollDOM.scrollTo(0, 0);
   }
 
   /** A new version of the same document, at the same place. */
@@ -67,33 +71,34 @@ export class Editor {
   }
 
   setSyntax(syntax: Syntax): void {
-    if (syntax !== this.syntax) this.view.dispatch({ effects: SYNTAX.reconfigure(highlighting(syntax)) });
+    if (syntax !== this.syntax) this.view.dispatch({ effects: SYNTAX.reconfigure(HIGHLIGHTERS[syntax]) });
     this.syntax = syntax;
   }
 
-  /** Underlines the word at each problem's place. */
+  /** Underlines the word at each problem's place, or the last before it where the line ends there. */
   underline(problems: readonly Problem[]): void {
-    const { state } = this.view;
-    const placed = problems
-      .filter(({ line }) => line)
-      .map((problem) => {
-        const place = this.offsetOf(problem);
-        const from = place + Math.max(state.sliceDoc(place, state.doc.lineAt(place).to).search(/\S/), 0);
-        const [word = ''] = /^([%@]?[\w.$]+|\S+)/.exec(state.sliceDoc(from, state.doc.lineAt(from).to)) ?? [];
-        return { from, to: from + word.length, severity: SEVERITIES[problem.severity], message: problem.message };
-      });
-    this.view.dispatch(setDiagnostics(state, placed));
+    const ranges = problems.flatMap((problem) => {
+      const place = this.offsetOf(problem);
+      const { from, text } = this.view.state.doc.lineAt(place);
+      const words = problem.line ? [...text.matchAll(/[%@]?[\w.$]+|[-+*/<>=!&|^]+|\S/g)] : [];
+      const word = words.find(({ 0: { length }, index }) => from + index + length > place) ?? words.at(-1);
+      const mark = Decoration.mark({ class: `underlined ${problem.severity}`, attributes: { title: problem.message } });
+      return word ? mark.range(from + word.index, from + word.index + word[0].length) : [];
+    });
+    UNDERLINES.set(this.view, ranges);
   }
 
   /** `lines` are in ascending order. */
   mark(lines: readonly number[], showsFirst = false): void {
     const { doc } = this.view.state;
-    const starts = lines.filter((line) => line > 0 && line <= doc.lines).map((line) => doc.line(line).from);
-    this.view.dispatch({ effects: setMarks.of(Decoration.set(starts.map((start) => MARKED.range(start)))) });
-    if (!showsFirst || starts.length === 0) return;
+    const ranges = lines
+      .filter((line) => line > 0 && line <= doc.lines)
+      .map((line) => MARKED.range(doc.line(line).from));
+    MARKS.set(this.view, ranges);
+    if (!showsFirst || ranges.length === 0) return;
     // Not `scrollIntoView`, which on a phone would take the whole page to the other pane.
     const { scrollTop, clientHeight } = this.view.scrollDOM;
-    const { top, bottom } = this.view.lineBlockAt(starts[0]);
+    const { top, bottom } = this.view.lineBlockAt(ranges[0].from);
     if (top < scrollTop || bottom > scrollTop + clientHeight) this.view.scrollDOM.scrollTop = top - clientHeight / 3;
   }
 
@@ -103,9 +108,9 @@ export class Editor {
   }
 
   /** clang counts columns in bytes. */
-  private offsetOf({ line = 1, column = 1 }: Problem): number {
+  private offsetOf({ line, column = 1 }: Problem): number {
     const { doc } = this.view.state;
-    const { from, to, text } = doc.line(Math.min(line, doc.lines));
+    const { from, to, text } = doc.line(Math.min(line || 1, doc.lines));
     const inBytes = (): number => new TextDecoder().decode(new TextEncoder().encode(text).slice(0, column - 1)).length;
     return Math.min(from + (this.syntax === 'code' ? inBytes() : column - 1), to);
   }
