@@ -18,6 +18,7 @@ const SYSTEM_PACKAGES = {
   'mlir-22-tools': 'mlir-opt-22',
   gcc: 'cc',
   chromium: 'chromium',
+  'firefox-esr': 'firefox-esr',
   time: 'time',
   oclgrind: 'oclgrind',
   libvulkan1: 'libvulkan.so.1',

@@ -18,7 +18,7 @@ const TYPE_BYTES: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** Definitions may refer to one another without end. */
-const MOST_STEPS = 2000;
+const MOST_STEPS = 300;
 
 interface Value {
   readonly number: number;
@@ -69,6 +69,7 @@ export class HostConstants {
   }
 
   number(expression: string): number | undefined {
+    this.steps = 0;
     const { number } = this.evaluate(expression.replace(/\s+/g, ''));
     return Number.isFinite(number) ? number : undefined;
   }
