@@ -38,11 +38,18 @@ async function recordedExamples() {
   return { RECORDED_EXAMPLES: JSON.stringify(JSON.stringify(await recordExamples(texts, remembered))) };
 }
 
-/** What comes from clang's package stands apart. Every name has a hash, so a server may let browsers keep them all. */
-const folderOf = (paths) => (paths.some((path) => /@yowasp\/clang|^llvm/.test(path)) ? 'clang' : 'assets');
+/** clang and the headers that it reads stand apart, since they are fetched together and only for source. */
+const folderOf = (paths) =>
+  paths.some((path) => /@yowasp\/clang|^llvm|packed-headers/.test(path)) ? 'clang' : 'assets';
 const output = {
   chunkFileNames: ({ moduleIds }) => `${folderOf(moduleIds)}/[name]-[hash].js`,
   assetFileNames: ({ names }) => `${folderOf(names)}/[name]-[hash][extname]`,
+};
+
+// No script is imported for its effects alone, so one whose exports go unused is left out.
+const rolldownOptions = {
+  output,
+  treeshake: { moduleSideEffects: (id) => !/\.[jt]s$/.test(id) || id.endsWith('/main.ts') },
 };
 
 const config = {
@@ -53,8 +60,8 @@ const config = {
   // Left to the bundler, which sees all files at once, enums become numbers: 35 KB less.
   oxc: false,
   define: { ...headers, ...(await recordedExamples()) },
-  worker: { format: 'es', rolldownOptions: { output } },
-  build: { outDir, target: 'es2023', reportCompressedSize: false, modulePreload: false, rolldownOptions: { output } },
+  worker: { format: 'es', rolldownOptions },
+  build: { outDir, target: 'es2023', reportCompressedSize: false, modulePreload: false, rolldownOptions },
   preview: { host: '127.0.0.1', ...(values.port && { port: Number(values.port) }) },
 };
 

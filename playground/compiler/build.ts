@@ -1,9 +1,10 @@
 // An input compiled for a target.
 import { jobOf } from '../../src/api/compile.ts';
 import { compileJob, type Job } from '../../src/api/pipeline.ts';
-import { compile, type Diagnostic, reflect, validate } from '../../src/index.ts';
+import { type Diagnostic, reflect, validate } from '../../src/index.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { forEachInstruction } from '../../src/ir/rewrite.ts';
+import { compiled } from '../compile-job.ts';
 import { isSource } from '../languages.ts';
 import { diagnosticsOf, EDITED } from '../problems.ts';
 import type { Request } from '../work.ts';
@@ -18,8 +19,8 @@ export interface Build {
   readonly traced?: Uint8Array;
 }
 
-function optionsOf({ file }: Input, { target, allExtensions }: TargetOptions): Parameters<typeof compile>[1] & object {
-  return { file, target, extensions: allExtensions && target !== 'webgpu' ? '+all' : [] };
+function plainJob({ code, file }: Input, { target, allExtensions }: TargetOptions): Job {
+  return jobOf(code, { file, target, extensions: allExtensions && target !== 'webgpu' ? '+all' : [] });
 }
 
 function withoutLines(module: Module): Module {
@@ -45,7 +46,7 @@ function withLinesOfText(module: Module): Module {
 /** A job whose instructions know the editor's lines, as far as the input has any. */
 export function tracingJob(input: Input, options: TargetOptions): Job {
   const prepare = input.language === 'llvm' ? withLinesOfText : undefined;
-  return { ...jobOf(input.code, optionsOf(input, options)), prepare, notesLines: true };
+  return { ...plainJob(input, options), prepare, notesLines: true };
 }
 
 /** A module that the target takes is left as it is. So is a shader that cannot be compiled anew, with the reason. */
@@ -57,7 +58,7 @@ function retargeted(input: Input, binary: Uint8Array, options: TargetOptions): B
     : target === 'opencl';
   if (suits) return { binary, warnings: [] };
   try {
-    return { warnings: [], ...compile(binary, optionsOf(input, options)) };
+    return compiled(plainJob(input, options));
   } catch (error) {
     if (!isShader || target === 'webgpu') throw error;
     const message = `this Vulkan module is shown as it is, since it cannot be compiled for ${target}: ${diagnosticsOf(error)[0].message}`;
@@ -67,9 +68,9 @@ function retargeted(input: Input, binary: Uint8Array, options: TargetOptions): B
 
 export function build(input: Input, options: TargetOptions): Build {
   if (input.module) return retargeted(input, input.module, options);
-  const { binary, warnings = [] } = compile(input.code, optionsOf(input, options));
+  const { binary, warnings } = compiled(plainJob(input, options));
   if (!isSource(input.language)) return { binary, warnings };
   // Line numbers give errors their place, but nobody asked for them in the module.
-  const { output } = compileJob({ ...jobOf(input.code, optionsOf(input, options)), prepare: withoutLines });
+  const { output } = compileJob({ ...plainJob(input, options), prepare: withoutLines });
   return { binary: output, warnings, traced: binary };
 }

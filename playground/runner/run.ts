@@ -1,9 +1,10 @@
 // Runs a kernel on a device of its own, and gathers what came of it.
-import { compile } from '../../src/index.ts';
+import { jobOf } from '../../src/api/compile.ts';
 import { FindingsError, openDevice } from '../../src/runtime/browser.ts';
 import type { Device } from '../../src/runtime/device.ts';
 import type { Finding } from '../../src/runtime/findings.ts';
 import type { Program } from '../../src/runtime/program.ts';
+import { compiled } from '../compile-job.ts';
 import type { Refusal, RunRequest, RunResult } from '../messages.ts';
 import { problemsOf } from '../problems.ts';
 import { compileOptionsOf, launch } from './launch.ts';
@@ -27,7 +28,7 @@ function load(device: Device, request: RunRequest, print: Print): Promise<Progra
   const { file, kernels } = compileOptionsOf(request);
   const { api, description: target } = device.info;
   return api === 'webgpu'
-    ? device.load(compile(request.code, { file, kernels, target }), { print })
+    ? device.load(compiled(jobOf(request.code, { file, kernels, target })), { print })
     : device.load(request.code, { file, kernels, print });
 }
 
