@@ -70,6 +70,8 @@ class Placer {
   private readonly blockIds: number[] = [];
   private readonly positions = new Map<Value, number>();
   private readonly anchors = new Map<DebugBlock, Anchor[]>();
+  /** The blocks that have an anchor in some round. */
+  private readonly surviving = new Set<DebugBlock>();
   private readonly declarations = new Map<Value, VariableRecord[]>();
   private readonly placed = new Map<Instruction, VariableRecord[]>();
 
@@ -80,7 +82,9 @@ class Placer {
     forEachInstruction(fn, (instruction, { id }) => this.add(instruction, id));
     for (const record of variableRecordsOf(fn)) {
       const storage = record.isAddress && record.value && storageOf(record.value);
-      if (storage) this.declarations.set(storage, [...(this.declarations.get(storage) ?? []), record]);
+      const known = (storage && this.declarations.get(storage)) || [];
+      const isNew = !known.some(({ variable, place }) => variable === record.variable && place === record.place);
+      if (storage && isNew) this.declarations.set(storage, [...known, record]);
     }
   }
 
@@ -100,6 +104,7 @@ class Placer {
     if (instruction.op === Opcode.Alloca) return;
     for (let at = debugLocationOf(instruction); at; at = at.body.call) {
       const block = at.body.blocks[at.block];
+      this.surviving.add(block.repeated ?? block);
       const anchor = { position, index: at.index };
       if (!this.anchors.get(block)?.push(anchor)) this.anchors.set(block, [anchor]);
     }
@@ -125,7 +130,7 @@ class Placer {
     for (const { predecessors } of lost) {
       isOnlyWay &&= predecessors.length === 1;
       for (const predecessor of predecessors.map((id) => blocks[id])) {
-        if (this.anchors.has(predecessor) || lost.has(predecessor)) continue;
+        if (this.surviving.has(predecessor.repeated ?? predecessor) || lost.has(predecessor)) continue;
         lost.add(predecessor);
         records.push(this.recordsOf(predecessor).map((each) => (isOnlyWay || each.isAddress ? each : nowhere(each))));
       }

@@ -93,11 +93,13 @@ export interface StoreRecord {
 }
 
 export interface DebugBlock {
+  /** In a further round of a loop, the block that this one repeats. */
+  readonly repeated?: DebugBlock;
   readonly predecessors: readonly number[];
   records: (VariableRecord | StoreRecord)[];
 }
 
-/** A body as it was read. Each inlined copy has one of its own. */
+/** A body as it was read. Each inlined copy, and each unrolled round of a loop, has one of its own. */
 export interface DebugBody {
   readonly blocks: readonly DebugBlock[];
   readonly call: DebugLocation | undefined;

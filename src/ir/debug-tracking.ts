@@ -6,6 +6,8 @@ import { Opcode } from './opcode.ts';
 import { forEachInstruction } from './rewrite.ts';
 import { resolve, type Value } from './value.ts';
 
+type Caller = DebugBody['call'];
+
 /** The function's own, and those that were inlined into it. */
 export function debugBodiesOf(fn: IrFunction): Set<DebugBody> {
   const bodies = new Set<DebugBody>();
@@ -52,6 +54,26 @@ function memoized<T>(make: (original: T) => T, known = new Map<T, T>()): (origin
   };
 }
 
+/** Gives the locations for a copy of some code. `callOf` says where the copy of a body is called from. */
+function relocation(
+  copyOf: (value: Value) => Value,
+  placeOf: (place: DebugEntry) => DebugEntry,
+  callOf: (body: DebugBody) => Caller,
+  isRound = false,
+): (location: DebugLocation) => DebugLocation {
+  const bodyOf = memoized<DebugBody>((body) => ({
+    blocks: body.blocks.map((block) => ({
+      ...block,
+      repeated: block.repeated ?? (isRound ? block : undefined),
+      records: mapValues(block, copyOf).map((each) =>
+        'place' in each ? { ...each, place: placeOf(each.place) } : each,
+      ),
+    })),
+    call: callOf(body),
+  }));
+  return (location) => ({ ...location, place: location.place && placeOf(location.place), body: bodyOf(location.body) });
+}
+
 /** `copies` stand for the callee's arguments, and then for its instructions. */
 export function noteInlining(callee: IrFunction, copies: readonly Value[], call: Instruction): void {
   const caller = debugLocationOf(call);
@@ -66,22 +88,21 @@ export function noteInlining(callee: IrFunction, copies: readonly Value[], call:
     ...place,
     inlinedAt: place.inlinedAt ? placeOf(place.inlinedAt) : site,
   }));
-  const bodyOf = memoized<DebugBody>((body) => ({
-    blocks: body.blocks.map((block) => ({
-      ...block,
-      records: mapValues(block, copyOf).map((each) =>
-        'place' in each ? { ...each, place: placeOf(each.place) } : each,
-      ),
-    })),
-    call: body.call ? locationOf(body.call) : caller,
-  }));
-  const locationOf = (location: DebugLocation): DebugLocation => ({
-    ...location,
-    ...(location.place && { place: placeOf(location.place) }),
-    body: bodyOf(location.body),
-  });
+  const locationOf = relocation(copyOf, placeOf, (body): Caller => (body.call ? locationOf(body.call) : caller));
   originals.forEach((original, index) => {
     const location = original.kind === 'instruction' && debugLocationOf(original);
     if (location) (copies[index] as Instruction).location = locationOf(location);
   });
+}
+
+/** For the instructions of one more round of the loop that `backEdge` closes. */
+export function noteRound(round: readonly Instruction[], copyOf: (value: Value) => Value, backEdge: Instruction): void {
+  const loop = debugLocationOf(backEdge)?.body;
+  if (!loop) return;
+  const callOf = ({ call }: DebugBody): Caller => (call && call !== loop.call ? locationOf(call) : call);
+  const locationOf = relocation(copyOf, (place) => place, callOf, true);
+  for (const instruction of round) {
+    const location = debugLocationOf(instruction);
+    if (location) instruction.location = locationOf(location);
+  }
 }

@@ -11,13 +11,15 @@ const TARGETS = { vulkan: 'vulkan1.3', intel: 'opencl', pocl: 'opencl' };
 
 function valuesFor(n) {
   const [sum, last, chosen] = [n * (n - 1), 2 * n - 1, n > 3 ? 9 : 7];
+  const product = (n + 1) * (n + 2) * (n + 3);
   return {
+    product,
     sum,
     last,
     chosen,
     id: n,
     j: n,
-    result: sum ^ (last * 3) ^ (chosen * 5) ^ (n * 7) ^ (n - 1) ^ n ^ (sum + 1),
+    result: sum ^ (last * 3) ^ (chosen * 5) ^ (n * 7) ^ (n - 1) ^ n ^ (sum + 1) ^ product,
   };
 }
 
@@ -62,7 +64,7 @@ test('the non-semantic set runs on Intel', needsDriver('intel', 'clang-22'), asy
 });
 
 for (const [driver, level, names] of [
-  ['vulkan', '-O0', ['sum', 'last', 'chosen', 'id', 'j']],
+  ['vulkan', '-O0', ['sum', 'last', 'chosen', 'id', 'j', 'product']],
   // clang's optimizer loses the others, or describes them wrongly.
   ['vulkan', '-O2', ['id', 'j']],
   ['intel', '-O2', ['id', 'j']],
@@ -74,7 +76,7 @@ for (const [driver, level, names] of [
       const { binary } = compile(irOf('values.cl', 19, level), { target: TARGETS[driver], debugInfo: true });
       for (const name of names) {
         const watched = watching(binary, name);
-        for (const n of [2, 5])
+        for (const n of [2, 21])
           assert.equal(await resultOf(driver, watched, n), valuesFor(n)[name], `${name} for ${n}`);
       }
     },

@@ -87,7 +87,7 @@ test('types keep their names, layouts and values', TOOLS, () => {
   assert.match(text, /^@table = .*, !dbg !/m);
 });
 
-test("Vulkan's variables are found in arguments, arrays and inlined calls", needs('clang-19'), () => {
+test("Vulkan's variables are found in arguments, arrays, unrolled loops and inlined calls", needs('clang-19'), () => {
   const text = textOf(described(irOf('values.cl', 19, '-O0'), { target: 'vulkan1.3' }));
   const idOf = (name, kind) => {
     const [, string] = new RegExp(`(%\\w+) = OpString "${name}"`).exec(text);
@@ -100,6 +100,9 @@ test("Vulkan's variables are found in arguments, arrays and inlined calls", need
   assert.match(locationOf('n', 'Value'), /^OpLoad %uint /);
   assert.match(locationOf('table', 'Declare'), /^OpVariable %_ptr_Function__arr_/);
   assert.match(definitionOf(idOf('shared', 'GlobalVariable')[2].split(' ')[6]), /^OpVariable .* Workgroup/);
+  const products = text.matchAll(new RegExp(`DebugValue ${idOf('product', 'LocalVariable')[1]} (%\\w+)`, 'g'));
+  const rounds = [...products].map(([, value]) => definitionOf(value).split(' ')[0]);
+  assert.deepEqual(rounds, ['OpConstant', 'OpIAdd', 'OpIMul', 'OpIMul']);
   const [, call] = new RegExp(`DebugScope ${idOf('add_to', 'Function')[1]} (%\\w+)`).exec(text);
   assert.match(definitionOf(call), /DebugInlinedAt %uint_23 /);
 });

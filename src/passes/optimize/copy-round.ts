@@ -1,6 +1,7 @@
 // One round of a loop as straight code, which is what unrolling is made of.
 import type { SimpleLoop } from '../../analysis/simple-loops.ts';
 import { phisOf } from '../../ir/cfg.ts';
+import { noteRound } from '../../ir/debug-tracking.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -60,6 +61,7 @@ export function copyRound(fn: IrFunction, loop: SimpleLoop, test: Block, { from,
     twin.targets = twin.targets.map((block) => (block === header && twin.op !== Opcode.Phi ? block : blockOf(block)));
   };
   for (const copy of blocks.values()) copy.instructions.forEach(rewire);
+  noteRound([...blocks.values()].flatMap(({ instructions }) => instructions), copyOf, latch.terminator);
   for (const block of loop.exiting) {
     const exits = block === test ? [] : new Set(block.successors.filter((target) => !loop.holds(target)));
     for (const phi of [...exits].flatMap(phisOf)) {

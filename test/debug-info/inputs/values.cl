@@ -22,9 +22,11 @@ kernel void k(global int *out, int n) {
     table[j & 7] = j;
     last = add_to(&sum, j);
   }
+  int product = 1;
+  for (int factor = 1; factor < 4; factor++) product *= n + factor;
   if (n > 3) chosen = 9;
   pair.second = sum + 1;
   shared[id & 3] = table[(n - 1) & 7];
   barrier(CLK_LOCAL_MEM_FENCE);
-  out[0] = sum ^ (last * 3) ^ (chosen * 5) ^ (id * 7) ^ shared[n & 3] ^ pair.first ^ pair.second;
+  out[0] = sum ^ (last * 3) ^ (chosen * 5) ^ (id * 7) ^ shared[n & 3] ^ pair.first ^ pair.second ^ product;
 }
