@@ -7,6 +7,7 @@ import {
   type DebugBlock,
   type DebugBody,
   type DebugEntry,
+  type DebugLocation,
   debugLocationOf,
   type StoreRecord,
   type VariableRecord,
@@ -69,11 +70,16 @@ class Placer {
   /** By position. */
   private readonly blockIds: number[] = [];
   private readonly positions = new Map<Value, number>();
-  private readonly anchors = new Map<DebugBlock, Anchor[]>();
+  /** In the order of their first anchors, and a caller before its callee. */
+  private readonly survivors = new Map<DebugBlock, { readonly body: DebugBody; readonly anchors: Anchor[] }>();
+  /** Of a block that is lost: the position that its records went to. */
+  private readonly heirs = new Map<DebugBlock, number>();
   /** The blocks that have an anchor in some round. */
   private readonly surviving = new Set<DebugBlock>();
   private readonly declarations = new Map<Value, VariableRecord[]>();
   private readonly placed = new Map<Instruction, VariableRecord[]>();
+  /** Those that follow the last of their block's instructions, and so come before any that lead to the next. */
+  private readonly trailing = new Map<Instruction, VariableRecord[]>();
 
   constructor(module: Module, fn: IrFunction) {
     this.module = module;
@@ -89,9 +95,8 @@ class Placer {
   }
 
   place(): PlacedRecords {
-    for (const body of debugBodiesOf(this.fn)) {
-      for (const block of body.blocks) if (this.anchors.has(block)) this.placeBlock(body, block);
-    }
+    for (const [block, { body, anchors }] of this.survivors) this.placeBlock(body, block, unmoved(anchors));
+    for (const [next, records] of this.trailing) this.placed.set(next, [...records, ...(this.placed.get(next) ?? [])]);
     return this.placed;
   }
 
@@ -102,28 +107,32 @@ class Placer {
     this.positions.set(instruction, position);
     // Passes gather allocas at the start of a function.
     if (instruction.op === Opcode.Alloca) return;
-    for (let at = debugLocationOf(instruction); at; at = at.body.call) {
+    const stack: DebugLocation[] = [];
+    for (let at = debugLocationOf(instruction); at; at = at.body.call) stack.push(at);
+    for (const at of stack.reverse()) {
       const block = at.body.blocks[at.block];
       this.surviving.add(block.repeated ?? block);
       const anchor = { position, index: at.index };
-      if (!this.anchors.get(block)?.push(anchor)) this.anchors.set(block, [anchor]);
+      if (!this.survivors.get(block)?.anchors.push(anchor))
+        this.survivors.set(block, { body: at.body, anchors: [anchor] });
     }
   }
 
-  private placeBlock(body: DebugBody, block: DebugBlock): void {
-    const anchors = unmoved(this.anchors.get(block) ?? []);
+  private placeBlock(body: DebugBody, block: DebugBlock, anchors: readonly Anchor[]): void {
     const last = anchors[anchors.length - 1].position;
-    const end = endsBlock(this.code[last]) ? last : last + 1;
-    for (const record of this.inherited(body, block)) this.put(record, anchors[0].position);
+    const start = anchors[0].position;
+    for (const record of this.inherited(body, block, start)) this.put(record, start);
     let next = 0;
     for (const record of this.recordsOf(block)) {
       while (next < anchors.length && anchors[next].index < record.index) next++;
-      this.put(record, anchors[next]?.position ?? end);
+      if (next < anchors.length) this.put(record, anchors[next].position);
+      else if (endsBlock(this.code[last])) this.put(record, last);
+      else this.put(record, last + 1, this.trailing);
     }
   }
 
   /** The records of the blocks before this one of which nothing is left. They hold only if there was no other way here. */
-  private inherited({ blocks }: DebugBody, block: DebugBlock): VariableRecord[] {
+  private inherited({ blocks }: DebugBody, block: DebugBlock, position: number): VariableRecord[] {
     const lost = new Set([block]);
     const records: VariableRecord[][] = [];
     let isOnlyWay = true;
@@ -131,7 +140,9 @@ class Placer {
       isOnlyWay &&= predecessors.length === 1;
       for (const predecessor of predecessors.map((id) => blocks[id])) {
         if (this.surviving.has(predecessor.repeated ?? predecessor) || lost.has(predecessor)) continue;
+        if (!isOnlyWay && this.dominates(this.heirs.get(predecessor), position)) continue;
         lost.add(predecessor);
+        this.heirs.set(predecessor, position).set(predecessor.repeated ?? predecessor, position);
         records.push(this.recordsOf(predecessor).map((each) => (isOnlyWay || each.isAddress ? each : nowhere(each))));
       }
     }
@@ -156,7 +167,7 @@ class Placer {
     });
   }
 
-  private put(record: VariableRecord, wanted: number): void {
+  private put(record: VariableRecord, wanted: number, into = this.placed): void {
     let position = wanted;
     while (this.code[position].op === Opcode.Phi) position++;
     const value = record.value && (record.isAddress ? storageOf : resolve)(record.value);
@@ -164,16 +175,19 @@ class Placer {
     // The stores to a promoted alloca speak for it.
     if (!isThere && record.isAddress) return;
     const placed = isThere ? { ...record, value } : nowhere(record);
-    if (!this.placed.get(this.code[position])?.push(placed)) this.placed.set(this.code[position], [placed]);
+    if (!into.get(this.code[position])?.push(placed)) into.set(this.code[position], [placed]);
   }
 
   private isDefinedAt(value: Value, position: number): boolean {
     if (value.kind === 'argument') return this.fn.arguments.includes(value);
     if (value.kind !== 'instruction') return value.kind !== 'undef' && value.kind !== 'poison';
-    const definition = this.positions.get(value);
-    if (definition === undefined) return false;
-    const [from, to] = [this.blockIds[definition], this.blockIds[position]];
-    return from === to ? definition < position : this.dominators.dominates(from, to);
+    return this.dominates(this.positions.get(value), position);
+  }
+
+  private dominates(earlier: number | undefined, position: number): boolean {
+    if (earlier === undefined) return false;
+    const [from, to] = [this.blockIds[earlier], this.blockIds[position]];
+    return from === to ? earlier < position : this.dominators.dominates(from, to);
   }
 }
 

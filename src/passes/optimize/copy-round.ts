@@ -61,7 +61,11 @@ export function copyRound(fn: IrFunction, loop: SimpleLoop, test: Block, { from,
     twin.targets = twin.targets.map((block) => (block === header && twin.op !== Opcode.Phi ? block : blockOf(block)));
   };
   for (const copy of blocks.values()) copy.instructions.forEach(rewire);
-  noteRound([...blocks.values()].flatMap(({ instructions }) => instructions), copyOf, latch.terminator);
+  noteRound(
+    [...blocks.values()].flatMap(({ instructions }) => instructions),
+    copyOf,
+    latch.terminator,
+  );
   for (const block of loop.exiting) {
     const exits = block === test ? [] : new Set(block.successors.filter((target) => !loop.holds(target)));
     for (const phi of [...exits].flatMap(phisOf)) {

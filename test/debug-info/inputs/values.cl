@@ -23,6 +23,7 @@ kernel void k(global int *out, int n) {
     last = add_to(&sum, j);
   }
   int product = 1;
+#pragma unroll
   for (int factor = 1; factor < 4; factor++) product *= n + factor;
   if (n > 3) chosen = 9;
   pair.second = sum + 1;
