@@ -126,6 +126,8 @@ export class IrFunction extends GlobalBase {
   blocks = listOf<Block>();
   /** Set for a definition whose blocks are not in memory: it has yet to be read, or it has been written. */
   isBodyAway = false;
+  /** Whether LLVM has optimized the body. Its optimizer leaves `local_unnamed_addr`, which no front end writes. */
+  isOptimized = false;
 
   constructor(name: string, type: PointerType, functionType: FunctionType) {
     super(name, type);

@@ -92,10 +92,12 @@ export function narrowIntegers(module: Module, fn: IrFunction): void {
   rewriteFunction(module, fn, (instruction, builder) => narrowing.rewrite(instruction, builder));
 }
 
-/** For a target that has 64-bit integers, where only divisions and conversions are much slower than on words. */
+/** Where a target has 64-bit integers, only their divisions and conversions are much slower than those of words. */
+export function isSlowWhenWide({ op, operands }: Instruction): boolean {
+  return SLOW[op] && operands[0].type.kind === 'int' && operands[0].type.bits === 64;
+}
+
 export function narrowSlowOperations(module: Module, fn: IrFunction): void {
-  const isSlow = ({ op, operands }: Instruction): boolean => SLOW[op] && operands[0].type === module.types.i64;
-  if (!someInstruction(fn, isSlow)) return;
   const narrowing = new Narrowing(fn);
   const narrow: Rewrite = (instruction, builder) =>
     instruction.decorations ? undefined : narrowing.onWords(instruction, builder);

@@ -120,5 +120,6 @@ class Numbering {
 
 /** WGSL takes any value for divergent that comes out of a divergent loop, and so needs `keepsValuesInLoops`. */
 export function reuseValues(module: Module, fn: IrFunction, keepsValuesInLoops: boolean): void {
-  new Numbering(module, fn, keepsValuesInLoops).run();
+  // What lowering repeats in optimized code, a driver finds by itself.
+  if (!fn.isOptimized) new Numbering(module, fn, keepsValuesInLoops).run();
 }

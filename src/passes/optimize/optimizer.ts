@@ -3,7 +3,6 @@ import type { IrFunction } from '../../ir/module.ts';
 import { type Compilation, isOptimizing, type Pass } from '../../pipeline/pass.ts';
 import * as hints from './hint-unrolling.ts';
 import { hoistInvariants } from './hoist.ts';
-import { narrowSlowOperations } from './narrow-integers.ts';
 import { reuseValues } from './number-values.ts';
 import { promoteAllocas } from './promote.ts';
 import { markReadOnlyLoads } from './read-only-loads.ts';
@@ -69,8 +68,5 @@ export const hintUnrolling = optimizerPass(
 export const shortenDivisions = optimizerPass(
   'shorten-divisions',
   '64-bit integers that fit in a word are divided and converted as words.',
-  ({ module }, fn) => {
-    narrowSlowOperations(module, fn);
-    divisions.shortenDivisions(module, fn);
-  },
+  ({ module }, fn) => divisions.shortenDivisions(module, fn),
 );

@@ -9,6 +9,8 @@ import { byOpcode, isDivision, Opcode, Predicate } from '../../ir/opcode.ts';
 import { forEachInstruction, rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { removeDeadCode } from './dead-code.ts';
+import { isSlowWhenWide, narrowSlowOperations } from './narrow-integers.ts';
+import { simplify } from './simplify.ts';
 
 const DIVISIONS = byOpcode(isDivision);
 const WORD = unsignedRange(32);
@@ -68,8 +70,7 @@ interface Done extends Site {
   readonly division: Division;
 }
 
-export function shortenDivisions(module: Module, fn: IrFunction): void {
-  if (!someInstruction(fn, isSlow)) return;
+function testAtRunTime(module: Module, fn: IrFunction): void {
   const ranges = new Ranges(fn);
   const sites = new Map<Instruction, Site>();
   const note = (instruction: Instruction, block: Block): void => {
@@ -98,4 +99,12 @@ export function shortenDivisions(module: Module, fn: IrFunction): void {
   };
   rewriteFunction(module, fn, shorten, DIVISIONS);
   removeDeadCode(fn);
+}
+
+export function shortenDivisions(module: Module, fn: IrFunction): void {
+  if (!someInstruction(fn, isSlowWhenWide)) return;
+  // A work-item's id shows its range only once it has been taken out of its vector.
+  simplify(module, fn);
+  narrowSlowOperations(module, fn);
+  if (someInstruction(fn, isSlow)) testAtRunTime(module, fn);
 }

@@ -66,6 +66,7 @@ export function unrollLoops(module: Module, fn: IrFunction): void {
       unroll(fn, unrolling);
     }
     if (growth === known) break;
+    fn.isOptimized = false;
     orderBlocks(fn);
     simplify(module, fn);
     promoteAllocas(module, fn);

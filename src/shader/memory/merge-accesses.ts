@@ -45,8 +45,11 @@ function filling(sorted: readonly Member[], first: number, bytes: number): Membe
 }
 
 function widestAt(sorted: readonly Member[], first: number, alignments: Alignments): WideAccess | undefined {
-  const stated = sorted[first].access.align;
-  for (const align of WIDTHS) {
+  const { line, access } = sorted[first];
+  const stated = access.align;
+  // All work-items read a fixed address at once, which is cheap enough that a pair is not worth two versions.
+  const isFixed = line.terms.length === 0 && line.base.kind === 'argument';
+  for (const align of isFixed ? WIDTHS.slice(0, 1) : WIDTHS) {
     const members = filling(sorted, first, align);
     if (!members) continue;
     if (members.length === 1 && stated >= align) return undefined;

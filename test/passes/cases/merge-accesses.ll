@@ -24,8 +24,9 @@ define spir_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %n) 
   %d = load float, ptr addrspace(1) %wrapped.at
   %ab = fadd float %a, %b
   %cd = fadd float %c, %d
-  %second = getelementptr float, ptr addrspace(1) %out, i32 1
-  store float %ab, ptr addrspace(1) %out, align 8
+  %first = getelementptr float, ptr addrspace(1) %out, i32 %n
+  %second = getelementptr float, ptr addrspace(1) %first, i32 1
+  store float %ab, ptr addrspace(1) %first, align 8
   store float %cd, ptr addrspace(1) %second
   ret void
 }

@@ -15,6 +15,8 @@ import { MetadataTable } from './metadata.ts';
 import type { Reader } from './reader.ts';
 import { readTypes } from './types.ts';
 
+const LOCAL_UNNAMED_ADDRESS = 2;
+
 export enum ModuleCode {
   Version = 1,
   Triple = 2,
@@ -182,8 +184,11 @@ export class ModuleReader {
     const attributes = reader.attributeLists[reader.next()];
     reader.skip(1);
     fn.section = this.sections[reader.next()] ?? '';
-    // Visibility, collector, unnamed_addr, prologue, DLL storage, comdat, prefix, personality and preemption.
-    reader.skip(9);
+    // Visibility and collector.
+    reader.skip(2);
+    fn.isOptimized = reader.remaining > 0 && reader.next() === LOCAL_UNNAMED_ADDRESS && isDefinition;
+    // Prologue, DLL storage, comdat, prefix, personality and preemption.
+    reader.skip(6);
     fn.type = this.pointer(reader.remaining > 0 ? reader.next() : defaultAddressSpace(reader.module.layout, 'P'));
     fn.attributes = attributes?.function ?? NO_ATTRIBUTES;
     fn.resultAttributes = attributes?.result ?? NO_ATTRIBUTES;

@@ -166,7 +166,8 @@ export class ModuleWriter {
       if (!fn.isDeclaration) writer.value(argument);
     }
     if (variadic) out.ascii(fn.arguments.length > 0 ? ', ...' : '...');
-    out.ascii(`)${printAddressSpace(fn.type)}${printer.attributes(fn.attributes)}`);
+    out.ascii(fn.isOptimized ? ') local_unnamed_addr' : ')');
+    out.ascii(`${printAddressSpace(fn.type)}${printer.attributes(fn.attributes)}`);
     if (fn.section) out.ascii(` section ${printString(fn.section)}`);
   }
 

@@ -173,6 +173,7 @@ export function parseFunctionHead(parser: Parser, entity: Entity): ReadRest {
   const parameters: Parameter[] = [];
   lexer.expect(Token.LeftParen);
   const variadic = parseParameterList(parser, () => parameters.push(parseParameter(parser)));
+  const isOptimized = isDefinition && lexer.word === 'local_unnamed_addr';
   skipProperties(lexer);
   const pointer = types.pointer(parseAddressSpace(parser, defaultAddressSpace(module.layout, 'P')));
   const parameterTypes = parameters.map(({ type }) => type);
@@ -180,6 +181,7 @@ export function parseFunctionHead(parser: Parser, entity: Entity): ReadRest {
   const fn = new IrFunction('', pointer, checkedType(types.function(result, parameterTypes, variadic)));
   fn.callingConvention = convention;
   fn.resultAttributes = resultAttributes;
+  fn.isOptimized = isOptimized;
   register(parser, name, fn, linkage, entity.start);
   if (isDefinition || !isDebugName(fn.name)) module.functions.push(fn);
   return () => {
