@@ -66,9 +66,12 @@ export function unrollLoops(module: Module, fn: IrFunction): void {
       unroll(fn, unrolling);
     }
     if (growth === known) break;
-    fn.isOptimized = false;
     orderBlocks(fn);
     simplify(module, fn);
-    promoteAllocas(module, fn);
+    const isLast = ({ loop }: Unrolling): boolean => loop.isInnermost && !loop.outer && loop.exiting.length === 1;
+    if (planned.every(isLast)) break;
   }
+  if (growth === 0) return;
+  fn.isOptimized = false;
+  promoteAllocas(module, fn);
 }
