@@ -16,6 +16,10 @@ const api = APIS[variant] ?? APIS[driver] ?? 'opencl';
 const optimizer = variant === 'optimized' || undefined;
 const opened = openDevice({ api, checks: variant !== 'unchecked' });
 
+// While the driver compiles, Dawn's binding polls without a pause, and would take as much processor time as the driver.
+const NEVER_WOKEN = new Int32Array(new SharedArrayBuffer(4));
+if (api === 'webgpu' && driver !== 'wgpu') setInterval(() => Atomics.wait(NEVER_WOKEN, 0, 0, 8), 1).unref();
+
 /**
  * For `vulkan-wide`. A work-group that fits one of lavapipe's sub-groups is a short warp to a device with wider ones,
  * so it can run the code that such a device gets, once the module no longer says what it needs.

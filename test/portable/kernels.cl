@@ -117,3 +117,5 @@ kernel void search(global int *out, global const int *in, global atomic_uint *wo
   out[seen + 4] = 1;
   out[i] = found;
 }
+
+kernel void unscaled(global double *x) { x[0] = ldexp(x[0], 0); }

@@ -154,6 +154,10 @@ check('lanes keep what they loaded when they leave a loop at different times', a
   assert.deepEqual(out, [1, 11, 22, 33, 1, 1, 1, 1]);
 });
 
+check('a signed minimum of constants stays signed in the optimizer that SwiftShader runs', async ({ launch }) => {
+  assert.deepEqual((await launch('unscaled', [Float64Array.of(-13)]))[0], [-13]);
+});
+
 check('printf has a binding of its own', async ({ launch, printed }) => {
   await launch('print', [BigInt64Array.of(-(10n ** 12n))]);
   assert.equal(printed.join(''), '-1000000000000 0.250 bound\n');

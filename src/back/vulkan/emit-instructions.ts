@@ -18,6 +18,7 @@ import { emitEitherWay } from './aligned-accesses.ts';
 import { accessedPointer, isShared, orderingOf, shareTexel } from './coherence.ts';
 import type { VulkanFunctionEmitter as Emitter } from './emit-function.ts';
 import { limitFloatFreedoms } from './float-freedoms.ts';
+import { emitSignedExtreme, isSignedExtreme } from './signed-extremes.ts';
 import { emitSignedTexelAccess, isSignedTexelAccess } from './signed-images.ts';
 
 function pointerType({ owner }: Emitter, { elementType, type, operands }: Instruction): Id {
@@ -169,6 +170,7 @@ function limited(emit: (emitter: Emitter, instruction: Instruction) => void): ty
 
 const emitFloatArithmetic = limited(emitBinary);
 const emitFloatConversion = limited(emitCast);
+const emitExtended = limited(emitCanonical);
 
 function emitTexelAccess(emitter: Emitter, access: Instruction): void {
   const image = access.operands[0].type;
@@ -263,6 +265,6 @@ export const EMITTERS = withCommonEmitters<Emitter>({
   [Opcode.SIToFP]: emitFloatConversion,
   [Opcode.Call]: emitDefinedCall,
   [Opcode.Spirv]: emitSpirv,
-  [Opcode.GlslStd]: limited(emitCanonical),
+  [Opcode.GlslStd]: (emitter, each) => (isSignedExtreme(each) ? emitSignedExtreme : emitExtended)(emitter, each),
   [Opcode.OpenClStd]: () => unsupported('this OpenCL builtin is not supported on Vulkan'),
 });

@@ -8,11 +8,20 @@ import { Flag, isConversion, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
-import type { FlowFacts } from './flow-facts.ts';
+import { type FlowFacts, variableOf } from './flow-facts.ts';
 
 /** How many sums within sums a driver is taken to look through. */
 const REACH = 3;
 const CONSTANT = 'constant';
+const MOVES: readonly Opcode[] = [
+  Opcode.ExtractElement,
+  Opcode.InsertElement,
+  Opcode.ShuffleVector,
+  Opcode.ExtractValue,
+  Opcode.InsertValue,
+  Opcode.Select,
+  Opcode.FNeg,
+];
 
 function isRounding(op: Opcode): boolean {
   return isConversion(op) || op === Opcode.FPTrunc || op === Opcode.FPExt;
@@ -47,9 +56,16 @@ function termOf(...factors: Value[]): string {
 class Roundings {
   readonly kept = new Set<Value>();
   private readonly facts: FlowFacts;
+  /** By variable of the function's own. */
+  private readonly stored = new Map<Value, Value[]>();
 
-  constructor(facts: FlowFacts) {
+  constructor(fn: IrFunction, facts: FlowFacts) {
     this.facts = facts;
+    forEachInstruction(fn, ({ op, operands: [value, pointer] }) => {
+      const variable = op === Opcode.Store && variableOf(pointer);
+      if (variable && isOperation(variable, Opcode.Alloca) && !this.stored.get(variable)?.push(value))
+        this.stored.set(variable, [value]);
+    });
   }
 
   visit(instruction: Instruction): void {
@@ -58,8 +74,21 @@ class Roundings {
     const operands = instruction.operands.map(withoutSign);
     if (isSum(instruction)) this.visitSum(instruction, isFma(instruction) ? operands.slice(2) : operands);
     else if (isScaling(instruction)) this.keep(operands.filter(isScaling));
-    else if (isRounding(op))
-      this.keep(operands.filter((operand) => operand.kind === 'instruction' && isRounding(operand.op)));
+    else if (isRounding(op)) this.keep(this.sourcesOf(operands).filter((source) => isRounding(source.op)));
+    // Once the call is inlined, the other side may widen it again.
+    else if (op === Opcode.Call || op === Opcode.Ret)
+      this.keep(this.sourcesOf(operands).filter((source) => source.op === Opcode.FPTrunc));
+  }
+
+  /** The instructions whose results these are, but for moves through lanes, selects and variables. */
+  private sourcesOf(values: readonly Value[]): Instruction[] {
+    const reached = new Set(values);
+    for (const value of reached) {
+      if (value.kind !== 'instruction') continue;
+      const stored = value.op === Opcode.Load ? this.stored.get(variableOf(value.operands[0])) : undefined;
+      for (const earlier of stored ?? (MOVES.includes(value.op) ? value.operands : [])) reached.add(earlier);
+    }
+    return [...reached].filter((value) => value.kind === 'instruction');
   }
 
   private visitSum(sum: Instruction, addends: readonly Value[]): void {
@@ -91,7 +120,7 @@ class Roundings {
 
 /** The values that must be hidden from algebra. Requires numbered values. */
 export function findKeptRoundings(fn: IrFunction, facts: FlowFacts): ReadonlySet<Value> {
-  const roundings = new Roundings(facts);
+  const roundings = new Roundings(fn, facts);
   forEachInstruction(fn, (instruction) => roundings.visit(instruction));
   return roundings.kept;
 }

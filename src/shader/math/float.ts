@@ -1,6 +1,7 @@
 // The float functions that are a few instructions, or more than one library call for each lane.
 import type { Operand } from '../../ir/builder.ts';
 import { fractionBits } from '../../ir/float-bits.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { type FloatType, scalarBits, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
@@ -42,6 +43,12 @@ export function exponentField(e: Expander, x: Value): { mask: bigint; unit: bigi
 
 export function magnitudeBits(e: Expander, x: Value): Value {
   return e.builder.and(e.bitsOf(x), e.signBit(x) - 1n);
+}
+
+/** LLVM makes `fabs` of a mask on a float's bits, and a driver's FAbs may leave -0 negative or flush a subnormal. */
+export function bitsOfMagnitude({ type, operands: [value] }: Instruction): Expansion | undefined {
+  const isMagnitude = value.kind === 'instruction' && value.op === Opcode.GlslStd && value.subop === GlslStd.FAbs;
+  return isMagnitude ? (e) => e.builder.bitcast(magnitudeBits(e, value.operands[0]), type) : undefined;
 }
 
 function copySign(e: Expander, x: Value, y: Value): Value {

@@ -18,7 +18,7 @@ import { APPROXIMATE_EXPANSIONS, approximate } from './approximate.ts';
 import { conversionOf } from './conversion.ts';
 import { CORE_EXPANSIONS } from './core.ts';
 import { Expander, type Expansion, type Expansions, type MathLibrary } from './expander.ts';
-import { divide, FLOAT_EXPANSIONS } from './float.ts';
+import { bitsOfMagnitude, divide, FLOAT_EXPANSIONS } from './float.ts';
 import { GEOMETRIC_EXPANSIONS } from './geometric.ts';
 import { INTEGER_EXPANSIONS } from './integer.ts';
 import { LibraryLinker } from './linker.ts';
@@ -49,6 +49,8 @@ function expansionOf(instruction: Instruction): Expansion | undefined {
   switch (op) {
     case Opcode.FDiv:
       return divide;
+    case Opcode.BitCast:
+      return bitsOfMagnitude(instruction);
     case Opcode.FRem:
       return CORE_EXPANSIONS[Op.FRem];
     case Opcode.Spirv:
