@@ -107,6 +107,18 @@ test('an extension brings what its instructions need', () => {
   assert.match(translate(nibble, '--spirv-ext=+SPV_INTEL_int4').stdout, /Int4TypeINTEL/);
 });
 
+test('a cache control that annotates an argument is kept', () => {
+  const call =
+    'call ptr addrspace(1) @llvm.ptr.annotation.p1.p1(ptr addrspace(1) %p, ptr addrspace(1) @text, ptr addrspace(1) null, i32 0, ptr addrspace(1) null)';
+  const rest = `@text = private addrspace(1) constant [11 x i8] c"{6442:0,1}\\00", section "llvm.metadata"
+    declare ptr addrspace(1) @llvm.ptr.annotation.p1.p1(ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1))`;
+  const { stdout } = translate(
+    kernel(`%q = ${call}\nload i32, ptr addrspace(1) %q`, rest),
+    '--spirv-ext=+SPV_INTEL_cache_controls',
+  );
+  assert.match(stdout, /OpDecorate %p CacheControlLoadINTEL 0 CachedINTEL/);
+});
+
 test("SYCL's primary sub-group size is left to the driver", () => {
   const ir = `${kernel('').replace(' {', ' !intel_reqd_sub_group_size !0 {')}\n!0 = !{i32 -1}`;
   assert.match(translate(ir).stdout, /SubgroupSize 4294967295/);
