@@ -3,12 +3,25 @@
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, Opcode } from '../ir/opcode.ts';
 import { scalarBits, type Type } from '../ir/type.ts';
-import { Op, OpClass } from '../spirv/enums.generated.ts';
+import { MemorySemantics, Op, OpClass } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
 
 /** One of SPIR-V's atomic instructions. LLVM's own have `atomic` set. */
 export function isAtomic({ op, subop }: Instruction): boolean {
   return op === Opcode.Spirv && INSTRUCTIONS.get(subop)?.class === OpClass.Atomic;
+}
+
+const ORDERS =
+  MemorySemantics.Acquire |
+  MemorySemantics.Release |
+  MemorySemantics.AcquireRelease |
+  MemorySemantics.SequentiallyConsistent;
+
+/** A fence, or an atomic that orders other accesses. */
+export function ordersAccesses(instruction: Instruction): boolean {
+  const { op, subop, operands } = instruction;
+  if (op === Opcode.Spirv && subop === Op.MemoryBarrier) return true;
+  return isAtomic(instruction) && (operands[2].kind !== 'int' || (operands[2].signed & ORDERS) !== 0);
 }
 
 /** A cooperative matrix's. Its stride is its last operand, and counts in components. */

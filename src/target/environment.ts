@@ -91,6 +91,10 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.executionModel() === ExecutionModel.Kernel;
   }
 
+  get hasFences(): boolean {
+    return this.api !== 'webgpu';
+  }
+
   get hasSubGroupBarriers(): boolean {
     return this.api !== 'webgpu';
   }

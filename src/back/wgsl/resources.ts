@@ -1,6 +1,6 @@
 // The module-scope variables of one function: its buffers, argument block, images, local memory and tables.
 
-import { addressOperand, isAtomic } from '../../analysis/accesses.ts';
+import { addressOperand, ordersAccesses } from '../../analysis/accesses.ts';
 import type { Constant } from '../../ir/constant.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
@@ -9,7 +9,7 @@ import { forEachInstruction } from '../../ir/rewrite.ts';
 import { AddressSpace, type ArrayType, addressSpaceOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { type LaunchLength, ShaderSpace } from '../../shader/shader-module.ts';
-import { Decoration, MemorySemantics, Op } from '../../spirv/enums.generated.ts';
+import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Binding } from '../../target/reflection.ts';
 import { ArgumentStruct } from './argument-struct.ts';
 import { constantExpression, hasLiteral } from './constants.ts';
@@ -26,12 +26,6 @@ export interface ArrayVariable {
   readonly stored: string;
 }
 
-const ORDERS =
-  MemorySemantics.Acquire |
-  MemorySemantics.Release |
-  MemorySemantics.AcquireRelease |
-  MemorySemantics.SequentiallyConsistent;
-
 export function bindingOf({ decorations }: GlobalVariable): number {
   return Number(decorations?.find(({ decoration }) => decoration === Decoration.Binding)?.operands[0]);
 }
@@ -42,13 +36,6 @@ export function isBuffer({ type }: Value): boolean {
 
 export function isTable({ type }: Value): boolean {
   return addressSpaceOf(type) === ShaderSpace.Private;
-}
-
-/** A fence, or an atomic that orders other accesses. */
-function orders(instruction: Instruction): boolean {
-  const { op, subop, operands } = instruction;
-  if (op === Opcode.Spirv && subop === Op.MemoryBarrier) return true;
-  return isAtomic(instruction) && (operands[2].kind !== 'int' || (operands[2].signed & ORDERS) !== 0);
 }
 
 function bitsOfFloats(owner: ModuleWriter, constant: Constant, type: Type): Constant {
@@ -111,7 +98,7 @@ export class Resources {
 
   private note(instruction: Instruction): void {
     const { op, subop, operands, flags, id } = instruction;
-    this.isOrdered ||= orders(instruction);
+    this.isOrdered ||= ordersAccesses(instruction);
     if (op === Opcode.Spirv && subop === Op.ImageWrite) this.firstImageWrite = Math.min(this.firstImageWrite, id);
     if (op === Opcode.GetElementPtr && operands[1].kind !== 'int') this.indexedAtRunTime.add(operands[0]);
     const at = addressOperand(instruction);

@@ -64,8 +64,11 @@ export function chooseElementType(group: MemoryGroup, { module, environment }: S
   const fitting = fittingType(group, module);
   const type =
     group.space === Space.Local && environment.storesLanesApart ? widestVector(group, fitting, module) : fitting;
-  if (hasScalars(environment, type) && (group.space !== Space.Resource || hasBufferAccess(environment, type)))
-    return type;
+  // Without fences such memory is accessed atomically, and so in words.
+  const isAtomicHalf =
+    group.space === Space.Local && group.isHandedOver && !environment.hasFences && scalarBits(type) < 32;
+  const canAccess = group.space === Space.Resource ? hasBufferAccess(environment, type) : !isAtomicHalf;
+  if (hasScalars(environment, type) && canAccess) return type;
   const words = alignmentAt(16, layout.storeSizeOf(type)) / 4;
   return words > 1 ? types.vector(types.i32, words) : types.i32;
 }

@@ -1,13 +1,13 @@
 // Sorts local, private and bound memory into groups. Variables that one pointer may reach share a group, which
 // becomes one array; a variable alone in its group keeps an array of its own.
 
-import { addressOperand } from '../../analysis/accesses.ts';
+import { addressOperand, ordersAccesses } from '../../analysis/accesses.ts';
 import { derivesPointer } from '../../analysis/address-spaces.ts';
 import { variablesIn } from '../../analysis/uses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt, type DataLayout } from '../../ir/layout.ts';
 import type { GlobalVariable, IrFunction } from '../../ir/module.ts';
-import { Opcode, opcodeSet } from '../../ir/opcode.ts';
+import { Flag, Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
 import { stepsOf } from './offsets.ts';
@@ -23,6 +23,8 @@ export interface MemoryGroup {
   readonly accesses: Instruction[];
   /** A power of two that divides every step that a pointer into the group takes. */
   granule: number;
+  /** Whether work-items may hand it over without a barrier: it is volatile, or the function orders accesses. */
+  isHandedOver: boolean;
   /** The group that it has been merged into. */
   mergedInto: MemoryGroup | undefined;
 }
@@ -33,7 +35,7 @@ export const TAGGED_SPACES = [Space.Local, Space.Private] as const;
 const ADDRESSING = opcodeSet(Opcode.Load, Opcode.Store, Opcode.Spirv, Opcode.GetElementPtr);
 
 function newGroup(space: Space): MemoryGroup {
-  return { space, roots: [], accesses: [], granule: 128, mergedInto: undefined };
+  return { space, roots: [], accesses: [], granule: 128, isHandedOver: false, mergedInto: undefined };
 }
 
 function leaderOf(group: MemoryGroup): MemoryGroup {
@@ -71,7 +73,14 @@ export class MemoryGroups {
       if (isRoot) leaderOf(group).roots.push(pointer);
     }
     for (const group of this.untraced.values()) leaderOf(group).granule = 1;
-    if (this.groups.size > 0) forEachInstruction(fn, (instruction) => this.observe(instruction, layout), ADDRESSING);
+    if (this.groups.size === 0) return;
+    let isOrdered = false;
+    const observe = (instruction: Instruction): void => {
+      isOrdered ||= ordersAccesses(instruction);
+      this.observe(instruction, layout);
+    };
+    forEachInstruction(fn, observe, ADDRESSING);
+    if (isOrdered) for (const group of this.groups.values()) leaderOf(group).isHandedOver = true;
   }
 
   /** Requires a pointer into an array space. */
@@ -126,7 +135,10 @@ export class MemoryGroups {
     const space = this.spaces.of(pointer);
     if (address >= 0) {
       const reached = space === Space.Mixed ? this.tagged() : isArraySpace(space) ? [this.of(pointer)] : [];
-      for (const group of reached) group.accesses.push(instruction);
+      for (const group of reached) {
+        group.accesses.push(instruction);
+        if (instruction.flags & Flag.Volatile) group.isHandedOver = true;
+      }
     } else if (isArraySpace(space)) {
       const group = this.of(pointer);
       const { offset, terms } = stepsOf(instruction, layout);
