@@ -176,7 +176,7 @@ export class TypeDescriber {
       baseType ? this.idOf(baseType) : out.none,
       ...out.place(type),
       this.scopes.parentOf(type),
-      out.constant(type.size || bitsOf(baseType) || 32),
+      out.constant((type.size || bitsOf(baseType)) >>> 0 || 32),
       out.number(spirvFlags(flags)),
       ...partsOf(elements).flatMap((each) => (each ? [out.constant(each.value), out.text(each.name)] : [])),
     ]);

@@ -40,7 +40,7 @@ function parseNumber(lexer: Lexer): number {
     value += lexer.is(Token.Integer) ? Math.max(lexer.number, 0) : numberOfWord(lexer.word);
     lexer.next();
   } while (lexer.accept(Token.Bar));
-  return value;
+  return Math.min(value, Number.MAX_SAFE_INTEGER);
 }
 
 /** With or without a type. Undefined for any other value, such as the variable that holds an array's length. */
