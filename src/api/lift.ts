@@ -2,8 +2,9 @@ import { Verifier } from '../analysis/verify/index.ts';
 import { DebugSpeller } from '../front/llvm/debug/spell.ts';
 import { ModuleWriter } from '../front/llvm/print/module.ts';
 import { writeBitcode } from '../front/llvm/write/module.ts';
+import type { IrFunction } from '../ir/module.ts';
 import { numberValues } from '../ir/rewrite.ts';
-import { type LiftOptions as LifterOptions, liftModule, startLifting } from '../tools/lift/index.ts';
+import { type LiftOptions as LifterOptions, type Lifting, startLifting } from '../tools/lift/index.ts';
 import { throwProblems } from './problems.ts';
 
 export interface LiftOptions {
@@ -17,35 +18,42 @@ export interface LiftOptions {
 
 type FileLiftOptions = LifterOptions & Pick<LiftOptions, 'file'>;
 
-/** The IR as ASCII bytes. */
-export function liftToBytes(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
-  // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
-  const { module, bodies } = startLifting(binary, file, { ...options, keepsDebugInfo: true });
+function* checkedBodies({ module, bodies }: Lifting): Generator<IrFunction> {
   const speller = module.debugInfo && new DebugSpeller(module, module.debugInfo);
   const verifier = new Verifier(module);
-  const writer = new ModuleWriter(module, { expectedBytes: binary.length * 3 });
   for (const fn of bodies) {
     if (!verifier.verifyFunction(fn)) continue;
     speller?.spellBody(fn);
+    yield fn;
+  }
+  verifier.verifyGlobals();
+  throwProblems(module);
+}
+
+/** Each body is fit to be written when it comes, and the module when they have run out. */
+function startLiftingToWrite(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions): Lifting {
+  const lifting = startLifting(binary, file, { ...options, keepsDebugInfo: true });
+  return { module: lifting.module, bodies: checkedBodies(lifting) };
+}
+
+/** The IR as ASCII bytes. */
+export function liftToBytes(binary: Uint8Array, options: FileLiftOptions = {}): Uint8Array {
+  const { module, bodies } = startLiftingToWrite(binary, options);
+  const writer = new ModuleWriter(module, { expectedBytes: binary.length * 3 });
+  // One body at a time, since keeping them all would cost more in garbage collection than lifting does.
+  for (const fn of bodies) {
     // The printer is quickest on values whose ids are in order.
     numberValues(fn);
     writer.function(fn);
     fn.blocks = [];
   }
-  verifier.verifyGlobals();
-  throwProblems(module);
   return writer.finish();
 }
 
 /** As `lift`, but gives bitcode that LLVM 17 to 22 read. */
-export function liftToBitcode(binary: Uint8Array, { file = '<input>', ...options }: FileLiftOptions = {}): Uint8Array {
-  const module = liftModule(binary, file, { ...options, keepsDebugInfo: true });
-  const verifier = new Verifier(module);
-  for (const fn of module.definitions) verifier.verifyFunction(fn);
-  verifier.verifyGlobals();
-  throwProblems(module);
-  const speller = module.debugInfo && new DebugSpeller(module, module.debugInfo);
-  for (const fn of module.definitions) speller?.spellBody(fn);
+export function liftToBitcode(binary: Uint8Array, options: FileLiftOptions = {}): Uint8Array {
+  const { module, bodies } = startLiftingToWrite(binary, options);
+  Array.from(bodies);
   return writeBitcode(module);
 }
 
