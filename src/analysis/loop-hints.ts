@@ -53,7 +53,7 @@ export function unrollingOf({ terminator }: Block): LoopControl {
   return loopControlOf(terminator.metadata?.get('llvm.loop'), isAboutUnrolling)[0];
 }
 
-export function askForUnrolling({ terminator }: Block, isWanted: boolean): void {
-  const property = metadataNode([isWanted ? 'llvm.loop.unroll.full' : 'llvm.loop.unroll.disable']);
+export function askForUnrolling({ terminator }: Block): void {
+  const property = metadataNode(['llvm.loop.unroll.full']);
   terminator.metadata = new Map([['llvm.loop', metadataNode([property])]]);
 }

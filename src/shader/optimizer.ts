@@ -1,13 +1,7 @@
 // The optimizer for shaders. It runs while buffers are still parameters, and after builtins have become plain code.
 
 import { Addresses } from '../analysis/addresses.ts';
-import {
-  hintUnrolling,
-  optimizerPass,
-  SHARED_OPTIMIZATIONS,
-  shortenDivisions,
-  unrollPartly,
-} from '../passes/optimize/optimizer.ts';
+import { hintUnrolling, optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions } from '../passes/optimize/optimizer.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mergeAccesses } from './memory/merge-accesses.ts';
 import { shareAddresses } from './memory/share-addresses.ts';
@@ -34,8 +28,6 @@ function onDeviceAddresses(
 
 export const SHADER_OPTIMIZER: readonly Pass[] = [
   ...SHARED_OPTIMIZATIONS,
-  // After hoisting, so that the copies share what is hoisted.
-  unrollPartly,
   hintUnrolling,
   onDeviceAddresses(
     'merge-accesses',

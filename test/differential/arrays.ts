@@ -125,6 +125,27 @@ function arrayLoop(w) {
   });
 }
 
+/** As C++ walks an array. */
+function pointerLoop(w) {
+  const [before, header, body, exit] = ['before', 'header', 'body', 'exit'].map((name) => w.name(name));
+  const added = w.value(i32);
+  withArray(w, (base) => {
+    const end = element(w, i32, base, w.below(9));
+    const [at, next] = [0, 1].map(() => ({ type: base.type, text: w.name() }));
+    w.effect(`br label %${before}`);
+    w.enter(before);
+    w.effect(`br label %${header}`);
+    w.enter(header);
+    w.effect(`${at.text} = phi ${base.type.text} [ ${base.text}, %${before} ], [ ${next.text}, %${body} ]`);
+    w.effect(`br ${typed(w.compare(w.random.pick(['icmp ne', 'icmp ult']), at, end))}, label %${body}, label %${exit}`);
+    w.enter(body);
+    w.store(w.binary('add', w.load(i32, at, 4), added), at, 4);
+    w.effect(`${next.text} = getelementptr inbounds i32, ${typed(at)}, i32 1`);
+    w.effect(`br label %${header}`);
+    w.enter(exit);
+  });
+}
+
 function neighbours(w) {
   const { random } = w;
   const lanes = random.pick([[i8], [i16], [i32], [i32, f32], [i32, f32], [i64]]);
@@ -145,6 +166,25 @@ function neighbours(w) {
       at += random.chance(0.9) ? count : random.below(3);
     }
   });
+}
+
+/** As unoptimized code has them for `?:` and `&&`. An arm may shift too far where it is not taken. */
+function shortBranch(w, depth = 2) {
+  const [distance, given] = [w.below(64), w.value(i32)];
+  const [first, second, join] = ['first', 'second', 'join'].map((name) => w.name(name));
+  const hasSecond = w.random.chance(0.5);
+  const results = hasSecond ? [] : [[given, w.label]];
+  const pool = [...w.pool];
+  w.effect(`br ${typed(w.compare('icmp ult', distance, 32))}, label %${first}, label %${hasSecond ? second : join}`);
+  for (const arm of hasSecond ? [first, second] : [first]) {
+    w.enter(arm);
+    const value = depth > 0 && w.random.chance(0.3) ? shortBranch(w, depth - 1) : given;
+    results.push([w.binary(arm === first ? 'shl' : 'add', value, distance), w.label]);
+    w.effect(`br label %${join}`);
+    w.pool = [...pool];
+  }
+  w.enter(join);
+  return w.emit(i32, `phi i32 ${results.map(([value, from]) => `[ ${value.text}, %${from} ]`).join(', ')}`);
 }
 
 function indexDivision(w) {
@@ -169,4 +209,13 @@ function indexDivision(w) {
   }
 }
 
-export const ARRAY_STATEMENTS = [arrayLoop, arrayLoop, neighbours, neighbours, indexDivision];
+export const ARRAY_STATEMENTS = [
+  arrayLoop,
+  arrayLoop,
+  arrayLoop,
+  pointerLoop,
+  neighbours,
+  neighbours,
+  indexDivision,
+  (w) => w.observe(shortBranch(w)),
+];

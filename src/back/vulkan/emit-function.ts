@@ -12,6 +12,7 @@ import { type Body, bodiesOf, type If, type Repeat, type Switch } from '../../sh
 import { BuiltIn, type LoopControl, Op, OperandKind } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/words.ts';
 import { FunctionEmitter } from '../spirv/function-emitter.ts';
+import { closingTestOf } from './closing-test.ts';
 import { EMITTERS } from './emit-instructions.ts';
 import type { VulkanModuleEmitter } from './emit-module.ts';
 
@@ -114,10 +115,15 @@ export class VulkanFunctionEmitter extends FunctionEmitter<VulkanModuleEmitter> 
     if (hasSecondExit) body.effect(Op.BranchConditional, never, merge.label, start.label);
     else this.branchTo(start);
     this.loops.push(merge);
-    this.emitArm(start.label, statements, continuing);
+    const test = closingTestOf(statements);
+    this.emitArm(start.label, test?.body ?? statements, continuing);
     this.loops.pop();
     this.label(continuing.label);
-    this.branchTo(header);
+    if (test) {
+      const [whenTrue, whenFalse] = test.leavesIf ? [merge, header] : [header, merge];
+      body.effect(Op.BranchConditional, this.id(test.condition), whenTrue.label, whenFalse.label);
+      merge.isReached = true;
+    } else this.branchTo(header);
     return this.enter(merge);
   }
 

@@ -30,7 +30,7 @@ function costOf(instruction: Instruction): number {
   return FREE[op] ? 0 : op === Opcode.Load ? 1 : laneCount(type);
 }
 
-export function hintUnrolling({ constants }: Module, fn: IrFunction): void {
+export function hintUnrolling(module: Module, fn: IrFunction): void {
   /** What unrolling adds to each loop, inner ones included. One that stays rolled has no entry. */
   const growths = new Map<SimpleLoop, number>();
   for (const loop of simpleLoopsOf(fn)) {
@@ -42,9 +42,9 @@ export function hintUnrolling({ constants }: Module, fn: IrFunction): void {
       0,
     );
     const round = loop.inner.reduce((sum, inner) => sum + (growths.get(inner) ?? 0), own);
-    const trips = tripCount(constants, loop, test, Math.min(MAX_TRIPS, LARGEST_LOOP / round));
+    const trips = tripCount(module, loop, test, Math.min(MAX_TRIPS, LARGEST_LOOP / round));
     if (!trips) continue;
     growths.set(loop, trips * round - own);
-    askForUnrolling(loop.latch, true);
+    askForUnrolling(loop.latch);
   }
 }

@@ -16,6 +16,8 @@ import { mustStayPut } from './value-table.ts';
 
 /** A load is compared with each of a loop's stores, up to this many. */
 const MAX_WRITES = 32;
+/** Each holds a register all through the loop. */
+const MAX_LOADS = 16;
 const MAX_TEST_DEPTH = 3;
 
 /** Whether the value in the first round can be worked out in front of the loop. */
@@ -55,9 +57,12 @@ class Hoister {
   /** Requires that inner loops have had their turn. */
   hoistFrom(loop: SimpleLoop): void {
     const moved: Instruction[] = [];
+    let loads = 0;
     const remaining = (instructions: Instruction[], block: Block): Instruction[] =>
       instructions.filter((instruction) => {
-        if (!this.mayHoist(loop, instruction, block)) return true;
+        const isLoad = instruction.op === Opcode.Load;
+        if ((isLoad && loads === MAX_LOADS) || !this.mayHoist(loop, instruction, block)) return true;
+        if (isLoad) loads++;
         loop.release(instruction);
         moved.push(instruction);
         return false;

@@ -3,13 +3,13 @@ import type { IrFunction } from '../../ir/module.ts';
 import { type Compilation, isOptimizing, type Pass } from '../../pipeline/pass.ts';
 import * as hints from './hint-unrolling.ts';
 import { hoistInvariants } from './hoist.ts';
+import { makeSelects } from './make-selects.ts';
 import { reuseValues } from './number-values.ts';
 import { promoteAllocas } from './promote.ts';
 import { markReadOnlyLoads } from './read-only-loads.ts';
 import * as divisions from './shorten-divisions.ts';
 import { simplify } from './simplify.ts';
 import { unrollLoops } from './unroll.ts';
-import * as partial from './unroll-partly.ts';
 
 type Step = (compilation: Compilation, fn: IrFunction) => void;
 
@@ -34,6 +34,9 @@ export const makeValues = optimizerPass(
 
 /** What is of use on any processor. */
 export const SHARED_OPTIMIZATIONS: readonly Pass[] = [
+  optimizerPass('make-selects', 'a short branch of unoptimized code is a select.', ({ module }, fn) =>
+    makeSelects(module, fn),
+  ),
   optimizerPass(
     'unroll-loops',
     'no loop with constant bounds keeps a small private array in memory.',
@@ -52,12 +55,6 @@ export const SHARED_OPTIMIZATIONS: readonly Pass[] = [
     hoistInvariants(module, fn),
   ),
 ];
-
-export const unrollPartly = optimizerPass(
-  'unroll-partly',
-  'a short loop that reads memory takes four rounds at a time.',
-  ({ module }, fn) => partial.unrollPartly(module, fn),
-);
 
 export const hintUnrolling = optimizerPass(
   'hint-unrolling',

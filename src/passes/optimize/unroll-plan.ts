@@ -1,5 +1,5 @@
-// Chooses the loops to unroll in full: those that keep a private array in memory, those that ask for it, and short
-// ones whose accesses may then be merged.
+// Chooses the loops to unroll in full: those that keep a private array in memory, those that ask for it, those
+// whose accesses may then be merged, and the short ones that LLVM would have unrolled.
 import { addressOperand, isPlainAccess } from '../../analysis/accesses.ts';
 import { Addresses } from '../../analysis/addresses.ts';
 import { Effect, effectsOf } from '../../analysis/effects.ts';
@@ -23,7 +23,8 @@ const LARGEST_ARRAY_BYTES = 1024;
 const MAX_TRIPS = 256;
 /** In instructions after unrolling. */
 const LARGEST_LOOP = 6000;
-const LARGEST_SHORT_LOOP = 1024;
+const LARGEST_MERGED_LOOP = 1024;
+const LARGEST_SHORT_LOOP = 200;
 /** Of a buffer: accesses that lie closer can be merged. */
 const WIDEST_ACCESS = 16;
 /** For an inner loop whose bounds are those of an outer one's counter. */
@@ -45,6 +46,7 @@ function folds({ op }: Instruction): boolean {
 class Planner {
   private readonly module: Module;
   private readonly loops: readonly SimpleLoop[];
+  private readonly isOptimized: boolean;
   private readonly addresses: Addresses;
   private readonly byPhi = new Map<Value, SimpleLoop>();
   private readonly counted = new Map<SimpleLoop, Unrolling | undefined>();
@@ -52,6 +54,7 @@ class Planner {
   constructor(module: Module, fn: IrFunction, loops: readonly SimpleLoop[]) {
     this.addresses = new Addresses(fn, module.layout);
     this.module = module;
+    this.isOptimized = fn.isOptimized;
     this.loops = loops;
   }
 
@@ -75,9 +78,10 @@ class Planner {
   private isWorthIt(loop: SimpleLoop): boolean {
     if (unrollingOf(loop.latch) === LoopControl.Unroll) return this.fits(loop, new Set());
     const { size } = loop;
-    if (!loop.isInnermost || 2 * size > LARGEST_SHORT_LOOP || !loop.some((each) => this.hasNeighbours(loop, each)))
-      return false;
-    return (this.countOf(loop)?.trips ?? Infinity) * size <= LARGEST_SHORT_LOOP;
+    if (!loop.isInnermost || size > LARGEST_MERGED_LOOP) return false;
+    const isMerged = loop.some((each) => this.hasNeighbours(loop, each));
+    if (!isMerged && this.isOptimized) return false;
+    return (this.countOf(loop)?.trips ?? Infinity) * size <= (isMerged ? LARGEST_MERGED_LOOP : LARGEST_SHORT_LOOP);
   }
 
   private hasNeighbours(loop: SimpleLoop, access: Instruction): boolean {
@@ -109,7 +113,7 @@ class Planner {
     // Work-items that leave early must wait for the others at the loop's end, and nowhere else.
     if (loop.exiting.length > 1 && loop.some(isObservable)) return undefined;
     for (const test of testsOf(loop)) {
-      const trips = tripCount(this.module.constants, loop, test, MAX_TRIPS);
+      const trips = tripCount(this.module, loop, test, MAX_TRIPS);
       if (trips) return { loop, test, trips };
     }
     return undefined;
@@ -150,7 +154,7 @@ class Planner {
   }
 }
 
-export function isObservable(instruction: Instruction): boolean {
+function isObservable(instruction: Instruction): boolean {
   return instruction.targets.length === 0 && (effectsOf(instruction) & Effect.Observable) !== 0;
 }
 
