@@ -70,6 +70,7 @@ const FAULTS = {
     /SpecId belongs on a scalar specialization constant/,
     /OpDecorate %n/,
   ],
+  'Constant on a parameter': [{ annotations: 'OpDecorate %out Constant' }, /belongs on a variable/, /OpDecorate %out/],
   'rounding between integers': [
     { annotations: 'OpDecorate %x FPRoundingMode RTZ', body: '%x = OpUConvert %ulong %n' },
     /to or from a float/,
@@ -158,4 +159,22 @@ test('the integer widths that each capability and extension allows are those of 
 test('what is no module gives a diagnostic, not an exception', () => {
   assertRefused(new Uint8Array(0), /the file is empty/, /^$/);
   assertRefused(kernel({}).subarray(0, -4), /no OpFunctionEnd/, /OpFunction /);
+});
+
+test('Constant may reach a parameter through a group', () => {
+  const annotations = 'OpDecorate %group Constant\n%group = OpDecorationGroup\nOpGroupDecorate %group %out';
+  assert.deepEqual(validate(kernel({ annotations })), []);
+});
+
+test('a cooperative matrix needs a capability for bfloat, and a size for a work-group', () => {
+  const matrix = (component, scope) =>
+    assemble(`OpCapability Kernel\nOpCapability Addresses\nOpCapability CooperativeMatrixKHR\nOpCapability BFloat16TypeKHR
+      OpExtension "SPV_KHR_cooperative_matrix"\nOpExtension "SPV_KHR_bfloat16"
+      OpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel %k "k"
+      %void = OpTypeVoid\n%signature = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n%component = OpTypeFloat ${component}
+      %two = OpConstant %uint 2\n%scope = OpConstant %uint ${scope}
+      %matrix = OpTypeCooperativeMatrixKHR %component %scope %two %two %two
+      %k = OpFunction %void None %signature\n%entry = OpLabel\nOpReturn\nOpFunctionEnd`);
+  assertRefused(matrix('16 BFloat16KHR', 3), /BFloat16CooperativeMatrixKHR/, /OpTypeCooperativeMatrixKHR/);
+  assertRefused(matrix('32', 2), /needs LocalSize/, /OpTypeCooperativeMatrixKHR/);
 });

@@ -1,5 +1,14 @@
 // Cooperative matrices, Khronos' and NVIDIA's. The rules of arithmetic see one as a vector of its components.
-import { Capability, CooperativeMatrixUse, Op, OpClass, Scope, StorageClass } from '../../spirv/enums.generated.ts';
+import {
+  Capability,
+  CooperativeMatrixUse,
+  ExecutionMode,
+  FPEncoding,
+  Op,
+  OpClass,
+  Scope,
+  StorageClass,
+} from '../../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../../spirv/grammar.ts';
 import type { Id } from '../../spirv/words.ts';
 import type { Context, Rules } from './context.ts';
@@ -44,6 +53,13 @@ function isConstantWord(context: Context, id: Id): boolean {
   return context.isConstant(id) && op === Op.TypeInt && width === 32;
 }
 
+function statesEverySize({ module, words }: Context): boolean {
+  const sized = [...module.all(Op.ExecutionMode), ...module.all(Op.ExecutionModeId)]
+    .filter((at) => words[at + 2] === ExecutionMode.LocalSize || words[at + 2] === ExecutionMode.LocalSizeId)
+    .map((at) => words[at + 1]);
+  return module.all(Op.EntryPoint).every((at) => sized.includes(words[at + 2]));
+}
+
 export function declareCooperativeMatrix(context: Context, at: number, type: Type): void {
   const [component, ...parts] = type.operands;
   const element = context.declaredTypes[component];
@@ -61,6 +77,11 @@ export function declareCooperativeMatrix(context: Context, at: number, type: Typ
   }
   const scope = context.integerValue(parts[0]);
   if (scope !== undefined && scope > Scope.ShaderCallKHR) context.fail(at, `there is no scope ${scope}`);
+  const isBfloat = element.op === Op.TypeFloat && element.operands[1] === FPEncoding.BFloat16KHR;
+  if (isBfloat && !context.has(Capability.BFloat16CooperativeMatrixKHR))
+    context.fail(at, 'a matrix of bfloat needs capability BFloat16CooperativeMatrixKHR');
+  if (scope === Scope.Workgroup && type.op === Op.TypeCooperativeMatrixKHR && !statesEverySize(context))
+    context.fail(at, 'a matrix of a work-group needs LocalSize or LocalSizeId on every entry point');
 }
 
 /** A specialization constant may turn out to be either. */

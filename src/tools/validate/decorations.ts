@@ -164,6 +164,9 @@ function checkApplied(context: Context, id: Id, { at, decoration, member }: Appl
   if (placement && !(member === NO_MEMBER ? placement.allows(op, context, id) : placement.onMembers)) {
     fail(`belongs on ${placement.expected}, not on ${member === NO_MEMBER ? '' : 'a member of '}%${id}`);
   }
+  // Khronos' conformance modules put it on other values, but only through a group.
+  if (decoration === Decoration.Constant && context.words[at + 1] === id && !isVariable(op))
+    fail(`belongs on a variable, not on %${id}`);
   if (
     context.memoryModel === MemoryModel.Vulkan &&
     (decoration === Decoration.Coherent || decoration === Decoration.Volatile)
