@@ -31,7 +31,7 @@ export interface Habits {
   readonly dimensions: number;
   /** Whether it tells one work-group from another. */
   readonly hasGroups: boolean;
-  /** The lengths of its first array in local memory, outermost first. */
+  /** The lengths of an array in local memory that may have an element for each work-item, outermost first. */
   readonly tile: readonly number[];
   /** By argument: whether it is never read. */
   readonly outputs: readonly boolean[];

@@ -19,6 +19,8 @@ export interface Build {
   readonly traced?: Uint8Array;
 }
 
+export const ANY_KERNEL: TargetOptions = { target: 'opencl', allExtensions: true };
+
 function plainJob({ code, file }: Input, { target, allExtensions }: TargetOptions): Job {
   return jobOf(code, { file, target, extensions: allExtensions && target !== 'webgpu' ? '+all' : [] });
 }
@@ -64,6 +66,13 @@ function retargeted(input: Input, binary: Uint8Array, options: TargetOptions): B
     const message = `this Vulkan module is shown as it is, since it cannot be compiled for ${target}: ${diagnosticsOf(error)[0].message}`;
     return { binary, warnings: [{ severity: 'warning', message }] };
   }
+}
+
+/** WebGPU and the emulator run kernels, so a compute shader is made into one. */
+export function codeOfKernels(input: Input): string | Uint8Array {
+  return input.module && reflect(input.module).api === 'vulkan'
+    ? compiled(plainJob(input, ANY_KERNEL)).binary
+    : input.code;
 }
 
 export function build(input: Input, options: TargetOptions): Build {

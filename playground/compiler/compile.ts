@@ -4,7 +4,7 @@ import { isSource } from '../languages.ts';
 import type { Code, Compiled, Refusal } from '../messages.ts';
 import { problemOf, problemsOf } from '../problems.ts';
 import type { DeviceName, Request } from '../work.ts';
-import { type Build, build } from './build.ts';
+import { ANY_KERNEL, type Build, build, codeOfKernels } from './build.ts';
 import { thriftyToolchain } from './clang.ts';
 import { type Input, inputOf } from './input.ts';
 import { contentOf } from './views.ts';
@@ -63,9 +63,9 @@ export async function codeToRun(
   tell: (share: number) => void,
 ): Promise<Code | Refusal> {
   try {
-    const anyDevice = { ...request, target: 'opencl' };
-    const { code, language } = await inputOf(anyDevice, thriftyToolchain(tell), request.device === 'emulator');
-    return { code, isFromSource: isSource(language) };
+    const anyDevice = { ...request, ...ANY_KERNEL };
+    const input = await inputOf(anyDevice, thriftyToolchain(tell), request.device === 'emulator');
+    return { code: codeOfKernels(input), isFromSource: isSource(input.language) };
   } catch (error) {
     return { problems: problemsOf(error) };
   }

@@ -5,18 +5,20 @@ import { IMPORT_PASSES } from '../../src/front/import/index.ts';
 import type { Reflection } from '../../src/index.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { Opcode } from '../../src/ir/opcode.ts';
-import { forEachInstruction } from '../../src/ir/rewrite.ts';
+import { forEachInstruction, someInstruction } from '../../src/ir/rewrite.ts';
 import { AddressSpace, type Type } from '../../src/ir/type.ts';
 import { isShader } from '../../src/runtime/parameters.ts';
 import { BuiltIn } from '../../src/spirv/enums.generated.ts';
 import { isInitializer } from '../../src/target/reflection.ts';
 import { hasHostCode } from '../languages.ts';
+import { product } from '../launch/keys.ts';
 import type { Content, Habits } from '../messages.ts';
 import type { Request } from '../work.ts';
 import { choose } from './choice.ts';
 import { hostLaunchOf } from './host-launch.ts';
 import type { Input } from './input.ts';
 
+const WARP_SIZE = 32;
 const NO_KERNEL =
   'There is no kernel to run. A CUDA template becomes one once it is launched or instantiated, as in: template __global__ void name<float>(float *);';
 
@@ -43,11 +45,14 @@ function habitsOf(module: Module): Habits {
   // Code that reads all three is usually only working out a rank.
   const shaping = inGroup.includes(2) ? inLaunch : [...inLaunch, ...inGroup];
   const shared = module.variables.filter(({ type }) => type.addressSpace === AddressSpace.Local);
+  const tile = shared.map(({ valueType }) => lengthsOf(valueType)).find(({ length }) => length > 0) ?? [];
+  const usesWarps = module.definitions.some((fn) => someInstruction(fn, ({ op }) => op === Opcode.Warp));
   const kernel = module.definitions.find(({ isKernel, name }) => isKernel && !isInitializer(name));
   return {
     dimensions: Math.max(0, ...new Set(shaping)) + 1,
     hasGroups: inLaunch.length > 0,
-    tile: shared.map(({ valueType }) => lengthsOf(valueType)).find(({ length }) => length > 0) ?? [],
+    // Beside warp operations, a short array has an element for each warp.
+    tile: usesWarps && product(tile) <= WARP_SIZE ? [] : tile,
     outputs: kernel?.arguments.map(({ attributes }) => attributes.has('writeonly')) ?? [],
   };
 }
@@ -57,7 +62,7 @@ export function launchView(input: Input, request: Request, { entryPoints, variab
   if (kernels.length === 0) return { whyNot: NO_KERNEL };
   const { choice, index } = choose('kernel', kernels, ({ name, sourceName }) => sourceName ?? name, request.kernel);
   const entry = kernels[index];
-  if (isShader(entry)) return { whyNot: 'This is a shader. WebGPU and the emulator run only kernels.', choice };
+  if (isShader(entry)) return { whyNot: 'A shader runs here only from SPIR-V: download it, and open that.', choice };
   const job = jobOf(input.code, { file: input.file, extensions: '+all', kernels: [entry.name] });
   const { module } = withRunner(job, (runner) => {
     runner.run(IMPORT_PASSES);

@@ -6,7 +6,7 @@ import { isWgsl } from '../../src/tools/reflect/wgsl.ts';
 import type { Content } from '../messages.ts';
 import { diagnosticsOf } from '../problems.ts';
 import type { Request, View } from '../work.ts';
-import { type Build, build, tracingJob } from './build.ts';
+import { ANY_KERNEL, type Build, build, codeOfKernels, tracingJob } from './build.ts';
 import { choose } from './choice.ts';
 import { flowView } from './flows.ts';
 import type { Input } from './input.ts';
@@ -46,8 +46,9 @@ const VIEWERS: Readonly<Record<View, Viewer>> = {
   // The emulator and WebGPU may take what the chosen target does not.
   run: (input, request, built) =>
     orWhyNot('Nothing can be launched', () => {
-      const { binary } = built ?? build(input, { target: 'opencl', allExtensions: true });
-      return launchView(input, request, reflect(binary));
+      const code = codeOfKernels(input);
+      const binary = input.module ? (code as Uint8Array) : (built ?? build(input, ANY_KERNEL)).binary;
+      return launchView({ ...input, code }, request, reflect(binary));
     }),
   spirv: ofSpirv('The module cannot be shown', ({ binary, traced }, input, request) => ({
     listing: spirvListing(binary, input.language === 'llvm' ? compileJob(tracingJob(input, request)).output : traced),
@@ -63,7 +64,7 @@ const VIEWERS: Readonly<Record<View, Viewer>> = {
   mlir: ofSpirv("MLIR's dialect cannot hold this module", ({ binary }) => ({
     listing: { text: disassembleToMlir(binary) },
   })),
-  llvm: ofSpirv('Every module for an OpenCL target can be lifted, but this one cannot', ({ binary }) => ({
+  llvm: ofSpirv('This module cannot be lifted', ({ binary }) => ({
     listing: { text: lift(binary) },
   })),
 };

@@ -26,7 +26,7 @@ export function guessLocal({ entry, habits: { dimensions, tile }, host }: Launch
     Math.max(dimensions, entry.workGroupSize.findLastIndex((n) => n > 1) + 1),
   );
   const side = 2 ** Math.floor(Math.log2(Math.min(...tile)));
-  const fitsTile = tile.length === dimensions && side ** dimensions <= LARGEST_GROUP && (dimensions > 1 || side > 32);
+  const fitsTile = tile.length === dimensions && side ** dimensions <= LARGEST_GROUP;
   return given ?? host.local ?? (fitsTile ? tile.map(() => side) : USUAL_GROUP[dimensions - 1]);
 }
 

@@ -26,6 +26,17 @@ const COUNTING = (name) => `define spir_kernel void @${name}(ptr addrspace(1) %0
 const counters = (count) =>
   `target triple = "spir64"\n${Array.from({ length: count }, (_, index) => COUNTING(`count${index}`)).join('')}`;
 
+const FRAGMENT_SHADER = `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main"
+OpExecutionMode %main OriginUpperLeft
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%main = OpFunction %void None %type
+%entry = OpLabel
+OpReturn
+OpFunctionEnd`;
+
 /** Runs in the page. For each edge: whether it is clear of every box, and ends on one, inside the picture. */
 function followsClearly(edge) {
   const boxes = [...edge.ownerSVGElement.querySelectorAll('rect')].map((rect) => rect.getBBox());
@@ -59,7 +70,7 @@ export function viewTests(current) {
     assert.match(await user.view('mlir'), /spirv.module Physical64 OpenCL/);
     assert.match(await user.view('llvm'), /define spir_kernel void @saxpy\(float/);
     await user.choose('target', 'vulkan1.3');
-    assert.match(await user.shown(), /define .*@saxpy|for an OpenCL target can be lifted, but this one cannot: \w/);
+    assert.match(await user.shown(), /define spir_kernel void @saxpy\(float/);
     assert.match(await user.view('kernels'), /API\s+Vulkan.*PhysicalStorageBufferAddresses/s);
     assert.deepEqual((await user.texts('#panel td')).slice(0, 6), ['a', 'value', 'f32', 'offset 0', 'x', 'buffer']);
     assert.match(await user.view('flow'), /As written/);
@@ -191,11 +202,16 @@ export function viewTests(current) {
     await user.choose('target', 'vulkan1.3');
     assert.match(await user.view('spirv'), /OpEntryPoint GLCompute/);
     await user.open('shader.spv', forVulkan);
-    assert.equal(await user.text('#problems'), '');
-    assert.match(await user.view('flow'), /As written|The control flow cannot be drawn: \w/);
+    assert.match(await user.view('flow'), /As written/);
+    await user.view('run');
+    assert.match(await user.run('emulator'), /no bug/);
+    assert.deepEqual((await user.numbers('y')).slice(0, 3), [0, 3, 6]);
     await user.choose('target', 'opencl');
-    const outcome = (await user.view('spirv')) + (await user.text('#problems'));
-    assert.match(outcome, /OpEntryPoint Kernel|shown as it is, since it cannot be compiled for opencl: \w/);
+    assert.match(await user.view('spirv'), /OpEntryPoint Kernel/);
+    await user.paste(FRAGMENT_SHADER);
+    assert.match(await user.text('#problems'), /shown as it is, since it cannot be compiled for opencl: .*Fragment/);
+    assert.match(await user.view('flow'), /^The control flow cannot be drawn: .*Fragment/);
+    assert.match(await user.view('llvm'), /^This module cannot be lifted: .*Fragment/);
   });
 
   test('an error has its place, in text, in bitcode and in SPIR-V', async () => {
