@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { deserialize, serialize } from 'node:v8';
+import { deserialize, serialize, setFlagsFromString } from 'node:v8';
 import { buildSync } from 'esbuild';
 import { build, preview } from 'vite';
 import { packedHeaders } from './packed-headers.mjs';
@@ -29,6 +29,8 @@ async function remembered(key, translate) {
 }
 
 async function recordedExamples() {
+  // To optimize clang would take longer than its few runs do.
+  setFlagsFromString('--liftoff-only');
   mkdirSync(CACHE, { recursive: true });
   const outfile = `${CACHE}/record.mjs`;
   const forNode = { bundle: true, format: 'esm', platform: 'node', packages: 'external' };

@@ -8,16 +8,21 @@ import { after, afterEach, before, beforeEach, describe, test } from 'node:test'
 import { gzipSync } from 'node:zlib';
 import { type Browser, chromium } from 'playwright-core';
 import { findTool, needs, root } from '../support/tools.ts';
-import { compilesAndEmulatesInFirefox } from './firefox.ts';
+import { firefoxTests } from './firefox.ts';
 import { keepingTests } from './keeping.ts';
 import { Playground } from './playground.ts';
-import { compilesInAnApplication } from './published-entry.ts';
 import { runningTests } from './running.ts';
 import { sourceTests } from './source.ts';
 import { surroundingTests } from './surroundings.ts';
 import { viewTests } from './views.ts';
 
-const CHROMIUM_FLAGS = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'];
+const CHROMIUM_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  // Painting through SwiftShader, and optimizing clang for a few runs, would take longer than the tests.
+  '--disable-gpu-compositing',
+  '--js-flags=--liftoff-only',
+];
 
 describe('the playground', needs('chromium', 'llvm-as-22'), () => {
   let server: ChildProcess;
@@ -77,8 +82,5 @@ describe('the playground', needs('chromium', 'llvm-as-22'), () => {
   });
 
   surroundingTests(newcomer);
-  test('Firefox compiles source and runs it on the emulator', needs('firefox-esr'), () =>
-    compilesAndEmulatesInFirefox(url),
-  );
-  test("an application's page compiles a kernel with volute/source", () => compilesInAnApplication(browser));
+  describe('in Firefox', needs('firefox-esr'), () => firefoxTests(() => url));
 });

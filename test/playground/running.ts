@@ -75,28 +75,20 @@ export function runningTests(current) {
     );
   });
 
-  test('an endless kernel can be stopped, and the next one runs', async () => {
+  test('an endless kernel can be stopped, is kept from the GPU, and the next one runs', async () => {
     const user = current();
     await user.paste(ENDLESS);
-    for (const device of ['unchecked', 'webgpu']) {
-      await user.page.selectOption('#device', device);
-      await user.page.click('#run');
-      await user.page.waitForTimeout(1000);
-      await user.page.click('#run:text("Stop")');
-      assert.equal(await user.text('.summary'), 'Stopped.');
-      await user.field('p').fill('i32[1]');
-      await user.field('p contents').fill('12345');
-      assert.match(await user.run(), /^Ran in/);
-      await user.field('p contents').fill('0');
-    }
-  });
-
-  test('an endless loop is kept from the GPU, and named', async () => {
-    const user = current();
-    await user.paste(ENDLESS.replace('@k', '@other'));
+    await user.page.selectOption('#device', 'unchecked');
+    await user.page.click('#run');
+    await user.page.waitForTimeout(1000);
+    await user.page.click('#run:text("Stop")');
+    assert.equal(await user.text('.summary'), 'Stopped.');
     assert.equal(await user.run('webgpu'), 'It did not run.');
     assert.match(await user.text('#results .error'), /^7:1: a loop has not ended after/);
     assert.deepEqual(await user.texts('.underlined'), ['br']);
+    await user.field('p').fill('i32[1]');
+    await user.field('p contents').fill('12345');
+    assert.match(await user.run(), /^Ran in/);
   });
 
   test('a wrong field is refused by name', async () => {

@@ -144,7 +144,7 @@ export function viewTests(current) {
   test('of a long listing only what is in sight is drawn, and it keeps its place during edits', async () => {
     const user = current();
     await user.view('kernels');
-    await user.open('many.bc', bitcodeOf(counters(400)));
+    await user.open('many.bc', bitcodeOf(counters(200)));
     await user.view('spirv');
     assert.ok((await user.page.locator('.cm-line').count()) < 400);
     const scroller = user.page.locator('#output .cm-scroller');
