@@ -3,6 +3,7 @@ import { button, byId, html } from './dom.ts';
 
 export function clearNotice(): void {
   byId('notice').hidden = true;
+  byId('notice').replaceChildren();
 }
 
 export function notify(...parts: (Node | string)[]): void {

@@ -2,7 +2,7 @@
 import type { Work } from '../work.ts';
 import { byId, html } from './dom.ts';
 import { fragmentOf, workInFragment } from './link.ts';
-import { notify } from './notices.ts';
+import { clearNotice, notify } from './notices.ts';
 
 /** Chromium opens no address of over 2 MB. */
 const LONGEST_LINK = 1_000_000;
@@ -33,7 +33,8 @@ export async function linkedWork(): Promise<Work | undefined> {
   });
 }
 
-/** Once the work has changed, a reload must not bring back the link's. */
+/** Once the work has changed the link is out of date, and a reload must not bring it back. */
 export function dropLink(): void {
+  if (document.getElementById('link')) clearNotice();
   if (location.hash) history.replaceState(null, '', location.pathname + location.search);
 }
