@@ -1,8 +1,9 @@
 // The instructions that touch memory, seen alike.
 
+import { baseOf } from '../ir/address.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, Opcode } from '../ir/opcode.ts';
-import { scalarBits, type Type } from '../ir/type.ts';
+import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../ir/type.ts';
 import { MemorySemantics, Op, OpClass } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
 
@@ -67,5 +68,8 @@ export function isPlainAccess({ op, atomic, flags, decorations }: Instruction): 
 export const INVARIANT_LOAD = 'invariant.load';
 
 export function isReadOnlyLoad(load: Instruction): boolean {
-  return load.metadata?.has(INVARIANT_LOAD) === true && load.op === Opcode.Load && isPlainAccess(load);
+  if (load.op !== Opcode.Load || !isPlainAccess(load)) return false;
+  // A constant variable may still be written by a constructor.
+  const isInConstant = addressSpaceOf(load.operands[0].type) === AddressSpace.Constant;
+  return (isInConstant && baseOf(load.operands[0]).kind === 'argument') || load.metadata?.has(INVARIANT_LOAD) === true;
 }

@@ -54,7 +54,8 @@ export class Instruction {
     this.kind = 'instruction';
     this.op = op;
     this.type = type;
-    this.operands = operands;
+    // An empty literal has another form than any other list of operands, which slows every walk.
+    this.operands = operands.length > 0 ? operands : listOf();
     this.id = -1;
     this.replacement = undefined;
     this.subop = 0;

@@ -1,7 +1,7 @@
 // The optimizer for shaders. It runs while buffers are still parameters, and after builtins have become plain code.
 
 import { Addresses } from '../analysis/addresses.ts';
-import { hintUnrolling, optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions } from '../passes/optimize/optimizer.ts';
+import { optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions } from '../passes/optimize/optimizer.ts';
 import type { Pass } from '../pipeline/pass.ts';
 import { mergeAccesses } from './memory/merge-accesses.ts';
 import { shareAddresses } from './memory/share-addresses.ts';
@@ -28,7 +28,6 @@ function onDeviceAddresses(
 
 export const SHADER_OPTIMIZER: readonly Pass[] = [
   ...SHARED_OPTIMIZATIONS,
-  hintUnrolling,
   onDeviceAddresses(
     'merge-accesses',
     'neighbouring accesses to a buffer are one where that can be aligned, and otherwise share one address.',

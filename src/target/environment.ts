@@ -82,6 +82,11 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.api === 'vulkan';
   }
 
+  /** Whether a loop can ask to be unrolled, and a driver would not always think of that itself. */
+  get takesLoopHints(): boolean {
+    return this.api === 'vulkan';
+  }
+
   get hasPushConstants(): boolean {
     return this.api !== 'webgpu';
   }

@@ -189,8 +189,10 @@ export class Program {
     w.lines[outputLine] = `  %out = getelementptr [${this.outputBytes} x i8], ptr addrspace(1) %all, ${typed(id)}`;
     const size = this.dialect?.hasMasks === false ? ` !intel_reqd_sub_group_size !{i32 ${this.warpSize}}` : '';
     const input = this.kind === 'arrays' && this.seed % 2 ? 'noalias %input' : '%input';
+    // The optimizer takes other ways through what LLVM has marked as optimized.
+    const mark = this.kind === 'arrays' && this.seed % 4 === 3 ? ' local_unnamed_addr' : '';
     this.functions.push(
-      w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) ${input})${size}`),
+      w.finish(`spir_kernel void @${this.kernel}(ptr addrspace(1) %all, ptr addrspace(1) ${input})${mark}${size}`),
     );
   }
 }

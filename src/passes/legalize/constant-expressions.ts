@@ -8,6 +8,7 @@ import { isBinary, isCast } from '../../ir/opcode.ts';
 import { nestedConstants } from '../../ir/packed-array.ts';
 import { forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 import { LIMITS } from '../../support/limits.ts';
 
 /** Only constants that are known before linking may be inside a composite. */
@@ -61,7 +62,9 @@ export function resolveAliases(module: Module): void {
   for (const variable of module.variables) variable.initializer &&= resolve(variable.initializer);
   for (const fn of module.definitions) {
     forEachInstruction(fn, (instruction) => {
-      instruction.operands = instruction.operands.map((operand) => (isConstant(operand) ? resolve(operand) : operand));
+      instruction.operands = mapped(instruction.operands, (operand) =>
+        isConstant(operand) ? resolve(operand) : operand,
+      );
     });
   }
   module.aliases = [];
@@ -80,7 +83,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   const entry = fn.blocks[0];
   const instructions = fn.blocks.flatMap((block) => block.instructions);
   const body = entry.instructions;
-  entry.instructions = [];
+  entry.instructions = listOf();
   builder.block = entry;
   const expanded = new Map<Value, Value>();
   const build = (value: Value): Value => {
@@ -99,7 +102,7 @@ export function expandExpressionsIn(module: Module, fn: IrFunction): void {
   };
   for (const instruction of instructions) {
     builder.origin = instruction;
-    if (hasExpressions(instruction)) instruction.operands = instruction.operands.map(expand);
+    if (hasExpressions(instruction)) instruction.operands = mapped(instruction.operands, expand);
   }
   entry.instructions = entry.instructions.concat(body);
 }

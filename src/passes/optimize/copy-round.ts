@@ -1,4 +1,5 @@
 // One round of a loop as straight code, which is what unrolling is made of.
+
 import type { SimpleLoop } from '../../analysis/simple-loops.ts';
 import { phisOf } from '../../ir/cfg.ts';
 import { noteRound } from '../../ir/debug-tracking.ts';
@@ -6,6 +7,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Block, type IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 
 /** The edge that is to lead into the next round, and what it brings to the header's phis. */
 export interface Inflow {
@@ -18,12 +20,12 @@ export function inflowOf(loop: SimpleLoop): Inflow {
 }
 
 export function redirect({ terminator }: Block, from: Block, to: Block): void {
-  terminator.targets = terminator.targets.map((target) => (target === from ? to : target));
+  terminator.targets = mapped(terminator.targets, (target) => (target === from ? to : target));
 }
 
 export function decideBranch({ terminator }: Block, target: Block): void {
   terminator.op = Opcode.Br;
-  terminator.operands = [];
+  terminator.operands = listOf();
   terminator.targets = [target];
 }
 
@@ -56,9 +58,11 @@ export function copyRound(fn: IrFunction, loop: SimpleLoop, test: Block, { from,
   }
   decideBranch(blockOf(test), test.successors[loop.holds(test.successors[0]) ? 0 : 1]);
   const rewire = (twin: Instruction): void => {
-    twin.operands = twin.operands.map(copyOf);
+    twin.operands = mapped(twin.operands, copyOf);
     if (twin.targets.length === 0) return;
-    twin.targets = twin.targets.map((block) => (block === header && twin.op !== Opcode.Phi ? block : blockOf(block)));
+    twin.targets = mapped(twin.targets, (block) =>
+      block === header && twin.op !== Opcode.Phi ? block : blockOf(block),
+    );
   };
   for (const copy of blocks.values()) copy.instructions.forEach(rewire);
   noteRound(

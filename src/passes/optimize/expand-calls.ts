@@ -1,4 +1,5 @@
 // Puts copies of callees in the place of one function's calls, and goes on into the copies.
+
 import { NO_ATTRIBUTES } from '../../ir/annotation.ts';
 import { Builder } from '../../ir/builder.ts';
 import { orderBlocks } from '../../ir/cfg.ts';
@@ -9,6 +10,7 @@ import { CallingConvention, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements, numberValues } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
+import { listOf, mapped } from '../../support/arrays.ts';
 
 /** Code without a source line of its own gets the call's. */
 function copyBody(module: Module, callee: IrFunction, args: readonly Value[], call: Instruction): Block[] {
@@ -17,7 +19,7 @@ function copyBody(module: Module, callee: IrFunction, args: readonly Value[], ca
   const blocks = callee.blocks.map((original, index) => {
     original.id = index;
     const block = new Block(original.name);
-    block.instructions = original.instructions.map((instruction) => {
+    block.instructions = mapped(original.instructions, (instruction) => {
       const copy = instruction.copy(instruction.type, instruction.operands);
       copy.location ??= call.location;
       values.push(copy);
@@ -29,8 +31,8 @@ function copyBody(module: Module, callee: IrFunction, args: readonly Value[], ca
     value.kind === 'instruction' || value.kind === 'argument' ? values[value.id] : value;
   for (const block of blocks) {
     for (const copy of block.instructions) {
-      copy.operands = copy.operands.map(valueFor);
-      if (copy.targets.length > 0) copy.targets = copy.targets.map((target) => blocks[target.id]);
+      copy.operands = mapped(copy.operands, valueFor);
+      if (copy.targets.length > 0) copy.targets = mapped(copy.targets, (target) => blocks[target.id]);
     }
   }
   if (module.debugInfo) noteInlining(callee, values, call);
@@ -75,14 +77,14 @@ class Expander {
 
   expand(): void {
     const { fn, lastPieces } = this;
-    fn.blocks = [];
+    fn.blocks = listOf();
     // The loop also meets the blocks that it adds.
     for (const block of this.pending) this.expandBlock(block);
     fn.blocks[0].instructions = this.allocas.concat(fn.blocks[0].instructions);
     for (const block of fn.blocks) {
       for (const phi of block.instructions) {
         if (phi.op !== Opcode.Phi) break;
-        phi.targets = phi.targets.map((from) => lastPieces.get(from) ?? from);
+        phi.targets = mapped(phi.targets, (from) => lastPieces.get(from) ?? from);
       }
     }
     applyReplacements(fn);
@@ -93,7 +95,7 @@ class Expander {
     const { builder } = this;
     const { instructions } = block;
     const isEntry = this.fn.blocks.length === 0;
-    block.instructions = [];
+    block.instructions = listOf();
     builder.enter(block);
     for (const instruction of instructions) {
       const callee = calledFunction(instruction);
@@ -118,7 +120,7 @@ class Expander {
     const results = exits.map(({ terminator }) => terminator.operands[0]);
     for (const { terminator } of exits) {
       terminator.op = Opcode.Br;
-      terminator.operands = [];
+      terminator.operands = listOf();
       terminator.targets = [builder.block];
     }
     if (call.type.kind === 'void') return;

@@ -1,10 +1,10 @@
 // Asks the driver to unroll loops of a moderate constant length. NVIDIA's Vulkan driver otherwise leaves them rolled,
 // and copies every register that they carry. Much longer code would no longer fit the instruction cache.
 import { askForUnrolling, unrollingOf } from '../../analysis/loop-hints.ts';
-import { type SimpleLoop, simpleLoopsOf } from '../../analysis/simple-loops.ts';
+import type { SimpleLoop } from '../../analysis/simple-loops.ts';
 import { testsOf, tripCount } from '../../analysis/trip-counts.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
-import type { IrFunction, Module } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import { Opcode, opcodeSet } from '../../ir/opcode.ts';
 import { instructionCount } from '../../ir/rewrite.ts';
 import { laneCount } from '../../ir/type.ts';
@@ -12,7 +12,8 @@ import { LoopControl } from '../../spirv/enums.generated.ts';
 
 /** In a GPU's instructions, after unrolling. */
 const LARGEST_LOOP = 2048;
-const MAX_TRIPS = 64;
+/** A loop that tests first does so once more than it goes round. */
+const MAX_TRIPS = 65;
 
 const FREE = opcodeSet(
   Opcode.Phi,
@@ -30,11 +31,12 @@ function costOf(instruction: Instruction): number {
   return FREE[op] ? 0 : op === Opcode.Load ? 1 : laneCount(type);
 }
 
-export function hintUnrolling(module: Module, fn: IrFunction): void {
+export function hintUnrolling(module: Module, loops: readonly SimpleLoop[]): void {
   /** What unrolling adds to each loop, inner ones included. One that stays rolled has no entry. */
   const growths = new Map<SimpleLoop, number>();
-  for (const loop of simpleLoopsOf(fn)) {
-    const isOpen = loop.exiting.length === 1 && unrollingOf(loop.latch) === LoopControl.None;
+  for (const loop of loops) {
+    const isOpen =
+      loop.exiting.length === 1 && [LoopControl.None, LoopControl.Unroll].includes(unrollingOf(loop.latch));
     const [test] = isOpen && loop.inner.every((inner) => growths.has(inner)) ? testsOf(loop) : [];
     if (!test) continue;
     const own = loop.blocks.reduce(

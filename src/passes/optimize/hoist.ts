@@ -127,7 +127,7 @@ class Hoister {
 }
 
 export function hoistInvariants(module: Module, fn: IrFunction): void {
-  const loops = simpleLoopsOf(fn);
+  const loops = fn.isOptimized ? [] : simpleLoopsOf(fn);
   if (loops.length === 0) return;
   const hoister = new Hoister(module, fn);
   const count = fn.blocks.length;

@@ -1,7 +1,6 @@
 // The optimizer: passes that no back end needs, and that an option turns on or off. See docs/optimizer.md.
 import type { IrFunction } from '../../ir/module.ts';
 import { type Compilation, isOptimizing, type Pass } from '../../pipeline/pass.ts';
-import * as hints from './hint-unrolling.ts';
 import { hoistInvariants } from './hoist.ts';
 import { makeSelects } from './make-selects.ts';
 import { reuseValues } from './number-values.ts';
@@ -39,8 +38,8 @@ export const SHARED_OPTIMIZATIONS: readonly Pass[] = [
   ),
   optimizerPass(
     'unroll-loops',
-    'no loop with constant bounds keeps a small private array in memory.',
-    ({ module }, fn) => unrollLoops(module, fn),
+    'a loop with constant bounds is unrolled, or asks the driver for that, where it pays.',
+    ({ module, environment }, fn) => unrollLoops(module, fn, environment.takesLoopHints),
   ),
   // These loads can be reused and moved as arithmetic can.
   optimizerPass('mark-read-only-loads', 'a load from a buffer that nothing writes is `!invariant.load`.', (_, fn) =>
@@ -55,12 +54,6 @@ export const SHARED_OPTIMIZATIONS: readonly Pass[] = [
     hoistInvariants(module, fn),
   ),
 ];
-
-export const hintUnrolling = optimizerPass(
-  'hint-unrolling',
-  'a loop of moderate constant length asks the driver to unroll it.',
-  ({ module }, fn) => hints.hintUnrolling(module, fn),
-);
 
 export const shortenDivisions = optimizerPass(
   'shorten-divisions',

@@ -1,4 +1,5 @@
 // Keeps in SSA values the contents of each alloca that is only accessed at constant offsets, whatever the types.
+
 import { Builder } from '../../ir/builder.ts';
 import { notePromotedStore } from '../../ir/debug-tracking.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
@@ -7,6 +8,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { applyReplacements, forEachInstruction, someInstruction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import { resolve } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import { AllocaUses, type Local, type Place } from './alloca-uses.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { joinEvenly, reinterpret, splitEvenly } from './reinterpret.ts';
@@ -76,7 +78,7 @@ class Promoter {
   private rewriteBlock(block: Block): void {
     const { builder } = this;
     const { instructions } = block;
-    block.instructions = [];
+    block.instructions = listOf();
     builder.block = block;
     for (const instruction of instructions) {
       const variables = this.touchedBy(instruction);

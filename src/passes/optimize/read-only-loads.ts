@@ -1,5 +1,5 @@
-// Marks the loads from memory that nothing writes during a launch: constant memory, and a `restrict` buffer that the
-// kernel only reads. No store or barrier stands in the way of reusing, hoisting or merging such a load.
+// Marks the loads from a `restrict` buffer that the kernel only reads. As with constant memory, no store or barrier
+// stands in the way of reusing, hoisting or merging such a load.
 import { INVARIANT_LOAD, isPlainAccess } from '../../analysis/accesses.ts';
 import { derivesPointer } from '../../analysis/address-spaces.ts';
 import { memoryOf, objectOf } from '../../analysis/objects.ts';
@@ -8,13 +8,12 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
-import { AddressSpace, addressSpaceOf } from '../../ir/type.ts';
+import { AddressSpace } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 
 function mayBeReadOnly(argument: Value): boolean {
   if (argument.kind !== 'argument' || argument.type.kind !== 'pointer') return false;
-  const isOwn = argument.attributes.has('noalias') || addressSpaceOf(argument.type) === AddressSpace.Constant;
-  return isOwn && memoryOf(argument, true) === AddressSpace.Global;
+  return argument.attributes.has('noalias') && memoryOf(argument, true) === AddressSpace.Global;
 }
 
 export function markReadOnlyLoads(fn: IrFunction): void {

@@ -8,7 +8,7 @@ import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
 import { applyReplacements } from '../../ir/rewrite.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/arrays.ts';
+import { filled, listOf, mapped } from '../../support/arrays.ts';
 import { removeDeadCode } from './dead-code.ts';
 import { knownValue } from './known-values.ts';
 
@@ -90,7 +90,7 @@ class Round {
     const successor = knownSuccessor(terminator);
     if (successor) {
       terminator.op = Opcode.Br;
-      terminator.operands = [];
+      terminator.operands = listOf();
       terminator.targets = [successor];
       this.changedEdges = true;
     }
@@ -153,7 +153,7 @@ function mergeBlocks(fn: IrFunction): void {
   for (const block of kept) {
     for (const phi of block.instructions) {
       if (phi.op !== Opcode.Phi) break;
-      phi.targets = phi.targets.map(({ id }) => heads[id]);
+      phi.targets = mapped(phi.targets, ({ id }) => heads[id]);
     }
   }
   fn.blocks = kept;

@@ -3,7 +3,7 @@
 import { addressOperand, isPlainAccess } from '../../analysis/accesses.ts';
 import { Addresses } from '../../analysis/addresses.ts';
 import { Effect, effectsOf } from '../../analysis/effects.ts';
-import { unrollingOf } from '../../analysis/loop-hints.ts';
+import { askForUnrolling, unrollingOf } from '../../analysis/loop-hints.ts';
 import { isAlloca, objectOf } from '../../analysis/objects.ts';
 import type { SimpleLoop } from '../../analysis/simple-loops.ts';
 import { strideOf } from '../../analysis/strides.ts';
@@ -20,7 +20,7 @@ import { LoopControl } from '../../spirv/enums.generated.ts';
 
 /** What a GPU's registers can hold for one work-item. */
 const LARGEST_ARRAY_BYTES = 1024;
-const MAX_TRIPS = 256;
+const MAX_TRIPS = 257;
 /** In instructions after unrolling. */
 const LARGEST_LOOP = 6000;
 const LARGEST_MERGED_LOOP = 1024;
@@ -47,11 +47,14 @@ class Planner {
   private readonly module: Module;
   private readonly loops: readonly SimpleLoop[];
   private readonly isOptimized: boolean;
+  /** Nothing but unrolling is left to do to optimized code, and a driver that is asked does that in less time. */
+  private readonly leavesToDriver: boolean;
   private readonly addresses: Addresses;
   private readonly byPhi = new Map<Value, SimpleLoop>();
   private readonly counted = new Map<SimpleLoop, Unrolling | undefined>();
 
-  constructor(module: Module, fn: IrFunction, loops: readonly SimpleLoop[]) {
+  constructor(module: Module, fn: IrFunction, loops: readonly SimpleLoop[], takesHints: boolean) {
+    this.leavesToDriver = takesHints && fn.isOptimized;
     this.addresses = new Addresses(fn, module.layout);
     this.module = module;
     this.isOptimized = fn.isOptimized;
@@ -61,7 +64,11 @@ class Planner {
   plan(fn: IrFunction): Unrolling[] {
     const wanted = new Set<SimpleLoop>();
     for (const needed of this.loopsOfArrays(fn)) {
-      if ([...needed].every((loop) => this.fits(loop, needed))) for (const loop of needed) wanted.add(loop);
+      const loops = [...needed];
+      if (!loops.every((loop) => this.fits(loop, needed))) continue;
+      if (this.leavesToDriver && loops.every((loop) => this.countOf(loop)))
+        for (const { latch } of loops) askForUnrolling(latch);
+      else for (const loop of loops) wanted.add(loop);
     }
     const chosen: Unrolling[] = [];
     // One around a chosen loop waits for the next plan.
@@ -76,9 +83,9 @@ class Planner {
   }
 
   private isWorthIt(loop: SimpleLoop): boolean {
-    if (unrollingOf(loop.latch) === LoopControl.Unroll) return this.fits(loop, new Set());
+    if (unrollingOf(loop.latch) === LoopControl.Unroll && !this.leavesToDriver) return this.fits(loop, new Set());
     const { size } = loop;
-    if (!loop.isInnermost || size > LARGEST_MERGED_LOOP) return false;
+    if (!loop.isInnermost || size > LARGEST_MERGED_LOOP || !this.countOf(loop)) return false;
     const isMerged = loop.some((each) => this.hasNeighbours(loop, each));
     if (!isMerged && this.isOptimized) return false;
     return (this.countOf(loop)?.trips ?? Infinity) * size <= (isMerged ? LARGEST_MERGED_LOOP : LARGEST_SHORT_LOOP);
@@ -159,6 +166,11 @@ function isObservable(instruction: Instruction): boolean {
 }
 
 /** None of the loops holds another. */
-export function planUnrolling(module: Module, fn: IrFunction, loops: readonly SimpleLoop[]): Unrolling[] {
-  return loops.length > 0 ? new Planner(module, fn, loops).plan(fn) : [];
+export function planUnrolling(
+  module: Module,
+  fn: IrFunction,
+  loops: readonly SimpleLoop[],
+  takesHints: boolean,
+): Unrolling[] {
+  return new Planner(module, fn, loops, takesHints).plan(fn);
 }

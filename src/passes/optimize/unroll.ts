@@ -7,6 +7,7 @@ import type { IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
 import type { Value } from '../../ir/value.ts';
 import { copyRound, decideBranch, enterLoop, inflowOf } from './copy-round.ts';
+import { hintUnrolling } from './hint-unrolling.ts';
 import { promoteAllocas } from './promote.ts';
 import { simplify } from './simplify.ts';
 import { planUnrolling, type Unrolling } from './unroll-plan.ts';
@@ -51,10 +52,12 @@ function unroll(fn: IrFunction, { loop, test, trips }: Unrolling): void {
   loop.latch.terminator.metadata = undefined;
 }
 
-export function unrollLoops(module: Module, fn: IrFunction): void {
+/** `takesHints` says that the target can ask its driver to unroll a loop. */
+export function unrollLoops(module: Module, fn: IrFunction, takesHints: boolean): void {
   let growth = 0;
-  for (let plans = 0; plans < MAX_PLANS; plans++) {
-    const planned = planUnrolling(module, fn, simpleLoopsOf(fn));
+  let loops = simpleLoopsOf(fn);
+  for (let plans = 0; plans < MAX_PLANS && loops.length > 0; plans++) {
+    const planned = planUnrolling(module, fn, loops, takesHints);
     const withOneExit = planned.filter(({ loop }) => loop.exiting.length === 1);
     const known = growth;
     // One with several exits adds edges to the blocks after it, which may be the next loop's. So it goes alone.
@@ -68,10 +71,9 @@ export function unrollLoops(module: Module, fn: IrFunction): void {
     if (growth === known) break;
     orderBlocks(fn);
     simplify(module, fn);
-    const isLast = ({ loop }: Unrolling): boolean => loop.isInnermost && !loop.outer && loop.exiting.length === 1;
-    if (planned.every(isLast)) break;
+    promoteAllocas(module, fn);
+    loops = simpleLoopsOf(fn);
   }
-  if (growth === 0) return;
-  fn.isOptimized = false;
-  promoteAllocas(module, fn);
+  if (growth > 0) fn.isOptimized = false;
+  if (takesHints) hintUnrolling(module, loops);
 }

@@ -1,4 +1,5 @@
 // What the expansions of builtins are written with: float arithmetic, hardware instructions and library calls.
+
 import type { Builder, Operand } from '../../ir/builder.ts';
 import { decodeFloat } from '../../ir/float-bits.ts';
 import type { IrFunction } from '../../ir/module.ts';
@@ -7,6 +8,7 @@ import { unsupported } from '../../ir/problem.ts';
 import { laneCount, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd, type OpenClStd } from '../../spirv/enums.generated.ts';
+import { mapped } from '../../support/arrays.ts';
 
 export interface MathLibrary {
   /** Whether, for floats of that width, Fma is fused and Exp2 is good to 2 ULP. */
@@ -118,7 +120,7 @@ export class Expander {
   /** An instruction whose result has the type of its operands. */
   glsl(op: GlslStd, ...operands: Operand[]): Value {
     const { type } = operands[0] as Value;
-    const values = operands.map((operand) => this.builder.operand(operand, type));
+    const values = mapped(operands, (operand) => this.builder.operand(operand, type));
     const instruction = this.builder.emit(Opcode.GlslStd, type, values, op);
     if (scalarOf(type).kind === 'float') instruction.flags = this.flags;
     return instruction;
@@ -138,7 +140,7 @@ export class Expander {
 
   /** Calls the library function for the width of the first operand. Halves are computed as floats. */
   call(name: string, ...operands: Value[]): Value {
-    const widened = operands.map((operand) => this.widen(operand));
+    const widened = mapped(operands, (operand) => this.widen(operand));
     const bits = scalarBits(widened[0].type);
     if (bits > 64) unsupported(`${name} of a ${bits}-bit float is not available in a shader`);
     return this.builder.call(this.library.link(name, bits), widened);

@@ -17,6 +17,7 @@ import { rewriteFunction } from '../../ir/rewrite.ts';
 import { isAggregate, type Type, type TypeTable } from '../../ir/type.ts';
 import { resolve, type Value } from '../../ir/value.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { mapped } from '../../support/arrays.ts';
 import type { ShaderModule } from '../shader-module.ts';
 import { AddressFormat } from './address-format.ts';
 import { accessArray } from './array-access.ts';
@@ -81,7 +82,7 @@ class PointerLowering {
   completePhis(): void {
     const { builder } = this;
     for (const { original, lowered } of this.phis) {
-      lowered.operands = original.operands.map((operand, index) => {
+      lowered.operands = mapped(original.operands, (operand, index) => {
         builder.block = lowered.targets[index];
         const terminator = builder.block.instructions.pop() as Instruction;
         const value = this.operandFor(original, resolve(operand));
@@ -171,7 +172,7 @@ class PointerLowering {
   private plainAccess(access: Instruction, at: number): Instruction {
     const type = this.plainType(access.type);
     if (access.op === Opcode.Load && type === access.type) return access;
-    const operands = access.operands.map((operand, index) => (index === at ? operand : this.plain(operand)));
+    const operands = mapped(access.operands, (operand, index) => (index === at ? operand : this.plain(operand)));
     return access.copy(type, operands);
   }
 

@@ -7,7 +7,7 @@ import { Opcode } from '../../ir/opcode.ts';
 import { numberValues } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { filled } from '../../support/arrays.ts';
+import { filled, listOf } from '../../support/arrays.ts';
 import { type Body, bodiesOf } from './statements.ts';
 
 /** Hands out variables, and puts them at the start of the function all at once. */
@@ -66,7 +66,7 @@ class Scopes {
     const { instructions } = block;
     const home = this.blocks.push(block) - 1;
     this.isVisible.push(true);
-    block.instructions = [];
+    block.instructions = listOf();
     builder.block = block;
     for (let position = 0; position < instructions.length; position++) {
       const instruction = instructions[position];

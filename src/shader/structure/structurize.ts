@@ -10,6 +10,7 @@ import { Opcode, Predicate } from '../../ir/opcode.ts';
 import { unsupported } from '../../ir/problem.ts';
 import type { Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
+import { listOf } from '../../support/arrays.ts';
 import type { Graph } from '../../support/graph.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { type Edge, nestLoopBody, type Step } from './nesting.ts';
@@ -63,7 +64,7 @@ class Structurizer {
     this.graph = new FlowGraph(fn).successors;
     this.blocks = fn.blocks;
     this.phiStores = fn.blocks.map(() => undefined);
-    fn.blocks = [];
+    fn.blocks = listOf();
     this.builder = new Builder(module, fn);
     this.variables = new Variables(this.builder);
     this.body.push({ kind: 'code', block: this.builder.block });
@@ -90,7 +91,7 @@ class Structurizer {
     });
     phi.op = Opcode.Load;
     phi.operands = [variable];
-    phi.targets = [];
+    phi.targets = listOf();
   }
 
   private addEntrySelectors(loop: Loop): void {

@@ -1,10 +1,10 @@
-; opt --passes hint-unrolling --target vulkan1.3
+; opt --passes unroll-loops --target vulkan1.3
 ; Sixteen short rounds are few enough.
 ;> br i1 %again, …!llvm.loop
 ;> llvm.loop.unroll.full
 target triple = "spir64-unknown-unknown"
 
-define spir_kernel void @k(ptr addrspace(1) %data, i32 %start, i32 %n) {
+define spir_kernel void @k(ptr addrspace(1) %data, i32 %start, i32 %n) local_unnamed_addr {
 entry:
   br label %loop
 loop:
