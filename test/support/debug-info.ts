@@ -59,9 +59,9 @@ export function translatedBack(binary) {
   return verifiedText('19', runTool('llvm-spirv-19', ['-r', join(folder, 'module.spv'), '-o', '-']));
 }
 
-/** These have no instruction of their own in SPIR-V, or none that can have a line. */
+/** These have no instruction of their own in SPIR-V, or none that can have a line. A run of insertions becomes one. */
 const LEAVES_NOTHING =
-  /= (phi|alloca|bitcast|addrspacecast|freeze) |@llvm\.(lifetime|assume|experimental\.noalias|dbg)|__translate_sampler/;
+  /= (phi|alloca|bitcast|addrspacecast|freeze|insertelement) |@llvm\.(lifetime|assume|experimental\.noalias|dbg)|__translate_sampler/;
 
 /** From the text that LLVM 19 or later prints: the source's variables, those that have a location, and its lines. */
 export function describedIn(text) {
