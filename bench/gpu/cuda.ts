@@ -37,11 +37,32 @@ function tiled({ size, floats }) {
   return oneLaunch('tiled', [n, n], [floats(n * n), floats(n * n), output, n], output, rest);
 }
 
-function tensorCores({ size, words }) {
-  const n = size(2048, 128, 3);
-  const output = new Float32Array(n * n);
-  const halves = () => words(n * n, 1024, Uint16Array).map((fraction) => 0x3800 + fraction);
-  return oneLaunch('tensor_cores', [n, n / 32], [halves(), halves(), output, n], output, { local: [128, 1] });
+/** `threadsOf` gives the launch for matrices of that side. */
+function ofHalves(kernel, threadsOf) {
+  return ({ size, words }) => {
+    const n = size(2048, 128, 3);
+    const output = new Float32Array(n * n);
+    const halves = () => words(n * n, 1024, Uint16Array).map((fraction) => 0x3800 + fraction);
+    return oneLaunch(kernel, threadsOf(n), [halves(), halves(), output, n], output, { local: [128, 1] });
+  };
+}
+
+function blockSum({ size, floats }) {
+  const output = new Float32Array(size(4096, 2));
+  const n = 2 ** 14 * output.length;
+  return oneLaunch('block_sum', 256 * output.length, [floats(n), output, n], output, { bytes: 4 * n });
+}
+
+/** The bits of the results may be one apart. */
+function bfloatSilu({ size, words }) {
+  const output = new Uint16Array(size(2 ** 26, 512));
+  const input = words(output.length, 512, Uint16Array).map((bits) => 0x3e80 + bits);
+  return oneLaunch('bfloat_silu', output.length / 2, [input, output, 0.25], output, { tolerance: 1e-4 });
+}
+
+function collatz({ size, words }) {
+  const output = new Uint32Array(size(2 ** 22, 256));
+  return oneLaunch('collatz', output.length, [words(output.length), output], output);
 }
 
 export const CUDA = {
@@ -51,10 +72,14 @@ export const CUDA = {
   'streams/gravity': gravity,
   'streams/heat': mapping('heat', 2 ** 25, 1, (n) => [4096, n / 4096]),
   'streams/rotary': mapping('rotary', 2 ** 25, 2, () => [48]),
+  'streams/bfloat_silu': bfloatSilu,
+  'streams/collatz': collatz,
+  'warps/block_sum': blockSum,
   'warps/softmax': byRows('softmax'),
   'warps/layer_norm': byRows('layer_norm'),
   'warps/prefix_sums': byRows('prefix_sums'),
   'warps/attention': attention,
   'matrices/tiled': tiled,
-  'matrices/tensor_cores': tensorCores,
+  'matrices/tensor_cores': ofHalves('tensor_cores', (n) => [n, n / 32]),
+  'matrices/staged_tensor_cores': ofHalves('staged_tensor_cores', (n) => [2 * n, n / 64]),
 };

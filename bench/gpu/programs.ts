@@ -26,7 +26,7 @@ export const PUT_ASIDE = [
   ...['crc32', 'kmeans', 'bitonic', 'grayscale', 'modular_power'],
   ...['extended/velvia', 'sharpen/sharpen_hblur', 'gaussian/gaussian_column_4c'],
   ...['gaussian/v_gaussian', 'complex/c_div', 'median/filter_inner', 'metaballs/draw_metaballs'],
-  ...['streams/heat', 'streams/rotary', 'warps/layer_norm'],
+  ...['streams/heat', 'streams/rotary', 'streams/collatz', 'warps/layer_norm'],
 ];
 
 const KERNELS = join(root, 'bench/gpu/kernels');

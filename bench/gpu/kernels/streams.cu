@@ -1,4 +1,5 @@
 // CUDA kernels in which each thread works alone.
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #define KERNEL extern "C" __global__ void
@@ -49,4 +50,22 @@ KERNEL rotary(const float *in, float *out, int size) {
   float a = in[2 * i], b = in[2 * i + 1];
   out[2 * i] = a * cosine - b * sine;
   out[2 * i + 1] = a * sine + b * cosine;
+}
+
+// A bias and a SiLU on pairs of bfloats.
+KERNEL bfloat_silu(const __nv_bfloat162 *in, __nv_bfloat162 *out, float bias) {
+  float2 x = __bfloat1622float2(__hadd2(in[THREAD], __float2bfloat162_rn(bias)));
+  out[THREAD] = __floats2bfloat162_rn(x.x / (1 + expf(-x.x)), x.y / (1 + expf(-x.y)));
+}
+
+// Counts the lengths of the Collatz sequences of a block's numbers, in 256 bins.
+KERNEL collatz(const unsigned *in, unsigned *out) {
+  __shared__ unsigned bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  int steps = 0;
+  for (unsigned long long x = in[THREAD] | 1; x != 1; steps++) x = x % 2 ? 3 * x + 1 : x / 2;
+  atomicAdd(&bins[min(steps / 4, 255)], 1);
+  __syncthreads();
+  out[THREAD] = bins[threadIdx.x];
 }

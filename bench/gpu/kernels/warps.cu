@@ -57,3 +57,16 @@ KERNEL attention(const float2 *queries, const float2 *keys, const float2 *values
   }
   out[ROW * 32 + LANE] = {sum.x / total, sum.y / total};
 }
+
+// The sum of the squares of a block's share, by warps and then by the first warp.
+KERNEL block_sum(const float *in, float *out, int count) {
+  __shared__ float partials[32];
+  float sum = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) sum += in[i] * in[i];
+  for (int step = 16; step > 0; step /= 2) sum += __shfl_down_sync(~0u, sum, step);
+  if (LANE == 0) partials[threadIdx.x / 32] = sum;
+  __syncthreads();
+  if (threadIdx.x >= 32) return;
+  sum = warp_sum(threadIdx.x < blockDim.x / 32 ? partials[threadIdx.x] : 0);
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
+}
