@@ -73,7 +73,7 @@ export class Device {
     }
     const request = { file: input.file, ...options, print, readSource: input.readText };
     return this.#build(async () => {
-      const { description: target } = this.info;
+      const target = this.#driver.target ?? this.info.description;
       const ir = target && this.#driver.loadCompiled ? await input.irFor(target) : undefined;
       // Only compiling it as source gives an error its place in the source.
       const lazy = await this.#loadLazily(ir, request).catch(() => undefined);
@@ -81,9 +81,14 @@ export class Device {
     });
   }
 
+  /** @internal For a module that only this runtime will launch. */
+  compileTarget(): DeviceDescription {
+    return this.#driver.target ?? loadableTarget(this.info);
+  }
+
   #compile(source: SourceModule): Promise<KernelModule | Uint8Array> {
     const { checks } = this.#driver;
-    return checks === undefined ? source.compile({ target: loadableTarget(this.info) }) : source.emulatorIr(checks);
+    return checks === undefined ? source.compile({ target: this.compileTarget() }) : source.emulatorIr(checks);
   }
 
   /** Has an OpenCL driver build OpenCL C with its own compiler. */
@@ -173,7 +178,7 @@ export class Device {
     ir: Uint8Array | string | undefined,
     request: Omit<LoadRequest, 'input'>,
   ): Promise<DriverProgram | undefined> {
-    const { description: target } = this.info;
+    const target = this.#driver.target ?? this.info.description;
     const load = this.#driver.loadCompiled?.bind(this.#driver);
     // A specialization constant may be another kernel's.
     if (!ir || !target || !load || request.kernels || Object.keys(request.specConstants ?? {}).length > 0)

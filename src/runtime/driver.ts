@@ -1,4 +1,5 @@
 // What each API implements. Everything that reaches a driver has been checked, and work runs in the order given.
+import type { DeviceDescription } from '../target/device-description.ts';
 import type { EntryPoint, ProgramVariable, Triple } from '../target/reflection.ts';
 import type { ImageShape } from './image-shape.ts';
 import type { DeviceInfo, KernelModule, LoadOptions, WebGpuObject } from './types.ts';
@@ -11,6 +12,8 @@ export interface Adapters {
 }
 
 export interface Driver {
+  /** What to compile for, where this runtime can launch more than another host of the device could. */
+  readonly target?: DeviceDescription;
   /** New memory is zeroed. The size may be zero. */
   createBuffer(bytes: number): DriverBuffer;
   createImage(shape: ImageShape): DriverMemory;

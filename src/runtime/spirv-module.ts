@@ -56,8 +56,12 @@ function checkSubGroups(
   );
 }
 
-export async function spirvModuleFor(device: DeviceInfo, request: LoadRequest): Promise<SpirvModule> {
-  return compiledModuleFor(device, { ...request, input: { binary: await binaryOf(request, loadableTarget(device)) } });
+export async function spirvModuleFor(
+  device: DeviceInfo,
+  request: LoadRequest,
+  target = loadableTarget(device),
+): Promise<SpirvModule> {
+  return compiledModuleFor(device, { ...request, input: { binary: await binaryOf(request, target) } });
 }
 
 export function compiledModuleFor(device: DeviceInfo, request: CompiledRequest): SpirvModule {

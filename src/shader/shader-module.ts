@@ -19,6 +19,7 @@ import type {
   PrintfCall,
   ProgramData,
   ProgramVariable,
+  SamplerBinding,
   Triple,
 } from '../target/reflection.ts';
 import { PART_CONSTANTS } from '../target/reflection.ts';
@@ -89,6 +90,7 @@ export class Kernel {
   block: Pick<KernelAbi, 'blockSize' | 'blockPassing' | 'blockBinding' | 'implicit'> | undefined = undefined;
   /** With the binding model: the bindings of its buffers. */
   readonly buffers: BufferBinding[] = [];
+  readonly samplers: SamplerBinding[] = [];
   parts: LaunchParts = { readsGroupSize: false };
   multiples: Multiples | undefined = undefined;
   localBytes = 0;

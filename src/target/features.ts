@@ -59,4 +59,11 @@ export const UNLISTED_FEATURES: readonly string[] = [
   'shaderFmaFloat32',
 ];
 
-export const FEATURES: readonly string[] = [...PRESET_FEATURES, ...atWidths('shaderDenormPreserveFloat')];
+/** Of the host as much as of the device: it binds `abi.samplers`. So no description of a device has it unasked. */
+export const HOST_SAMPLERS = 'hostSamplers';
+
+export const FEATURES: readonly string[] = [
+  ...PRESET_FEATURES,
+  ...atWidths('shaderDenormPreserveFloat'),
+  HOST_SAMPLERS,
+];

@@ -142,6 +142,18 @@ export interface KernelAbi {
   readonly localBytesPerItem?: number;
   /** What the host writes into the block beside the arguments. Only what the kernel uses is listed. */
   readonly implicit: readonly ImplicitArgument[];
+  /** Only for a target with the feature `hostSamplers`. */
+  readonly samplers?: readonly SamplerBinding[];
+}
+
+/** A combined image sampler in set 0. */
+export interface SamplerBinding {
+  readonly binding: number;
+  /** An index in `arguments`. */
+  readonly image: number;
+  /** The sampler: either OpenCL C's `CLK_*` flags, or the index of the argument that has them. */
+  readonly flags?: number;
+  readonly argument?: number;
 }
 
 /** What a dispatch is told of the launch that it is part of: its own first group, and the launch's sizes. */

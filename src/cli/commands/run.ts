@@ -1,5 +1,5 @@
 import { findNamed, listNames } from '../../front/builtins/source-names.ts';
-import { type Device, loadableTarget } from '../../runtime/device.ts';
+import type { Device } from '../../runtime/device.ts';
 import { openBestDevice } from '../../runtime/discovery.ts';
 import { NODE } from '../../runtime/node-platform.ts';
 import { parametersOf } from '../../runtime/parameters.ts';
@@ -182,7 +182,7 @@ export const command = defineCommand({
               ...options,
               kernels,
               specConstants: retargeted,
-              target: loadableTarget(device.info),
+              target: device.compileTarget(),
             }));
       const isBare = binary === input || isEmulated;
       await launch(

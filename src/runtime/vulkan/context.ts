@@ -4,6 +4,7 @@ import type { Handle } from '../native.ts';
 import { create, enumerate, Struct, vk, vkTry } from './api.ts';
 import { Memory } from './memory.ts';
 import type { PhysicalDevice } from './physical-device.ts';
+import { Samplers } from './samplers.ts';
 
 const QUEUE_COMPUTE = 2;
 
@@ -13,6 +14,7 @@ export class Context {
   readonly queueFamily: number;
   readonly timestampBits: number;
   readonly memory: Memory;
+  readonly samplers: Samplers;
 
   constructor(physical: PhysicalDevice) {
     const families = enumerate(24, vk.vkGetPhysicalDeviceQueueFamilyProperties, physical.handle).map(
@@ -33,9 +35,11 @@ export class Context {
     });
     this.device = create('open the device', vkTry.vkCreateDevice, physical.handle, info, null);
     this.memory = new Memory(physical, this.device);
+    this.samplers = new Samplers(this.device);
   }
 
   destroy(): void {
+    this.samplers.destroy();
     this.memory.destroy();
     vk.vkDestroyDevice(this.device, null);
   }

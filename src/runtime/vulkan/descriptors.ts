@@ -15,11 +15,13 @@ export interface Slot extends Pick<Binding, 'set' | 'binding' | 'kind' | 'count'
 /** An image, by its view. */
 export interface Bindable {
   readonly descriptorHandle: Handle;
+  readonly sampler?: Handle;
 }
 
 type Form = 'image' | 'texels' | 'buffer';
 
 const DESCRIPTORS: Readonly<Record<string, { type: number; form: Form }>> = {
+  'combined-image-sampler': { type: 1, form: 'image' },
   'sampled-image': { type: 2, form: 'image' },
   'storage-image': { type: 3, form: 'image' },
   'uniform-texel-buffer': { type: 4, form: 'texels' },
@@ -28,17 +30,18 @@ const DESCRIPTORS: Readonly<Record<string, { type: number; form: Form }>> = {
   'storage-buffer': { type: 7, form: 'buffer' },
 };
 
-/** What a descriptor holds; `offset` and `range` are for a buffer. */
-type Target = readonly [handle: Handle, offset?: number, range?: number];
+/** What a descriptor holds: a view and perhaps its sampler, or a buffer's offset and range. */
+type Target = readonly [view: Handle, sampler?: Handle] | readonly [buffer: Handle, offset: number, range: number];
 
 const DESCRIPTOR_INFO: Readonly<Record<Form, (target: Target) => unknown>> = {
-  image: ([view]: Target): unknown => Struct.DescriptorImageInfo({ view, layout: LAYOUT_GENERAL }),
+  image: ([view, sampler]: Target): unknown =>
+    Struct.DescriptorImageInfo({ view, sampler: sampler ?? null, layout: LAYOUT_GENERAL }),
   texels: ([view]: Target): unknown => BigUint64Array.of(view),
   buffer: ([buffer, offset, range]: Target): unknown => Struct.DescriptorBufferInfo({ buffer, offset, range }),
 };
 
 function targetOf(argument: Bindable | BufferRange<VulkanBuffer>): Target {
-  if ('descriptorHandle' in argument) return [argument.descriptorHandle];
+  if ('descriptorHandle' in argument) return [argument.descriptorHandle, argument.sampler];
   // A range cannot be empty, and a shader reads whole words.
   return [
     argument.buffer.descriptorHandle,

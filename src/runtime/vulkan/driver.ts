@@ -1,3 +1,4 @@
+import type { DeviceDescription } from '../../target/device-description.ts';
 import type {
   CompiledRequest,
   Driver,
@@ -16,14 +17,17 @@ import { checkRunnable } from './module-check.ts';
 import type { PhysicalDevice } from './physical-device.ts';
 import { VulkanProgram } from './program.ts';
 import { Queue } from './queue.ts';
+import { targetWithSamplers } from './samplers.ts';
 import { VulkanTimer } from './timer.ts';
 
 export class VulkanDriver implements Driver {
+  readonly target: DeviceDescription | undefined;
   readonly #context: Context;
   readonly #queue: Queue;
   readonly #releaseInstance: () => void;
 
   constructor(physical: PhysicalDevice, releaseInstance: () => void) {
+    this.target = targetWithSamplers(physical);
     this.#context = new Context(physical);
     this.#queue = new Queue(this.#context);
     this.#releaseInstance = releaseInstance;
@@ -38,7 +42,7 @@ export class VulkanDriver implements Driver {
   }
 
   async load(request: LoadRequest): Promise<DriverProgram> {
-    return this.#programOf(await spirvModuleFor(this.#context.physical.info, request));
+    return this.#programOf(await spirvModuleFor(this.#context.physical.info, request, this.target));
   }
 
   loadCompiled(request: CompiledRequest): DriverProgram {

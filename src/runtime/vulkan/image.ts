@@ -36,17 +36,29 @@ const FORMATS: Readonly<Record<ChannelType, Partial<Record<Channels, number>>>> 
 const IMAGE_TYPES = { '1d': 0, '2d': 1, '3d': 2, buffer: 0 } as const;
 /** Added to an image type, it gives the view type of an array. */
 const ARRAY_VIEW = 4;
-const FEATURE = { sampled: 1, storage: 2, uniformTexels: 8, storageTexels: 16 } as const;
+const FEATURE = { sampled: 1, storage: 2, uniformTexels: 8, storageTexels: 16, linear: 0x1000 } as const;
 const USAGE_TRANSFER_SAMPLED = 7;
 const USAGE_STORAGE = 8;
 const ASPECT_COLOR = 1;
 const FAMILY_IGNORED = -1;
 
+function featuresOf(physical: Handle, format: number): { ofImages: number; ofBuffers: number } {
+  const features = new Uint32Array(3);
+  vk.vkGetPhysicalDeviceFormatProperties(physical, format, features);
+  return { ofImages: features[1], ofBuffers: features[2] };
+}
+
+/** Whether a sampler can filter every image that the device can read as floats. */
+export function filtersFloatImages(physical: Handle): boolean {
+  return Object.entries(FORMATS)
+    .flatMap(([type, formats]) => (/^[iu]\d/.test(type) ? [] : Object.values(formats)))
+    .map((format) => featuresOf(physical, format).ofImages)
+    .every((features) => features & FEATURE.linear || !(features & FEATURE.sampled));
+}
+
 function formatOf(context: Context, { channels, type, dimension }: ImageShape): { format: number; writable: boolean } {
   const format = FORMATS[type][channels] ?? 0;
-  const features = new Uint32Array(3);
-  vk.vkGetPhysicalDeviceFormatProperties(context.physical.handle, format, features);
-  const [, ofImages, ofBuffers] = features;
+  const { ofImages, ofBuffers } = featuresOf(context.physical.handle, format);
   const texels = dimension === 'buffer';
   if (!(texels ? ofBuffers & FEATURE.uniformTexels : ofImages & FEATURE.sampled)) {
     refuse(`${context.physical.info.name} has no ${channels} images of ${type}`);

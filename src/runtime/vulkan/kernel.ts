@@ -9,7 +9,8 @@ import { PackedArguments } from '../packed-arguments.ts';
 import { BIND_POINT_COMPUTE, create, SHADER_STAGE_COMPUTE, Struct, vk, vkTry } from './api.ts';
 import { VulkanBuffer } from './buffer.ts';
 import type { Context } from './context.ts';
-import { createSetLayouts, type Slot } from './descriptors.ts';
+import { type Bindable, createSetLayouts, type Slot } from './descriptors.ts';
+import type { VulkanImage } from './image.ts';
 import { Pipelines } from './pipelines.ts';
 import type { Queue } from './queue.ts';
 import { checkedDescriptors, checkSlots, slotsOf } from './slots.ts';
@@ -129,7 +130,7 @@ export class VulkanKernel implements DriverKernel {
     return this.#block?.specValues(part, args) ?? [];
   }
 
-  #dispatch(pipeline: Handle, [x, y, z]: Triple, described: readonly BoundArgument[]): void {
+  #dispatch(pipeline: Handle, [x, y, z]: Triple, described: readonly unknown[]): void {
     const { commands, descriptors } = this.#host.queue.nextLaunch();
     vk.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, pipeline);
     if (this.#slots.length > 0) {
@@ -144,9 +145,16 @@ export class VulkanKernel implements DriverKernel {
   }
 
   /** What the slots name. */
-  #described(args: readonly BoundArgument[], bound: BoundBuffers<VulkanBuffer> | undefined): readonly BoundArgument[] {
+  #described(args: readonly BoundArgument[], bound: BoundBuffers<VulkanBuffer> | undefined): readonly unknown[] {
     const buffer = this.#blockBuffer;
-    return bound ? [...args, ...bound.ranges, buffer ? { buffer, offset: 0, size: buffer.size } : null] : args;
+    if (bound) return [...args, ...bound.ranges, buffer ? { buffer, offset: 0, size: buffer.size } : null];
+    const sampled = this.#entry.abi?.samplers?.map(
+      ({ image, flags, argument = 0 }): Bindable => ({
+        descriptorHandle: (args[image] as VulkanImage).descriptorHandle,
+        sampler: this.#host.context.samplers.get(flags ?? (args[argument] as number)),
+      }),
+    );
+    return sampled ? [...args, ...sampled] : args;
   }
 
   #passValues(launch: Launch, args: readonly BoundArgument[], bound: BoundBuffers<VulkanBuffer> | undefined): void {

@@ -10,16 +10,17 @@ import type { Limits } from './physical-device.ts';
 const COUNTED_AS = [
   ['storageBuffers', 'buffers', ['storage-buffer']],
   ['uniformBuffers', 'uniform buffers', ['uniform-buffer']],
-  ['sampledImages', 'images to read', ['sampled-image', 'uniform-texel-buffer']],
+  ['sampledImages', 'images to read', ['sampled-image', 'uniform-texel-buffer', 'combined-image-sampler']],
   ['storageImages', 'images to write', ['storage-image', 'storage-texel-buffer']],
 ] as const;
 
-/** The storage buffers of ABI 2 and then the argument block count as further arguments. */
+/** The storage buffers of ABI 2 and then the argument block count as further arguments. So do the samplers of ABI 1. */
 export function slotsOf(entry: EntryPoint): Slot[] {
   if (!entry.abi) return descriptorsOf(entry).map((binding, argument) => ({ ...binding, argument }));
-  const { buffers = [], blockBinding } = entry.abi;
+  const { buffers = [], blockBinding, samplers = [] } = entry.abi;
   const further: Pick<Slot, 'binding' | 'kind'>[] = buffers.map(({ binding }) => ({ binding, kind: 'storage-buffer' }));
   if (blockBinding !== undefined) further.push({ binding: blockBinding, kind: 'uniform-buffer' });
+  for (const { binding } of samplers) further.push({ binding, kind: 'combined-image-sampler' });
   const images = entry.arguments.flatMap(({ image, binding }, argument): Slot[] => {
     if (!image || binding === undefined) return [];
     const [read, written] =

@@ -13,7 +13,18 @@ function versionOf(
 export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
   const { kernels, variables, programData, printf, workGroupSizeSpecIds } = program;
   const entryPoints = kernels.flatMap(
-    ({ fn, workGroupSize, arguments: list, block, buffers, parts, multiples, localBytes, localBytesPerItem }) =>
+    ({
+      fn,
+      workGroupSize,
+      arguments: list,
+      block,
+      buffers,
+      samplers,
+      parts,
+      multiples,
+      localBytes,
+      localBytesPerItem,
+    }) =>
       block
         ? [
             {
@@ -29,6 +40,7 @@ export function embeddedReflection(program: ShaderModule): EmbeddedReflection {
                 multiples,
                 localBytes,
                 localBytesPerItem,
+                ...(samplers.length > 0 && { samplers }),
               },
             },
           ]

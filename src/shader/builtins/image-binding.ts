@@ -6,6 +6,7 @@ import { AddressSpace, laneCount, type Type } from '../../ir/type.ts';
 import type { Argument, Value } from '../../ir/value.ts';
 import { AccessQualifier, Dim, ImageFormat, ImageOperands, Op } from '../../spirv/enums.generated.ts';
 import { Version } from '../../spirv/version.ts';
+import { HOST_SAMPLERS } from '../../target/features.ts';
 import { bindAt, type Kernel, type ShaderModule } from '../shader-module.ts';
 import type { Prologue } from './prologue.ts';
 
@@ -16,6 +17,8 @@ export interface TexelKind {
 }
 
 export const SIGNED_IMAGE = 'spirv.SignedImage';
+/** What every device can bind. */
+const MOST_SAMPLERS = 16;
 
 export function firstLanes(builder: Builder, value: Value, count: number): Value {
   if (laneCount(value.type) < count) unsupported('the image has more dimensions than there are coordinates');
@@ -78,6 +81,24 @@ export class ImageBinding {
     return builder.spirv(op, builder.types.vector(kind.scalar, 4), [this.handle(kind), position, ...details]);
   }
 
+  /** The image joined with one of the device's samplers, where the host binds them and one can do the job. */
+  withSampler(flags: Value): Value | undefined {
+    const { program, kernel, argument, shape } = this;
+    const { samplers } = kernel;
+    // Vulkan takes unnormalized coordinates only for these.
+    const isPlain = this.hasLevels && shape.dimensions < 3 && !shape.isArrayed && !shape.isMultisampled;
+    const canBind = program.addressModel === 'device' && program.environment.hasFeature(HOST_SAMPLERS);
+    if (!isPlain || !canBind || (flags.kind !== 'int' && flags.kind !== 'argument')) return undefined;
+    const source = flags.kind === 'int' ? { flags: flags.signed } : { argument: flags.id };
+    const key = JSON.stringify(source);
+    if (!this.known.has(key) && samplers.length === MOST_SAMPLERS) return undefined;
+    return this.once(key, (builder) => {
+      const binding = kernel.arguments.filter(({ image }) => image).length + samplers.length;
+      samplers.push({ binding, image: argument.id, ...source });
+      return this.load(builder, 'spirv.SampledImage', builder.types.f32, binding);
+    });
+  }
+
   write(builder: Builder, coordinates: Value, texel: Value, kind: TexelKind): void {
     const extension = this.isSignInType ? 0 : kind.extension;
     const position = firstLanes(builder, coordinates, this.coordinateCount);
@@ -109,15 +130,20 @@ export class ImageBinding {
 
   /** A Vulkan image type names its texels' type, so there is a variable for each that the kernel uses. */
   private handle({ scalar, extension }: TexelKind): Value {
-    const { program, kernel, argument, shape } = this;
+    const { kernel, argument, shape } = this;
     if (shape.isMultisampled) unsupported('multisampled images are not supported in a shader');
     const isSigned = this.isSignInType && extension === ImageOperands.SignExtend;
-    return this.once(isSigned ? 'signed' : scalar.kind, (builder) => {
-      const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];
-      const type = builder.types.target(isSigned ? SIGNED_IMAGE : 'spirv.Image', [scalar], literals);
-      const { name, binding = 0 } = kernel.arguments[argument.id];
-      return builder.load(type, bindAt(program.addVariable(name, AddressSpace.Constant, type), 0, binding));
-    });
+    return this.once(isSigned ? 'signed' : scalar.kind, (builder) =>
+      this.load(builder, isSigned ? SIGNED_IMAGE : 'spirv.Image', scalar, kernel.arguments[argument.id].binding ?? 0),
+    );
+  }
+
+  private load(builder: Builder, typeName: string, scalar: Type, binding: number): Value {
+    const { program, kernel, argument, shape } = this;
+    const literals = [shape.dim, 0, Number(shape.isArrayed), 0, this.isSampled ? 1 : 2, ImageFormat.Unknown];
+    const type = builder.types.target(typeName, [scalar], literals);
+    const variable = program.addVariable(kernel.arguments[argument.id].name, AddressSpace.Constant, type);
+    return builder.load(type, bindAt(variable, 0, binding));
   }
 
   private once(what: string, build: (builder: Builder) => Value): Value {

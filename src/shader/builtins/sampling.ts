@@ -1,17 +1,18 @@
-// Sampling by OpenCL's rules, out of plain fetches. Vulkan's own samplers cannot do all that OpenCL's do without
-// normalized coordinates. A sampler is its `CLK_*` flags, and a constant one gets only the code that it needs.
+// Sampling by OpenCL's rules: by the device's sampler where the host binds one, and else out of plain fetches.
+// A sampler is its `CLK_*` flags, and a constant one gets only the code that it needs.
 import type { Builder } from '../../ir/builder.ts';
 import { buildIfElse } from '../../ir/control.ts';
 import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { laneCount, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
-import { GlslStd, Op, SamplerAddressingMode, SamplerFilterMode } from '../../spirv/enums.generated.ts';
+import { GlslStd, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode } from '../../spirv/enums.generated.ts';
 import { firstLanes, type ImageBinding, type TexelKind } from './image-binding.ts';
 
 const NORMALIZED = 0x1;
 const ADDRESSING = 0xe;
 const NEAREST = 0x10;
 const LINEAR = 0x20;
+const CLAMPING = [SamplerAddressingMode.ClampToEdge << 1, SamplerAddressingMode.Clamp << 1];
 export const FIRST_CHANNEL_ORDER = 0x10b0;
 /** By bit from `CL_R`: R, RG, RGB, LUMINANCE, DEPTH and sRGB have no alpha, so their border is opaque. */
 const OPAQUE_BORDERS = 0b1010_0010_0001_0101;
@@ -40,6 +41,8 @@ export class Sampling {
     const { builder, image } = this;
     const { dimensions, isArrayed } = image.shape;
     const axes = firstLanes(builder, coordinates, dimensions);
+    const sampled = this.texel.scalar.kind === 'float' && this.sampleOnDevice(axes);
+    if (sampled) return sampled;
     if (isArrayed) this.layer = this.layerOf(builder.extract(coordinates, dimensions));
     if (scalarOf(axes.type).kind === 'int') return this.fetch(axes);
     const position = this.choose(
@@ -50,6 +53,26 @@ export class Sampling {
     const nearest = (): Value[] => [this.fetch(this.indexOf(position))];
     if (this.texel.scalar.kind !== 'float') return nearest()[0];
     return buildIfElse(builder, this.hasFlag(LINEAR), () => [this.filter(position)], nearest)[0];
+  }
+
+  /** Even where it only clamps, it spares a query of the size, which takes as long as a fetch. */
+  private sampleOnDevice(axes: Value): Value | undefined {
+    const { builder, flags } = this;
+    const { types, constants } = builder;
+    const isIndex = scalarOf(axes.type).kind === 'int';
+    if (isIndex && !(flags.kind === 'int' && CLAMPING.includes(flags.signed & ~NEAREST))) return undefined;
+    const handle = this.image.withSampler(flags);
+    if (!handle) return undefined;
+    // A sampler rounds a position before it picks the nearest texel, so it gets that texel's centre.
+    const centre = (): Value => {
+      const corner = isIndex
+        ? builder.cast(Opcode.SIToFP, axes, types.shapedLike(axes.type, types.f32))
+        : this.glsl(GlslStd.Floor, axes);
+      return builder.binary(Opcode.FAdd, corner, 0.5);
+    };
+    const position = this.choose(this.hasFlag(NORMALIZED | LINEAR), () => axes, centre);
+    const operands = [handle, position, ImageOperands.Lod, constants.zero(types.f32)];
+    return builder.spirv(Op.ImageSampleExplicitLod, types.vector(types.f32, 4), operands);
   }
 
   private filter(position: Value): Value {
