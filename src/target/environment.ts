@@ -87,6 +87,10 @@ export class TargetEnvironment implements FeaturePolicy {
     return this.api === 'vulkan';
   }
 
+  get isNvidia(): boolean {
+    return /^NVIDIA$/i.test(this.vendor);
+  }
+
   get hasPushConstants(): boolean {
     return this.api !== 'webgpu';
   }

@@ -6,27 +6,11 @@ import { Flag, Opcode, Predicate } from '../../ir/opcode.ts';
 import { type FloatType, scalarBits, scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd, OpenClStd } from '../../spirv/enums.generated.ts';
+import { divide } from './arithmetic.ts';
 import { type Expander, type Expansion, type Expansions, hardware } from './expander.ts';
 
-/** Vulkan promises nothing for a float divisor above this. */
-const LARGEST_DIVISOR = 2 ** 126;
 /** Up to this exponent, multiplying is both faster and more accurate than `pow`. */
 const LARGEST_EXPANDED_POWER = 8;
-
-function isWithin(e: Expander, value: Value, bound: number): boolean {
-  return e.knownLanes(value)?.every((lane) => Math.abs(lane) <= bound) ?? false;
-}
-
-export function divide(e: Expander, x: Value, y: Value): Value {
-  if (scalarBits(x.type) < 32) return e.narrow(e.fdiv(e.widen(x), e.widen(y)), x.type);
-  const isRelaxed = (e.flags & (Flag.AllowReciprocal | Flag.ApproximateFunctions)) !== 0;
-  const isInteger = y.kind === 'instruction' && (y.op === Opcode.SIToFP || y.op === Opcode.UIToFP);
-  // With a dividend up to 1, the quotient by a huge divisor is subnormal, and may be flushed.
-  const isSafe = isInteger || isWithin(e, y, LARGEST_DIVISOR) || isWithin(e, x, 1);
-  if (scalarBits(x.type) > 32 || isRelaxed || isSafe) return e.fdiv(x, y);
-  const factor = e.choose(Predicate.FOgt, e.fabs(y), LARGEST_DIVISOR, e.constant(y, 0.25), 1);
-  return e.fdiv(e.fmul(x, factor), e.fmul(y, factor));
-}
 
 export function inverseRoot(e: Expander, x: Value): Value {
   if (scalarBits(x.type) === 64) return e.fdiv(e.constant(x, 1), e.glsl(GlslStd.Sqrt, x));

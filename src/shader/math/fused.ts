@@ -7,11 +7,6 @@ import { legalityRules } from '../../passes/legalize/rules.ts';
 import { Capability, GlslStd, Op } from '../../spirv/enums.generated.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 
-/** Its GPUs have no other multiply-add than the fused one. AMD's older ones have, and prefer it. */
-function isNvidia({ vendor }: TargetEnvironment): boolean {
-  return /^NVIDIA$/i.test(vendor);
-}
-
 /** Emulated doubles fuse, and at less cost than a product in two parts. */
 function isEmulated(environment: TargetEnvironment, bits: number): boolean {
   return bits === 64 && !legalityRules(environment).double;
@@ -26,7 +21,7 @@ export function hasGpuArithmetic(environment: TargetEnvironment, bits: number): 
   if (isEmulated(environment, bits)) return true;
   const widths = environment.allowsCapability(Capability.Float64) ? [32, 64] : [32];
   const fuses = widths.every((width) => promisesFusion(environment, width));
-  return isNvidia(environment) || (fuses && /^AMD$/i.test(environment.vendor));
+  return environment.isNvidia || (fuses && /^AMD$/i.test(environment.vendor));
 }
 
 export function buildFused(builder: Builder, environment: TargetEnvironment, operands: Value[]): Value | undefined {
@@ -34,5 +29,6 @@ export function buildFused(builder: Builder, environment: TargetEnvironment, ope
   if (isEmulated(environment, scalarBits(type))) return builder.emit(Opcode.GlslStd, type, operands, GlslStd.Fma);
   if (promisesFusion(environment, scalarBits(type)))
     return builder.mapLanes(type, operands, (lanes) => builder.spirv(Op.FmaKHR, lanes[0].type, lanes));
-  return isNvidia(environment) ? builder.emit(Opcode.GlslStd, type, operands, GlslStd.Fma) : undefined;
+  // NVIDIA's GPUs have no other multiply-add than the fused one. AMD's older ones have, and prefer it.
+  return environment.isNvidia ? builder.emit(Opcode.GlslStd, type, operands, GlslStd.Fma) : undefined;
 }

@@ -15,10 +15,11 @@ import { Op, OpenClStd } from '../../spirv/enums.generated.ts';
 import { OPENCL_STD } from '../../spirv/grammar.ts';
 import type { TargetEnvironment } from '../../target/environment.ts';
 import { APPROXIMATE_EXPANSIONS, approximate } from './approximate.ts';
+import { contractionOf, divisionOf } from './arithmetic.ts';
 import { conversionOf } from './conversion.ts';
 import { CORE_EXPANSIONS } from './core.ts';
 import { Expander, type Expansion, type Expansions, type MathLibrary } from './expander.ts';
-import { bitsOfMagnitude, divide, FLOAT_EXPANSIONS } from './float.ts';
+import { bitsOfMagnitude, FLOAT_EXPANSIONS } from './float.ts';
 import { GEOMETRIC_EXPANSIONS } from './geometric.ts';
 import { INTEGER_EXPANSIONS } from './integer.ts';
 import { LibraryLinker } from './linker.ts';
@@ -35,7 +36,8 @@ const EXPANSIONS: Expansions = {
 
 /** A cast may have decorations. */
 const EXPANDED = byOpcode(
-  (op) => isCast(op) || [Opcode.FDiv, Opcode.FRem, Opcode.OpenClStd, Opcode.Spirv].includes(op),
+  (op) =>
+    isCast(op) || [Opcode.FAdd, Opcode.FSub, Opcode.FDiv, Opcode.FRem, Opcode.OpenClStd, Opcode.Spirv].includes(op),
 );
 
 function expandOpenCl(e: Expander, op: OpenClStd, operands: Value[]): Value | undefined {
@@ -47,8 +49,11 @@ function expandOpenCl(e: Expander, op: OpenClStd, operands: Value[]): Value | un
 function expansionOf(instruction: Instruction): Expansion | undefined {
   const { op, subop } = instruction;
   switch (op) {
+    case Opcode.FAdd:
+    case Opcode.FSub:
+      return contractionOf(instruction);
     case Opcode.FDiv:
-      return divide;
+      return divisionOf(instruction);
     case Opcode.BitCast:
       return bitsOfMagnitude(instruction);
     case Opcode.FRem:

@@ -14,7 +14,14 @@ real cosh(real x) {
 
 real tanh(real x) {
   real a = fabs(x), z = x * x;
+#if GPU && WIDTH == 32
+  // The exponent's rounding error grows with it, but the quotient's share of the result falls much faster.
+  // Both ways are so short that a branch would cost more than it saves.
+  real large = mad(1 / (__glsl_Exp2(a * (2 * LOG2_E)) + 1), -2, 1), small = mad(a * z, TANH_POLYNOMIAL(z), a);
+  return copysign(a < 0.625f ? small : large, x);
+#else
   return copysign(a < 0.625f ? mad(a * z, TANH_POLYNOMIAL(z), a) : 1 - 2 / (exp(2 * a) + 1), x);
+#endif
 }
 
 // From here on, sqrt(x^2 + 1) and sqrt(x^2 - 1) are x.
