@@ -126,7 +126,8 @@ __VOLUTE_IS_JUST(int, __hisinf, (_H __a), (__a.__x & 0x7fff) != __VOLUTE_INFINIT
   __VOLUTE_OF_2(__h##name##_nan, __h##name##2_nan, __hisnan(__a) || __hisnan(__b) ? __VOLUTE_NAN : __h##name(__a, __b))
 __VOLUTE_SMALL_EXTREME(min, __hlt, |) __VOLUTE_SMALL_EXTREME(max, __hgt, &)
 
-// Arithmetic. No product is fused with a sum, which the `_rn` forms forbid and the others only allow.
+// Arithmetic. A product may be fused with a sum, except in the `_rn` forms. Pairs go by halves, which the driver joins
+// into packed instructions; as vectors, they would be taken apart and joined again in each round of a loop.
 namespace __volute {
 __VOLUTE_IS_JUST(_H, saturated, (_H __a), __hgt(__a, __VOLUTE_ONE_IF(false)) ? __hmin(__a, __VOLUTE_ONE_IF(true)) : __VOLUTE_ONE_IF(false))
 } // namespace __volute
@@ -134,9 +135,9 @@ __VOLUTE_IS_JUST(_H, saturated, (_H __a), __hgt(__a, __VOLUTE_ONE_IF(false)) ? _
   __VOLUTE_BOTH _H __h##name##_rn(_H __a, _H __b) {                                                                    \
     _Pragma("clang fp contract(off)") return __volute::__VOLUTE_NAMED(narrowed_, )(__VOLUTE_WIDE(__a) op __VOLUTE_WIDE(__b)); \
   }                                                                                                                    \
-  __VOLUTE_OF_2(__h##name, __h##name##2, __h##name##_rn(__a, __b))                                                     \
+  __VOLUTE_OF_2(__h##name, __h##name##2, __volute::__VOLUTE_NAMED(narrowed_, )(__VOLUTE_WIDE(__a) op __VOLUTE_WIDE(__b))) \
   __VOLUTE_OF_2(__h##name##_sat, __h##name##2_sat, __volute::saturated(__h##name(__a, __b)))                           \
-  __VOLUTE_IS_JUST(_H2, __h##name##2_rn, (_H2 __a, _H2 __b), __h##name##2(__a, __b))
+  __VOLUTE_IS_JUST(_H2, __h##name##2_rn, (_H2 __a, _H2 __b), {__h##name##_rn(__a.x, __b.x), __h##name##_rn(__a.y, __b.y)})
 __VOLUTE_ARITHMETIC(add, +) __VOLUTE_ARITHMETIC(sub, -) __VOLUTE_ARITHMETIC(mul, *)
 __VOLUTE_OF_2(__hdiv, __h2div, _H(float(__a) / float(__b)))
 __VOLUTE_OF_1(__hneg, __hneg2, _HRaw{(unsigned short)(__a.__x ^ 0x8000)})

@@ -27,7 +27,7 @@ template <class _T, class _F> __VOLUTE_DEVICE _T wordwise(_T __x, _F __exchange)
   int __words[(sizeof(_T) + 3) / 4] = {};
   __builtin_memcpy(__words, &__x, sizeof(_T));
 #pragma unroll
-  for (int &__word : __words) __word = __exchange(__word);
+  for (unsigned __i = 0; __i < sizeof __words / 4; __i++) __words[__i] = __exchange(__words[__i]);
   __builtin_memcpy(&__x, __words, sizeof(_T));
   return __x;
 }

@@ -27,6 +27,11 @@ export function concernsSubGroup(instruction: Instruction): boolean {
   return executionScopeOf(instruction) === Scope.Subgroup || isSubGroupVariable(instruction);
 }
 
+/** Whether it makes a cooperative matrix, which is spread over the lanes of a sub-group. */
+export function makesMatrix({ type }: Instruction): boolean {
+  return type.kind === 'target' && type.name === 'spirv.CooperativeMatrixKHR';
+}
+
 /** Whether it is a barrier, or a function, that the whole work-group must come to. */
 export function concernsWorkGroup(instruction: Instruction): boolean {
   return executionScopeOf(instruction) === Scope.Workgroup;

@@ -1,5 +1,7 @@
 // The low bits of an integer that are known to be zero: always, or if some of the kernel's arguments are round numbers.
+import { type AddressTerm, addressSumOf, isAddressStep } from '../ir/address.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import type { DataLayout } from '../ir/layout.ts';
 import { Opcode } from '../ir/opcode.ts';
 import type { Argument, Value } from '../ir/value.ts';
 
@@ -106,6 +108,18 @@ export class LowBits {
     for (const value of values) proof &&= bothOf(proof, this.prove(value, zeros));
     return proof;
   }
+}
+
+/** Whether the pointer lies a multiple of `bytes` into a variable that is itself so aligned. */
+export function isAlignedInVariable(pointer: Value, bytes: number, layout: DataLayout): boolean {
+  if (!isAddressStep(pointer)) return pointer.kind === 'variable' && pointer.align >= bytes;
+  if (pointer.op === Opcode.GetElementPtr) {
+    const { offset, terms } = addressSumOf(pointer, layout);
+    const keepsAlignment = ({ index, stride }: AddressTerm): boolean =>
+      new LowBits().prove(index, trailingZeros(bytes) - trailingZeros(stride)) !== undefined;
+    if (offset % BigInt(bytes) !== 0n || !terms.every(keepsAlignment)) return false;
+  }
+  return isAlignedInVariable(pointer.operands[0], bytes, layout);
 }
 
 function zerosOf(value: bigint): number {

@@ -11,6 +11,7 @@ export const FRONT_END_FLAGS = {
   define: { short: 'D', value: 'NAME=VALUE', multiple: true, help: 'Define a macro for clang' },
   include: { short: 'I', value: 'FOLDER', multiple: true, help: 'Add an include folder for clang' },
   'cuda-path': { value: 'FOLDER', help: "A CUDA toolkit whose headers to use (default: CUDA_PATH, or Volute's own)" },
+  use_fast_math: { help: "As nvcc's: the GPU's approximations for float division, sin, exp, log, pow and their kin" },
   'clang-arg': { value: 'FLAG', multiple: true, help: 'Pass any other flag to clang' },
 } as const;
 
@@ -35,6 +36,7 @@ export function readFrontEndFlags(flags: FlagValues<typeof FRONT_END_FLAGS>): Fi
         '-I',
         flags.include?.map((folder) => folder.replace(/^@/, './@')),
       ),
+      ...(flags.use_fast_math ? ['-fapprox-func', '-D__USE_FAST_MATH__'] : []),
       ...(flags['clang-arg'] ?? []),
     ],
   };

@@ -5,6 +5,7 @@ import { optimizerPass, SHARED_OPTIMIZATIONS, shortenDivisions } from '../passes
 import type { Pass } from '../pipeline/pass.ts';
 import { mergeAccesses } from './memory/merge-accesses.ts';
 import { shareAddresses } from './memory/share-addresses.ts';
+import { stageMatrices } from './memory/stage-matrices.ts';
 import { stepPointers } from './memory/step-pointers.ts';
 import { type Kernel, type ShaderModule, shaderModuleOf } from './shader-module.ts';
 
@@ -27,6 +28,7 @@ function onDeviceAddresses(
 }
 
 export const SHADER_OPTIMIZER: readonly Pass[] = [
+  onDeviceAddresses('stage-matrices', 'on NVIDIA, a matrix comes from a buffer by way of local memory.', stageMatrices),
   ...SHARED_OPTIMIZATIONS,
   onDeviceAddresses(
     'merge-accesses',

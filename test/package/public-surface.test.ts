@@ -23,7 +23,7 @@ const FLAGS = {
   abi: '--rules= --offload --default-address-space= --json',
   as: '-o|--output= --target= --preserve-numeric-ids',
   compile: `-o|--output= -S|--text -g|--debug --target= --spirv-ext=… -k|--kernel=… --spec-const=… --out-dir= -j|--jobs= --lower-abi --recursion-depth= --optimizer= --clang=
-    -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…
+    -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --use_fast_math --clang-arg=…
     --print-after=… --verify-each --time-passes --depfile= --watch`,
   devices: '--api= --json',
   dis: '-o|--output= --format= --raw-id --no-header --color --no-color',
@@ -37,12 +37,12 @@ const FLAGS = {
   mlir: `-o|--output= --lower-abi-attrs --update-vce --split-input-file --verify-diagnostics
     --allow-unregistered-dialect --print-generic`,
   opt: `--passes=… --list-passes -o|--output= --target= --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize=
-    -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    -D|--define=… -I|--include=… --cuda-path= --use_fast_math --clang-arg=…`,
   reflect: `-o|--output= --json --typescript --target= --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize=
-    -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    -D|--define=… -I|--include=… --cuda-path= --use_fast_math --clang-arg=…`,
   run: `-k|--kernel= --global= --groups= --local= --offset= --arg=… --set=… --spec=… --save=… --json --api= --device=
     --no-checks --step-limit= --sub-group-size=
-    --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --clang-arg=…`,
+    --spirv-ext=… --lower-abi --recursion-depth= --optimizer= --clang= -O|--optimize= -D|--define=… -I|--include=… --cuda-path= --use_fast_math --clang-arg=…`,
   validate: '--target= --spirv-ext=… --scalar-block-layout',
 };
 

@@ -1,6 +1,7 @@
 // The Vulkan back end: from any IR to a module of compute shaders.
 import { IMPORT_PASSES } from '../../front/import/index.ts';
 import type { BackEnd } from '../../pipeline/pass.ts';
+import { lightenBarriers } from '../../shader/builtins/light-barriers.ts';
 import { shaderPasses } from '../../shader/index.ts';
 import { SHADER_OPTIMIZER } from '../../shader/optimizer.ts';
 import { adaptSynchronization } from '../../shader/passes.ts';
@@ -13,6 +14,7 @@ export const VULKAN: BackEnd = {
     ...shaderPasses(SHADER_OPTIMIZER),
     // Lowering a pointer may add atomics, for a part of a word.
     adaptSynchronization,
+    lightenBarriers,
   ],
   addedFunctions: 'last',
   survivesRefusals: false,

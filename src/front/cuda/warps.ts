@@ -1,7 +1,7 @@
 // PTX's warp instructions and registers, from NVVM's intrinsics or from inline assembly, as the IR's warp operations.
 
 import { withCallers } from '../../analysis/calls.ts';
-import { concernsWorkGroup } from '../../analysis/convergence.ts';
+import { concernsWorkGroup, makesMatrix } from '../../analysis/convergence.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { DeviceRequirements, Module } from '../../ir/module.ts';
@@ -137,8 +137,11 @@ export function warpLowering(name: string): Lowering | undefined {
   return REGISTERS.has(register) ? ({ builder }) => readWarpRegister(builder, register) as Value : undefined;
 }
 
-function concernsWarp({ op, subop }: Instruction): boolean {
-  return op === Opcode.Warp || (op === Opcode.BuiltIn && [...REGISTERS.values()].includes(subop));
+function concernsWarp(instruction: Instruction): boolean {
+  const { op, subop } = instruction;
+  return (
+    op === Opcode.Warp || makesMatrix(instruction) || (op === Opcode.BuiltIn && [...REGISTERS.values()].includes(subop))
+  );
 }
 
 function requireOfUsers(module: Module, isUse: (instruction: Instruction) => boolean, needs: DeviceRequirements): void {

@@ -1,5 +1,7 @@
 // `memcpy`, `memmove` and `memset` of any length, as loads and stores: unrolled when short, else in loops.
 
+import { isAlignedInVariable } from '../../analysis/low-bits.ts';
+import { memoryOf, objectOf } from '../../analysis/objects.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { isZero } from '../../ir/constant.ts';
 import { buildFor } from '../../ir/control.ts';
@@ -20,6 +22,8 @@ import {
   wordOf,
 } from './chunks.ts';
 import { argumentAlign, type IntrinsicCall, type IntrinsicTable, immediate } from './intrinsic.ts';
+
+const WIDEST_UNIT = 16;
 
 /** One argument's memory. */
 interface Region {
@@ -91,7 +95,7 @@ function knownFactor(length: Value): number {
   return length.op === Opcode.Mul || length.op === Opcode.And ? knownFactor(right) : 1;
 }
 
-/** A variable's own element if there is one; vectors only in buffers, where no variable's type is at stake. */
+/** A variable's own element if there is one; no vectors in private memory, which should become registers. */
 function unitOf(transfer: Transfer): Type {
   const { module } = transfer.builder;
   const regions = regionsOf(transfer);
@@ -99,9 +103,9 @@ function unitOf(transfer: Transfer): Type {
   const element = regions.map(({ pointer }) => arrayElement(module, declaredType(pointer))).find((type) => type);
   const size = element ? module.layout.sizeOf(element) : 0;
   if (element && size >= Math.min(align, 4) && knownFactor(transfer.length) % size === 0) return element;
-  const buffers = [AddressSpace.Global, AddressSpace.Constant];
-  const inBuffers = regions.every(({ pointer }) => buffers.includes(addressSpaceOf(pointer.type)));
-  return wordOf(module, Math.min(align, inBuffers ? 16 : 4));
+  const memories = regions.map(({ pointer }) => memoryOf(objectOf(pointer), transfer.builder.fn.isKernel));
+  const areShared = memories.every((memory) => memory === AddressSpace.Global || memory === AddressSpace.Local);
+  return wordOf(module, Math.min(align, areShared ? WIDEST_UNIT : 4));
 }
 
 function unrolledChunks(transfer: Transfer): Chunk[] | undefined {
@@ -176,7 +180,12 @@ function expand(transfer: Transfer, mayOverlap: boolean): void {
 
 function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null {
   const { builder, environment, args } = call;
-  const region = (index: number): Region => ({ pointer: args[index], align: argumentAlign(call, index) || 1 });
+  // For `*(int4 *)&tile[i]`, clang states only the alignment of the array's elements.
+  const isWhole = (pointer: Value): boolean => isAlignedInVariable(pointer, WIDEST_UNIT, builder.module.layout);
+  const region = (index: number): Region => ({
+    pointer: args[index],
+    align: Math.max(argumentAlign(call, index), isWhole(args[index]) ? WIDEST_UNIT : 1),
+  });
   const length = builder.resize(args[2], builder.types.int(builder.module.layout.pointerBits()));
   if (isZero(length)) return null;
   const isVolatile = args[3].type === builder.types.i1 && !isZero(args[3]);

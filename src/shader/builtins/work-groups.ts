@@ -25,11 +25,11 @@ export function buildBarrier(builder: Builder, storage: MemorySemantics): void {
   builder.spirv(Op.ControlBarrier, builder.types.void, [Scope.Workgroup, Scope.Workgroup, semantics]);
 }
 
-/** An array of integers. Without a length, it has an element for each work-item. */
+/** An array of integers, or of vectors of them. Without a length, it has an element for each work-item. */
 export function addLocalArray(program: ShaderModule, kernel: Kernel, element: Type, length?: number): GlobalVariable {
   const count = length ?? kernel.workGroupSize?.reduce((product, size) => product * size);
   if (count) return program.addVariable('scratch', AddressSpace.Local, program.module.types.array(element, count));
-  const scale = scalarBits(element) / 8;
+  const scale = program.module.layout.sizeOf(element);
   kernel.localBytesPerItem = (kernel.localBytesPerItem ?? 0) + scale;
   return program.addLaunchSizedLocal('scratch', { scale, specIds: program.workGroupSizeSpecIds });
 }

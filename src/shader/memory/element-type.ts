@@ -1,6 +1,6 @@
 // Picks the element type of a group's array: the type that its accesses agree on, else one that they all divide into.
 
-import { accessedType, alignmentOfAccess, isAtomic } from '../../analysis/accesses.ts';
+import { accessedType, alignmentOfAccess, isAtomic, isMatrixAccess } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { alignmentAt } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
@@ -59,8 +59,11 @@ function widestVector(group: MemoryGroup, word: Type, { types, layout }: Module)
 }
 
 /** What the target cannot keep in that memory is kept in words, as many in an element as the accesses allow. */
-export function chooseElementType(group: MemoryGroup, { module, environment }: ShaderModule): Type {
+export function chooseElementType(whole: MemoryGroup, { module, environment }: ShaderModule): Type {
   const { types, layout } = module;
+  // A cooperative matrix may lie in elements of any type, so the other accesses decide.
+  const others = whole.accesses.filter((access) => !isMatrixAccess(access));
+  const group = others.length > 0 ? { ...whole, accesses: others } : whole;
   const fitting = fittingType(group, module);
   const type =
     group.space === Space.Local && environment.storesLanesApart ? widestVector(group, fitting, module) : fitting;

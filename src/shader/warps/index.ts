@@ -1,6 +1,5 @@
 // Warps and sub-groups of a required size, for the shader targets.
-import { concernsSubGroup } from '../../analysis/convergence.ts';
-import type { Instruction } from '../../ir/instruction.ts';
+import { concernsSubGroup, makesMatrix } from '../../analysis/convergence.ts';
 import { unsupported } from '../../ir/problem.ts';
 import { rewriteFunction, someInstruction } from '../../ir/rewrite.ts';
 import type { Type } from '../../ir/type.ts';
@@ -20,16 +19,12 @@ function warpKernelOf(program: ShaderModule, kernel: Kernel): WarpKernel {
   };
 }
 
-function isMatrixInstruction({ type }: Instruction): boolean {
-  return type.kind === 'target' && type.name === 'spirv.CooperativeMatrixKHR';
-}
-
 export function lowerShaderWarps(program: ShaderModule, kernel: Kernel): void {
   const { fn } = kernel;
-  if (someInstruction(fn, concernsSubGroup)) {
+  if (someInstruction(fn, (instruction) => concernsSubGroup(instruction) || makesMatrix(instruction))) {
     rewriteFunction(program.module, fn, lowerIntelInstruction);
     const plan = planForShader(fn, program.environment);
-    if (plan && !plan.deviceSize && someInstruction(fn, isMatrixInstruction)) {
+    if (plan && !plan.deviceSize && someInstruction(fn, makesMatrix)) {
       unsupported("cooperative matrices need the device's own sub-groups, but this kernel's warps must be emulated");
     }
     if (plan) lowerWarps(warpKernelOf(program, kernel), plan);

@@ -32,6 +32,11 @@ function elementCount({ role, type, share }: Fragment): number {
   return role !== 'c' && type.name === 'f16' ? HALVES_IN_OPERAND : share;
 }
 
+/** How many of a fragment's elements a cooperative matrix may hold. NVIDIA's lanes never repeat one another's. */
+function roomFor({ machine }: Operation, fragment: Fragment): number {
+  return machine.environment.isNvidia ? fragment.share : elementCount(fragment);
+}
+
 function registerCount(fragment: Fragment): number {
   return elementCount(fragment) / fragment.perRegister;
 }
@@ -92,7 +97,7 @@ function load(op: Operation): Value[] {
   const placement = placementOf(op, fragment, 1);
   const length = elementCount(fragment);
   const elements = isCooperative(op, shape, type)
-    ? loadMatrix(builder, fragment, placement, length)
+    ? loadMatrix(builder, fragment, placement, roomFor(op, fragment))
     : loadElements(op, fragment, placement);
   const repeated = Array.from({ length }, (_, index) => elements[index % elements.length]);
   return fragment.toRegisters(builder, repeated);
@@ -121,7 +126,8 @@ function multiply(op: Operation): Value[] {
   const starts = [0, registerCount(fragments[0]), registerCount(fragments[0]) + registerCount(fragments[1])];
   const operands = fragments.map((fragment, index) => held(op, fragment, starts[index]));
   const [a, b, c] = operands.map(([fragment, all]): Held => [fragment, all.slice(0, fragment.registerCount)]);
-  const filled = (): Filled[] => operands.map(([fragment, all]) => [fragment, fragment.toElements(builder, all)]);
+  const filled = (): Filled[] =>
+    operands.map(([fragment, all]) => [fragment, fragment.toElements(builder, all).slice(0, roomFor(op, fragment))]);
   const sums = isCooperative(op, shape, types[1])
     ? multiplyMatrices(builder, d, filled())
     : multiplyFragments(op, d, a, b, c);
