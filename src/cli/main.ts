@@ -1,5 +1,4 @@
 // Picks the subcommand, and turns what it throws into a message and an exit status.
-import { basename } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { VoluteError } from '../support/diagnostic.ts';
 import { suggestion } from '../support/suggest.ts';
@@ -8,6 +7,7 @@ import { type Command, EXIT, UsageError } from './command.ts';
 import { tuneEngineFor } from './engine.ts';
 import { print } from './files.ts';
 import { keepInputs } from './kept-inputs.ts';
+import { isCalledAsTranslator } from './translator/link-name.ts';
 
 const SUMMARIES: Readonly<Record<string, string>> = {
   compile: 'Compile LLVM IR, MLIR or kernel source to SPIR-V',
@@ -73,8 +73,7 @@ async function statusOf(error: unknown): Promise<number> {
 }
 
 export async function main(launch: Launch): Promise<void> {
-  const calledAsTranslator = basename(process.argv[1]).startsWith('llvm-spirv');
-  const args = [...(calledAsTranslator ? ['llvm-spirv'] : []), ...process.argv.slice(2)];
+  const args = [...(isCalledAsTranslator() ? ['llvm-spirv'] : []), ...process.argv.slice(2)];
   process.exitCode = await dispatch(args, launch).catch(statusOf);
 }
 

@@ -16,7 +16,11 @@ const translate = (input, ...flags) => volute(['llvm-spirv', '--spirv-tools-dis'
 const bytesOf = (input, ...flags) =>
   volute(['llvm-spirv', ...flags], { input: Buffer.from(input), encoding: 'buffer' }).stdout;
 
-const translateBack = (binary, ...flags) => runTool('llvm-dis-19', [], bytesOf(binary, '-r', ...flags)).toString();
+const link = join(scratchFolder(), 'llvm-spirv');
+symlinkSync(join(root, 'dist/cli.cjs'), link);
+
+const translateBack = (binary, ...flags) =>
+  runTool('llvm-dis-19', [], execFileSync(link, ['-r', ...flags], { input: binary })).toString();
 
 /** The translator reads no SPIR-V from a pipe. */
 function withKhronos(binary, ...flags) {
@@ -71,8 +75,18 @@ test('the output lies beside the input, and -r brings it back as bitcode', needs
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'k.ll'), kernel('store i32 7, ptr addrspace(1) %p'));
   assert.equal(volute(['llvm-spirv', 'k.ll'], { cwd }).status, 0);
-  assert.equal(volute(['llvm-spirv', '-r', 'k.spv', '-spirv-target-env=SPV-IR'], { cwd }).status, 0);
-  assert.match(runTool('llvm-dis-19', [], readFileSync(join(cwd, 'k.bc'))).toString(), /store i32 7/);
+  execFileSync(link, ['-r', 'k.spv', '-spirv-target-env=SPV-IR'], { cwd });
+  assert.equal(volute(['llvm-spirv', '-r', 'k.spv', '-o', 'named.bc'], { cwd }).status, 0);
+  for (const name of ['k.bc', 'named.bc'])
+    assert.match(runTool('llvm-dis-19', [], readFileSync(join(cwd, name))).toString(), /store i32 7/);
+});
+
+test('without the link, -r writes text unless the name says bitcode', () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'k.spv'), bytesOf(kernel('store i32 7, ptr addrspace(1) %p')));
+  assert.match(volute(['llvm-spirv', '-r', 'k.spv', '-o=-'], { cwd }).stdout, /store i32 7/);
+  assert.equal(volute(['llvm-spirv', '-r', 'k.spv'], { cwd }).status, 0);
+  assert.match(readFileSync(join(cwd, 'k.ll'), 'utf8'), /store i32 7/);
 });
 
 test('--spirv-ext and --spirv-max-version set the target', () => {

@@ -5,6 +5,7 @@ import { defineCommand, singleInput, UsageError } from '../command.ts';
 import { displayName, readInput, writeOutput } from '../files.ts';
 import { releaseInput } from '../kept-inputs.ts';
 import { FLAGS, respell, type TranslatorFlags } from '../translator/flags.ts';
+import { isCalledAsTranslator } from '../translator/link-name.ts';
 
 /** Each chooses what the command writes. */
 const MODES = ['reverse', 'spec-const-info', 'to-text', 'spirv-text', 'spirv-tools-dis'] as const;
@@ -18,18 +19,23 @@ function checkModes(flags: TranslatorFlags): void {
 function outputFor(input: string, flags: TranslatorFlags): string {
   if (flags.output !== undefined) return flags.output;
   if (input === '-' || flags['spec-const-info']) return '-';
-  const extension = flags.reverse ? '.bc' : flags['spirv-text'] || flags['to-text'] ? '.spt' : '.spv';
+  const lifted = isCalledAsTranslator() ? '.bc' : '.ll';
+  const extension = flags.reverse ? lifted : flags['spirv-text'] || flags['to-text'] ? '.spt' : '.spv';
   return input.slice(0, input.length - extname(input).length) + extension;
+}
+
+/** Scripts that name Volute count on text, and builds that call the translator on bitcode. */
+function liftsToText(output: string): boolean {
+  if (!isCalledAsTranslator()) return !/\.bc$/i.test(output);
+  return output === '-' ? process.stdout.isTTY : /\.ll$/i.test(output);
 }
 
 async function resultFor(input: string, output: string, flags: TranslatorFlags): Promise<string | Uint8Array> {
   const [file, bytes] = [displayName(input), await readInput(input)];
   if (flags['spec-const-info'])
     return (await import('../translator/spec-constants.ts')).describeSpecConstants(bytes, file);
-  if (flags.reverse) {
-    const asText = output === '-' ? process.stdout.isTTY : /\.ll$/i.test(output);
-    return (await import('../translator/reverse.ts')).translateBack(file, bytes, flags, asText);
-  }
+  if (flags.reverse)
+    return (await import('../translator/reverse.ts')).translateBack(file, bytes, flags, liftsToText(output));
   const binary = flags['to-text']
     ? bytes
     : await (await import('../translator/forward.ts')).translate(input, bytes, flags);

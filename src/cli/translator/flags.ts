@@ -3,8 +3,8 @@ import { type FlagValues, UsageError } from '../command.ts';
 import { TARGET_FLAGS } from '../target-flags.ts';
 
 export const FLAGS = {
-  output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv, .spt or .bc)" },
-  reverse: { short: 'r', help: 'Translate SPIR-V to bitcode, or to IR text for a terminal or a name with .ll' },
+  output: { short: 'o', value: 'FILE', help: "Where to write (default: the input's name with .spv, .spt or .ll)" },
+  reverse: { short: 'r', help: 'Translate SPIR-V to LLVM IR: bitcode for a name with .bc, or through a link' },
   'spirv-ext': TARGET_FLAGS['spirv-ext'],
   'spirv-max-version': { value: '1.N', help: 'The highest SPIR-V version to write, or with -r to take' },
   'spirv-allow-unknown-intrinsics': { value: 'PREFIXES', help: 'Import unknown intrinsics: all, or those after a =' },
