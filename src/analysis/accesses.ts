@@ -1,11 +1,11 @@
 // The instructions that touch memory, seen alike.
 
-import { baseOf } from '../ir/address.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Flag, Opcode } from '../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf, scalarBits, type Type } from '../ir/type.ts';
 import { MemorySemantics, Op, OpClass } from '../spirv/enums.generated.ts';
 import { INSTRUCTIONS } from '../spirv/grammar.ts';
+import { objectOf } from './objects.ts';
 
 /** One of SPIR-V's atomic instructions. LLVM's own have `atomic` set. */
 export function isAtomic({ op, subop }: Instruction): boolean {
@@ -71,5 +71,7 @@ export function isReadOnlyLoad(load: Instruction): boolean {
   if (load.op !== Opcode.Load || !isPlainAccess(load)) return false;
   // A constant variable may still be written by a constructor.
   const isInConstant = addressSpaceOf(load.operands[0].type) === AddressSpace.Constant;
-  return (isInConstant && baseOf(load.operands[0]).kind === 'argument') || load.metadata?.has(INVARIANT_LOAD) === true;
+  return (
+    (isInConstant && objectOf(load.operands[0]).kind === 'argument') || load.metadata?.has(INVARIANT_LOAD) === true
+  );
 }

@@ -1,5 +1,5 @@
 // Which variable, alloca or argument a pointer points into, and which of those can never share a byte.
-import { baseOf } from '../ir/address.ts';
+import { isAddressStep } from '../ir/address.ts';
 import { Opcode } from '../ir/opcode.ts';
 import { AddressSpace, addressSpaceOf } from '../ir/type.ts';
 import { resolve, type Value } from '../ir/value.ts';
@@ -7,15 +7,24 @@ import { resolve, type Value } from '../ir/value.ts';
 /** How many phis and selects a pointer is followed through. */
 const MAX_CHOICES = 24;
 
+const MAX_STEPS = 64;
+
+/** As `baseOf`, but it gives up on a long chain, each of whose links may be asked about. */
+function nearBaseOf(pointer: Value): Value {
+  let base = resolve(pointer);
+  for (let step = 0; step < MAX_STEPS && isAddressStep(base); step++) base = resolve(base.operands[0]);
+  return base;
+}
+
 function choicesOf(pointer: Value): readonly Value[] | undefined {
   if (pointer.kind !== 'instruction') return undefined;
   if (pointer.op === Opcode.Phi) return pointer.operands;
   return pointer.op === Opcode.Select ? pointer.operands.slice(1) : undefined;
 }
 
-/** Where the pointer comes from. A choice between several objects stands for itself. */
+/** Where the pointer comes from. A pointer that cannot be followed to one object stands for itself. */
 export function objectOf(pointer: Value): Value {
-  const start = baseOf(pointer);
+  const start = nearBaseOf(pointer);
   if (!choicesOf(start)) return start;
   const seen = new Set([start]);
   let only: Value | undefined;
@@ -24,7 +33,7 @@ export function objectOf(pointer: Value): Value {
     const choices = choicesOf(base);
     if (seen.size + (choices?.length ?? 0) > MAX_CHOICES || (only && !choices)) return start;
     if (!choices) only = base;
-    for (const choice of choices ?? []) seen.add(resolve(baseOf(resolve(choice))));
+    for (const choice of choices ?? []) seen.add(nearBaseOf(choice));
   }
   return only ?? start;
 }
