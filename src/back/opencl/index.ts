@@ -47,12 +47,13 @@ export const OPENCL: BackEnd = {
     wrapCalledKernels,
     propagateTraps,
     lowerIntrinsics(),
-    makeValues,
-    ...SHARED_OPTIMIZATIONS,
-    shortenDivisions,
     inlineGroupFunctions,
     extendSpinLocks,
     lowerOpenClWarps,
+    // Only if asked. The two before look for the branches that the source has.
+    makeValues,
+    ...SHARED_OPTIMIZATIONS,
+    shortenDivisions,
     limitSynchronization,
     // Emulated warps bring barriers of their own.
     disguiseNegations,
