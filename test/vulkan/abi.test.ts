@@ -35,7 +35,22 @@ test('arguments, implicit values and program data lie where the ABI says', () =>
       { name: 'out', kind: 'buffer', offset: 8 },
       { name: 'tile', kind: 'local', sizeSpecId: 4 },
       { name: 'colour', kind: 'value', type: 'f32x3', size: 16, offset: 16 },
-      { name: 'both', kind: 'value', type: 'struct', size: 16, offset: 32 },
+      {
+        name: 'both',
+        kind: 'value',
+        type: 'struct',
+        size: 16,
+        offset: 32,
+        struct: {
+          name: 'pair',
+          size: 16,
+          alignment: 8,
+          fields: [
+            { name: 'field0', offset: 0, type: 'i8' },
+            { name: 'field1', offset: 8, type: 'f64' },
+          ],
+        },
+      },
       { name: 'picture', kind: 'image', image: { dimension: '2d', arrayed: false, access: 'write' }, binding: 0 },
       { name: 'how', kind: 'sampler', offset: 48 },
     ],
