@@ -9,7 +9,7 @@ import { membersOf } from './composites.ts';
 import { call, type Expression, infix, literal, part, prefix, reinterpret } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { isNan } from './helpers.ts';
-import { invitesFolding } from './rounding.ts';
+import { foldedOperand } from './rounding.ts';
 import { scalarName, shapedName } from './types.ts';
 
 const OPERATORS: Readonly<Partial<Record<Opcode, string>>> = {
@@ -76,7 +76,9 @@ export function writeBinary(writer: FunctionWriter, instruction: Instruction): E
   if (isBool(scalarOf(type)))
     return op in BOOLEAN_OPERATORS ? infix(left, BOOLEAN_OPERATORS[op] as string, right) : left;
   if (right.isConstant && isRefusedConstant(writer, instruction)) right = writer.bind(right);
-  if (invitesFolding(instruction)) right = writer.hidden(right, type);
+  const folded = foldedOperand(instruction);
+  if (folded === 0) left = writer.hidden(left, type);
+  if (folded === 1) right = writer.hidden(right, type);
   if (op === Opcode.Add && operands[1].kind === 'int' && operands[1].signed < 0) {
     return infix(left, '-', numberOf(writer, type, -operands[1].signed));
   }
@@ -150,7 +152,9 @@ export function writeCast(writer: FunctionWriter, instruction: Instruction): Exp
     return call(target, op === Opcode.Trunc ? infix(value, '&', numberOf(writer, from, 1)) : value);
   }
   if (isBool(scalarOf(from)) && (op === Opcode.SExt || op === Opcode.SIToFP)) {
-    return call('select', numberOf(writer, type, 0), numberOf(writer, type, -1), value);
+    const zero = numberOf(writer, type, 0);
+    // For floats, see `foldedArm`.
+    return call('select', op === Opcode.SExt ? zero : writer.hidden(zero, type), numberOf(writer, type, -1), value);
   }
   if (op === Opcode.FPToSI) return fromSigned(call(shapedName(type, 'i32'), value), type);
   return call(target, op === Opcode.SIToFP ? asSigned(value, from) : value);

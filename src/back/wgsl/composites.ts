@@ -7,7 +7,7 @@ import { tabulated } from '../../support/arrays.ts';
 import { FEW_MEMBERS } from './constants.ts';
 import { call, construct, type Expression, part } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
-import { comparedArm } from './rounding.ts';
+import { foldedArm } from './rounding.ts';
 import { LANE_NAMES, memberSuffix } from './types.ts';
 
 export function memberOf(whole: Expression, type: Type, index: number): Expression {
@@ -76,10 +76,10 @@ export function writeShuffle(writer: FunctionWriter, { type, operands, indices }
 }
 
 export function writeSelect(writer: FunctionWriter, instruction: Instruction): Expression {
-  const compared = comparedArm(instruction);
+  const folded = foldedArm(instruction);
   const [condition, whenTrue, whenFalse] = writer
     .operands(instruction)
-    .map((value, index) => (instruction.operands[index] === compared ? writer.hidden(value, instruction.type) : value));
+    .map((value, index) => (instruction.operands[index] === folded ? writer.hidden(value, instruction.type) : value));
   if (!isAggregate(instruction.type)) return call('select', whenFalse, whenTrue, condition);
   const chosen = writer.bind(whenFalse, instruction.name, 'var');
   writer.line(`if ${condition.text} { ${chosen.text} = ${whenTrue.text}; }`);

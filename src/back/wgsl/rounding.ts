@@ -2,10 +2,12 @@
 // compensated sums, rounding by a magic number and our own math library. So where algebra would undo a rounding, the
 // value's bits are combined with a zero that the driver cannot see, for one integer instruction.
 import { isConstant, isZero } from '../../ir/constant.ts';
+import { decodeFloat } from '../../ir/float-bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { IrFunction } from '../../ir/module.ts';
 import { Flag, isConversion, Opcode } from '../../ir/opcode.ts';
 import { forEachInstruction } from '../../ir/rewrite.ts';
+import { scalarOf } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { GlslStd } from '../../spirv/enums.generated.ts';
 import { type FlowFacts, variableOf } from './flow-facts.ts';
@@ -125,15 +127,34 @@ export function findKeptRoundings(fn: IrFunction, facts: FlowFacts): ReadonlySet
   return roundings.kept;
 }
 
-/** `x - x`, `x / x`, `x * 0` and `x + 0` are not what algebra makes of them, where `x` is infinite or a negative zero. */
-export function invitesFolding({ op, flags, operands: [left, right] }: Instruction): boolean {
-  if (flags & Flag.NoNaNs) return false;
-  if (op === Opcode.FSub || op === Opcode.FDiv) return left === right;
-  return (op === Opcode.FMul || op === Opcode.FAdd) && isZero(right);
+function hasLane(value: Value, number: number): boolean {
+  if (scalarOf(value.type).kind !== 'float') return false;
+  if (value.kind === 'composite') return value.elements.some((lane) => hasLane(lane, number));
+  return value.kind === 'float' ? decodeFloat(value.type, value.bits) === number : number === 0 && isZero(value);
 }
 
-/** The arm of a select that is also compared. NVIDIA makes `x > 4 ? 4 : x` a minimum, which loses a NaN. */
-export function comparedArm({ flags, operands: [condition, ...arms] }: Instruction): Value | undefined {
-  if (flags & Flag.NoNaNs || !isOperation(condition, Opcode.FCmp)) return undefined;
-  return arms.every((arm) => condition.operands.includes(arm)) ? arms.find((arm) => !isConstant(arm)) : undefined;
+/**
+ * The place of an operand to hide, or -1. `x - x`, `x / x`, `x * 0`, `x + 0`, `0 - x` and `0 / x` are not what algebra
+ * makes of them, where `x` is negative, infinite or a zero.
+ */
+export function foldedOperand({ op, flags, operands }: Instruction): number {
+  if (flags & Flag.NoNaNs) return -1;
+  const zero = operands.findIndex((operand) => hasLane(operand, 0));
+  if (op === Opcode.FMul || op === Opcode.FAdd) return zero;
+  if (op !== Opcode.FSub && op !== Opcode.FDiv) return -1;
+  return zero === 0 || operands[0] === operands[1] ? 0 : -1;
+}
+
+/**
+ * The arm of a select to hide. NVIDIA makes `x > 4 ? 4 : x` a minimum, which loses a NaN, and Mesa makes
+ * `c ? -1 : 0` a negation, which gives -0.
+ */
+export function foldedArm({ flags, operands: [condition, ...arms] }: Instruction): Value | undefined {
+  if (flags & Flag.NoNaNs) return undefined;
+  if (arms.some((arm) => hasLane(arm, -1))) {
+    const zero = arms.find((arm) => hasLane(arm, 0));
+    if (zero) return zero;
+  }
+  const isCompared = isOperation(condition, Opcode.FCmp) && arms.every((arm) => condition.operands.includes(arm));
+  return isCompared ? arms.find((arm) => !isConstant(arm)) : undefined;
 }

@@ -22,8 +22,16 @@ function inRange(e: Expander, x: Value, y: Value): [Value, Value] {
   return [e.fmul(x, factor), e.fmul(y, factor)];
 }
 
+/** lavapipe gives +0 for a constant zero over anything. */
+function divideZero(e: Expander, zero: Value, y: Value): Value {
+  const b = e.builder;
+  const signed = b.bitcast(b.xor(e.bitsOf(zero), b.and(e.bitsOf(y), e.signBit(y))), y.type);
+  return e.choose(Predicate.FOne, y, 0, signed, Number.NaN);
+}
+
 /** Floats within OpenCL's 2.5 ULP. */
 export function divide(e: Expander, x: Value, y: Value): Value {
+  if (isWithin(e, x, 0)) return divideZero(e, x, y);
   if (scalarBits(x.type) < 32) return e.narrow(e.fdiv(e.widen(x), e.widen(y)), x.type);
   return scalarBits(x.type) > 32 || e.flags & RELAXES_DIVISION ? e.fdiv(x, y) : e.fdiv(...inRange(e, x, y));
 }
