@@ -68,6 +68,19 @@ test(
   },
 );
 
+test('on SwiftShader an emulated half of -0 plus a constant 0 is +0', needs('swiftshader'), () => {
+  const folder = folderWith({
+    'sum.ll': `define spir_kernel void @sum(ptr addrspace(1) %x) {
+      %old = load half, ptr addrspace(1) %x
+      %new = fadd half %old, 0.0
+      store half %new, ptr addrspace(1) %x
+      ret void
+    }`,
+  });
+  const run = `${VOLUTE} run sum.ll --api webgpu --global 1 --arg 'u16[]=32768,7'`;
+  assert.match(succeedIn(folder, `VK_ICD_FILENAMES=${findTool('swiftshader')} ${run}`), /= 0, 7/);
+});
+
 test("Deno's own WebGPU runs kernels", needs('lavapipe'), () => {
   const folder = projectWith({
     'package.json': { type: 'module', dependencies: { volute: '*' } },

@@ -2,9 +2,10 @@
 // twice their precision, so the two roundings give what one would.
 
 import type { Builder } from '../../ir/builder.ts';
+import { decodeFloat } from '../../ir/float-bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isCanonical, isConversion, isFloatBinary, Opcode } from '../../ir/opcode.ts';
-import { isAggregate, scalarBits, type Type } from '../../ir/type.ts';
+import { isAggregate, scalarBits, scalarOf, type Type } from '../../ir/type.ts';
 import type { Value } from '../../ir/value.ts';
 import { OpenClStd } from '../../spirv/enums.generated.ts';
 import { type Legality, Work } from './legality.ts';
@@ -35,6 +36,18 @@ export function needsPromotion(instruction: Instruction, legality: Legality): bo
   return work !== 0 && [instruction, ...instruction.operands].some(({ type }) => isUnfit(type, work, legality));
 }
 
+/** A constant stays one, so that a back end knows a zero for what it is. */
+function widen(builder: Builder, value: Value, type: Type): Value {
+  if (value.type === type) return value;
+  if (value.kind === 'null') return builder.constants.zero(type);
+  if (value.kind === 'float') return builder.constants.of(type, decodeFloat(value.type, value.bits));
+  if (value.kind !== 'composite') return builder.cast(Opcode.FPExt, value, type);
+  return builder.compose(
+    type,
+    value.elements.map((lane) => widen(builder, lane, scalarOf(type))),
+  );
+}
+
 export function promote(instruction: Instruction, builder: Builder, legality: Legality): Value {
   const { op, type, operands } = instruction;
   const { types } = builder;
@@ -46,6 +59,6 @@ export function promote(instruction: Instruction, builder: Builder, legality: Le
   }
   const work = unfitFor(instruction);
   const promoted = (small: Type): Type => (isUnfit(small, work, legality) ? types.shapedLike(small, types.f32) : small);
-  const widened = operands.map((operand) => builder.cast(Opcode.FPExt, operand, promoted(operand.type)));
+  const widened = operands.map((operand) => widen(builder, operand, promoted(operand.type)));
   return builder.cast(Opcode.FPTrunc, rebuild(builder, instruction, promoted(type), widened), type);
 }
