@@ -77,6 +77,8 @@ export const writeLoad: Write = (writer, load) => {
   const name = writer.owner.typeName(type);
   if (flags & Flag.Uniform) return writer.perform(load, call('workgroupUniformLoad', prefix('&', references[0])));
   writer.read(variable);
+  const isTableOfHalfBits = stored !== name && scalarName(type) === 'f16';
+  if (isTableOfHalfBits) return call(name, reinterpret(references[0], stored, shapedName(type, 'f32')));
   if (stored !== 'atomic') return reinterpret(references[0], stored, name);
   const words = references.map((reference) => call('atomicLoad', prefix('&', reference)));
   const bits = shapedName(type, 'u32');

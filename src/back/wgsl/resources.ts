@@ -2,6 +2,7 @@
 
 import { addressOperand, ordersAccesses } from '../../analysis/accesses.ts';
 import type { Constant } from '../../ir/constant.ts';
+import { decodeFloat, encodeFloat } from '../../ir/float-bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { GlobalVariable } from '../../ir/module.ts';
 import { Flag, Opcode } from '../../ir/opcode.ts';
@@ -38,9 +39,14 @@ export function isTable({ type }: Value): boolean {
   return addressSpaceOf(type) === ShaderSpace.Private;
 }
 
+/** A half has the bits of the float that it equals. */
 function bitsOfFloats(owner: ModuleWriter, constant: Constant, type: Type): Constant {
   const { constants, types } = owner.module;
-  if (constant.kind === 'float') return constants.int(types.i32, constant.bits);
+  if (constant.kind === 'float') {
+    const isHalf = constant.type === types.f16;
+    const bits = isHalf ? encodeFloat(types.f32, decodeFloat(types.f16, constant.bits)) : constant.bits;
+    return constants.int(types.i32, bits);
+  }
   if (constant.kind !== 'composite') return constants.zero(type);
   const { element } = type as ArrayType;
   return constants.composite(
