@@ -68,8 +68,8 @@ async function addRows(tables, devices, name, program, scale) {
     results.set(contender, await measuring.catch(({ message }) => ({ failure: message })));
   }
   for (const { rows, ours, baseline } of takers) rows.push(rowOf(name, work, results.get(ours), results.get(baseline)));
-  const outcomes = takers.map(({ rows }) => rows.at(-1).failure?.split('\n')[0] ?? rows.at(-1).ratio.toFixed(2));
-  console.error(`${name}: ${outcomes.join(', ')}`);
+  const outcomeOf = ({ failure, ratio, ms }) => failure?.split('\n')[0] ?? `${ratio.toFixed(2)} at ${ms.toFixed(3)} ms`;
+  console.error(`${name}: ${takers.map(({ rows }) => outcomeOf(rows.at(-1))).join(', ')}`);
 }
 
 async function benchmark(names, programOf) {
@@ -94,19 +94,16 @@ async function benchmark(names, programOf) {
   return results;
 }
 
-const names = Object.keys(WORKLOADS).filter((name) => flags.only.split(',').some((part) => name.includes(part)));
+const packed = flags.from && readPack(flags.from);
+const names = Object.keys(packed || WORKLOADS).filter((name) =>
+  flags.only.split(',').some((part) => name.includes(part)),
+);
 const build = (name) => buildProgram(name, flags.options.split(' ').filter(Boolean));
 if (flags.help) console.log(HELP);
 else if (flags.pack) writePack(flags.pack, Object.fromEntries(names.map((name) => [name, { ...build(name) }])));
 else {
   if (flags['test-drivers']) useTestDrivers();
-  const packed = flags.from && readPack(flags.from);
-  const tables = await (packed
-    ? benchmark(
-        names.filter((name) => name in packed),
-        (name) => packed[name],
-      )
-    : benchmark(names, build));
+  const tables = await benchmark(names, packed ? (name) => packed[name] : build);
   console.log(tables.map(report).join('\n\n'));
   if (flags.json) writeFileSync(flags.json, `${JSON.stringify(tables, null, 2)}\n`);
   // A device that was given to the runtime keeps Dawn, and so the process, alive.
