@@ -155,7 +155,9 @@ class Placer {
       .sort((a, b) => a.index - b.index);
   }
 
-  private assignedBy({ alloca, offset, value, index }: StoreRecord): VariableRecord[] {
+  private assignedBy({ alloca, offset, value, index, isMerge }: StoreRecord): VariableRecord[] {
+    const now = resolve(value);
+    if (isMerge && now.kind === 'instruction' && !this.positions.has(now)) return [];
     const [start, bits] = [offset * 8, this.module.layout.storeSizeOf(value.type) * 8];
     return (this.declarations.get(alloca) ?? []).flatMap((declared) => {
       const whole = bitsOf(declared.variable.type);

@@ -84,12 +84,14 @@ export interface VariableRecord {
   readonly index: number;
 }
 
-/** A store that a pass has dropped, together with its alloca. */
+/** What an alloca that a pass has dropped would hold from here on. */
 export interface StoreRecord {
   readonly alloca: Value;
   readonly offset: number;
   readonly value: Value;
   readonly index: number;
+  /** Whether it only repeats, as a phi, what the stores before it have said. */
+  readonly isMerge?: boolean;
 }
 
 export interface DebugBlock {

@@ -1,7 +1,7 @@
 // What keeps debug information right through the few changes that leave no `replacement` to follow.
 import { type DebugBlock, type DebugBody, type DebugEntry, type DebugLocation, debugLocationOf } from './debug-info.ts';
 import type { Instruction } from './instruction.ts';
-import type { IrFunction } from './module.ts';
+import type { Block, IrFunction } from './module.ts';
 import { Opcode } from './opcode.ts';
 import { forEachInstruction } from './rewrite.ts';
 import { resolve, type Value } from './value.ts';
@@ -44,6 +44,12 @@ export function redirectVariables(fn: IrFunction, substitute: (value: Value) => 
 export function notePromotedStore(store: Instruction, alloca: Instruction, offset: number): void {
   const at = debugLocationOf(store);
   at?.body.blocks[at.block].records.push({ alloca, offset, value: store.operands[0], index: at.index + 1 });
+}
+
+/** For a phi of such an alloca at the start of the block. It outlives the stores if their blocks become a `select`. */
+export function notePromotedMerge({ instructions }: Block, alloca: Instruction, offset: number, phi: Value): void {
+  const at = instructions.map(debugLocationOf).find((location) => location);
+  at?.body.blocks[at.block].records.push({ alloca, offset, value: phi, index: at.index, isMerge: true });
 }
 
 function memoized<T>(make: (original: T) => T, known = new Map<T, T>()): (original: T) => T {

@@ -101,10 +101,10 @@ test("Vulkan's variables are found in arguments, arrays, unrolled loops and inli
   assert.match(locationOf('table', 'Declare'), /^OpVariable %_ptr_Function__arr_/);
   assert.match(definitionOf(idOf('shared', 'GlobalVariable')[2].split(' ')[6]), /^OpVariable .* Workgroup/);
   const products = text.matchAll(new RegExp(`DebugValue ${idOf('product', 'LocalVariable')[1]} (%\\w+)`, 'g'));
-  const rounds = [...products].map(([, value]) => definitionOf(value).split(' ')[0]);
+  const rounds = [...new Set(Array.from(products, ([, value]) => value))].map((id) => definitionOf(id).split(' ')[0]);
   assert.deepEqual(
     rounds.filter((op) => op !== 'OpUndef'),
-    ['OpIAdd', 'OpIMul', 'OpIMul'],
+    ['OpConstant', 'OpIAdd', 'OpIMul', 'OpIMul'],
   );
   const [, call] = new RegExp(`DebugScope ${idOf('add_to', 'Function')[1]} (%\\w+)`).exec(text);
   assert.match(definitionOf(call), /DebugInlinedAt %uint_23 /);

@@ -1,7 +1,7 @@
 // Keeps in SSA values the contents of each alloca that is only accessed at constant offsets, whatever the types.
 
 import { Builder } from '../../ir/builder.ts';
-import { notePromotedStore } from '../../ir/debug-tracking.ts';
+import { notePromotedMerge, notePromotedStore } from '../../ir/debug-tracking.ts';
 import { calledFunction, type Instruction } from '../../ir/instruction.ts';
 import type { Block, IrFunction, Module } from '../../ir/module.ts';
 import { Opcode } from '../../ir/opcode.ts';
@@ -47,7 +47,11 @@ class Promoter {
       for (const variable of this.touchedBy(instruction) ?? [])
         this.ssa.note(variable, block, instruction.op !== Opcode.Load);
     });
-    this.ssa.walk((block) => this.rewriteBlock(block));
+    this.ssa.walk((block, merges) => {
+      if (this.module.debugInfo && merges.length > 0)
+        this.noteMerges(block, new Set(merges.map(({ variable }) => variable)));
+      this.rewriteBlock(block);
+    });
     applyReplacements(this.fn);
   }
 
@@ -73,6 +77,13 @@ class Promoter {
     // The start of a lifetime forgets the contents, which spares a loop its phis.
     const forgets = place.offset === 0 && calledFunction(instruction)?.name.startsWith('llvm.lifetime.start');
     return forgets ? [...(this.variables.get(place.local)?.values() ?? [])] : [];
+  }
+
+  private noteMerges(block: Block, merged: ReadonlySet<Variable>): void {
+    for (const [{ alloca }, slots] of this.variables) {
+      for (const [offset, variable] of slots)
+        if (merged.has(variable)) notePromotedMerge(block, alloca, offset, variable.value);
+    }
   }
 
   private rewriteBlock(block: Block): void {

@@ -64,7 +64,7 @@ export class SsaBuilder {
   }
 
   /** `visit` sees each block after its dominators, and may read and write variables. */
-  walk(visit: (block: Block) => void): void {
+  walk(visit: (block: Block, merges: readonly Merge[]) => void): void {
     const { fn, dominators, history } = this;
     const merges = this.placePhis();
     const historyAfter = new Int32Array(fn.blocks.length);
@@ -73,7 +73,7 @@ export class SsaBuilder {
       const kept = id === 0 ? 0 : historyAfter[dominators.parents[id]];
       for (const [variable, value] of history.splice(kept).reverse()) variable.value = value;
       for (const { variable, phi } of merges[id]) this.write(variable, phi);
-      visit(block);
+      visit(block, merges[id]);
       historyAfter[id] = history.length;
       if (merges[id].length > 0) block.instructions = merges[id].map(({ phi }) => phi).concat(block.instructions);
       for (const successor of block.successors) {
