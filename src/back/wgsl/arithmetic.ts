@@ -9,7 +9,7 @@ import { membersOf } from './composites.ts';
 import { call, type Expression, infix, literal, part, prefix, reinterpret } from './expression.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { isNan } from './helpers.ts';
-import { foldedOperand } from './rounding.ts';
+import { invitesFolding } from './rounding.ts';
 import { scalarName, shapedName } from './types.ts';
 
 const OPERATORS: Readonly<Partial<Record<Opcode, string>>> = {
@@ -76,9 +76,8 @@ export function writeBinary(writer: FunctionWriter, instruction: Instruction): E
   if (isBool(scalarOf(type)))
     return op in BOOLEAN_OPERATORS ? infix(left, BOOLEAN_OPERATORS[op] as string, right) : left;
   if (right.isConstant && isRefusedConstant(writer, instruction)) right = writer.bind(right);
-  const folded = foldedOperand(instruction);
-  if (folded === 0) left = writer.hidden(left, type);
-  if (folded === 1) right = writer.hidden(right, type);
+  if (invitesFolding(instruction, 0)) left = writer.hidden(left, type);
+  if (invitesFolding(instruction, 1)) right = writer.hidden(right, type);
   if (op === Opcode.Add && operands[1].kind === 'int' && operands[1].signed < 0) {
     return infix(left, '-', numberOf(writer, type, -operands[1].signed));
   }

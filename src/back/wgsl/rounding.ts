@@ -134,15 +134,14 @@ function hasLane(value: Value, number: number): boolean {
 }
 
 /**
- * The place of an operand to hide, or -1. `x - x`, `x / x`, `x * 0`, `x + 0`, `0 - x` and `0 / x` are not what algebra
- * makes of them, where `x` is negative, infinite or a zero.
+ * Whether to hide an operand. `x - x`, `x / x`, `x * 0`, `x + 0`, `0 - x` and `0 / x` are not what algebra makes of
+ * them, where `x` is negative, infinite or a zero.
  */
-export function foldedOperand({ op, flags, operands }: Instruction): number {
-  if (flags & Flag.NoNaNs) return -1;
-  const zero = operands.findIndex((operand) => hasLane(operand, 0));
-  if (op === Opcode.FMul || op === Opcode.FAdd) return zero;
-  if (op !== Opcode.FSub && op !== Opcode.FDiv) return -1;
-  return zero === 0 || operands[0] === operands[1] ? 0 : -1;
+export function invitesFolding({ op, flags, operands }: Instruction, place: number): boolean {
+  if (flags & Flag.NoNaNs) return false;
+  if (op === Opcode.FMul || op === Opcode.FAdd) return hasLane(operands[place], 0);
+  const isDifferenceOrQuotient = op === Opcode.FSub || op === Opcode.FDiv;
+  return isDifferenceOrQuotient && place === 0 && (operands[0] === operands[1] || hasLane(operands[0], 0));
 }
 
 /**
