@@ -50,9 +50,8 @@ test('link writes a module, and leaves it alone when it refuses', () => {
   assert.deepEqual(reflect(read('all.spv')).entryPoints, reflect(binary).entryPoints);
 });
 
-test('llvm-spirv -r writes IR text to a .ll file, and compile retargets a module to Vulkan', () => {
-  run('llvm-spirv', '-r', 'größe.spv', '-o', 'back.ll');
-  assert.equal(read('back.ll').toString(), lift(binary));
+test('llvm-spirv -r writes IR text, and compile retargets a module to Vulkan', () => {
+  assert.equal(run('llvm-spirv', '-r', 'größe.spv', '-o', '-').stdout, lift(binary));
   assert.equal(run('compile', 'größe.spv', '--target', 'vulkan1.3', '-o', 'vulkan.spv').status, 0);
   const { api, specConstants } = reflect(read('vulkan.spv'));
   assert.deepEqual([api, specConstants.map(({ id }) => id)], ['vulkan', [10]]);
