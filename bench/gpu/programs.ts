@@ -46,7 +46,8 @@ function openClProgram(source, flags, wgsl = undefined) {
   const options = ['-cl-std=CL1.2', ...flags];
   return withBitcode(
     { source, options, wgsl },
-    (level) => [...clangArguments(level, options), '-x', 'cl', '-'],
+    // Where it is not inlined, a plain `inline` function has a body only by GNU's rule.
+    (level) => [...clangArguments(level, level === 0 ? [...options, '-fgnu89-inline'] : options), '-x', 'cl', '-'],
     source,
   );
 }

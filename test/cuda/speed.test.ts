@@ -61,7 +61,7 @@ test('on NVIDIA only the barriers that can follow a write to a buffer order buff
   assert.deepEqual(new Set(await ordersBuffers('AMD')), new Set([true]));
 });
 
-test('NVIDIA is asked for a rounding mode for halves alone', ON_VULKAN, async () => {
+test('NVIDIA is asked for a rounding mode only in a module with halves', ON_VULKAN, async () => {
   assert.doesNotMatch(disassemble(await moduleOf('contracted')), /RoundingModeRTE 32/);
   assert.match(disassemble(await moduleOf('contracted', 'AMD')), /RoundingModeRTE 32/);
   assert.match(disassemble(await moduleOf('pairs')), /RoundingModeRTE 16/);

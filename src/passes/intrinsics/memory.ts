@@ -29,6 +29,8 @@ const WIDEST_UNIT = 16;
 interface Region {
   readonly pointer: Value;
   readonly align: number;
+  /** An array of bytes or halves, at a multiple of the widest unit. */
+  readonly isNarrowTile?: boolean;
 }
 
 interface Transfer {
@@ -95,7 +97,7 @@ function knownFactor(length: Value): number {
   return length.op === Opcode.Mul || length.op === Opcode.And ? knownFactor(right) : 1;
 }
 
-/** A variable's own element if there is one; no vectors in private memory, which should become registers. */
+/** A variable's own element if there is one; no vectors in an array of words, whose single words would then be slow to read. */
 function unitOf(transfer: Transfer): Type {
   const { module } = transfer.builder;
   const regions = regionsOf(transfer);
@@ -103,9 +105,9 @@ function unitOf(transfer: Transfer): Type {
   const element = regions.map(({ pointer }) => arrayElement(module, declaredType(pointer))).find((type) => type);
   const size = element ? module.layout.sizeOf(element) : 0;
   if (element && size >= Math.min(align, 4) && knownFactor(transfer.length) % size === 0) return element;
-  const memories = regions.map(({ pointer }) => memoryOf(objectOf(pointer), transfer.builder.fn.isKernel));
-  const areShared = memories.every((memory) => memory === AddressSpace.Global || memory === AddressSpace.Local);
-  return wordOf(module, Math.min(align, areShared ? WIDEST_UNIT : 4));
+  const takesVectors = ({ pointer, isNarrowTile }: Region): boolean =>
+    isNarrowTile || memoryOf(objectOf(pointer), transfer.builder.fn.isKernel) === AddressSpace.Global;
+  return wordOf(module, Math.min(align, regions.every(takesVectors) ? WIDEST_UNIT : 4));
 }
 
 function unrolledChunks(transfer: Transfer): Chunk[] | undefined {
@@ -180,12 +182,12 @@ function expand(transfer: Transfer, mayOverlap: boolean): void {
 
 function lowerTransfer(call: IntrinsicCall, kind: 'copy' | 'move' | 'set'): null {
   const { builder, environment, args } = call;
-  // For `*(int4 *)&tile[i]`, clang states only the alignment of the array's elements.
-  const isWhole = (pointer: Value): boolean => isAlignedInVariable(pointer, WIDEST_UNIT, builder.module.layout);
-  const region = (index: number): Region => ({
-    pointer: args[index],
-    align: Math.max(argumentAlign(call, index), isWhole(args[index]) ? WIDEST_UNIT : 1),
-  });
+  const region = (index: number): Region => {
+    const [pointer, stated] = [args[index], argumentAlign(call, index) || 1];
+    // For `*(int4 *)&tile[i]`, clang states only the alignment of the array's elements.
+    const isNarrowTile = stated < 4 && isAlignedInVariable(pointer, WIDEST_UNIT, builder.module.layout);
+    return { pointer, align: isNarrowTile ? WIDEST_UNIT : stated, isNarrowTile };
+  };
   const length = builder.resize(args[2], builder.types.int(builder.module.layout.pointerBits()));
   if (isZero(length)) return null;
   const isVolatile = args[3].type === builder.types.i1 && !isZero(args[3]);
