@@ -20,10 +20,11 @@ function requestForWidths(
   kernel: IrFunction,
   mode: ExecutionMode,
   feature: WidthFeature,
+  widths: readonly number[] = FLOAT_WIDTHS,
 ): void {
   const { builder, needs, program, floatTypes } = emitter;
   if (floatTypes.size === 0 || !needs.canUseEnumerant(OperandKind.ExecutionMode, mode)) return;
-  for (const width of FLOAT_WIDTHS) {
+  for (const width of widths) {
     if (floatTypes.has(width) && program.environment.hasFeature(`${feature}${width}`))
       builder.executionMode(emitter.functionId(kernel), mode, width);
   }
@@ -44,9 +45,9 @@ export function requestFloatModes(emitter: VulkanModuleEmitter, kernel: IrFuncti
   } else {
     requestForWidths(emitter, kernel, ExecutionMode.SignedZeroInfNanPreserve, 'shaderSignedZeroInfNanPreserveFloat');
   }
-  // NVIDIA rounds floats and doubles to nearest unasked. Asked, it makes each division a subroutine.
-  if (!emitter.program.environment.isNvidia || emitter.floatTypes.has(16))
-    requestForWidths(emitter, kernel, ExecutionMode.RoundingModeRTE, 'shaderRoundingModeRTEFloat');
+  // NVIDIA rounds floats and doubles to nearest unasked. Asked, it fuses nothing, and each division is a subroutine.
+  const rounded = emitter.program.environment.isNvidia ? [16] : FLOAT_WIDTHS;
+  requestForWidths(emitter, kernel, ExecutionMode.RoundingModeRTE, 'shaderRoundingModeRTEFloat', rounded);
   if (needsSubnormals(emitter, kernel))
     requestForWidths(emitter, kernel, ExecutionMode.DenormPreserve, 'shaderDenormPreserveFloat');
 }

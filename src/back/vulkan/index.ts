@@ -7,6 +7,7 @@ import { SHADER_OPTIMIZER } from '../../shader/optimizer.ts';
 import { adaptSynchronization } from '../../shader/passes.ts';
 import { shaderModuleOf } from '../../shader/shader-module.ts';
 import { VulkanWriter } from './emit.ts';
+import { keepHalfRoundings } from './half-roundings.ts';
 
 export const VULKAN: BackEnd = {
   passes: [
@@ -15,6 +16,8 @@ export const VULKAN: BackEnd = {
     // Lowering a pointer may add atomics, for a part of a word.
     adaptSynchronization,
     lightenBarriers,
+    // The math library and the lowering of memory add conversions.
+    keepHalfRoundings,
   ],
   addedFunctions: 'last',
   survivesRefusals: false,

@@ -13,7 +13,10 @@ function wordsOf(e: Expander, x: Value): Value[] {
 
 export function countOnes(e: Expander, x: Value): Value {
   const b = e.builder;
-  const counts = wordsOf(e, x).map((word): Value => b.spirv(Op.BitCount, word.type, [word]));
+  const count = (word: Value): Value => b.spirv(Op.BitCount, word.type, [word]);
+  // NVIDIA's driver counts a widened integer as if its sign were extended. With a top bit, it is no longer one.
+  if (scalarBits(x.type) < 32) return b.resize(b.sub(count(b.or(wordsOf(e, x)[0], 2 ** 31)), 1), e.type);
+  const counts = wordsOf(e, x).map(count);
   return b.resize(
     counts.reduce((sum, count) => b.add(sum, count)),
     e.type,
