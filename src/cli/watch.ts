@@ -5,7 +5,7 @@ import { type Job, type JobOptions, runJob } from './compile-job.ts';
 import { reportDiagnostics } from './report.ts';
 
 /** Polling also sees a file that an editor replaces, that is missing for now, or that is on a network or behind a link. */
-const POLL_MILLISECONDS = 20;
+const POLL_MILLISECONDS = 50;
 
 function changedSince(path: string, time: number): boolean {
   return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
