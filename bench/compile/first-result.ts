@@ -1,7 +1,7 @@
 // How long a person waits who works on one kernel of a large program.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile } from '../../dist/index.js';
 import { environmentFor } from '../../test/support/drivers.ts';
@@ -23,7 +23,9 @@ async function recompilation(input, runs) {
   const times = [];
   for (let save = 0; save < WARMING_SAVES + runs; save++) {
     await new Promise((idle) => setTimeout(idle, 500));
-    copyFileSync(input, watched);
+    // A file that is seen half written would give a quick error.
+    copyFileSync(input, `${watched}.new`);
+    renameSync(`${watched}.new`, watched);
     const start = performance.now();
     await once(child.stderr, 'data');
     times.push(performance.now() - start);

@@ -14,8 +14,8 @@ function readerWith(stackKib) {
   return worker(script, { execArgv, timeout: 300_000 });
 }
 
-// MLIR's parser has the most frames for each level of nesting.
-const [readMlir, readOther] = [600, 300].map(readerWith);
+// MLIR's parser, and the lifter in an operation on constants, have the most frames for each level that they allow.
+const [readDeeply, readOther] = [600, 300].map(readerWith);
 
 const ACCEPTED = /^$/;
 
@@ -36,7 +36,7 @@ const SPIRV_REFUSALS = {
 function check(format, name, make, outcomes) {
   test(`.${format} with ${name}`, async () => {
     const input = make();
-    const read = format === 'mlir' ? readMlir : readOther;
+    const read = format === 'mlir' || name === 'a doubling operation' ? readDeeply : readOther;
     for (const reader of Object.keys(FORMATS[format].readers)) {
       assert.match(await read({ format, reader, input }), outcomes[reader] ?? ACCEPTED, reader);
     }

@@ -3,6 +3,7 @@ import * as volute from 'volute';
 import * as mlir from 'volute/mlir';
 import plugin, { type PluginOptions } from 'volute/plugin';
 import * as runtime from 'volute/runtime';
+import * as source from 'volute/source';
 import { compile as compileForWebGpu } from 'volute/webgpu';
 
 const file = 'name';
@@ -188,3 +189,23 @@ export async function onWebGpu(gpuDevice: object, gpuBuffer: object): Promise<un
   const shared = device.adopt(gpuBuffer as runtime.DeviceBuffer['gpuBuffer'], Float32Array);
   return [entryPoints[0].wgslName, shared.gpuBuffer, shared.byteOffset, device.image({ width: 1 }).gpuTexture];
 }
+
+const sourceOptions: source.SourceOptions = {
+  language: 'cuda' satisfies source.SourceLanguage,
+  file,
+  defines: { TILE: 16, NAME: 'text', FLAG: true },
+  headers: { 'a.h': '' },
+  kernels: ['kernel'],
+  clangArguments: [],
+  clang: 'clang',
+  cudaPath: 'folder',
+  onProgress: (share: number) => share,
+};
+const accepting: source.CompiledSource = await source.compileSource('', sourceOptions);
+await device.load(accepting);
+export const fromSource: [Uint8Array, readonly volute.Diagnostic[], volute.CompileResult, volute.CompileResult] = [
+  accepting.ir,
+  accepting.warnings,
+  await accepting.compile({ target: 'vulkan1.3' }),
+  await source.compileSource('', { target: 'webgpu' }),
+];
