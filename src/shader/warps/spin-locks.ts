@@ -28,6 +28,9 @@ import { BuiltIn } from '../../spirv/enums.generated.ts';
 import { carryValues, type Stop } from './carry-values.ts';
 import { Registers } from './registers.ts';
 
+/** Each lock has the loops around it looked at again, which takes far more than linear time in their depth. */
+const DEEPEST_LOOP = 16;
+
 const WARNING =
   'this loop waits for a lock whose release was not found, so it may never end on a device whose lanes run in step; ' +
   'let one lane of each sub-group take the lock, or release it through the same pointer';
@@ -148,35 +151,40 @@ function extendLoop(
 function loopsToSearch(fn: IrFunction): LoopNest | undefined {
   if (fn.blocks.length < 2 || !signalsOthers(fn)) return undefined;
   try {
-    return new LoopNest(new FlowGraph(fn).successors);
+    const nest = new LoopNest(new FlowGraph(fn).successors);
+    return fn.blocks.some(({ id }) => nest.around(id)?.length > DEEPEST_LOOP) ? undefined : nest;
   } catch (error) {
     if (error instanceof Unsupported) return undefined;
     throw error;
   }
 }
 
+/** Says whether it has changed the function. `seen` has the polls that have had their turn. */
+function extendNextLock(module: Module, fn: IrFunction, nest: LoopNest, seen: Set<Instruction>): boolean {
+  const spins = findSpinLoops(fn, nest);
+  const innermost = spins.filter((each) => spins.find(({ poll }) => poll === each.poll) === each);
+  // The last lock first, since it may lie in the critical section of one before it.
+  for (const spin of innermost.reverse()) {
+    const { loop, poll, isOnOneAddress } = spin;
+    if (!isOnOneAddress || loop.entries.length !== 1 || seen.has(poll)) continue;
+    seen.add(poll);
+    const releases = releasesOf(fn, nest, spin);
+    if (typeof releases === 'object') {
+      extendLoop(module, fn, nest, spin, releases);
+      return true;
+    }
+    // A function that is left over from inlining may well be the one half of a lock.
+    const holdsWholeLocks = fn.isKernel || fn.isModuleLocal || fn.attributes.has('noinline');
+    if (releases === 'unknown' && isLockAttempt(poll) && holdsWholeLocks)
+      module.warnings.push({ message: WARNING, global: fn, instruction: poll });
+  }
+  return false;
+}
+
 function extendLocksIn(module: Module, fn: IrFunction): void {
   const seen = new Set<Instruction>();
-  // The last lock first, since it may lie in the critical section of one before it.
-  for (let nest = loopsToSearch(fn); nest; nest = loopsToSearch(fn)) {
-    const spins = findSpinLoops(fn, nest);
-    const innermost = spins.filter((each) => spins.find(({ poll }) => poll === each.poll) === each);
-    const spin = innermost.findLast(
-      ({ loop, poll, isOnOneAddress }) => isOnOneAddress && loop.entries.length === 1 && !seen.has(poll),
-    );
-    if (!spin) return;
-    seen.add(spin.poll);
-    const releases = releasesOf(fn, nest, spin);
-    if (typeof releases === 'object') extendLoop(module, fn, nest, spin, releases);
-    // A function that is left over from inlining may well be the one half of a lock.
-    else if (
-      releases === 'unknown' &&
-      isLockAttempt(spin.poll) &&
-      (fn.isKernel || fn.isModuleLocal || fn.attributes.has('noinline'))
-    ) {
-      module.warnings.push({ message: WARNING, global: fn, instruction: spin.poll });
-    }
-  }
+  let nest = loopsToSearch(fn);
+  while (nest && extendNextLock(module, fn, nest, seen)) nest = loopsToSearch(fn);
 }
 
 export const extendSpinLocks: Pass = {
